@@ -1,0 +1,56 @@
+version: "2"
+
+run:
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - depguard
+    - errorlint
+    - gochecknoinits
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    misspell:
+      # Titles and names in tests are spelled as files spell them.
+      mode: restricted
+    depguard:
+      # Imports point only downward. The order within core and the isolation
+      # of features are held by internal/app/layers_test.go.
+      rules:
+        platform:
+          files: ["**/internal/platform/**"]
+          deny:
+            - &format { pkg: github.com/alcove-library/alcove/internal/format, desc: platform knows no media }
+            - &core { pkg: github.com/alcove-library/alcove/internal/core, desc: imports point downward }
+            - &feature { pkg: github.com/alcove-library/alcove/internal/feature, desc: imports point downward }
+            - &app { pkg: github.com/alcove-library/alcove/internal/app, desc: imports point downward }
+        format:
+          files: ["**/internal/format/**"]
+          deny:
+            - { pkg: github.com/alcove-library/alcove/internal/platform/db, desc: readers never touch the store }
+            - *core
+            - *feature
+            - *app
+        core:
+          files: ["**/internal/core/**"]
+          deny: [*feature, *app]
+        feature:
+          files: ["**/internal/feature/**", "!$test"]
+          deny: [*app]
+  exclusions:
+    presets: [std-error-handling]
+    paths: [web/node_modules]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/alcove-library/alcove]

@@ -1,0 +1,34 @@
+// Package testenv finds what some tests need from outside the repository, and
+// skips those tests, saying why, where it is absent.
+package testenv
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Shared returns a path inside the folder of third-party test files, which sits
+// beside the checkout because its contents may not be redistributed.
+func Shared(t testing.TB, elements ...string) string {
+	t.Helper()
+	_, thisFile, _, _ := runtime.Caller(0)
+	checkout := filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
+	path := filepath.Join(append([]string{checkout, "..", "shared"}, elements...)...)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("skipped: the third-party test files are not at %s", path)
+	}
+	return path
+}
+
+// Tool returns the path of an installed program.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		t.Skipf("skipped: %s is not installed", name)
+	}
+	return path
+}
