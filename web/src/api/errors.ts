@@ -1,0 +1,35 @@
+interface ProblemBody {
+  detail?: string
+  errors?: { location?: string; message?: string }[] | null
+}
+
+/** A failed request. Its message is a sentence fit to show; status 0 means that no answer came. */
+export class ApiError extends Error {
+  readonly status: number
+  /** Messages about single fields of the request body, by field name. */
+  readonly fields: Record<string, string> = {}
+
+  constructor(status: number, body?: unknown) {
+    const problem: ProblemBody = typeof body === 'object' && body !== null ? body : {}
+    super(problem.detail || fallbackMessage(status))
+    this.name = 'ApiError'
+    this.status = status
+    for (const { location, message } of problem.errors ?? []) {
+      if (location?.startsWith('body.') && message) this.fields[location.slice('body.'.length)] = message
+    }
+  }
+}
+
+function fallbackMessage(status: number): string {
+  return status === 0 || status === 502
+    ? 'Alcove is not answering. Check that the server is running and that you are connected.'
+    : `The server could not do that (error ${status}).`
+}
+
+export function hasStatus(error: unknown, status: number): boolean {
+  return error instanceof ApiError && error.status === status
+}
+
+export function errorMessage(error: unknown): string {
+  return error instanceof Error && error.message ? error.message : 'Something went wrong.'
+}

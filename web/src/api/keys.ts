@@ -1,0 +1,27 @@
+import type { WorkFilter } from './types'
+
+/**
+ * Query keys. All that a scan or a saved position can change starts with `keys.catalog`,
+ * so invalidating that one key refreshes whatever is on screen.
+ */
+export const keys = {
+  session: ['session'],
+  setup: ['setup'],
+  scan: ['scan'],
+  serverFolders: (path: string | undefined) => ['server-folders', path],
+  artwork: (id: string) => ['artwork', id],
+
+  catalog: ['catalog'],
+  home: ['catalog', 'home'],
+  libraries: ['catalog', 'libraries'],
+  folders: ['catalog', 'folders'],
+  problems: ['catalog', 'problems'],
+  work: (id: string) => ['catalog', 'work', id],
+  works: (filter: WorkFilter) => ['catalog', 'works', filter],
+  allWorks: (filter: WorkFilter) => ['catalog', 'all-works', filter],
+  filters: (scope: object) => ['catalog', 'filters', scope],
+  series: (id: string) => ['catalog', 'series', id],
+  seriesList: (scope: object) => ['catalog', 'series-list', scope],
+  person: (id: string) => ['catalog', 'person', id],
+  search: (query: object) => ['catalog', 'search', query],
+} as const

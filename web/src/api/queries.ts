@@ -1,0 +1,76 @@
+// Queries that several features share. A query that one feature needs lives with that feature.
+import { infiniteQueryOptions, queryOptions } from '@tanstack/react-query'
+import { api, unwrap } from './client'
+import { hasStatus } from './errors'
+import { keys } from './keys'
+import type { Work, WorkFilter } from './types'
+
+/** The largest page that a list gives. */
+export const maxPageSize = 500
+
+/** Options that make an infinite query follow a list's cursor. */
+export const byCursor = {
+  initialPageParam: undefined as string | undefined,
+  getNextPageParam: (page: { next_cursor: string | null }) => page.next_cursor,
+}
+
+/** Who is signed in, or null when nobody is. */
+export const sessionQuery = queryOptions({
+  queryKey: keys.session,
+  queryFn: () =>
+    unwrap(api.GET('/api/v1/session')).catch((error: unknown) => {
+      if (hasStatus(error, 401)) return null
+      throw error
+    }),
+  staleTime: 5 * 60_000,
+})
+
+export const librariesQuery = queryOptions({
+  queryKey: keys.libraries,
+  queryFn: async ({ signal }) => (await unwrap(api.GET('/api/v1/libraries', { signal }))).items,
+})
+
+export function workQuery(id: string) {
+  return queryOptions({
+    queryKey: keys.work(id),
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/works/{id}', { params: { path: { id } }, signal })),
+  })
+}
+
+function fetchWorks(filter: WorkFilter, cursor: string | undefined, signal: AbortSignal) {
+  return unwrap(api.GET('/api/v1/works', { params: { query: { ...filter, cursor } }, signal }))
+}
+
+/** Works a page at a time, for lists of any length. */
+export function worksQuery(filter: WorkFilter) {
+  return infiniteQueryOptions({
+    queryKey: keys.works(filter),
+    queryFn: ({ pageParam, signal }) => fetchWorks(filter, pageParam, signal),
+    ...byCursor,
+  })
+}
+
+/** Every matching Work at once, for lists that are short by nature, such as an album's tracks. */
+export function allWorksQuery(filter: WorkFilter) {
+  return queryOptions({
+    queryKey: keys.allWorks(filter),
+    queryFn: async ({ signal }) => {
+      const works: Work[] = []
+      let cursor: string | undefined
+      do {
+        const page = await fetchWorks({ ...filter, limit: maxPageSize }, cursor, signal)
+        works.push(...page.items)
+        cursor = page.next_cursor ?? undefined
+      } while (cursor)
+      return works
+    },
+  })
+}
+
+export function artworkQuery(id: string) {
+  return queryOptions({
+    queryKey: keys.artwork(id),
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/artwork/{id}', { params: { path: { id } }, signal })),
+    staleTime: Number.POSITIVE_INFINITY,
+  })
+}

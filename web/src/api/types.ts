@@ -1,0 +1,29 @@
+import type { components, paths } from './schema.gen'
+
+type Schemas = components['schemas']
+
+export type Chapter = Schemas['Chapter']
+export type Credit = Schemas['Credit']
+export type Edition = Schemas['Edition']
+export type Folder = Schemas['Folder']
+export type Library = Schemas['Library']
+export type MediaFile = Schemas['File']
+export type Person = Schemas['Person']
+export type Problem = Schemas['Problem']
+export type Progress = Schemas['Progress']
+export type Row = Schemas['Row']
+export type ScanStatus = Schemas['ScanStatus']
+export type Series = Schemas['Series']
+export type Session = Schemas['Session']
+export type Slide = Schemas['Slide']
+export type Stream = Schemas['Stream']
+export type Work = Schemas['Work']
+export type WorkDetail = Schemas['WorkDetail']
+
+export type Area = Library['area']
+export type Kind = Library['kind']
+export type WorkType = Work['type']
+
+export type WorkFilter = Omit<NonNullable<paths['/api/v1/works']['get']['parameters']['query']>, 'cursor'>
+export type ProgressUpdate =
+  paths['/api/v1/works/{id}/progress']['put']['requestBody']['content']['application/json']
