@@ -1,0 +1,67 @@
+// Package opf reads the package document that describes a book, both inside an
+// EPUB and as the metadata.opf that Calibre keeps beside one.
+package opf
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/markup"
+)
+
+// Package is a parsed package document.
+type Package struct{ root *markup.Element }
+
+// Parse reads a package document of any version.
+func Parse(b []byte) (Package, error) {
+	document, err := markup.Parse(b)
+	if err != nil {
+		return Package{}, err
+	}
+	root := document.Find("package")
+	switch {
+	case root == nil:
+		return Package{}, format.ErrUnknownFormat
+	case root.Unfinished:
+		return Package{}, format.Damaged("the OPF document is cut short")
+	}
+	return Package{root}, nil
+}
+
+// CoverLinks returns the links that may lead to the cover, the surest first.
+// Each is as written, and leads to a picture or to a page that shows one.
+func (p Package) CoverLinks() []string {
+	named := ""
+	for meta := range p.root.Child("metadata").Descendants() {
+		if named == "" && meta.Name == "meta" && strings.EqualFold(meta.Attr("name"), "cover") {
+			named = meta.Attr("content")
+		}
+	}
+	var declared, byMeta, byGuide, byName []string
+	firstPage := p.root.Child("spine").Child("itemref").Attr("idref")
+	for item := range p.root.Child("manifest").All("item") {
+		id, link := item.Attr("id"), item.Attr("href")
+		switch {
+		case slices.Contains(strings.Fields(strings.ToLower(item.Attr("properties"))), "cover-image"):
+			declared = append(declared, link)
+		case named != "" && (id == named || link == named):
+			byMeta = append(byMeta, link)
+		case (namesCover(id) || namesCover(link)) && (id == firstPage || strings.HasPrefix(item.Attr("media-type"), "image/")):
+			byName = append(byName, link)
+		}
+	}
+	for reference := range p.root.Child("guide").All("reference") {
+		if strings.EqualFold(reference.Attr("type"), "cover") {
+			byGuide = append(byGuide, reference.Attr("href"))
+		}
+	}
+	const maxLinks = 8
+	links := slices.Concat(declared, byMeta, byGuide, byName)
+	return links[:min(len(links), maxLinks)]
+}
+
+func namesCover(name string) bool {
+	name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
+	return (strings.HasPrefix(name, "cover") || strings.HasPrefix(name, "frontcover")) && !strings.Contains(name, "back")
+}
