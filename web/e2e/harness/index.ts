@@ -1,0 +1,90 @@
+// Fixtures for tests that drive the real binary in Chromium.
+import AxeBuilder from '@axe-core/playwright'
+import { test as base, expect, type Page } from '@playwright/test'
+import { Library } from './library'
+import { Alcove } from './server'
+
+export { owner } from './library'
+export { Alcove, expect, Library }
+
+export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }
+
+/** Tests that fail when a page throws, or asks anything of another host. */
+const watchful = base.extend({
+  context: async ({ context }, use) => {
+    const faults: string[] = []
+    context.on('weberror', (report) => faults.push(`${report.error().stack}`))
+    await context.route(
+      ({ protocol, hostname }) =>
+        protocol.startsWith('http') && !['127.0.0.1', 'localhost'].includes(hostname),
+      (route) => {
+        faults.push(`A request left for ${route.request().url()}`)
+        return route.abort()
+      },
+    )
+    await use(context)
+    expect(faults).toEqual([])
+  },
+})
+
+/** Tests with a `server` of their own, which they start themselves, and a page that is signed out. */
+export const freshTest = watchful.extend<{ server: Alcove }>({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  server: async ({}, use) => {
+    const server = await Alcove.create()
+    await use(server)
+    await server.dispose()
+  },
+  baseURL: ({ server }, use) => use(server.url),
+})
+
+/** Tests that share one server, which `start` starts. Each begins signed in, with no progress saved. */
+export function testServing(start: (server: Alcove) => Promise<void>) {
+  return watchful.extend<{ library: Library }, { server: Alcove; session: Library }>({
+    server: [
+      // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+      async ({}, use) => {
+        const server = await Alcove.create()
+        try {
+          await start(server)
+          await use(server)
+        } finally {
+          await server.dispose()
+        }
+      },
+      { scope: 'worker', timeout: 240_000 },
+    ],
+    session: [
+      async ({ server }, use) => use(await Library.signIn(server)),
+      { scope: 'worker', timeout: 240_000 },
+    ],
+    library: [
+      async ({ session }, use) => {
+        await session.clearProgress()
+        await use(session)
+      },
+      { auto: true },
+    ],
+    baseURL: ({ server }, use) => use(server.url),
+    storageState: async ({ session }, use) => use(await session.api.storageState()),
+  })
+}
+
+/** Tests on `alcove demo`. */
+export const test = testServing((server) => server.start('demo'))
+
+/** Fails on any axe violation, once all that is fading in or out has settled. */
+export async function expectAccessible(page: Page) {
+  await page.waitForFunction(() =>
+    document
+      .getAnimations()
+      .every(
+        (animation) => animation.playState !== 'running' || animation.effect?.getTiming().iterations !== 1,
+      ),
+  )
+  const { violations } = await new AxeBuilder({ page }).analyze()
+  const found = violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
+  )
+  expect(found).toEqual([])
+}

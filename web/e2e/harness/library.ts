@@ -1,0 +1,73 @@
+import { type APIRequestContext, expect, request } from '@playwright/test'
+import type { Progress, ProgressUpdate, ScanStatus, Work, WorkDetail, WorkType } from '../../src/api/types'
+import type { Alcove } from './server'
+
+/** An invented account for servers that the tests set up. */
+export const owner = { name: 'Owner', email: 'owner@example.test', password: 'a long test password' }
+
+const playable: WorkType[] = ['movie', 'episode', 'video', 'track', 'audiobook', 'book', 'comic']
+
+/** A signed-in client of the API, for arranging a test and checking what the server has kept. */
+export class Library {
+  readonly api: APIRequestContext
+
+  constructor(api: APIRequestContext) {
+    this.api = api
+  }
+
+  /** Follows the link that a server printed, whether for setup or signing in, and waits for its scan. */
+  static async signIn(server: Alcove): Promise<Library> {
+    const library = new Library(await request.newContext({ baseURL: server.url }))
+    const { code, token } = Object.fromEntries(new URL(await server.link()).searchParams)
+    if (code) await library.send('POST', 'setup', { code, ...owner })
+    else await library.send('POST', 'session/link', { token })
+    await library.scanned()
+    return library
+  }
+
+  async send<Reply>(method: string, path: string, data?: object): Promise<Reply> {
+    const response = await this.api.fetch(`/api/v1/${path}`, { method, data, maxRetries: 2 })
+    const body = await response.text()
+    if (!response.ok()) throw new Error(`${method} ${path} answered ${response.status()}: ${body}`)
+    return body ? JSON.parse(body) : (undefined as Reply)
+  }
+
+  async scanned() {
+    const running = async () => (await this.send<ScanStatus>('GET', 'scan')).running
+    await expect.poll(running, { timeout: 120_000, intervals: [100] }).toBe(false)
+  }
+
+  async works(filter: Record<string, string | WorkType[]> = {}): Promise<Work[]> {
+    const query = new URLSearchParams({ limit: '500' })
+    for (const [name, value] of Object.entries(filter)) query.set(name, String(value))
+    return (await this.send<{ items: Work[] }>('GET', `works?${query}`)).items
+  }
+
+  detail(id: string): Promise<WorkDetail> {
+    return this.send('GET', `works/${id}`)
+  }
+
+  /** The first title of a type, in order of title, that has this title or passes this test. */
+  async first(type: WorkType, wanted?: string | ((work: WorkDetail) => unknown)): Promise<WorkDetail> {
+    for (const { id, title } of await this.works({ type })) {
+      if (typeof wanted === 'string' && title !== wanted) continue
+      const work = await this.detail(id)
+      if (typeof wanted !== 'function' || wanted(work)) return work
+    }
+    throw new Error(`The library has no such ${type}: ${wanted ?? 'any'}`)
+  }
+
+  progress(id: string): Promise<Progress> {
+    return this.send('GET', `works/${id}/progress`)
+  }
+
+  setProgress(id: string, update: ProgressUpdate): Promise<Progress> {
+    return this.send('PUT', `works/${id}/progress`, update)
+  }
+
+  async clearProgress() {
+    for (const { id, progress } of await this.works({ type: playable })) {
+      if (progress) await this.setProgress(id, { finished: false })
+    }
+  }
+}

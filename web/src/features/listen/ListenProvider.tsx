@@ -1,0 +1,67 @@
+import { createContext, type ReactNode, use, useEffect, useMemo, useState } from 'react'
+import { useStore } from '../../playback/store'
+import { useMediaSession } from '../../playback/useMediaSession'
+import { ProgressProvider, useOutbox } from '../../progress/ProgressProvider'
+import { AudioPlayer, bookSkip, currentWork } from './AudioPlayer'
+
+const PlayerContext = createContext<AudioPlayer | undefined>(undefined)
+
+/** Holds the audio player above the router's pages, so that leaving a page does not stop it. */
+export function ListenProvider({ children }: { children: ReactNode }) {
+  return (
+    <ProgressProvider>
+      <PlayerProvider>{children}</PlayerProvider>
+    </ProgressProvider>
+  )
+}
+
+function PlayerProvider({ children }: { children: ReactNode }) {
+  const outbox = useOutbox()
+  const [player] = useState(() => new AudioPlayer(outbox))
+  const work = useStore(player, currentWork)
+
+  useEffect(() => {
+    const { playback } = player
+    const giveWay = ({ target }: Event) => target !== playback.media && playback.pause()
+    document.body.append(playback.media)
+    document.addEventListener('play', giveWay, true)
+    return () => {
+      document.removeEventListener('play', giveWay, true)
+      player.close()
+      playback.media.remove()
+    }
+  }, [player])
+
+  useMediaSession(player.playback, {
+    work,
+    skip: work?.type === 'audiobook' ? bookSkip : undefined,
+    onPlay: () => player.play(),
+    onPrevious: () => player.previous(),
+    onNext: () => player.next(),
+  })
+
+  return <PlayerContext value={player}>{children}</PlayerContext>
+}
+
+export function useAudioPlayer(): AudioPlayer {
+  const player = use(PlayerContext)
+  if (!player) throw new Error('The audio player needs a ListenProvider above it.')
+  return player
+}
+
+/** What a page needs to start something playing, and to show that it is. */
+export function useListen() {
+  const player = useAudioPlayer()
+  const currentId = useStore(player, (state) => currentWork(state)?.id)
+  const playing = useStore(player.playback, ({ status }) => status === 'playing')
+  const actions = useMemo(
+    () => ({
+      playTracks: player.playTracks.bind(player),
+      playAudiobook: player.playAudiobook.bind(player),
+      toggle: () => player.toggle(),
+      pause: () => player.playback.pause(),
+    }),
+    [player],
+  )
+  return { ...actions, currentId, playing }
+}

@@ -1,0 +1,73 @@
+import { useQuery } from '@tanstack/react-query'
+import { Link } from '@tanstack/react-router'
+import { ChevronDown } from 'lucide-react'
+import type { CSSProperties } from 'react'
+import { Dialog, Modal, ModalOverlay } from 'react-aria-components'
+import { artworkQuery } from '../../api/queries'
+import type { Work } from '../../api/types'
+import { Clock, SeekBar, SpeedMenu, VolumeControl } from '../../playback/controls'
+import { useStore } from '../../playback/store'
+import { Artwork } from '../../ui/Artwork'
+import { Button, IconButton } from '../../ui/Button'
+import { useAudioPlayer } from './ListenProvider'
+import styles from './NowPlaying.module.css'
+import { PlayerNotice } from './PlayerNotice'
+import { ChapterList, QueueList } from './PlayLists'
+import { Transport, useChapterIndex } from './Transport'
+
+/** The player at full size, with the queue or the book's chapters. */
+export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void }) {
+  const player = useAudioPlayer()
+  const { playback } = player
+  const chapters = useStore(player, (state) => state.chapters)
+  const chapter = chapters[useChapterIndex()]
+  const palette = useQuery({ ...artworkQuery(work.artwork_id), placeholderData: (last) => last }).data
+    ?.palette
+  const isBook = work.type === 'audiobook'
+  const page = work.parent ?? work
+
+  return (
+    <ModalOverlay isOpen onOpenChange={onClose} className={styles.overlay}>
+      <Modal className={styles.sheet} style={{ '--tint': palette?.primary } as CSSProperties}>
+        <Dialog aria-label="Now playing" className={styles.dialog}>
+          <div className={styles.top}>
+            <IconButton icon={ChevronDown} label="Back to browsing" onPress={onClose} />
+            <Button variant="ghost" size="small" onPress={() => player.close()}>
+              Stop
+            </Button>
+          </div>
+          <div className={styles.columns}>
+            <div className={styles.stage}>
+              <Artwork id={work.artwork_id} shape="square" size="medium" eager className={styles.cover} />
+              <div className={styles.names}>
+                <h2>{work.title}</h2>
+                <p>
+                  {work.creators.join(', ')}
+                  {work.creators.length > 0 && ' · '}
+                  <Link to="/titles/$workId" params={{ workId: page.id }} onClick={onClose}>
+                    {work.parent?.title ?? 'Details'}
+                  </Link>
+                </p>
+              </div>
+              <PlayerNotice />
+              <div>
+                <SeekBar playback={playback} chapters={chapters} />
+                <div className={styles.times}>
+                  <Clock playback={playback} show="elapsed" />
+                  <span className={styles.chapter}>{chapter?.title}</span>
+                  <Clock playback={playback} show="left" />
+                </div>
+              </div>
+              <Transport work={work} place="page" />
+              <div className={styles.extras}>
+                {isBook && <SpeedMenu playback={playback} onChange={(speed) => player.setBookSpeed(speed)} />}
+                <VolumeControl playback={playback} />
+              </div>
+            </div>
+            {isBook ? <ChapterList /> : <QueueList />}
+          </div>
+        </Dialog>
+      </Modal>
+    </ModalOverlay>
+  )
+}

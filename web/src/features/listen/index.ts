@@ -1,0 +1,3 @@
+// The audio player: music and audiobooks that go on playing while one browses.
+export { ListenProvider, useListen } from './ListenProvider'
+export { PlayerBar } from './PlayerBar'

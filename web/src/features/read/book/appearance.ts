@@ -1,0 +1,83 @@
+// How a book's text looks, as style sheets for the frame that shows it.
+
+export const themes = ['auto', 'light', 'sepia', 'dark'] as const
+export type Theme = (typeof themes)[number]
+
+/** In percent. */
+export const textSizes = [80, 90, 100, 110, 125, 140, 160, 180, 200, 240]
+
+/** What the reader has chosen. */
+export interface Look {
+  theme: Theme
+  textSize: number
+}
+
+export interface Appearance {
+  textSize: number
+  colorScheme: string
+  ink: string
+  link: string
+}
+
+/** The app's tokens do not reach into a frame, so the theme's colours are read off the book's host. */
+export function appearanceOf(host: Element, { textSize }: Look): Appearance {
+  const { colorScheme, color, accentColor } = getComputedStyle(host)
+  return { textSize, colorScheme, ink: color, link: accentColor }
+}
+
+const baseSizePixels = 18
+
+/** One sheet goes beneath the book's own styles as defaults, and one above as the reader's wishes. */
+export function bookStyles({
+  textSize,
+  colorScheme,
+  ink,
+  link,
+}: Appearance): [beneath: string, above: string] {
+  const beneath = `
+    html {
+      font-family: Charter, "Bitstream Charter", "Iowan Old Style", "Sitka Text", "Noto Serif", Georgia, serif;
+      line-height: 1.55;
+      -webkit-text-size-adjust: none;
+    }
+    p, li, blockquote, dd { hyphens: auto; orphans: 2; widows: 2; }
+    h1, h2, h3, h4 { line-height: 1.2; }
+  `
+  const above = `
+    html {
+      color-scheme: ${colorScheme} !important;
+      font-size: ${(baseSizePixels * textSize) / 100}px !important;
+    }
+    html, body, body * { color: ${ink} !important; background-color: transparent !important; }
+    body a[href], body a[href] * { color: ${link} !important; }
+    pre { white-space: pre-wrap !important; }
+    /* Drawings and formulae are often black on nothing. */
+    body img { background-color: light-dark(transparent, #e8e4dc) !important; }
+  `
+  return [beneath, above]
+}
+
+const keywordSizes: Record<string, number> = {
+  'xx-small': 0.6,
+  'x-small': 0.75,
+  small: 0.89,
+  medium: 1,
+  large: 1.2,
+  'x-large': 1.5,
+  'xx-large': 2,
+}
+
+/** Rewrites a book's fixed text sizes as relative ones, or they would ignore the reader's choice. */
+export function relativeTextSizes(css: string): string {
+  return css
+    .replace(
+      /(font-size\s*:\s*)(\d*\.?\d+)(px|pt)\b/gi,
+      (_, property: string, size: string, unit: string) => {
+        return `${property}${Number(size) / (unit.toLowerCase() === 'px' ? 16 : 12)}rem`
+      },
+    )
+    .replace(/(font-size\s*:\s*)([a-z-]+)/gi, (whole, property: string, keyword: string) => {
+      const size = keywordSizes[keyword.toLowerCase()]
+      return size ? `${property}${size}rem` : whole
+    })
+}

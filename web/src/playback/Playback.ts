@@ -1,0 +1,274 @@
+import type { ProgressUpdate } from '../api/types'
+import { fileUrl } from '../api/urls'
+import { damaged, type Failure, offline, probe, undecodable } from './failure'
+import { Store } from './store'
+import { type Part, partAt, progressAt, type Timeline } from './timeline'
+
+export interface Programme {
+  timeline: Timeline
+  startAt: number
+  /** Told each new position, but none before `startAt` has been reached. */
+  onProgress?: (update: ProgressUpdate) => void
+  /** Told when playing comes to rest, which is the moment to save. */
+  onRest?: () => void
+  /** It may load the next programme at once; one that follows in the same file then has no gap. */
+  onEnded?: () => void
+  onFailed?: (failure: Failure) => void
+}
+
+export interface PlaybackState {
+  /** "playing" is what the person wants; `waiting` says that the sound has yet to follow. */
+  status: 'playing' | 'paused' | 'ended' | 'failed'
+  waiting: boolean
+  reconnecting: boolean
+  /** These three are on the title's clock. */
+  time: number
+  duration: number
+  buffered: number
+  failure: Failure | undefined
+}
+
+const idle: PlaybackState = {
+  status: 'paused',
+  waiting: false,
+  reconnecting: false,
+  time: 0,
+  duration: 0,
+  buffered: 0,
+  failure: undefined,
+}
+const reconnectEveryMs = 2000
+/** A seek shorter than this is skipped when a new programme starts where the last one ended. */
+const seamlessSeconds = 0.3
+
+/** Plays a timeline through one audio or video element, hiding the joins between its files. */
+export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends Store<PlaybackState> {
+  readonly media: Media
+  #programme: Programme | undefined
+  #part: Part | undefined
+  /** Where to go once the file has loaded. Until then the element's own time means nothing. */
+  #pendingSeek: number | undefined
+  #reopenedAt: number | undefined
+  /** Changes whenever a part is opened or closed, so that a late answer about the last is ignored. */
+  #turn = 0
+  #timer: ReturnType<typeof setTimeout> | undefined
+
+  constructor(media: Media) {
+    super(idle)
+    this.media = media
+    media.preload = 'auto'
+    media.addEventListener('loadedmetadata', () => this.#onLoaded())
+    media.addEventListener('timeupdate', () => this.#onTime())
+    media.addEventListener('progress', () => this.update({ buffered: this.#bufferedUntil() }))
+    media.addEventListener('ended', () => media.ended && this.#onPartEnded())
+    media.addEventListener('error', () => this.#onError())
+    media.addEventListener('waiting', () => this.update({ waiting: true }))
+    for (const ready of ['canplay', 'playing']) {
+      media.addEventListener(ready, () => this.update({ waiting: false, reconnecting: false }))
+    }
+    // Headphones, picture in picture and phone calls drive the element directly.
+    media.addEventListener('play', () => !media.paused && this.state.status !== 'playing' && this.play())
+    media.addEventListener('pause', () => media.paused && !media.ended && !media.error && this.pause())
+  }
+
+  load(programme: Programme) {
+    const { timeline, startAt } = programme
+    this.#programme = programme
+    this.#reopenedAt = undefined
+    this.update({ ...idle, status: 'playing', time: startAt, duration: timeline.duration })
+    this.#open(partAt(timeline, startAt), startAt, seamlessSeconds)
+  }
+
+  /** Lets go of the file, so that the browser stops fetching it. */
+  stop() {
+    this.#programme?.onRest?.()
+    this.#programme = undefined
+    this.#release()
+    this.update(idle)
+  }
+
+  play() {
+    if (!this.#programme) return
+    const { status, time } = this.state
+    const at = status === 'ended' ? 0 : time
+    this.update({ status: 'playing', failure: undefined, time: at })
+    if (status === 'ended' || status === 'failed') this.#open(partAt(this.#programme.timeline, at), at)
+    else this.#start()
+  }
+
+  pause() {
+    if (this.state.status !== 'playing') return
+    this.update({ status: 'paused' })
+    this.media.pause()
+    this.#onTime()
+    this.#programme?.onRest?.()
+  }
+
+  toggle() {
+    if (this.state.status === 'playing') this.pause()
+    else this.play()
+  }
+
+  seek(target: number) {
+    if (!this.#programme) return
+    const { duration, status } = this.state
+    if (duration > 0 && target >= duration) return this.finish()
+    const time = Math.max(0, target)
+    const stopped = status === 'ended' || status === 'failed'
+    this.update({ time, status: stopped ? 'playing' : status, failure: undefined })
+    this.#report()
+    this.#open(partAt(this.#programme.timeline, time), time)
+  }
+
+  skip(seconds: number) {
+    this.seek(this.state.time + seconds)
+  }
+
+  /** Goes to the end, as if it had been played. */
+  finish() {
+    const programme = this.#programme
+    if (!programme || this.state.status === 'ended') return
+    const time = this.state.duration || this.state.time
+    this.update({ status: 'ended', waiting: false, time })
+    programme.onProgress?.({ ...progressAt(programme.timeline, time, time), finished: true })
+    programme.onRest?.()
+    const turn = this.#nextTurn()
+    programme.onEnded?.()
+    if (turn === this.#turn) this.media.pause()
+  }
+
+  setSpeed(speed: number) {
+    // Loading a file resets the speed to the default one.
+    this.media.defaultPlaybackRate = speed
+    this.media.playbackRate = speed
+  }
+
+  #nextTurn(): number {
+    clearTimeout(this.#timer)
+    return ++this.#turn
+  }
+
+  #release() {
+    this.#nextTurn()
+    this.#part = undefined
+    this.media.removeAttribute('src')
+    this.media.load()
+  }
+
+  #open(part: Part | undefined, time: number, tolerance = 0) {
+    const { media } = this
+    this.#nextTurn()
+    if (!part) return this.#fail({ message: 'This title has no file to play.' })
+    const loaded = this.#part?.file.id === part.file.id && !media.error
+    const fileTime = part.from + time - part.start
+    this.#part = part
+    if (loaded && this.#pendingSeek === undefined) {
+      this.#measure()
+      if (Math.abs(media.currentTime - fileTime) > tolerance) media.currentTime = fileTime
+    } else {
+      this.#pendingSeek = fileTime
+      if (!loaded) media.src = fileUrl(part.file.id)
+      this.update({ waiting: true })
+    }
+    if (this.state.status === 'playing') this.#start()
+  }
+
+  #start() {
+    this.media.play().catch((error: unknown) => {
+      // The browser wants a tap first. Any other reason also arrives as an event.
+      if (error instanceof DOMException && error.name === 'NotAllowedError') this.pause()
+    })
+  }
+
+  #onLoaded() {
+    const { media } = this
+    const file = this.#part?.file
+    if (!file) return
+    // Given a picture that it cannot decode, a browser plays the sound alone and reports no error.
+    const blind = media instanceof HTMLVideoElement && media.videoWidth === 0
+    if (blind && file.streams.some(({ kind }) => kind === 'video')) return this.#fail(undecodable(file))
+    if (this.#pendingSeek) media.currentTime = this.#pendingSeek
+    this.#pendingSeek = undefined
+    this.#measure()
+  }
+
+  /** The browser knows best how long the last file is: a header can be wrong or absent. */
+  #measure() {
+    const part = this.#part
+    if (!part || part !== this.#programme?.timeline.parts.at(-1) || part.to !== undefined) return
+    const length = this.media.duration
+    if (Number.isFinite(length)) this.update({ duration: part.start + length - part.from })
+  }
+
+  #onTime() {
+    const { media } = this
+    const part = this.#part
+    if (!part || this.#pendingSeek !== undefined || media.seeking || this.state.status === 'ended') return
+    if (part.to !== undefined) {
+      const left = (part.to - media.currentTime) / media.playbackRate
+      if (left <= 0) return this.#onPartEnded()
+      // Time events come only four times a second, which would let the next title be heard.
+      clearTimeout(this.#timer)
+      if (left < 1 && !media.paused) this.#timer = setTimeout(() => this.#onTime(), left * 1000)
+    }
+    const time = part.start + Math.max(0, media.currentTime - part.from)
+    if (Math.abs(time - this.state.time) < 0.01) return
+    this.update({ time, buffered: this.#bufferedUntil() })
+    this.#report()
+  }
+
+  #report() {
+    const { time, duration } = this.state
+    this.#programme?.onProgress?.(progressAt(this.#programme.timeline, time, duration))
+  }
+
+  #onPartEnded() {
+    if (!this.#part || !this.#programme) return
+    const { parts } = this.#programme.timeline
+    const next = parts[parts.indexOf(this.#part) + 1]
+    if (!next) return this.finish()
+    this.update({ time: next.start })
+    this.#open(next, next.start)
+  }
+
+  #bufferedUntil(): number {
+    const { buffered, currentTime } = this.media
+    for (let i = 0; this.#part && i < buffered.length; i++) {
+      if (buffered.start(i) <= currentTime && currentTime <= buffered.end(i)) {
+        return this.#part.start + buffered.end(i) - this.#part.from
+      }
+    }
+    return 0
+  }
+
+  async #onError() {
+    const part = this.#part
+    if (!part) return
+    const turn = this.#nextTurn()
+    const answer = await probe(part.file)
+    if (turn !== this.#turn) return
+    if (answer === 'unreachable') {
+      this.update({ waiting: true, reconnecting: true })
+      this.#timer = setTimeout(() => this.#onError(), reconnectEveryMs)
+      return
+    }
+    if (answer !== 'served') return this.#fail(part.file.offline ? offline(part.file) : answer)
+
+    // A file that had been playing gets one more try at each spot: the connection may have dropped.
+    const { time, reconnecting } = this.state
+    const hadLoaded = this.#pendingSeek === undefined
+    const triedHere = this.#reopenedAt !== undefined && Math.abs(time - this.#reopenedAt) < 2
+    if (!reconnecting && !hadLoaded) return this.#fail(undecodable(part.file))
+    if (!reconnecting && triedHere) return this.#fail(damaged(part.file))
+    this.#reopenedAt = time
+    this.update({ reconnecting: false })
+    this.#open(part, time)
+  }
+
+  #fail(failure: Failure) {
+    this.#release()
+    this.update({ status: 'failed', waiting: false, reconnecting: false, failure })
+    this.#programme?.onRest?.()
+    this.#programme?.onFailed?.(failure)
+  }
+}

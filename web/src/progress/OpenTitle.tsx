@@ -1,0 +1,60 @@
+import { useQuery } from '@tanstack/react-query'
+import { useCanGoBack, useNavigate, useRouter } from '@tanstack/react-router'
+import { type ReactNode, useEffect, useId, useMemo, useState } from 'react'
+import { Button } from '../ui/Button'
+import { Loading } from '../ui/Spinner'
+import { ErrorState } from '../ui/States'
+import { useDocumentTitle } from '../ui/useDocumentTitle'
+import { fetchCurrentWork, type Opening, type OpenOptions, planOpening } from './opening'
+import { useOutbox } from './ProgressProvider'
+
+export interface OpenTitleProps extends OpenOptions {
+  workId: string
+}
+
+/** Goes back to the page that opened a title, or to its own page when it was opened by address. */
+export function useLeave(workId: string): () => void {
+  const router = useRouter()
+  const canGoBack = useCanGoBack()
+  return () => {
+    if (canGoBack) router.history.back()
+    else void router.navigate({ to: '/titles/$workId', params: { workId }, replace: true })
+  }
+}
+
+/**
+ * Loads a title once for a full-screen player or reader, and saves its place on leaving.
+ * Give it a key of the title and edition.
+ */
+export function OpenTitle({
+  workId,
+  editionId,
+  fromStart,
+  children,
+}: OpenTitleProps & { children: (opening: Opening) => ReactNode }) {
+  const outbox = useOutbox()
+  const navigate = useNavigate()
+  const leave = useLeave(workId)
+  const [options] = useState({ editionId, fromStart })
+  const { data, error, refetch } = useQuery({
+    queryKey: ['opening', workId, useId()],
+    queryFn: () => fetchCurrentWork(outbox, workId),
+    staleTime: 'static',
+    gcTime: 0,
+  })
+  const opening = useMemo(() => data && planOpening(data, options), [data, options])
+  useDocumentTitle(data?.title)
+
+  // Left in the address, "start over" would happen again on every reload.
+  useEffect(() => {
+    if (fromStart) void navigate({ to: '.', search: { edition: editionId }, replace: true })
+  }, [fromStart, editionId, navigate])
+
+  useEffect(() => () => void outbox.flush(), [outbox])
+
+  if (opening) return children(opening)
+  if (!error) return <Loading />
+  return (
+    <ErrorState error={error} level={1} onRetry={refetch} action={<Button onPress={leave}>Back</Button>} />
+  )
+}

@@ -1,0 +1,49 @@
+import { type QueryClient, useQueryClient } from '@tanstack/react-query'
+import { createContext, type ReactNode, use, useEffect, useState } from 'react'
+import { api, unwrap } from '../api/client'
+import { keys } from '../api/keys'
+import { Outbox } from './outbox'
+
+const OutboxContext = createContext<Outbox | undefined>(undefined)
+const saveTimeoutMs = 10_000
+
+function createOutbox(queries: QueryClient): Outbox {
+  return new Outbox({
+    send: (id, body) =>
+      unwrap(
+        api.PUT('/api/v1/works/{id}/progress', {
+          params: { path: { id } },
+          body,
+          keepalive: true,
+          signal: AbortSignal.timeout(saveTimeoutMs),
+        }),
+      ),
+    // A routine save only marks pages stale: reloading them every few seconds would be waste.
+    onSaved: (routine) =>
+      queries.invalidateQueries({ queryKey: keys.catalog, refetchType: routine ? 'none' : 'active' }),
+  })
+}
+
+/** Saves the positions of every player and reader inside it, even after they have gone. */
+export function ProgressProvider({ children }: { children: ReactNode }) {
+  const queries = useQueryClient()
+  const [outbox] = useState(() => createOutbox(queries))
+
+  useEffect(() => {
+    const listening = new AbortController()
+    const { signal } = listening
+    // A phone may end a hidden page without any further event.
+    document.addEventListener('visibilitychange', () => document.hidden && outbox.flush(), { signal })
+    window.addEventListener('pagehide', () => outbox.dispatch(), { signal })
+    window.addEventListener('online', () => outbox.flush(), { signal })
+    return () => listening.abort()
+  }, [outbox])
+
+  return <OutboxContext value={outbox}>{children}</OutboxContext>
+}
+
+export function useOutbox(): Outbox {
+  const outbox = use(OutboxContext)
+  if (!outbox) throw new Error('useOutbox needs a ProgressProvider above it.')
+  return outbox
+}
