@@ -74,3 +74,17 @@ export function artworkQuery(id: string) {
     staleTime: Number.POSITIVE_INFINITY,
   })
 }
+
+export const setupQuery = queryOptions({
+  queryKey: keys.setup,
+  queryFn: () => unwrap(api.GET('/api/v1/setup')),
+  staleTime: 0,
+})
+
+/** For administrators only. It polls while a scan runs; the event stream tells of the next one. */
+export const scanQuery = queryOptions({
+  queryKey: keys.scan,
+  queryFn: ({ signal }) => unwrap(api.GET('/api/v1/scan', { signal })),
+  staleTime: 0,
+  refetchInterval: (query) => (query.state.data?.running ? 500 : false),
+})

@@ -44,3 +44,9 @@ export function formatAgo(moment: string, now = Date.now()): string {
 export function joinFacts(...facts: (string | number | false | null | undefined)[]): string {
   return facts.filter(Boolean).join(' · ')
 }
+
+/** The first letters of a name's first and last words. */
+export function initials(name: string): string {
+  const letters = name.split(/\s+/).flatMap((word) => word.match(/[\p{L}\p{N}]/u)?.[0] ?? [])
+  return `${letters[0] ?? ''}${letters.slice(1).at(-1) ?? ''}`.toUpperCase()
+}

@@ -1,0 +1,29 @@
+import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query'
+import { ApiError, hasStatus } from './errors'
+import { keys } from './keys'
+
+export function createQueryClient(): QueryClient {
+  const noticeSignOut = (error: unknown) => {
+    if (hasStatus(error, 401)) client.setQueryData(keys.session, null)
+  }
+  const client: QueryClient = new QueryClient({
+    queryCache: new QueryCache({ onError: noticeSignOut }),
+    mutationCache: new MutationCache({ onError: noticeSignOut }),
+    defaultOptions: {
+      queries: {
+        staleTime: 15_000,
+        // Longer than a film, so that a grid still has its pages, and so its place, on the way back.
+        gcTime: 6 * 60 * 60_000,
+        // The server is often on this very machine, so the browser being offline says nothing.
+        networkMode: 'always',
+        retry: (failures, error) => failures < 1 && !isRefusal(error),
+      },
+      mutations: { networkMode: 'always' },
+    },
+  })
+  return client
+}
+
+function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500
+}

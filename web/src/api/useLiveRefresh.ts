@@ -1,0 +1,73 @@
+import { type QueryClient, useQueryClient } from '@tanstack/react-query'
+import { useEffect } from 'react'
+import { keys } from './keys'
+import { throttle } from './throttle'
+import { serverUrl } from './urls'
+
+const catalogEvents = [
+  'library.item_added',
+  'library.item_updated',
+  'library.item_removed',
+  'playback.completed',
+]
+const scanEvents = ['ingestion.started', 'ingestion.completed', 'ingestion.failed']
+const refreshIntervalMs = 2000
+const reconnectDelayMs = 5000
+
+/** Keeps what is on screen current, from the server's event stream. */
+export function useLiveRefresh() {
+  const client = useQueryClient()
+  useEffect(() => {
+    // A browser allows six connections to a server, so a tab out of sight gives its own up.
+    let disconnect = document.hidden ? undefined : connect(client, false)
+    const followVisibility = () => {
+      disconnect?.()
+      disconnect = document.hidden ? undefined : connect(client, true)
+    }
+    document.addEventListener('visibilitychange', followVisibility)
+    return () => {
+      document.removeEventListener('visibilitychange', followVisibility)
+      disconnect?.()
+    }
+  }, [client])
+}
+
+function connect(client: QueryClient, missedEvents: boolean): () => void {
+  let source: EventSource
+  let retry: ReturnType<typeof setTimeout> | undefined
+  let behind = missedEvents
+
+  const refreshScan = () => void client.invalidateQueries({ queryKey: keys.scan })
+  const refreshCatalog = throttle(() => {
+    // Restarting a fetch every time would starve a long list; joining it could miss the last change.
+    if (client.isFetching({ queryKey: keys.catalog }) > 0) refreshCatalog.call()
+    else void client.invalidateQueries({ queryKey: keys.catalog })
+  }, refreshIntervalMs)
+  const refreshAll = () => {
+    refreshScan()
+    refreshCatalog.call()
+  }
+
+  function open() {
+    source = new EventSource(serverUrl('api/v1/events'))
+    for (const name of catalogEvents) source.addEventListener(name, refreshCatalog.call)
+    for (const name of scanEvents) source.addEventListener(name, refreshAll)
+    source.onopen = () => {
+      if (behind) refreshAll()
+    }
+    source.onerror = () => {
+      behind = true
+      if (source.readyState !== EventSource.CLOSED) return
+      // The browser gives up after a refusal, which may mean that the sign-in has ended.
+      void client.invalidateQueries({ queryKey: keys.session })
+      retry = setTimeout(open, reconnectDelayMs)
+    }
+  }
+
+  open()
+  return () => {
+    source.close()
+    clearTimeout(retry)
+    refreshCatalog.cancel()
+  }
+}

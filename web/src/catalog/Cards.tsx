@@ -1,0 +1,151 @@
+import { Link } from '@tanstack/react-router'
+import { BookOpen, Play } from 'lucide-react'
+import type { Series, Work } from '../api/types'
+import { Artwork, type Shape, shapeOf } from '../ui/Artwork'
+import { Avatar } from '../ui/Avatar'
+import { classes } from '../ui/classes'
+import { Shelf, ShelfItem } from '../ui/Shelf'
+import { areaOf } from './areas'
+import styles from './Cards.module.css'
+import { Cover, frameFor } from './Cover'
+import { useStart } from './useStart'
+import { actionLabel, byline, describeRoles, seriesByline } from './words'
+
+/** Where a title is described. A song has no page of its own: it is shown within its album. */
+export function titleLink(work: Work) {
+  const albumId = work.type === 'track' ? work.parent_id : null
+  return {
+    to: '/titles/$workId',
+    params: { workId: albumId ?? work.id },
+    search: { track: albumId ? work.id : undefined },
+  } as const
+}
+
+function Caption({ title, note }: { title: string; note: string }) {
+  return (
+    <span className={styles.caption}>
+      <span className={styles.title} title={title}>
+        {title}
+      </span>{' '}
+      <span className={styles.note}>{note}</span>
+    </span>
+  )
+}
+
+interface WorkProps {
+  work: Work
+  frame?: Shape
+  /** The line under the title, when the page knows a better one than the usual. */
+  note?: string
+}
+
+export function WorkCard({ work, frame = shapeOf(work.type), note = byline(work) }: WorkProps) {
+  return (
+    <Link {...titleLink(work)} className={styles.card}>
+      <Caption title={work.title} note={note} />
+      <span className={styles.picture}>
+        <Cover work={work} frame={frame} />
+      </span>
+    </Link>
+  )
+}
+
+/** A wide card whose picture starts the title at once; its caption leads to the details. */
+export function StartCard({ work, note = byline(work) }: WorkProps) {
+  const start = useStart()
+  return (
+    <div className={styles.startCard}>
+      <button
+        type="button"
+        aria-label={`${actionLabel(work)} ${work.title}`}
+        className={styles.picture}
+        onClick={() => start(work)}
+      >
+        <Cover work={work} frame="wide">
+          <span className={styles.start}>
+            {areaOf(work.type) === 'read' ? <BookOpen size={16} /> : <Play size={15} fill="currentColor" />}
+          </span>
+        </Cover>
+      </button>
+      <Link {...titleLink(work)}>
+        <Caption title={work.title} note={note} />
+      </Link>
+    </div>
+  )
+}
+
+/** A small cover beside its words, for things whose covers repeat. */
+export function WorkTile({ work }: WorkProps) {
+  return (
+    <Link {...titleLink(work)} className={styles.tile}>
+      <Artwork id={work.artwork_id} shape={shapeOf(work.type)} size="tiny" className={styles.thumb} />
+      <Caption title={work.title} note={byline(work)} />
+    </Link>
+  )
+}
+
+export function PersonTile({ id, name, roles }: { id: string; name: string; roles: readonly string[] }) {
+  return (
+    <Link to="/people/$personId" params={{ personId: id }} className={styles.tile}>
+      <Avatar name={name} size="medium" />
+      <Caption title={name} note={describeRoles(roles)} />
+    </Link>
+  )
+}
+
+/** The class of a list of tiles. */
+export const tileListClass = styles.tiles
+
+export function SeriesCard({ series }: { series: Series }) {
+  return (
+    <Link to="/series/$seriesId" params={{ seriesId: series.id }} className={styles.card}>
+      <Caption title={series.title} note={seriesByline(series)} />
+      <span className={classes(styles.picture, styles.fanFrame)}>
+        <Artwork id={series.artwork_ids[0] ?? ''} shape="wide" size="tiny" className={styles.wash} />
+        <Fan series={series} />
+      </span>
+    </Link>
+  )
+}
+
+/** The first covers of a Series, spread like a hand of cards. */
+export function Fan({ series }: { series: Series }) {
+  const shape = shapeOf(series.type)
+  return (
+    <span className={styles.fan} data-shape={shape} data-count={new Set(series.artwork_ids).size}>
+      {[...new Set(series.artwork_ids)].map((id) => (
+        <Artwork key={id} id={id} shape={shape} className={styles.leaf} />
+      ))}
+    </span>
+  )
+}
+
+interface ShelfProps {
+  id: string
+  works: Work[]
+  note?: (work: Work) => string
+}
+
+export function WorkShelf({ id, works, note }: ShelfProps) {
+  return (
+    <Shelf id={id} shape={frameFor(works.map((work) => work.type))}>
+      {works.map((work) => (
+        <ShelfItem key={work.id} shape={shapeOf(work.type)}>
+          <WorkCard work={work} note={note?.(work)} />
+        </ShelfItem>
+      ))}
+    </Shelf>
+  )
+}
+
+export function SeriesShelf({ series }: { series: Series[] }) {
+  return (
+    <Shelf id="series" shape="wide">
+      {series.map((one) => (
+        <ShelfItem key={one.id} shape="wide">
+          <SeriesCard series={one} />
+        </ShelfItem>
+      ))}
+    </Shelf>
+  )
+}

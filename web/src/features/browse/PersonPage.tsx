@@ -1,0 +1,95 @@
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { useNavigate, useParams, useSearch } from '@tanstack/react-router'
+import { UserRound } from 'lucide-react'
+import { api, unwrap } from '../../api/client'
+import { keys } from '../../api/keys'
+import { worksQuery } from '../../api/queries'
+import type { WorkType } from '../../api/types'
+import { Banner, BannerHeading } from '../../catalog/Banner'
+import { WorkCard } from '../../catalog/Cards'
+import { frameFor } from '../../catalog/Cover'
+import { byline, describeRoles, topLevelTypes, typeNames } from '../../catalog/words'
+import { Avatar } from '../../ui/Avatar'
+import { Chips } from '../../ui/Chips'
+import { joinFacts } from '../../ui/format'
+import { Page } from '../../ui/Page'
+import { EmptyState } from '../../ui/States'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { VirtualGrid } from '../../ui/VirtualGrid'
+import { PageFallback } from './PageFallback'
+
+export function PersonPage() {
+  const { personId: id } = useParams({ from: '/signed-in/shell/people/$personId' })
+  const query = useQuery({
+    queryKey: keys.person(id),
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/people/{id}', { params: { path: { id } }, signal })),
+  })
+  const person = query.data
+  useDocumentTitle(person?.name)
+  if (!person) return <PageFallback query={query} />
+
+  return (
+    <>
+      <Banner artworkId={person.artwork_id} picture={<Avatar name={person.name} size="large" />}>
+        <BannerHeading eyebrow={describeRoles(person.roles)} title={person.name} />
+      </Banner>
+      <Page>
+        <CreditedTitles personId={id} />
+      </Page>
+    </>
+  )
+}
+
+function useCredited(person: string, type: WorkType[]) {
+  return useInfiniteQuery(worksQuery({ person, type, sort: 'year' }))
+}
+
+/** Songs and episodes are listed apart, so that they do not bury whole titles. */
+function CreditedTitles({ personId }: { personId: string }) {
+  const { type } = useSearch({ from: '/signed-in/shell/people/$personId' })
+  const navigate = useNavigate()
+  const titles = { id: 'titles', name: 'Titles', query: useCredited(personId, topLevelTypes) } as const
+  const lists = [
+    titles,
+    { id: 'track', name: typeNames.track.many, query: useCredited(personId, ['track']) } as const,
+    { id: 'episode', name: typeNames.episode.many, query: useCredited(personId, ['episode']) } as const,
+  ].filter(({ query }) => query.data?.pages[0]?.items.length)
+  const shown =
+    lists.find(({ id }) => id === type) ?? (titles.query.isSuccess ? lists[0] : undefined) ?? titles
+  const frame = frameFor(shown.query.data?.pages[0]?.items.map((work) => work.type) ?? [])
+
+  return (
+    <>
+      {lists.length > 1 && (
+        <Chips
+          label="Credits"
+          options={lists}
+          selected={[shown.id]}
+          onChange={([next]) =>
+            navigate({
+              to: '/people/$personId',
+              params: { personId },
+              search: { type: next === 'titles' ? undefined : next },
+              replace: true,
+              resetScroll: false,
+            })
+          }
+        />
+      )}
+      <VirtualGrid
+        label={shown.name}
+        query={shown.query}
+        shape={frame}
+        empty={<EmptyState icon={UserRound} title="No titles in your library" />}
+      >
+        {(work) => (
+          <WorkCard
+            work={work}
+            frame={frame}
+            note={shown === titles ? joinFacts(typeNames[work.type].one, work.year) : byline(work)}
+          />
+        )}
+      </VirtualGrid>
+    </>
+  )
+}

@@ -1,0 +1,70 @@
+import { useQuery } from '@tanstack/react-query'
+import { Download } from 'lucide-react'
+import { librariesQuery } from '../../../api/queries'
+import type { MediaFile, WorkDetail } from '../../../api/types'
+import { downloadUrl } from '../../../api/urls'
+import { iconButtonClass } from '../../../ui/Button'
+import { Section } from '../../../ui/Page'
+import { Folded } from './Folded'
+import { describeFiles, describeStreams, languageName } from './facts'
+import styles from './Sections.module.css'
+
+export function Details({ work }: { work: WorkDetail }) {
+  const library = useQuery(librariesQuery).data?.find(({ id }) => id === work.library_id)
+  const facts = {
+    Genres: work.genres.join(', '),
+    [work.type === 'album' ? 'Label' : 'Publisher']: work.publisher,
+    Language: work.language && languageName(work.language),
+    // Other identifiers are for programs; these two are printed on the book.
+    ISBN: work.identifiers.find(({ type }) => type.startsWith('isbn'))?.value,
+    ASIN: work.identifiers.find(({ type }) => type === 'asin')?.value,
+    Library: library?.name,
+    Added: new Date(work.added_at).toLocaleDateString('en-GB', { dateStyle: 'long' }),
+  }
+  return (
+    <Section title="Details">
+      <dl className={styles.facts}>
+        {Object.entries(facts).map(
+          ([name, value]) =>
+            value && (
+              <div key={name}>
+                <dt>{name}</dt>
+                <dd>{value}</dd>
+              </div>
+            ),
+        )}
+      </dl>
+      {work.files.length > 0 && (
+        <Folded items={work.files} shown={4} noun="files">
+          {(files) => (
+            <ul aria-label="Files" className={styles.files}>
+              {files.map((file) => (
+                <FileRow key={file.id} file={file} />
+              ))}
+            </ul>
+          )}
+        </Folded>
+      )}
+    </Section>
+  )
+}
+
+function FileRow({ file }: { file: MediaFile }) {
+  return (
+    <li className={styles.file}>
+      <span className={styles.lines}>
+        {file.name}
+        <small>{describeFiles([file])}</small>
+        <small>{describeStreams(file.streams)}</small>
+      </span>
+      {file.offline ? (
+        <span className={styles.offline}>Drive offline</span>
+      ) : (
+        <a href={downloadUrl(file.id)} download title="Download" className={iconButtonClass()}>
+          <Download />
+          <span className="visually-hidden">Download {file.name}</span>
+        </a>
+      )}
+    </li>
+  )
+}

@@ -1,0 +1,62 @@
+import { AudioLines, Pause, Play } from 'lucide-react'
+import type { ReactNode, Ref } from 'react'
+import { formatClock } from '../../../ui/format'
+import styles from './PlayRow.module.css'
+
+export function PlayRows({ children }: { children: ReactNode }) {
+  return <ol className={styles.rows}>{children}</ol>
+}
+
+interface Props {
+  number: number | null
+  title: string
+  note?: string
+  seconds: number | null
+  /** It is in the player, or is where you left off. */
+  current?: boolean
+  playing?: boolean
+  /** A link led to this very row. */
+  sought?: boolean
+  disabled?: boolean
+  ref?: Ref<HTMLButtonElement>
+  onPress: () => void
+}
+
+/** A song or a chapter. */
+export function PlayRow({
+  number,
+  title,
+  note,
+  seconds,
+  current,
+  playing,
+  sought,
+  disabled,
+  ref,
+  onPress,
+}: Props) {
+  const Action = playing ? Pause : Play
+  return (
+    <li>
+      <button
+        ref={ref}
+        type="button"
+        aria-current={current || undefined}
+        data-sought={sought || undefined}
+        disabled={disabled}
+        className={styles.row}
+        onClick={onPress}
+      >
+        <span className="visually-hidden">{playing ? 'Pause' : 'Play'} </span>
+        <span aria-hidden className={styles.number}>
+          {playing ? <AudioLines size={17} /> : (number ?? '–')}
+        </span>
+        <Action size={15} fill="currentColor" className={styles.action} />
+        <span className={styles.words}>
+          {title} {note && <span className={styles.note}>{note}</span>}
+        </span>{' '}
+        <span className={styles.length}>{seconds !== null && formatClock(Math.round(seconds))}</span>
+      </button>
+    </li>
+  )
+}

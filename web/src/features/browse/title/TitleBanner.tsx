@@ -1,0 +1,87 @@
+import { Link } from '@tanstack/react-router'
+import { Unplug } from 'lucide-react'
+import { Fragment, useState } from 'react'
+import type { Work, WorkDetail } from '../../../api/types'
+import { Banner, BannerCover, BannerFacts, BannerHeading, BannerProgress } from '../../../catalog/Banner'
+import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
+import { filesOf, headlineFacts, isOffline, leadCredits } from './facts'
+import { TitleActions } from './TitleActions'
+import styles from './TitleBanner.module.css'
+
+export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Work[] }) {
+  const credits = leadCredits(work)
+  const ownBackdrop = work.backdrop_id === work.artwork_id ? null : work.backdrop_id
+  return (
+    <Banner artworkId={work.artwork_id} backdropId={ownBackdrop} picture={<BannerCover work={work} />}>
+      <BannerHeading eyebrow={<Eyebrow work={work} />} title={work.title} />
+      <p className={styles.creators}>
+        {credits.length === 0 && work.creators.join(', ')}
+        {credits.map(({ lead, people }) => (
+          <span key={lead}>
+            {lead && <span className={styles.lead}>{lead} </span>}
+            {people.map(({ person_id: personId, name }, index) => (
+              <Fragment key={personId}>
+                {index > 0 && ', '}
+                <Link to="/people/$personId" params={{ personId }}>
+                  {name}
+                </Link>
+              </Fragment>
+            ))}
+          </span>
+        ))}
+      </p>
+      <BannerFacts>{headlineFacts(work, contents)}</BannerFacts>
+      {work.tagline && <p className={styles.tagline}>{work.tagline}</p>}
+      {work.description && <Description text={work.description} />}
+      <BannerProgress work={work.resume ?? work} />
+      {isOffline(filesOf(work)) && (
+        <p className={styles.offline}>
+          <Unplug size={18} />
+          Drive offline. Connect it and scan again to open this.
+        </p>
+      )}
+      <TitleActions work={work} contents={contents} />
+    </Banner>
+  )
+}
+
+/** What the title is, and the way up to whatever it is part of. */
+function Eyebrow({ work }: { work: WorkDetail }) {
+  const owner = work.show ?? work.parent
+  if (owner) {
+    return (
+      <>
+        <Link to="/titles/$workId" params={{ workId: owner.id }}>
+          {owner.title}
+        </Link>
+        {work.type === 'episode' && ` · ${episodeCode(work) || typeNames.episode.one}`}
+      </>
+    )
+  }
+  if (!work.series) return typeNames[work.type].one
+  return (
+    <>
+      <Link to="/series/$seriesId" params={{ seriesId: work.series.id }}>
+        {work.series.title}
+      </Link>
+      {` · ${placeInSeries(work) ?? typeNames[work.type].one}`}
+    </>
+  )
+}
+
+const shortEnough = 360
+
+function Description({ text }: { text: string }) {
+  const [open, setOpen] = useState(false)
+  const long = text.length > shortEnough
+  return (
+    <div className={styles.description}>
+      <p className={long && !open ? styles.clamped : undefined}>{text}</p>
+      {long && (
+        <button type="button" aria-expanded={open} className={styles.more} onClick={() => setOpen(!open)}>
+          {open ? 'Less' : 'More'}
+        </button>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,43 @@
+import { useQuery } from '@tanstack/react-query'
+import { Navigate, useParams } from '@tanstack/react-router'
+import { hasStatus } from '../../../api/errors'
+import { allWorksQuery, workQuery } from '../../../api/queries'
+import { titleLink } from '../../../catalog/Cards'
+import { Page } from '../../../ui/Page'
+import { useDocumentTitle } from '../../../ui/useDocumentTitle'
+import { PageFallback } from '../PageFallback'
+import { Chapters } from './Chapters'
+import { Details } from './Details'
+import { Editions } from './Editions'
+import { Episodes } from './Episodes'
+import { Credits, MoreInSeries, UpNext } from './Related'
+import { TitleBanner } from './TitleBanner'
+import { Tracks } from './Tracks'
+
+/** The page of one title. Each section knows the types that it has something to say about. */
+export function TitlePage() {
+  const { workId } = useParams({ from: '/signed-in/shell/titles/$workId' })
+  const query = useQuery(workQuery(workId))
+  const work = hasStatus(query.error, 404) ? undefined : query.data
+  const holdsOthers = work?.type === 'album' || work?.type === 'show' || work?.type === 'season'
+  const contents = useQuery({ ...allWorksQuery({ parent: workId }), enabled: holdsOthers })
+  useDocumentTitle(work?.title)
+
+  if (!work) return <PageFallback query={query} />
+  if (work.type === 'track' && work.parent_id) return <Navigate {...titleLink(work)} replace />
+  return (
+    <>
+      <TitleBanner work={work} contents={contents.data ?? []} />
+      <Page>
+        {work.type === 'album' && <Tracks album={work} query={contents} />}
+        {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
+        <Chapters work={work} />
+        <Editions work={work} />
+        <UpNext work={work} />
+        {work.series && <MoreInSeries work={work} series={work.series} />}
+        <Credits work={work} />
+        <Details work={work} />
+      </Page>
+    </>
+  )
+}

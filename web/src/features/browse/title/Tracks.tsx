@@ -1,0 +1,58 @@
+import type { UseQueryResult } from '@tanstack/react-query'
+import { useSearch } from '@tanstack/react-router'
+import { Fragment } from 'react'
+import type { Work } from '../../../api/types'
+import { Section } from '../../../ui/Page'
+import { Loading } from '../../../ui/Spinner'
+import { ErrorState } from '../../../ui/States'
+import { useListen } from '../../listen'
+import { PlayRow, PlayRows } from './PlayRow'
+
+export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Work[]> }) {
+  const { track: soughtId } = useSearch({ from: '/signed-in/shell/titles/$workId' })
+  const { playTracks, toggle, currentId, playing } = useListen()
+  const tracks = query.data
+  if (!tracks) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+
+  const discs = [...new Set(tracks.map(discOf))]
+  const albumArtists = album.creators.join(', ')
+  const row = (track: Work) => {
+    const artists = track.creators.join(', ')
+    const current = track.id === currentId
+    return (
+      <PlayRow
+        key={track.id}
+        ref={track.id === soughtId ? reveal : undefined}
+        number={track.position}
+        title={track.title}
+        note={artists === albumArtists ? undefined : artists}
+        seconds={track.duration_seconds}
+        current={current}
+        playing={current && playing}
+        sought={track.id === soughtId}
+        onPress={() => (current ? toggle() : playTracks(tracks, tracks.indexOf(track)))}
+      />
+    )
+  }
+
+  return (
+    <Section title="Songs">
+      {discs.map((disc) => (
+        <Fragment key={disc}>
+          {discs.length > 1 && <h3>Disc {disc}</h3>}
+          <PlayRows>{tracks.filter((track) => discOf(track) === disc).map(row)}</PlayRows>
+        </Fragment>
+      ))}
+    </Section>
+  )
+}
+
+function discOf(track: Work): number {
+  return track.disc ?? 1
+}
+
+/** Waits a frame, because the router scrolls a new page to its top after it has rendered. */
+function reveal(row: HTMLButtonElement | null) {
+  const frame = requestAnimationFrame(() => row?.focus())
+  return () => cancelAnimationFrame(frame)
+}

@@ -1,0 +1,139 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
+import { ArrowUp, ChevronRight, Folder } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
+import { api, unwrap } from '../../api/client'
+import type { Kind } from '../../api/types'
+import { Button, IconButton } from '../../ui/Button'
+import { DialogActions } from '../../ui/Dialog'
+import { ChoiceField, Field, FormError } from '../../ui/Field'
+import { Spinner } from '../../ui/Spinner'
+import styles from './FolderPicker.module.css'
+import { serverFoldersQuery, useRefresh } from './queries'
+import { kindNames } from './words'
+
+type Choice = Kind | 'mixed'
+
+const choices = [
+  { id: 'mixed', name: 'A mix: sort it for me' },
+  ...Object.entries(kindNames).map(([id, name]) => ({ id: id as Kind, name })),
+] as const
+
+interface Props {
+  onAdded: () => void
+  /** The way out without adding anything. */
+  cancel: ReactNode
+}
+
+/** Walks the server's folders, or takes a typed path, and adds the one chosen. */
+export function FolderPicker({ onAdded, cancel }: Props) {
+  const [opened, setOpened] = useState<string>()
+  const [typed, setTyped] = useState<string>()
+  const [chosenKind, setChosenKind] = useState<Choice>()
+  const [libraryName, setLibraryName] = useState('')
+  const browser = useRef<HTMLDivElement>(null)
+  const listing = useQuery({ ...serverFoldersQuery(opened), placeholderData: keepPreviousData })
+  const here = listing.data
+  const arrived = listing.isPlaceholderData ? undefined : here
+  const path = typed ?? arrived?.path ?? opened ?? ''
+  const kind = chosenKind ?? (typed === undefined ? arrived?.kind : null) ?? 'mixed'
+
+  const refresh = useRefresh()
+  const add = useMutation({
+    mutationFn: () => {
+      const library = kind === 'mixed' ? {} : { kind, library_name: libraryName.trim() || undefined }
+      return unwrap(api.POST('/api/v1/folders', { body: { path: path.trim(), ...library } }))
+    },
+    onSuccess: () => refresh().then(onAdded),
+  })
+
+  // The way back from a folder that cannot be listed is to the last one that could.
+  const [cameFrom, setCameFrom] = useState<string>()
+  function open(folder: string | undefined) {
+    if (here) setCameFrom(here.path)
+    setOpened(folder)
+    setTyped(undefined)
+    add.reset()
+  }
+
+  return (
+    <div className={styles.picker}>
+      <form
+        className={styles.address}
+        onSubmit={(event) => {
+          event.preventDefault()
+          open(path.trim() || undefined)
+        }}
+      >
+        <Field
+          label="Folder on the server"
+          value={path}
+          onChange={setTyped}
+          autoComplete="off"
+          spellCheck="false"
+        />
+        <IconButton
+          icon={ArrowUp}
+          label="Up one folder"
+          variant="secondary"
+          isDisabled={here?.parent === null}
+          onPress={() => open(here?.parent ?? cameFrom)}
+        />
+      </form>
+      <div ref={browser} tabIndex={-1} className={styles.browser}>
+        {listing.isPending && <Spinner />}
+        <FormError error={listing.error} />
+        {here?.items.length === 0 && <p className={styles.none}>There are no folders inside this one.</p>}
+        {here && here.items.length > 0 && (
+          <ul key={here.path} aria-label="Folders inside">
+            {here.items.map((folder) => (
+              <li key={folder.path}>
+                <button
+                  type="button"
+                  className={styles.folder}
+                  onClick={() => {
+                    // This button is about to go, and the keyboard must not lose its place with it.
+                    browser.current?.focus()
+                    open(folder.path)
+                  }}
+                >
+                  <Folder size={19} className={styles.icon} />
+                  <span className={styles.name}>{folder.name}</span>{' '}
+                  {folder.kind && <span className={styles.kind}>{kindNames[folder.kind]}</span>}
+                  <ChevronRight size={16} />
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
+      </div>
+      <div className={styles.options}>
+        <ChoiceField label="What it holds" value={kind} options={choices} onChange={setChosenKind} />
+        {kind !== 'mixed' && (
+          <Field
+            label="Library name (optional)"
+            value={libraryName}
+            onChange={setLibraryName}
+            maxLength={100}
+          />
+        )}
+      </div>
+      <p className={styles.note}>
+        {kind === 'mixed' &&
+          'Folders inside with names such as Movies, Music or Books each become a library. '}
+        Alcove only reads your files, and never changes them.
+      </p>
+      <FormError error={add.error} />
+      <DialogActions>
+        {cancel}
+        <Button
+          variant="primary"
+          isDisabled={!path.trim()}
+          isPending={add.isPending}
+          onPress={() => add.mutate()}
+        >
+          Add this folder
+        </Button>
+      </DialogActions>
+    </div>
+  )
+}

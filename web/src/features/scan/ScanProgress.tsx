@@ -1,0 +1,51 @@
+import { useQuery, useQueryClient } from '@tanstack/react-query'
+import { CircleCheck } from 'lucide-react'
+import { type ReactNode, useEffect, useRef } from 'react'
+import { keys } from '../../api/keys'
+import { scanQuery } from '../../api/queries'
+import { FormError } from '../../ui/Field'
+import { formatCount } from '../../ui/format'
+import { ProgressBar } from '../../ui/ProgressBar'
+import { Spinner } from '../../ui/Spinner'
+import styles from './Settings.module.css'
+import { describeOutcome, scanPercent } from './words'
+
+export function ScanProgress({ action }: { action?: ReactNode }) {
+  const { data: scan, error } = useQuery(scanQuery)
+  useRefreshAfter(scan?.running ?? false)
+  if (!scan) return error ? <FormError error={error} /> : <Spinner />
+
+  const outcome = describeOutcome(scan)
+  const counted = scan.walking
+    ? `${formatCount(scan.found, 'file')} found so far`
+    : `${scan.done.toLocaleString('en-GB')} of ${formatCount(scan.found, 'file')}`
+  return (
+    <div className={`${styles.card} ${styles.scan}`}>
+      <div className={styles.row}>
+        <span className={styles.emblem}>{scan.running ? <Spinner label="Scan" /> : <CircleCheck />}</span>
+        <div className={styles.lines}>
+          <strong role="status">{scan.running ? 'Scanning…' : 'Up to date'}</strong>
+          <small>{scan.running ? counted : outcome ? `Last scan: ${outcome}` : 'No scan is running.'}</small>
+        </div>
+        {!scan.running && action}
+      </div>
+      {scan.running && (
+        <div className={styles.running}>
+          <ProgressBar label="Files read" percent={scanPercent(scan)} />
+          <small>{outcome || 'Looking for files'}</small>
+          <small>{scan.path}</small>
+        </div>
+      )}
+    </div>
+  )
+}
+
+/** Folder counts are final only when a scan has ended. */
+function useRefreshAfter(running: boolean) {
+  const client = useQueryClient()
+  const wasRunning = useRef(false)
+  useEffect(() => {
+    if (wasRunning.current && !running) void client.invalidateQueries({ queryKey: keys.catalog })
+    wasRunning.current = running
+  }, [running, client])
+}

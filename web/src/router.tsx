@@ -1,0 +1,184 @@
+import type { QueryClient } from '@tanstack/react-query'
+import {
+  createRootRouteWithContext,
+  createRoute,
+  createRouter,
+  lazyRouteComponent,
+  redirect,
+} from '@tanstack/react-router'
+import { lazy, type ReactNode } from 'react'
+import { flag, localPath, oneOf, parseSearch, type RawSearch, stringifySearch, text } from './address'
+import { sessionQuery, setupQuery, workQuery } from './api/queries'
+import type { Area, WorkType } from './api/types'
+import { workTypes } from './catalog/words'
+import { AreaPage } from './features/browse/AreaPage'
+import { parseAreaSearch } from './features/browse/areaSearch'
+import { CollectionsPage } from './features/browse/CollectionsPage'
+import { PersonPage } from './features/browse/PersonPage'
+import { SeriesPage } from './features/browse/SeriesPage'
+import { TitlePage } from './features/browse/title/TitlePage'
+import { HomePage } from './features/home/HomePage'
+import { SearchPage } from './features/search/SearchPage'
+import { CrashPage, NotFoundPage } from './shell/ErrorPages'
+import { Shell } from './shell/Shell'
+import { SignedIn } from './shell/SignedIn'
+import { Loading } from './ui/Spinner'
+
+const WatchPage = lazy(async () => ({ default: (await import('./features/watch/WatchPage')).WatchPage }))
+const ReadPage = lazy(async () => ({ default: (await import('./features/read/ReadPage')).ReadPage }))
+
+const root = createRootRouteWithContext<{ queryClient: QueryClient }>()()
+
+const signIn = createRoute({
+  getParentRoute: () => root,
+  path: 'sign-in',
+  validateSearch: (raw: RawSearch): { token?: string; next?: string } => ({
+    token: text(raw.token),
+    next: localPath(raw.next),
+  }),
+  beforeLoad: async ({ context: { queryClient }, search }) => {
+    if (search.token) return
+    if (await queryClient.ensureQueryData(sessionQuery)) throw redirect({ to: '/', replace: true })
+    if ((await queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/setup', replace: true })
+  },
+  component: lazyRouteComponent(() => import('./features/signin/SignInPage'), 'SignInPage'),
+})
+
+const setup = createRoute({
+  getParentRoute: () => root,
+  path: 'setup',
+  validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
+  beforeLoad: async ({ context: { queryClient } }) => {
+    if (!(await queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/', replace: true })
+  },
+  component: lazyRouteComponent(() => import('./features/signin/SetupPage'), 'SetupPage'),
+})
+
+const signedIn = createRoute({
+  getParentRoute: () => root,
+  id: 'signed-in',
+  beforeLoad: async ({ context: { queryClient }, location }) => {
+    if (await queryClient.ensureQueryData(sessionQuery)) return
+    const next = location.href === '/' ? undefined : location.href
+    throw redirect({ to: '/sign-in', search: { next }, replace: true })
+  },
+  component: SignedIn,
+})
+
+const setupFolders = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'setup/folders',
+  component: lazyRouteComponent(() => import('./features/scan/SetupFoldersPage'), 'SetupFoldersPage'),
+})
+
+function parseOpening(raw: RawSearch): { edition?: string; restart?: boolean } {
+  return { edition: text(raw.edition), restart: flag(raw.restart) }
+}
+
+const play = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'play/$workId',
+  validateSearch: parseOpening,
+  component: function Play(): ReactNode {
+    const { workId } = play.useParams()
+    const { edition, restart } = play.useSearch()
+    return <WatchPage key={workId} workId={workId} editionId={edition} fromStart={restart} />
+  },
+})
+
+const open = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'open/$workId',
+  validateSearch: parseOpening,
+  component: function Open(): ReactNode {
+    const { workId } = open.useParams()
+    const { edition, restart } = open.useSearch()
+    return <ReadPage key={workId} workId={workId} editionId={edition} fromStart={restart} />
+  },
+})
+
+const shell = createRoute({ getParentRoute: () => signedIn, id: 'shell', component: Shell })
+const inShell = { getParentRoute: () => shell }
+
+function areaRoute<A extends Area>(area: A) {
+  return createRoute({
+    ...inShell,
+    path: area,
+    validateSearch: parseAreaSearch,
+    component: () => <AreaPage area={area} />,
+  })
+}
+
+function parseType(raw: RawSearch): { type?: WorkType } {
+  return { type: oneOf(raw.type, workTypes) }
+}
+
+const pages = [
+  createRoute({
+    ...inShell,
+    path: '/',
+    validateSearch: (raw: RawSearch): { recent?: string } => ({ recent: text(raw.recent) }),
+    component: HomePage,
+  }),
+  areaRoute('watch'),
+  areaRoute('listen'),
+  areaRoute('read'),
+  createRoute({ ...inShell, path: 'collections', validateSearch: parseType, component: CollectionsPage }),
+  createRoute({
+    ...inShell,
+    path: 'search',
+    validateSearch: (raw: RawSearch): { q?: string; type?: WorkType } => ({
+      q: text(raw.q),
+      ...parseType(raw),
+    }),
+    component: SearchPage,
+  }),
+  createRoute({
+    ...inShell,
+    path: 'titles/$workId',
+    validateSearch: (raw: RawSearch): { season?: string; track?: string } => ({
+      season: text(raw.season),
+      track: text(raw.track),
+    }),
+    // Fetched as the pointer rests on a link, so the page opens whole. The page itself reports a failure.
+    loader: async ({ context: { queryClient }, params }) => {
+      await queryClient.ensureQueryData(workQuery(params.workId)).catch(() => undefined)
+    },
+    remountDeps: ({ params }) => params,
+    component: TitlePage,
+  }),
+  createRoute({ ...inShell, path: 'series/$seriesId', component: SeriesPage }),
+  createRoute({ ...inShell, path: 'people/$personId', validateSearch: parseType, component: PersonPage }),
+  createRoute({
+    ...inShell,
+    path: 'settings',
+    component: lazyRouteComponent(() => import('./features/scan/SettingsPage'), 'SettingsPage'),
+  }),
+  createRoute({ ...inShell, path: '$', component: NotFoundPage }),
+] as const
+
+export function createAppRouter(queryClient: QueryClient) {
+  return createRouter({
+    routeTree: root.addChildren([
+      signIn,
+      setup,
+      signedIn.addChildren([setupFolders, play, open, shell.addChildren(pages)]),
+    ]),
+    context: { queryClient },
+    basepath: new URL(document.baseURI).pathname,
+    parseSearch,
+    stringifySearch,
+    scrollRestoration: true,
+    defaultPreload: 'intent',
+    defaultPendingMs: 400,
+    defaultPendingMinMs: 0,
+    defaultPendingComponent: () => <Loading />,
+    defaultErrorComponent: CrashPage,
+  })
+}
+
+declare module '@tanstack/react-router' {
+  interface Register {
+    router: ReturnType<typeof createAppRouter>
+  }
+}

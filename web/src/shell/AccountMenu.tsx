@@ -1,0 +1,76 @@
+import { useMutation } from '@tanstack/react-query'
+import { useNavigate } from '@tanstack/react-router'
+import { LogOut, Moon, Settings, Sun, SunMoon } from 'lucide-react'
+import { useState } from 'react'
+import { Button } from 'react-aria-components'
+import { api, unwrap } from '../api/client'
+import { serverUrl } from '../api/urls'
+import { useSession } from '../api/useSession'
+import { useListen } from '../features/listen'
+import { useOutbox } from '../progress/ProgressProvider'
+import { Avatar } from '../ui/Avatar'
+import { Menu, MenuItem, MenuSection } from '../ui/Menu'
+import { useReportError } from '../ui/Toasts'
+import styles from './AccountMenu.module.css'
+import { chooseTheme, savedTheme, themes } from './theme'
+
+const themeLooks = {
+  system: { name: 'Match this device', icon: SunMoon },
+  light: { name: 'Light', icon: Sun },
+  dark: { name: 'Dark', icon: Moon },
+}
+
+export function AccountMenu() {
+  const { session, isAdministrator } = useSession()
+  const [theme, setTheme] = useState(savedTheme)
+  const navigate = useNavigate()
+  const { pause } = useListen()
+  const outbox = useOutbox()
+  const signOut = useMutation({
+    mutationFn: async () => {
+      pause()
+      await outbox.flush()
+      await unwrap(api.DELETE('/api/v1/session'))
+    },
+    // A fresh page keeps nothing of this person's library in memory.
+    onSuccess: () => window.location.assign(serverUrl('sign-in')),
+    onError: useReportError(),
+  })
+  if (!session) return null
+
+  return (
+    <Menu
+      trigger={
+        <Button aria-label={`Account: ${session.profile.name}`} className={styles.trigger}>
+          <Avatar name={session.profile.name} color={session.profile.avatar_color} />
+        </Button>
+      }
+    >
+      <MenuSection title="Appearance" selectionMode="single" selectedKeys={[theme]}>
+        {themes.map((choice) => (
+          <MenuItem
+            key={choice}
+            id={choice}
+            icon={themeLooks[choice].icon}
+            onAction={() => {
+              chooseTheme(choice)
+              setTheme(choice)
+            }}
+          >
+            {themeLooks[choice].name}
+          </MenuItem>
+        ))}
+      </MenuSection>
+      <MenuSection title={session.email ?? session.profile.name}>
+        {isAdministrator && (
+          <MenuItem icon={Settings} onAction={() => navigate({ to: '/settings' })}>
+            Settings
+          </MenuItem>
+        )}
+        <MenuItem icon={LogOut} onAction={() => signOut.mutate()}>
+          Sign out
+        </MenuItem>
+      </MenuSection>
+    </Menu>
+  )
+}

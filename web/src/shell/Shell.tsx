@@ -1,0 +1,63 @@
+import { Link, Outlet, useRouter } from '@tanstack/react-router'
+import { useEffect, useRef, useSyncExternalStore } from 'react'
+import { useLiveRefresh } from '../api/useLiveRefresh'
+import { useSession } from '../api/useSession'
+import { PlayerBar } from '../features/listen'
+import { useSearchShortcut } from '../features/search/useSearchShortcut'
+import { Logo } from '../ui/Logo'
+import { AccountMenu } from './AccountMenu'
+import { Navigation } from './Navigation'
+import { ScanBadge } from './ScanBadge'
+import styles from './Shell.module.css'
+
+export function Shell() {
+  const { isAdministrator } = useSession()
+  const scrolled = useSyncExternalStore(subscribeToScroll, () => window.scrollY > 8)
+  const main = useFocusOnNewPage()
+  useLiveRefresh()
+  useSearchShortcut()
+
+  return (
+    <div className={styles.shell}>
+      <header className={styles.header} data-theme="inherit" data-scrolled={scrolled || undefined}>
+        <button type="button" className={styles.skip} onClick={() => main.current?.focus()}>
+          Skip to content
+        </button>
+        <Link to="/" activeOptions={{ exact: true }} className={styles.logo}>
+          <Logo />
+        </Link>
+        <Navigation placement="top" />
+        {isAdministrator && <ScanBadge />}
+        <AccountMenu />
+      </header>
+      <main ref={main} tabIndex={-1} className={styles.main}>
+        <Outlet />
+      </main>
+      <div className={styles.dock}>
+        <PlayerBar />
+        <Navigation placement="bottom" />
+      </div>
+    </div>
+  )
+}
+
+function subscribeToScroll(onScroll: () => void) {
+  window.addEventListener('scroll', onScroll, { passive: true })
+  return () => window.removeEventListener('scroll', onScroll)
+}
+
+/** After a change of page, the keyboard and a screen reader carry on from its content. */
+function useFocusOnNewPage() {
+  const main = useRef<HTMLElement>(null)
+  const router = useRouter()
+  useEffect(
+    () =>
+      router.subscribe('onRendered', ({ fromLocation, pathChanged }) => {
+        if (fromLocation && pathChanged && !main.current?.contains(document.activeElement)) {
+          main.current?.focus({ preventScroll: true })
+        }
+      }),
+    [router],
+  )
+  return main
+}
