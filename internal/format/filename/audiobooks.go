@@ -16,7 +16,7 @@ func Audiobook(path string) Name {
 	var name Name
 	if len(folders) == 0 {
 		name = readShelvedBook(p.before(p.pieceStart()).text, nil)
-		name.Title = cmp.Or(name.Title, name.Series, displayText(stem))
+		name.Title = cmp.Or(name.Title, displayText(stem))
 	} else {
 		last := len(folders) - 1
 		name = readShelvedBook(folders[last], folders[:last])
@@ -48,7 +48,7 @@ func withoutDiscFolder(folders []string) (rest []string, disc int) {
 	switch {
 	case !ok:
 		return folders, 0
-	case title == "", last > 0 && sameName(readBookName(folders[last-1], folders[:last-1]).Title, readBookName(title, folders[:last-1]).Title):
+	case title == "", last > 0 && sameName(readBookName(folders[last-1], folders[:last-1]).Title, title): // "Title/Title CD1"
 		return folders[:last], disc
 	}
 	return append(slices.Clone(folders[:last]), title), disc
@@ -96,6 +96,6 @@ func (p phrase) standsAlone(file, folder Name, depth int) bool {
 	case depth == 1:
 		return looksLikePeople(folder.Title) && !p.isNumber(0)
 	}
-	// "Author/Title/01 - Chapter.m4b" cannot be told from a series, and is the commoner.
+	// "03 - Name.m4b" is how a book's chapters are numbered too, so it stays with its folder.
 	return depth == 2 && file.Position != nil && !p.isNumber(0)
 }

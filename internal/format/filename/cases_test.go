@@ -10,27 +10,8 @@ import (
 	"unicode"
 
 	"github.com/alcove-library/alcove/internal/format"
-	"github.com/alcove-library/alcove/internal/format/filename"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
-
-func parse(kind, path string) filename.Name {
-	switch kind {
-	case "movies":
-		return filename.Film(path)
-	case "tv":
-		return filename.Episode(path, nil)
-	case "comics":
-		return filename.Comic(path)
-	case "audiobooks":
-		return filename.Audiobook(path)
-	case "books":
-		return filename.Book(path)
-	case "music":
-		return filename.Track(path)
-	}
-	return filename.Video(path)
-}
 
 // loosely spells a value for comparison: strings by their letters and digits alone.
 func loosely(value any) string {

@@ -25,9 +25,14 @@ func (p phrase) display(from, to int) string {
 	}
 	text := before + body + after
 	spaced := strings.ContainsAny(body, " _") || !strings.Contains(body, ".") && strings.Contains(after, " ")
-	if !spaced || isDotted(body) {
+	switch {
+	case consistsOf(body, digits+"."): // "2.5", "11.22.63"
+		text = strings.Trim(text, ". ")
+	case isSlug(p.text) && strings.ContainsAny(body, asciiLetters):
+		text = strings.ReplaceAll(text, "-", " ")
+	case !spaced || isDotted(body):
 		text = dotsToSpaces(text)
-	} else if to < p.len() && strings.HasSuffix(after, ".") && !endsInInitial(body) {
+	case to < p.len() && strings.HasSuffix(after, ".") && !endsInInitial(body):
 		text = strings.TrimRight(text, ".")
 	}
 	return trim(text)
@@ -41,6 +46,14 @@ func displayText(text string) string {
 	}
 	return p.display(0, p.len())
 }
+
+// isSlug recognises "the-salt-road-2010".
+func isSlug(text string) bool {
+	return strings.Count(text, "-") >= 3 && consistsOf(text, asciiLetters[:26]+digits+"-")
+}
+
+// words is display without the punctuation around the tokens.
+func (p phrase) words(from, to int) string { return displayText(p.written(from, to)) }
 
 // isDotted recognises "Some.Dotted.Name (US)", where a space has crept in.
 func isDotted(text string) bool {
@@ -58,7 +71,7 @@ func dotsToSpaces(text string) string {
 		next := pieces[i+1]
 		out.WriteString(piece)
 		switch {
-		case isInitial(piece) && isInitial(next), len(piece) == 1 && len(next) == 1 && allDigits(piece+next):
+		case isInitial(piece) && isInitial(next), len(piece) == 1 && allDigits(piece) && len(leadingDigits(next)) == 1:
 			out.WriteByte('.')
 		case isInitial(piece) && i > 0 && isInitial(pieces[i-1]):
 			out.WriteString(". ")

@@ -4,7 +4,7 @@ package filename
 func isEditionName(word string) bool {
 	switch word {
 	case "extended", "theatrical", "unrated", "uncut", "uncensored", "remastered", "restored", "criterion", "imax",
-		"colorized", "colourised", "despecialized":
+		"colorized", "colourised", "despecialized", "redux":
 		return true
 	}
 	return false
@@ -37,6 +37,7 @@ func (p phrase) editionEnd(i int) int {
 	case end > i && p.near(end) && (p.is(end, "edition", "cut", "version") || p.is(end, "collection") && p.is(i, "criterion")):
 		return end + 1
 	case p.is(i, "edition", "édition") && p.is(i+1, "collector", "spéciale", "speciale", "limitée"),
+		p.is(i, "open") && p.is(i+1, "matte"),
 		p.is(i, "version") && p.is(i+1, "longue", "intégrale", "integrale"):
 		return i + 2
 	case isEditionName(p.word(i)):
@@ -48,14 +49,18 @@ func (p phrase) editionEnd(i int) int {
 // firstEdition returns the first edition at or after from.
 func (p phrase) firstEdition(from int) string {
 	start := p.find(from, p.len(), func(i int) bool { return p.editionEnd(i) > i })
-	return p.display(start, p.editionEnd(start))
+	return p.words(start, p.editionEnd(start))
 }
 
 // beforeEditions returns where a title ends without the editions that close it.
-// In a tidy name, one word in ordinary case stays: "Jim Jefferies Uncensored (2009)".
+// In a tidy name, one word in ordinary case stays: "Paradise Restored (2009)".
 func (p phrase) beforeEditions(from, to int, tidy bool) int {
 	for i := from + 1; i < to; i++ {
-		if p.editionEnd(i) != to || isArticle(p.word(i-1)) && i-1 == from {
+		end := p.editionEnd(i)
+		if end > i && end == to-1 && p.likelyRelease(end) && !tidy {
+			end = to
+		}
+		if end != to || isArticle(p.word(i-1)) && i-1 == from {
 			continue
 		}
 		if tidy && to == i+1 && !p.shouted(i) && !p.afterDash(i) && !p.opensBracket(i) {

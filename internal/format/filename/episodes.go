@@ -9,47 +9,54 @@ import (
 // Episode reads the path of an episode or of a show's extra. Siblings may be nil.
 func Episode(path string, siblings *Siblings) Name {
 	folders, stem := splitPath(path)
+	name := readEpisodePath(folders, stem, siblings)
+	// An episode in a folder of its own may leave the numbering to that folder.
+	if last := len(folders) - 1; last >= 0 && name.Episodes == nil && name.AirDate == "" && !name.Extra {
+		if tokenise(folders[last]).isEpisodeFolder(last > 0 && (IsPlaceholder(stem) || isCryptic(stem))) {
+			return readEpisodePath(folders[:last], folders[last], nil)
+		}
+	}
+	return name
+}
+
+// isEpisodeFolder recognises "Episode 3" and, if any number will do, "03 - Title" and "Show.307.HDTV".
+func (p phrase) isEpisodeFolder(anyNumber bool) bool {
+	m, ok := p.episodeOnly(0)
+	if start := p.titleStart(); !ok && p.seasonOnly(0).season == nil {
+		m, ok = p.bareNumber(start, surroundings{showEnd: start})
+		ok = ok && (anyNumber && p.padded(m.start) || p.sureRelease(m.end) && p.gap(m.start) == ".")
+	}
+	return ok && len(m.episodes) == 1
+}
+
+func readEpisodePath(folders []string, stem string, siblings *Siblings) Name {
 	var name Name
 	p := name.readLabels(stem)
-
+	_, numbered := p.seasonAndEpisode()
+	date, _, _ := p.firstDate()
+	if last := len(folders) - 1; last > 0 && date != "" && folders[last] == date[:4] {
+		folders = folders[:last]
+	}
 	extras := extrasFolder(folders)
-	if extras < len(folders) && p.skipPrefix(0, folders[extras]) > 0 && LooksLikeEpisode(stem+".ext") {
+	if numbered && extras < len(folders) && p.skipPrefix(0, folders[extras]) > 0 {
 		extras = len(folders) // the show has that name
 	}
 	show := readShowFolders(folders[:extras])
-	m, numbered := p.seasonAndEpisode()
-	suffix := p.extraSuffix()
-	// In "Show - S01E02 - The Trailer" the last word is the title's.
-	if _, _, dated := p.firstDate(); (numbered || dated < p.len()) && strings.Contains(p.gap(suffix), " ") || suffix < m.end {
-		suffix = p.len()
+
+	if extras < len(folders) {
+		name.Extra, name.ExtraTitle = true, p.display(0, p.len())
+	} else {
+		p = name.takeEpisodeExtra(p)
 	}
 	switch {
-	case extras < len(folders):
-		name.Extra, name.ExtraTitle = true, p.display(0, p.len())
-	case suffix < p.len():
-		name.Extra, name.ExtraTitle = true, p.suffixTitle(suffix)
-	case p.opensAsSample():
-		name.Extra, name.ExtraTitle = true, "Sample"
-	case p.isCreditless():
-		name.Extra, name.ExtraTitle = true, p.display(p.find(0, p.len(), p.creditless), p.releaseStart(p.titleStart()))
-	}
-	p = p.before(suffix)
-
-	switch date, _, _ := p.firstDate(); {
-	case numbered:
-		name.readEpisode(p, show, siblings)
-	case show.release != nil && date == "" && show.release.numbersOneEpisode():
+	case !numbered && date == "" && show.release != nil:
 		name.readEpisode(*show.release, show, nil)
-	case name.Extra:
-		if show.Series == "" {
-			name.Series, name.Year = p.showName(p.titleStart(), p.find(0, p.len(), p.creditless))
-		}
-	case !isHash(stem):
+	case numbered, !name.Extra && !isHash(stem):
 		name.readEpisode(p, show, siblings)
+	case name.Extra && show.Series == "":
+		name.Series, name.Year = p.showName(p.titleStart(), p.len())
 	}
-	if name.Season == nil {
-		name.Season = show.Season
-	}
+	name.Season = cmp.Or(name.Season, show.Season)
 	name.nameShow(show, isCryptic(stem))
 	if name.Extra {
 		name.Title = ""
@@ -57,40 +64,47 @@ func Episode(path string, siblings *Siblings) Name {
 	return name
 }
 
-func (p phrase) numbersOneEpisode() bool {
-	m, ok := p.seasonAndEpisode()
-	date, _, _ := p.firstDate()
-	return ok && len(m.episodes) <= 3 || date != ""
+// takeEpisodeExtra recognises an extra by its own name, and returns the rest of that name.
+func (n *Name) takeEpisodeExtra(p phrase) phrase {
+	suffix := p.extraSuffix()
+	// In "Show - S01E02 - The Trailer" the last word is the title's.
+	endsTitle := strings.Contains(p.gap(suffix), " ") && p.find(0, suffix, func(i int) bool { return p.isNumber(i) && !p.isYear(i) }) < suffix
+	switch creditless := p.find(0, p.len(), p.creditless); {
+	case suffix < p.len() && !endsTitle:
+		n.Extra, n.ExtraTitle = true, p.suffixTitle(suffix)
+		return p.before(suffix)
+	case p.opensAsSample():
+		n.Extra, n.ExtraTitle = true, "Sample"
+	case creditless < p.len():
+		n.Extra, n.ExtraTitle = true, p.words(creditless, p.find(creditless+1, p.len(), p.opensBracket))
+		return p.before(creditless)
+	}
+	return p
 }
-
-// creditless recognises an anime's opening or ending, shipped without its credits.
-func (p phrase) creditless(i int) bool { return p.is(i, "ncop", "nced") }
-func (p phrase) isCreditless() bool    { return p.find(0, p.len(), p.creditless) < p.len() }
 
 // readEpisode fills in what one name says, trying each kind of marker from the surest down.
 func (n *Name) readEpisode(p phrase, show showFolders, siblings *Siblings) {
 	start := p.titleStart()
 	// Numbers in the show's own name are not episodes: "The 100", "Babylon 5".
-	from := p.skipPrefix(start, show.Series)
-	if from == p.len() {
-		from = start
+	showEnd := p.skipPrefix(start, show.Series)
+	if showEnd == p.len() {
+		showEnd = start
 	}
 	date, dateStart, dateEnd := p.firstDate()
 	n.AirDate = date
 
 	m, ok := p.seasonAndEpisode()
 	if !ok {
-		m, ok = p.looseMarker(start, from, dateStart, show.Season, siblings)
+		m, ok = p.looseMarker(start, surroundings{showEnd, show.Series != "" || show.Season != nil, show.Season, siblings})
 	}
 	switch {
 	case ok:
 		n.Season, n.Episodes = m.season, m.episodes
-		inSeason := m.season != nil || show.Season != nil && m.episodes[0] < 100
-		n.Absolute = !inSeason
+		n.Absolute = m.season == nil && (show.Season == nil || m.episodes[0] >= 100)
 	case date != "":
 		m = marker{start: dateStart, end: dateEnd}
 	case show.Series != "":
-		n.Title = p.episodeTitle(from)
+		n.Title = p.episodeTitle(showEnd)
 		return
 	default:
 		n.Series, n.Year = p.showName(start, p.len())
@@ -98,101 +112,25 @@ func (n *Name) readEpisode(p phrase, show showFolders, siblings *Siblings) {
 		return
 	}
 
-	if m.start < start {
-		start = 0
-	}
-	if dateStart == start && dateEnd <= m.start {
-		start = dateEnd
-	}
-	seriesEnd := m.start
-	if dateStart > start {
-		seriesEnd = min(seriesEnd, dateStart)
-	}
-	n.Series, n.Year = p.showName(start, seriesEnd)
-	if p.is(m.end, "v") && p.glued(m.end+1) {
-		m.end += 2
-	}
-	if dateStart == m.end {
-		m.end = dateEnd
-	}
-	n.Title = p.episodeTitle(m.end)
-	if part, _ := p.stackedPart(m.end, p.len(), false); part > 0 {
-		n.Part = part
-	}
-	// "S01E02 - Show - Title" is not a known habit, so a leading marker leaves the show to the folders.
-}
-
-// looseMarker finds an episode whose season, if it has one, stands apart from it.
-func (p phrase) looseMarker(start, from, date int, folderSeason *int, siblings *Siblings) (marker, bool) {
-	var season *int
-	seasonStart := p.len()
-	for i := from; i < p.len() && season == nil; i++ {
-		if number, end, ok := p.seasonAt(i); ok {
-			season, seasonStart, from = &number, i, end
-		} else if p.isSpecial(i) {
-			season, seasonStart, from = new(0), i, i+1
-		}
-	}
-
-	m, ok := p.episodeOnly(start)
-	bare := !ok && date == p.len()
-	if bare {
-		if m, ok = p.bareNumber(start, from); !ok && season != nil && *season == 0 {
-			m.start, m.end, m.episodes = from, from+1, make([]int, 1)
-			m.episodes[0], ok = p.number(from)
-		}
-	}
-	if !ok {
-		return m, false
-	}
-	if bare {
-		if season == nil && p.isDashedPair(m.start, folderSeason) {
-			first, _ := p.number(m.start)
-			second, _ := p.number(m.start + 1)
-			return marker{m.start, m.start + 2, &first, []int{second}}, true
-		}
-		if p.isPacked(m, cmp.Or(season, folderSeason), siblings.numberingFor(p.written(start, m.start))) {
-			m = m.unpacked()
-		}
-	}
-	m.season, m.start = cmp.Or(m.season, season), min(m.start, seasonStart)
-	return m, true
-}
-
-// isSpecial recognises the "OVA 2" or "SP01" of an anime.
-func (p phrase) isSpecial(i int) bool {
-	return p.startsWord(i) && p.isNumber(i+1) && len(p.word(i+1)) <= 2 &&
-		(p.is(i, "ova", "oav", "oad", "sp") || p.is(i, "special") && p.afterDash(i))
-}
-
-// isDashedPair recognises "1-02" and "1.02" as season and episode: the two
-// numbers of a range would have as many digits as each other.
-func (p phrase) isDashedPair(i int, folderSeason *int) bool {
-	season, _ := p.number(i)
-	return len(p.word(i)) == 1 && p.isNumber(i+1) && len(p.word(i+1)) == 2 && !p.glued(i+2) &&
-		(p.gap(i+1) == "-" || p.gap(i+1) == "." && i == 0) && (folderSeason == nil || *folderSeason == season)
-}
-
-// isPacked decides whether a bare 307 means season 3, episode 7.
-func (p phrase) isPacked(m marker, season *int, siblings numbering) bool {
-	number := m.episodes[0]
 	switch {
-	case number < 100, siblings == absolute:
-		return false
-	case season != nil:
-		return number/100 == *season
-	case number%100 == 0, number%100 > longestSeason, p.isFansub(), p.padded(m.start) && len(p.word(m.start)) == 3:
-		return false
-	case siblings == packed:
-		return true
+	case m.start < start:
+		start = 0
+	case dateStart == start && dateEnd <= m.start:
+		start = dateEnd
+	case dateStart > start:
+		m.start = min(m.start, dateStart)
 	}
-	// Scene releases pack their numbers; people and fansubs who write "Show - 317" count from the start.
-	return !p.afterDash(m.start) && (p.gap(m.start) == "." || p.hasRelease() && p.gap(m.start) != "_")
-}
+	n.Series, n.Year = p.showName(start, m.start)
 
-// isFansub recognises the group in front or the checksum behind an anime release.
-func (p phrase) isFansub() bool {
-	return p.inBracket(0) && p.bracket(0) != '(' || p.find(0, p.len(), p.isChecksum) < p.len()
+	title := p.wordEnd(m.end - 1) // past the "v2" of "05v2"
+	if title == dateStart {
+		title = dateEnd
+	}
+	if len(p.word(title)) >= 3 && p.isNumber(title) && !p.isYear(title) && p.afterDash(title) && p.afterDash(title+1) {
+		title++ // the absolute number in "S02E01 - 013 - Title"
+	}
+	n.Title = p.episodeTitle(title)
+	n.Part, _ = p.stackedPart(title, p.len(), false)
 }
 
 // episodeTitle reads the words from token i on, up to any description of the copy.
@@ -207,7 +145,9 @@ func (p phrase) episodeTitle(i int) string {
 		_, _, dated := p.date(j)
 		return p.opensBracket(j) && (j == i || dated || !p.isTitleBracket(j))
 	})
-	if isGroup := p.gap(i) == "-" && p.wordEnd(i) == p.len() && !strings.Contains(p.text, " "); isGroup {
+	isGroup := p.gap(i) == "-" && p.wordEnd(i) == p.len() && strings.Contains(p.text, ".")
+	firstOwnWord := p.find(i, end, func(j int) bool { return !isReleaseShorthand(p.word(j)) && !isReleaseOrTitleWord(p.word(j)) })
+	if isGroup || !tidy && firstOwnWord == end && p.text == strings.ToLower(p.text) {
 		return ""
 	}
 	if part, at := p.stackedPart(i, p.len(), false); part > 0 {
@@ -216,18 +156,12 @@ func (p phrase) episodeTitle(i int) string {
 	return p.display(i, end)
 }
 
-// endsInRelease reports release words outside brackets that no title could be
-// mistaken for: several of them, or one with a digit in it.
+// endsInRelease reports a release word outside brackets that no title could be
+// mistaken for: one in capitals, with a digit in it, or a kind of rip.
 func (p phrase) endsInRelease(from int) bool {
-	count := 0
-	for i := from; i < p.len(); i++ {
-		if p.sureRelease(i) && !p.inBracket(i) {
-			if count++; count > 1 || p.glued(i+1) || p.shouted(i) || strings.HasSuffix(p.word(i), "rip") {
-				return true
-			}
-		}
-	}
-	return false
+	return p.find(from, p.len(), func(i int) bool {
+		return p.sureRelease(i) && !p.inBracket(i) && (p.glued(i+1) || p.shouted(i) || strings.HasSuffix(p.word(i), "rip"))
+	}) < p.len()
 }
 
 // LooksLikeEpisode reports a sure sign of an episode, for sorting a mixed folder:
@@ -242,7 +176,7 @@ func LooksLikeEpisode(path string) bool {
 		}
 	}
 	if start := p.titleStart(); start > 0 && p.isFansub() {
-		m, ok := p.bareNumber(start, start)
+		m, ok := p.bareNumber(start, surroundings{showEnd: start})
 		if ok && len(p.word(m.start)) >= 2 && p.episodeRank(m.start, start) == fieldOfItsOwn {
 			return true
 		}

@@ -45,7 +45,9 @@ func (p phrase) extraSuffix() int {
 	var isSuffix bool
 	switch word {
 	case "trailer", "sample":
-		isSuffix = start == 0 || afterYear || lowerCase || gap != " " && !isArticle(p.word(start-1))
+		isSuffix = start == 0 || afterYear || !isArticle(p.word(start-1)) && (lowerCase || gap != " " || word == "trailer")
+	case "theme":
+		isSuffix = start == 0
 	case "featurette", "behindthescenes", "deletedscene", "deletedscenes", "teaser":
 		isSuffix = start == 0 || afterYear || strings.Contains(gap, "-")
 	case "scene", "clip", "interview", "deleted", "short", "extra", "other":
@@ -57,23 +59,31 @@ func (p phrase) extraSuffix() int {
 	return start
 }
 
+// filmExtraSuffix also finds a sure word anywhere after the year: "Film.2010.Trailer.1080p".
+func (p phrase) filmExtraSuffix() int {
+	year := p.bracketedYear(1, p.len())
+	if !p.has(year) {
+		year = p.looseYear(0, p.releaseStart(1))
+	}
+	return p.find(year, p.extraSuffix(), func(i int) bool {
+		return p.is(i, "trailer", "teaser", "featurette", "sample") && !p.is(i+1, "fix")
+	})
+}
+
 // opensAsSample recognises "sample-group-film.2010.mkv".
 func (p phrase) opensAsSample() bool { return p.is(0, "sample") && p.gap(1) == "-" }
-
-// before returns the phrase up to token i.
-func (p phrase) before(i int) phrase {
-	if !p.has(i) {
-		return p
-	}
-	return phrase{text: p.text[:p.tokens[i].start], tokens: p.tokens[:i]}
-}
 
 // suffixTitle names an extra after its suffix: "trailer2" gives "Trailer 2".
 func (p phrase) suffixTitle(start int) string {
 	var words []string
-	for _, t := range p.tokens[start:] {
+	for _, t := range p.tokens[start:p.releaseStart(start+1)] {
 		words = append(words, t.word)
 	}
 	title := strings.NewReplacer("behindthe", "behind the ", "deletedscene", "deleted scene").Replace(strings.Join(words, " "))
 	return strings.ToUpper(title[:1]) + title[1:]
+}
+
+// creditless recognises an anime's opening or ending, shipped apart from the episodes.
+func (p phrase) creditless(i int) bool {
+	return p.is(i, "ncop", "nced") || p.is(i, "op", "ed") && p.shouted(i) && p.afterDash(i) && p.isFansub()
 }

@@ -11,41 +11,50 @@ func Film(path string) Name {
 	folders, stem := splitPath(path)
 	var labels Name
 	p := labels.readLabels(stem)
-	extras, suffix := extrasFolder(folders), p.extraSuffix()
-
+	extras, suffix := extrasFolder(folders), p.filmExtraSuffix()
 	file := readFilmName(p.before(suffix), labels)
-	folder, found := filmFolder(folders[:extras])
+	folder := filmFolder(folders[:extras])
+
 	name := file.Name
-	switch {
-	case extras < len(folders):
-		if found {
+	if extras < len(folders) {
+		if folder.Title != "" {
 			name = folder.Name
 		}
 		name.Part, name.Extra, name.ExtraTitle = 0, true, p.display(0, p.len())
 		return name
-	case suffix < p.len():
-		name.Extra, name.ExtraTitle = true, p.suffixTitle(suffix)
-	case p.opensAsSample():
-		name.Extra, name.ExtraTitle = true, "Sample"
 	}
-
-	if found && folder.speaksFor(file) {
-		if name.Extra && suffix < p.len() && file.Title != "" && !contains(file.Title, folder.Title) {
-			name.ExtraTitle = file.Title
-		}
-		if name.Part == 0 && file.Year == 0 && p.skipPrefix(0, folder.Title) == p.len()-2 && isPartWord(p.word(p.len()-2)) {
-			name.Part, _ = p.number(p.len() - 1)
-		}
-		name.Title = folder.Title
-		name.Year = cmp.Or(folder.Year, file.Year)
+	if folder.speaksFor(file) {
+		name.Title, name.Year = folder.Title, cmp.Or(folder.Year, file.Year)
 		name.Edition = cmp.Or(file.Edition, folder.Edition)
 		name.addIDs(folder.IDs)
+		if file.Part == 0 && suffix == p.len() {
+			name.readAfterFolderName(p, folder)
+		}
 	}
-	if !name.Extra {
-		name.Part = cmp.Or(name.Part, folder.Part)
-		name.Title = cmp.Or(name.Title, displayText(stem))
+	switch {
+	case p.opensAsSample():
+		name.Extra, name.ExtraTitle = true, "Sample"
+	case suffix == p.len():
+		name.Title, name.Part = cmp.Or(name.Title, displayText(stem)), cmp.Or(name.Part, folder.Part)
+	case file.Title != "" && !contains(file.Title, name.Title):
+		name.Extra, name.ExtraTitle = true, file.Title
+	default:
+		name.Extra, name.ExtraTitle = true, p.suffixTitle(suffix)
 	}
 	return name
+}
+
+// readAfterFolderName reads what a file adds to its folder's name: the part in
+// "Film/Film Part 2", or the edition in "Film (2010)/Film (2010) - Black and White".
+func (n *Name) readAfterFolderName(p phrase, folder filmName) {
+	i := p.skipPrefix(0, folder.Title)
+	switch {
+	case i == 0:
+	case isPartWord(p.word(i)) && i+2 == p.len():
+		n.Part, _ = p.count(i + 1)
+	case folder.tidy && p.isYear(i) && p.afterDash(i+1) && !p.hasRelease() && !p.likelyRelease(i+1) && !p.inBracket(i+1):
+		n.Edition = cmp.Or(n.Edition, p.display(i+1, p.len()))
+	}
 }
 
 // filmName is one file or folder name read as a film's.
@@ -63,6 +72,9 @@ func readFilmName(p phrase, labels Name) filmName {
 		start = end
 	}
 	film := filmName{Name: labels, release: p.hasRelease()}
+	if p.padded(start) && len(p.word(start)) == 2 && p.has(start+1) && (p.afterDash(start+1) || p.gap(start+1) == ". ") {
+		start++ // its place in a collection: "01 - Title"
+	}
 	end := p.releaseStart(p.wordEnd(start))
 	year := p.bracketedYear(start+1, p.len())
 	film.tidy = p.has(year) && p.bracket(year) == '(' && strings.HasPrefix(strings.TrimLeft(p.gap(year), ".!?)]'"), " ")
@@ -75,8 +87,13 @@ func readFilmName(p phrase, labels Name) filmName {
 		start++
 	case p.has(year):
 		film.Year, _ = p.number(year)
-		if film.tidy || year <= p.find(start+1, p.len(), p.sureRelease) {
+		if film.tidy {
 			end = year
+		} else if year <= p.find(start+1, p.len(), p.sureRelease) {
+			end = p.beforeShouting(start+1, year)
+			if film.release && end-2 > start && p.wholeWord(end-2) == "3d" {
+				end -= 2
+			}
 		}
 	}
 
@@ -87,9 +104,9 @@ func readFilmName(p phrase, labels Name) filmName {
 	end = p.beforeEditions(start, end, film.tidy)
 	film.Title = p.display(start, end)
 	film.Edition = cmp.Or(film.Edition, p.firstEdition(end))
-	film.collection = p.isYear(year+1) && p.gap(year+1) == "-" || isShelf(film.Title) ||
+	film.collection = p.isYear(year+1) && p.gap(year+1) == "-" ||
 		p.find(start, end, func(i int) bool { return isCollectionWord(p.word(i)) }) < end
-	film.cryptic = film.Year == 0 && isCryptic(p.text)
+	film.cryptic = isCryptic(p.text) || p.siteEnd(0) > 0 && isCryptic(p.written(start, p.len()))
 	return film
 }
 
@@ -97,7 +114,7 @@ func readFilmName(p phrase, labels Name) filmName {
 // release words the last counts, as the others belong to the title: "1917.2019".
 func (p phrase) looseYear(start, release int) int {
 	for i := min(release, p.len()) - 1; i > start; i-- {
-		if p.isYear(i) && !p.is(i-1, "of") {
+		if _, _, dated := p.date(i); p.isYear(i) && !p.is(i-1, "of") && !dated {
 			if p.isYear(i-1) && p.gap(i) == "-" && i-1 > start {
 				return i - 1
 			}
@@ -115,63 +132,44 @@ func (p phrase) isTitleBracket(i int) bool {
 	}) == end
 }
 
-// stackedPart finds "cd1" or "part2". Inside a title, "Part 2" is a sequel's
-// name; only "part2" counts there, and only when no year follows.
-func (p phrase) stackedPart(from, titleEnd int, hasYear bool) (part, at int) {
-	for i := from; i < p.len(); i++ {
-		word := p.word(i)
-		if !p.startsWord(i) {
-			continue
-		}
-		if stem := word[:len(word)-1]; i == p.len()-1 && (stem == "cd" || stem == "part" || stem == "disc") {
-			if letter := strings.Index("abcd", word[len(stem):]); letter >= 0 && (i >= titleEnd || stem == "cd") {
-				return letter + 1, i
-			}
-		}
-		number, ok := p.number(i + 1)
-		if !ok || number > 99 || !p.near(i+1) || p.glued(i+2) && !isOfWord(p.word(i+2)) {
-			continue
-		}
-		isSize := word == "dvd" && (number == 5 || number == 9)
-		if isDiscWord(word) && !isSize || isPartWord(word) && (i >= titleEnd || !hasYear && p.glued(i+1)) {
-			return number, i
-		}
-	}
-	return 0, p.len()
-}
-
 // filmFolder reads the innermost folder that could name a film, looking out of
-// disc folders and a disc's own structure.
-func filmFolder(folders []string) (filmName, bool) {
+// disc folders and a disc's own structure. Its title is empty if there is none.
+func filmFolder(folders []string) filmName {
 	part := 0
 	for _, folder := range slices.Backward(folders) {
 		if rest, disc, ok := DiscFolder(folder); ok {
 			folder, part = rest, disc
 		}
-		if IsPlaceholder(folder) && !allDigits(folder) || isHash(folder) {
-			continue
-		}
 		var labels Name
 		p := labels.readLabels(folder)
 		film := readFilmName(p, labels)
-		film.Part = part
-		return film, film.Title != "" && !film.collection
+		if isShelf(film.Title) {
+			break
+		}
+		if film.tidy || !IsPlaceholder(folder) {
+			film.Part = part
+			return film
+		}
 	}
-	return filmName{Name: Name{Part: part}}, false
+	return filmName{Name: Name{Part: part}}
 }
 
 // speaksFor reports that the folder f is the film's own, and so has the last word on its title.
 func (f filmName) speaksFor(file filmName) bool {
 	switch {
-	case file.Title == "", IsPlaceholder(file.Title) && file.Year == 0 && !allDigits(file.Title):
+	case f.Title == "":
+		return false
+	case file.Title == "", file.Year == 0 && IsPlaceholder(file.Title):
 		return true
+	case f.collection:
+		return sameName(f.Title, file.Title)
 	case file.Year == 0:
 		return f.tidy || len(f.IDs) > 0 || sameName(f.Title, file.Title) ||
 			(f.release || f.Year != 0) && (file.cryptic || contains(file.Title, f.Title))
 	case file.tidy && f.Year != file.Year:
 		return f.Year == 0 && sameName(f.Title, file.Title)
 	case f.Year == file.Year:
-		return sameName(f.Title, file.Title) || !file.tidy && (f.tidy || strings.HasSuffix(key(file.Title), key(f.Title)))
+		return sameName(f.Title, file.Title) || !file.tidy && (file.cryptic || strings.HasSuffix(key(file.Title), key(f.Title)))
 	}
 	// What looked like the file's year may end the title: "Wonder Woman 1984 (2020)".
 	return f.Year == 0 && sameName(f.Title, file.Title) ||

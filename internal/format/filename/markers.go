@@ -16,7 +16,7 @@ func (p phrase) seasonAndEpisode() (marker, bool) {
 	for _, read := range []func(int) (marker, bool){p.worded, p.crossed} {
 		for i := range p.tokens {
 			if m, ok := read(i); ok {
-				return p.withMoreEpisodes(m), true
+				return p.unpackChapter(p.withMoreEpisodes(m), m.end-2), true
 			}
 		}
 	}
@@ -78,14 +78,11 @@ func (p phrase) seasonAt(i int) (season, end int, ok bool) {
 		return season, i + 3, ok
 	case !p.startsWord(i):
 		return 0, i, false
-	case word == "s" && p.glued(i+1):
+	case (word == "s" || word == "se") && p.glued(i+1):
 		season, ok = p.number(i + 1)
 		return season, i + 2, ok && season <= lastYear
-	case isSeasonWord(word) && p.near(i+1):
-		if season, ok = p.count(i + 1); !ok {
-			season = romanNumber(p.word(i + 1))
-			ok = season > 0
-		}
+	case isSeasonWord(word) && p.near(i+1) && !(i == 1 && isArticle(p.word(0))):
+		season, ok = p.count(i + 1)
 		return season, p.skipTotal(i + 2), ok && season <= lastYear && !p.sureRelease(i+1)
 	}
 	// The number comes first only if the season word has no number of its own.
@@ -141,10 +138,10 @@ func (p phrase) withMoreEpisodes(m marker) marker {
 // nextEpisode returns m.end as end if no further episode follows the marker.
 func (p phrase) nextEpisode(m marker) (episode, end int, isRange bool) {
 	at, gap := m.end, p.gap(m.end)
-	isRange = gap == "-" || gap == "~" || gap == "–"
-	joined := isRange || gap == "+" || gap == "&" || gap == " & " || gap == "," || gap == "_" && p.inBracket(at)
+	isRange = gap == "-" || gap == "–" || gap == "~" || gap == " ~ " || gap == "_" && p.inBracket(at)
+	joined := isRange || gap == "+" || gap == "&" || gap == " & " || gap == ","
 	if p.is(at, "and", "et", "to") {
-		isRange = p.is(at, "to")
+		isRange, joined = p.is(at, "to"), p.padded(at+1)
 		at++
 	}
 	if again, ok := p.markerAt(at); ok {
@@ -159,100 +156,10 @@ func (p phrase) nextEpisode(m marker) (episode, end int, isRange bool) {
 	}
 	episode, ok := p.number(at)
 	endsCleanly := !p.glued(at+1) || p.is(at+1, "e", "x", "v")
-	if !ok || !endsCleanly || !lettered && !joined {
+	// "S01E02.03" and "102.103" count on, in numbers that no title would open with.
+	countsOn := gap == "." && episode == m.episodes[len(m.episodes)-1]+1 && (p.padded(at) || episode > 100)
+	if !ok || !endsCleanly || !lettered && !joined && !countsOn {
 		return 0, m.end, false
 	}
 	return episode, at + 1, isRange
-}
-
-// episodeOnly finds a marker that gives no season: "E02", "Episode 2", "#2" or "2of6".
-func (p phrase) episodeOnly(from int) (marker, bool) {
-	for i := from; i < p.len(); i++ {
-		episode, end, ok := p.episodeAt(i)
-		if !ok && p.startsWord(i) && len(p.word(i)) <= 3 && (p.is(i+1, "of") && p.isNumber(i+2) || p.afterHash(i)) {
-			episode, ok = p.number(i)
-			end = i + 1
-		}
-		if !ok {
-			continue
-		}
-		m := p.withMoreEpisodes(marker{start: i, end: p.skipTotal(end), episodes: []int{episode}})
-		if p.is(i, "cap") && episode > 100 { // Spanish releases write 1x02 as "Cap.102"
-			m = m.unpacked()
-		}
-		return m, true
-	}
-	return marker{}, false
-}
-
-func (p phrase) afterHash(i int) bool {
-	gap := p.gap(i)
-	return gap != "" && gap[len(gap)-1] == '#'
-}
-
-// unpacked reads episode 307 as season 3, episode 7.
-func (m marker) unpacked() marker {
-	season := m.episodes[0] / 100
-	var episodes []int
-	for _, episode := range m.episodes {
-		if episode/100 == season {
-			episodes = append(episodes, episode%100)
-		}
-	}
-	return marker{m.start, m.end, &season, episodes}
-}
-
-// bareNumber picks the likeliest episode among the plain numbers of a name.
-// The show's name starts at start and reaches at least to from.
-func (p phrase) bareNumber(start, from int) (marker, bool) {
-	release := p.find(from, p.len(), func(i int) bool { return p.sureRelease(i) && !p.inBracket(i) })
-	best, bestRank := 0, 0
-	for i := from; i < release; i++ {
-		rank := p.episodeRank(i, start)
-		continuesRange := best == i-1 && p.gap(i) == "-"
-		if rank > bestRank && !(bestRank > 0 && continuesRange) || rank == plainNumber && bestRank == plainNumber && !continuesRange {
-			best, bestRank = i, rank
-		}
-	}
-	if bestRank == 0 {
-		return marker{}, false
-	}
-	episode, _ := p.number(best)
-	return p.withMoreEpisodes(marker{start: best, end: best + 1, episodes: []int{episode}}), true
-}
-
-// How much a bare number looks like an episode's. Of plain numbers the last
-// wins, and of the others the first.
-const (
-	plainNumber    = iota + 1 // The 100 109
-	paddedNumber              // Show 05 The 39 Steps
-	fieldOfItsOwn             // Show 2 - 10, Show [10]
-	leadingOrdinal            // 7 - 12 Angry Men
-)
-
-func (p phrase) episodeRank(i, start int) int {
-	versioned := p.is(i+1, "v") && p.glued(i+2)
-	if !p.isNumber(i) || len(p.word(i)) > 4 || p.glued(i) || p.glued(i+1) && !versioned {
-		return 0
-	}
-	endsField := i+1 == p.len() || p.afterDash(i+1) || p.opensBracket(i+1)
-	switch {
-	case p.isYear(i):
-		return 0
-	case p.inBracket(i):
-		if p.fillsBracket(i, i+1) || (versioned || p.gap(i+1) == "-") && p.fillsBracket(i, p.wordEnd(i+1)) {
-			if p.bracket(i) == '(' {
-				return plainNumber
-			}
-			return fieldOfItsOwn
-		}
-		return 0
-	case i == start && start == 0 && (p.padded(i) || endsField && !p.padded(i+1) || p.gap(i+1) == ". "):
-		return leadingOrdinal
-	case p.afterDash(i):
-		return fieldOfItsOwn
-	case p.padded(i):
-		return paddedNumber
-	}
-	return plainNumber
 }

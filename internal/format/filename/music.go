@@ -12,36 +12,39 @@ func Track(path string) Name {
 	folders, stem := splitPath(path)
 	var name Name
 	artist := name.readAlbumFolders(withoutShelves(folders))
-
 	if !strings.Contains(stem, " ") {
 		stem = strings.ReplaceAll(stem, "_", " ")
 	}
+
 	title := name.takeTrackNumber(stem)
 	if name.Position == nil {
-		// "Artist - 01 - Title" and "Artist - Album - 01 - Title"
-		fields := strings.Split(stem, " - ")
-		for i := 1; i < min(len(fields), 3) && name.Position == nil; i++ {
-			if title = name.takeTrackNumber(strings.Join(fields[i:], " - ")); name.Position == nil {
-				title = stem
-			} else if !strings.EqualFold(fields[0], name.Album) {
-				artist = fields[0]
-			}
-			if name.Position != nil && i == 2 {
-				name.Album = cmp.Or(name.Album, trim(fields[1]))
-			}
-		}
+		artist, title = name.takeLeadingFields(stem, artist)
 	}
 	// In an artist's album, a dash is the title's own unless the artist's name comes before it.
-	if first, rest, ok := strings.Cut(title, " - "); ok {
-		if artist == "" || isVariousArtists(artist) || strings.EqualFold(first, artist) || name.Position == nil {
-			artist, title = first, rest
-		}
+	if first, rest, ok := strings.Cut(title, " - "); ok && (artist == "" || isVariousArtists(artist) || strings.EqualFold(first, artist)) {
+		artist, title = first, rest
 	}
 	name.Title = trim(title)
 	if artist = trim(artist); artist != "" {
 		name.Creators = []string{artist}
 	}
 	return name
+}
+
+// takeLeadingFields reads "Artist - 01 - Title" and "Artist - Album - 01 - Title".
+func (n *Name) takeLeadingFields(stem, folderArtist string) (artist, title string) {
+	first, rest, _ := strings.Cut(stem, " - ")
+	if title = n.takeTrackNumber(rest); n.Position == nil {
+		album, rest, _ := strings.Cut(rest, " - ")
+		if title = n.takeTrackNumber(rest); n.Position == nil {
+			return folderArtist, stem
+		}
+		n.Album = cmp.Or(n.Album, trim(album))
+	}
+	if folderArtist != "" && strings.EqualFold(first, n.Album) {
+		return folderArtist, title
+	}
+	return first, title
 }
 
 // readAlbumFolders fills in album, year and disc, and returns the artist.
@@ -103,6 +106,9 @@ func parseYear(text string) (int, bool) {
 // takeTrackNumber reads the "01 - ", "01. ", "(01) " or "1-01 " that opens text, and
 // returns the rest. "99 Luftballons" keeps its number unless it lies in an album.
 func (n *Name) takeTrackNumber(text string) string {
+	if number, ok := strings.CutPrefix(text, "Track "); ok && allDigits(number) && len(number) <= 3 {
+		text = number
+	}
 	rest := strings.TrimLeft(text, "([")
 	number := leadingDigits(rest)
 	if number == "" || len(number) > 3 {
@@ -112,6 +118,9 @@ func (n *Name) takeTrackNumber(text string) string {
 	disc := ""
 	if len(number) <= 2 && len(rest) >= 3 && (rest[0] == '-' || rest[0] == '.') && len(leadingDigits(rest[1:])) == 2 {
 		disc, number, rest = number, rest[1:3], rest[3:]
+	}
+	if len(number) == 3 && n.Album != "" && number[0] != '0' && number[1] <= '2' && number[1:] != "00" && strings.HasPrefix(rest, "-") {
+		disc, number = number[:1], number[1:] // as scene releases write it: "101-artist-title"
 	}
 	title := strings.TrimLeft(rest, " _-.)]")
 	gap := rest[:len(rest)-len(title)]

@@ -68,36 +68,3 @@ func withoutShelves(folders []string) []string {
 	}
 	return folders
 }
-
-// DiscFolder recognises a folder that holds one disc of a set, and returns what
-// else its name says: "CD1" gives "" and 1, "Title (Disc 02)" gives "Title" and 2.
-func DiscFolder(folderName string) (rest string, disc int, ok bool) {
-	folderName = readable(folderName)
-	if !mentionsDisc(folderName) {
-		return folderName, 0, false
-	}
-	p := tokenise(folderName)
-	for i := range p.tokens {
-		if !p.startsWord(i) || !isDiscWord(p.word(i)) {
-			continue
-		}
-		disc, ok := p.count(i + 1)
-		if !ok || disc > 999 || strings.ContainsAny(p.gap(i+1), "()[]") {
-			continue
-		}
-		end := p.skipTotal(i + 2)
-		// What follows the number can only be the disc's own subtitle.
-		if end == p.len() || p.opensBracket(end) || p.afterDash(end) || strings.Contains(p.gap(end), ":") {
-			return p.display(0, i), disc, true
-		}
-	}
-	return folderName, 0, false
-}
-
-// mentionsDisc spares most folders from being tokenised: every disc word holds
-// one of these pieces.
-func mentionsDisc(name string) bool {
-	name = strings.ToLower(name)
-	return strings.Contains(name, "cd") || strings.Contains(name, "dis") ||
-		strings.Contains(name, "dvd") || strings.Contains(name, "диск")
-}

@@ -92,8 +92,10 @@ func looksLikePeople(text string) bool {
 	return len(names) > 0
 }
 
-// samePeople reports that two lists name the same first person, in either order of names.
+// samePeople reports that two lists open with the same person, in either order of
+// names. One word proves too little in a list: "Salt" and "Salt & Pepper".
 func samePeople(a, b string) bool {
 	first, second := people(a), people(b)
-	return len(first) > 0 && len(second) > 0 && sameName(first[0], second[0])
+	return len(first) > 0 && len(second) > 0 && sameName(first[0], second[0]) &&
+		(len(first) == len(second) || strings.Contains(first[0], " "))
 }

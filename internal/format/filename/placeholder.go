@@ -57,8 +57,8 @@ func isHash(text string) bool {
 	}
 	// Random text keeps changing between letters and digits; a title does so once or twice.
 	p := tokenise(text)
-	return p.len() >= 7 && !p.hasRelease() && p.len()-strings.Count(text, "-") >= 7 && !p.is(0, "s") &&
-		p.find(0, p.len(), func(i int) bool { _, ok := p.markerAt(i); return ok }) == p.len()
+	_, numbered := p.seasonAndEpisode()
+	return p.len()-strings.Count(text, "-") >= 7 && !p.hasRelease() && !numbered
 }
 
 // isCryptic recognises the file names inside scene releases: "grp-abc.720p".

@@ -7,7 +7,7 @@ import (
 // isSureReleaseWord is a word that describes a copy and is never part of a title.
 func isSureReleaseWord(word string) bool {
 	switch word {
-	case "4k", "8k", "uhd", "fhd", "ultrahd", "fullhd", "hdr", "hdr10", "sdr", "dovi", "hfr", "ntsc", "secam",
+	case "4k", "8k", "uhd", "fhd", "ultrahd", "fullhd", "hdr", "hdr10", "sdr", "hfr", "ntsc", "secam",
 		"bluray", "bdremux", "remux", "bdmv", "bd25", "bd50", "hddvd", "dvd", "dvd5", "dvd9", "dvdr", "dvdivx",
 		"dvdscr", "bdscr", "screener", "hdcam", "hdts", "hdtc", "telesync", "telecine", "workprint", "r5", "vhs",
 		"hdtv", "ahdtv", "uhdtv", "pdtv", "sdtv", "dsr", "dvb", "webdl", "webhd", "webcap", "hdlight", "mhd",
@@ -15,7 +15,8 @@ func isSureReleaseWord(word string) bool {
 		"xvid", "divx", "x264", "x265", "x266", "h262", "h263", "h264", "h265", "h266", "hevc", "hevc10", "avc",
 		"avchd", "av1", "vc1", "vp8", "vp9", "mpeg2", "mpg2", "mpeg4", "hi10", "hi10p", "8bit", "10bit", "12bit",
 		"aac", "aac2", "aac5", "ac3", "ac3d", "eac3", "dd2", "dd5", "dd7", "ddp", "ddp2", "ddp5", "ddp7",
-		"dts", "dtshd", "truehd", "flac", "lpcm", "mp3", "hsbs", "htab",
+		"dts", "dtshd", "truehd", "flac", "lpcm", "mp3", "hsbs", "htab", "fsbs", "ftab",
+		"mvc", "svcd", "vcd", "laserdisc", "mpeg", "wmv", "rv10", "rv40", "dxva", "3dbd",
 		"vostfr", "vost", "truefrench", "subfrench", "swissgerman", "multisub", "multisubs", "nlsubs", "dualaudio",
 		"repack", "rerip", "readnfo", "nfofix", "dirfix", "prooffix", "samplefix", "syncfix", "yify":
 		return true
@@ -40,7 +41,7 @@ func isSource(word string) bool {
 // isResolution recognises 720p, 1080i, 1080p24 and 1920x1080.
 func isResolution(word string) bool {
 	number := leadingDigits(word)
-	if len(number) < 3 || len(number) > 4 || number == word {
+	if len(number) < 3 || len(number) > 4 || number == word || number[0] == '0' {
 		return false
 	}
 	letter, rest := word[len(number)], word[len(number)+1:]
@@ -58,6 +59,10 @@ func isSureReleasePair(first, second string) bool {
 		return second == "264" || second == "265"
 	case "dual", "multi":
 		return second == "audio" || second == "subs"
+	case "ultra", "full":
+		return second == "hd"
+	case "dolby":
+		return second == "digital" || second == "vision" || second == "atmos"
 	case "read":
 		return second == "nfo"
 	}
@@ -67,10 +72,18 @@ func isSureReleasePair(first, second string) bool {
 // isReleaseShorthand describes a copy when it stands beside a sure release word.
 func isReleaseShorthand(word string) bool {
 	switch word {
-	case "hd", "hq", "sd", "bd", "dl", "ld", "md", "ws", "3d", "sbs", "stv", "nf", "hulu", "dv", "hr", "ppv",
+	case "hd", "hq", "sd", "bd", "dl", "ld", "md", "ws", "3d", "sbs", "stv", "nf", "hulu", "dv", "dovi", "hr", "ppv",
 		"mkv", "mp4", "avi", "multi", "dubbed", "subbed", "sub", "subs", "docu", "doku", "preair", "upscale",
-		"vf", "vff", "vfq", "vo", "vose", "ita", "eng", "fre", "fra", "ger", "spa", "esp", "rus", "jpn", "nl", "fr",
-		"french", "german", "spanish", "italian", "flemish", "castellano", "latino", "hindi", "tamil", "telugu":
+		"vf", "vff", "vfq", "vo", "vose", "ita", "eng", "fre", "fra", "ger", "spa", "esp", "rus", "jpn", "nl", "fr":
+		return true
+	}
+	return isLanguage(word)
+}
+
+// isLanguage is one that releases name in any case, and that seldom ends a title.
+func isLanguage(word string) bool {
+	switch word {
+	case "french", "german", "spanish", "italian", "flemish", "castellano", "latino", "hindi", "tamil", "telugu":
 		return true
 	}
 	return false
@@ -82,6 +95,7 @@ func isReleaseOrTitleWord(word string) bool {
 	switch word {
 	case "proper", "real", "limited", "internal", "complete", "final", "festival", "retail", "convert", "custom",
 		"fix", "proof", "hybrid", "web", "cam", "ts", "tc", "pal", "dual", "dub", "full", "dc", "se", "atmos", "raw",
+		"end", "extras", "hc", "oar", "om", "scr", "dolby", "untouched",
 		"english", "dutch", "danish", "swedish", "norwegian", "finnish", "nordic", "polish", "russian", "czech",
 		"portuguese", "hungarian", "turkish", "greek", "japanese", "korean", "chinese", "catalan":
 		return true
@@ -107,19 +121,22 @@ func (p phrase) hasRelease() bool { return p.find(0, p.len(), p.sureRelease) < p
 // from, or else the phrase's length.
 func (p phrase) releaseStart(from int) int {
 	start := p.find(from, p.len(), func(i int) bool {
-		return p.sureRelease(i) || p.opensBracket(i) && p.likelyRelease(i) || i > from && p.siteEnd(i) > i
+		return p.sureRelease(i) || p.opensBracket(i) && p.likelyRelease(i) || i > from && p.is(i, "www")
 	})
-	if p.inBracket(start) {
+	switch {
+	case p.inBracket(start):
 		for start > from && !p.opensBracket(start) {
 			start--
 		}
 		return start
+	case start == p.len():
+		return p.beforeShouting(from, start)
 	}
 	for start > from {
 		previous := p.wordStart(start - 1)
-		// With no sure word after it, only capitals amid small letters are a sign.
-		sure := start < p.len() || p.shouted(previous) && !p.shouted(from) && previous > from
-		if previous < from || !sure || !p.likelyRelease(previous) || isArticle(p.word(previous-1)) {
+		// "The.Good.German.720p" ends in a noun.
+		endsTitle := isArticle(p.word(previous-1)) || previous == 2 && p.is(0, "the") && isLanguage(p.word(2)) && !p.shouted(2)
+		if previous < from || !p.likelyRelease(previous) || endsTitle {
 			break
 		}
 		start = previous
@@ -127,43 +144,16 @@ func (p phrase) releaseStart(from int) int {
 	return start
 }
 
-// siteEnd returns the index after a web address that starts with www at token i, or else i.
-func (p phrase) siteEnd(i int) int {
-	if !p.is(i, "www") || p.gap(i+1) != "." {
-		return i
-	}
-	end := p.find(i+2, p.len(), func(j int) bool { return p.gap(j) != "." && p.gap(j) != "" && p.gap(j) != "-" })
-	if domain := p.find(i+2, end, p.isDomainEnding); domain < end {
-		return domain + 1
-	}
-	return end
-}
-
-func (p phrase) isDomainEnding(i int) bool {
-	return p.gap(i) == "." && p.is(i, "com", "org", "net", "info", "biz", "io", "cc", "ru", "mx", "xyz")
-}
-
-// titleStart steps over the release group or web site that opens a name. A
-// bracket with no words after it is itself the title: "[REC] (2007)".
-func (p phrase) titleStart() int {
-	start := 0
-	if p.is(0, "from") && p.siteEnd(1) > 1 {
-		start = 1
-	}
-	for {
-		next := p.siteEnd(start)
-		if p.inBracket(start) && (p.bracket(start) != '(' || !p.isNumber(start) && p.inBracket(p.bracketEnd(start))) {
-			next = p.bracketEnd(start)
+// beforeShouting returns where a title ends without the release words that close
+// it. With no sure word beside them, only capitals amid small letters are a sign.
+func (p phrase) beforeShouting(from, to int) int {
+	for to > max(from, 1) && !p.shouted(0) && p.startsWord(to-1) && p.shouted(to-1) && p.likelyRelease(to-1) {
+		if p.gap(to-1) == " " && len(p.word(to-1)) <= 2 { // "Washington DC"
+			break
 		}
-		if next == start || !p.has(next) || p.isYear(next) && p.inBracket(next) {
-			return start
-		}
-		// When every field is in brackets, the title is the second.
-		if start > 0 && p.find(next, p.len(), func(i int) bool { return !p.inBracket(i) }) == p.len() {
-			return start
-		}
-		start = next
+		to--
 	}
+	return to
 }
 
 // LooksLikeRelease reports that text, typically a title tag, is really a

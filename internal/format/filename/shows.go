@@ -11,26 +11,41 @@ func (p phrase) showName(from, to int) (series string, year int) {
 	if from >= to {
 		return "", 0
 	}
-	at := p.bracketedYear(from+1, to)
-	if at == to {
-		to = min(to, p.releaseStart(p.wordEnd(from)))
-		to = p.find(from+1, to, func(i int) bool { return p.opensBracket(i) && !p.isCountry(i) })
-		at = to
-		if last := to - 1; last > from && p.isYear(last) {
-			at = last
-		} else if last-1 > from && p.isYear(last-1) && p.isCountry(last) {
-			year, _ = p.number(last - 1)
-			return p.display(from, last-1), year
-		}
+	if from > 0 && p.opensBracket(from) && p.bracket(from) != '(' {
+		return p.words(from, min(to, p.bracketEnd(from))), 0
 	}
-	if at < to {
+	if at := p.bracketedYear(from+1, to); at < to {
 		year, _ = p.number(at)
+		return p.display(from, p.find(from+1, at, func(i int) bool { return p.opensBracket(i) && !p.isTitleBracket(i) })), year
 	}
-	end := p.find(from+1, at, func(i int) bool { return p.opensBracket(i) && !p.isTitleBracket(i) })
-	for end-1 > from && at == to && (p.is(end-1, "ep", "episode", "complete") || p.is(end-1, "the") && p.is(end, "complete")) {
-		end--
+
+	end := p.before(to).releaseStart(min(to, p.wordEnd(from)))
+	end = p.find(from+1, end, func(i int) bool { return p.opensBracket(i) && !p.isCountry(i) })
+	end = p.beforeFiller(from, end)
+	at := end - 1
+	if p.isCountry(at) {
+		at--
+	}
+	if at > from && p.isYear(at) && !p.is(at-1, "of") {
+		year, _ = p.number(at)
+		end = at
 	}
 	return p.display(from, end), year
+}
+
+// beforeFiller returns where a show's name ends without a closing "Ep",
+// "Complete Series" or range of absolute numbers.
+func (p phrase) beforeFiller(from, end int) int {
+	for i := from + 1; i < end; i++ {
+		switch {
+		case p.is(i, "ep", "episode", "complete") && i == end-1,
+			p.is(i, "the") && p.is(i+1, "complete"),
+			p.is(i, "complete") && p.is(i+1, "series", "collection"),
+			i == end-2 && len(p.word(i)) == 3 && p.isNumber(i) && p.gap(i+1) == "-" && p.isNumber(i+1):
+			return i
+		}
+	}
+	return end
 }
 
 // isCountry recognises the "(US)" that tells a remake from its original.
@@ -48,46 +63,48 @@ type showFolders struct {
 	release *phrase
 }
 
+// readShowFolders looks outwards, past release, disc and season folders, for the show.
 func readShowFolders(folders []string) showFolders {
 	var show showFolders
-	for _, folder := range slices.Backward(folders) {
+	for depth, folder := range slices.Backward(folders) {
+		if rest, _, isDisc := DiscFolder(folder); isDisc && rest == "" || isShelf(folder) || isHash(folder) {
+			continue
+		}
 		var labels Name
 		p := labels.readLabels(folder)
-		if isShelf(folder) || isHash(folder) {
-			continue
-		}
-		if rest, _, ok := DiscFolder(folder); ok && rest == "" {
-			continue
-		}
 		start := p.titleStart()
-		end, season, inner := p.seasonFolder(start, show.Series == "" && len(folders) > 1 && folder != folders[0])
+		end, season, inner := p.seasonFolder(start, depth > 0 && !isShelf(folders[depth-1]))
+		series, year := p.showName(start, end)
 		if show.Series == "" {
-			if _, numbered := p.seasonAndEpisode(); show.release == nil && (numbered || inner && season == nil) {
+			show.Season = cmp.Or(show.Season, season)
+			show.Series = series
+			show.own = show.own || series == "" || year != 0 && !p.hasRelease() || len(labels.IDs) > 0
+			if show.release == nil && p.numbersOneEpisode() {
 				show.release = &p
 			}
-			if show.Season == nil {
-				show.Season = season
-			}
 		}
-		series, year := p.showName(start, end)
-		switch {
-		case series == "":
-			show.own = show.own || show.Series == ""
+		if series == "" {
 			continue
-		case show.Series == "":
-			show.Series, show.Year = series, year
-			show.own = show.own || year != 0 && !p.hasRelease() || len(labels.IDs) > 0
-		case sameName(series, show.Series):
-			show.Series, show.Year = series, cmp.Or(year, show.Year)
-		default:
-			return show
 		}
+		if !sameName(series, show.Series) {
+			break
+		}
+		show.Series, show.Year = series, cmp.Or(year, show.Year)
 		show.addIDs(labels.IDs)
 		if !inner {
 			break
 		}
 	}
 	return show
+}
+
+// numbersOneEpisode tells the folder of one release from that of "S01E01-E10".
+func (p phrase) numbersOneEpisode() bool {
+	if m, ok := p.seasonAndEpisode(); ok {
+		return m.episodes[len(m.episodes)-1]-m.episodes[0] <= 1
+	}
+	date, _, _ := p.firstDate()
+	return date != "" && p.hasRelease()
 }
 
 // seasonFolder returns where the show's name ends in a folder's name, and the

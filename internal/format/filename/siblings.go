@@ -4,8 +4,7 @@ package filename
 // whether 101 is the hundred-and-first episode or the first of season 1.
 // It is safe for concurrent use.
 type Siblings struct {
-	// numbers holds the bare episode numbers of each show in the folder.
-	numbering map[string]numbering
+	numbering map[string]numbering // by the key of the text before the number
 }
 
 type numbering int
@@ -29,7 +28,7 @@ func NewSiblings(fileNames []string) *Siblings {
 			continue
 		}
 		start := p.titleStart()
-		if m, ok := p.bareNumber(start, start); ok {
+		if m, ok := p.bareNumber(start, surroundings{showEnd: start}); ok {
 			show := key(p.written(start, m.start))
 			if numbers[show] == nil {
 				numbers[show] = map[int]bool{}

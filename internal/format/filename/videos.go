@@ -45,6 +45,10 @@ func cutYouTubeID(stem string) (rest, id string) {
 		if open := strings.LastIndexByte(stem[:end], '['); open >= 0 {
 			id = strings.TrimPrefix(stem[open+1:end-1], "youtube-")
 			if isYouTubeID(id) && !isOrdinaryWord(id) {
+				// A download that was never merged keeps its format's number: ".f137".
+				if strings.HasPrefix(stem[end:], ".f") {
+					end = len(stem)
+				}
 				return strings.TrimSpace(stem[:open] + stem[end:]), id
 			}
 		}

@@ -114,7 +114,7 @@ func isShelf(name string) bool {
 	case "movies", "movie", "films", "film", "filme", "peliculas", "videos", "video", "media", "library",
 		"tv", "tvshows", "tvseries", "shows", "series", "serien", "anime", "cartoons", "documentaries",
 		"music", "albums", "audiobooks", "horbucher", "books", "ebooks", "calibre", "calibrelibrary",
-		"fiction", "nonfiction", "comics", "manga", "graphicnovels",
+		"fiction", "nonfiction", "sciencefiction", "scifi", "comics", "manga", "graphicnovels",
 		"downloads", "download", "torrents", "completed", "incoming", "unsorted", "misc", "newfolder", "tmp":
 		return true
 	}
