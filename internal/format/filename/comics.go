@@ -3,6 +3,7 @@ package filename
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -22,7 +23,7 @@ func Comic(path string) Name {
 		name.Title = cmp.Or(name.Title, name.Series)
 		name.Series = folder.Series
 		name.Position = cmp.Or(name.Position, folder.Position)
-	case sameName(name.Series, folder.Series):
+	case sameName(name.Series, folder.Series), sameName(name.Series, folder.Series+strconv.Itoa(folder.Year)):
 		name.Series = folder.Series
 	}
 	if sameName(name.Series, folder.Series) || folder.Series == "" {

@@ -68,7 +68,8 @@ func readEpisodePath(folders []string, stem string, siblings *Siblings) Name {
 func (n *Name) takeEpisodeExtra(p phrase) phrase {
 	suffix := p.extraSuffix()
 	// In "Show - S01E02 - The Trailer" the last word is the title's.
-	endsTitle := strings.Contains(p.gap(suffix), " ") && p.find(0, suffix, func(i int) bool { return p.isNumber(i) && !p.isYear(i) }) < suffix
+	numbered := p.find(0, suffix, func(i int) bool { return p.isNumber(i) && !p.isYear(i) }) < suffix
+	endsTitle := numbered && strings.Contains(p.gap(suffix), " ")
 	switch creditless := p.find(0, p.len(), p.creditless); {
 	case suffix < p.len() && !endsTitle:
 		n.Extra, n.ExtraTitle = true, p.suffixTitle(suffix)

@@ -96,6 +96,10 @@ func TestBareEpisodeNumbers(t *testing.T) {
 		{"Pier 9/Pier 9 12.mkv", "in Pier 9 | absolute [12]"},
 		{"Tides/Season 2/16 12 Herons.mkv", "12 Herons | in Tides | season 2 | episodes [16]"},
 		{"Tides/Season 4/401 - Ebb.mkv", "Ebb | in Tides | season 4 | episodes [1]"},
+		{"Tides/Season 1/05 - The 4x4 Race.mkv", "The 4x4 Race | in Tides | season 1 | episodes [5]"},
+		{"Tides/Season 1/05 - Season 2 Preview.mkv", "Season 2 Preview | in Tides | season 1 | episodes [5]"},
+		{"[Grp] Tides - 05 - Episode One [720p].mkv", "Episode One | in Tides | absolute [5]"},
+		{"[Grp] Tides - 2199 - 05 [720p].mkv", "in Tides - 2199 | absolute [5]"},
 		{"Tides.Part.II.720p.mkv", "in Tides | absolute [2]"},
 	})
 }

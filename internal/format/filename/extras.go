@@ -12,11 +12,11 @@ func isExtrasFolder(name string) bool {
 	return false
 }
 
-// extrasFolder returns the index of the folder that makes its files extras, or
+// extrasFolder returns the index of the outermost folder that makes its files extras, or
 // else len(folders). It must be inside something: at the top of a library,
 // "Shorts" is a shelf and "Extras" a show.
 func extrasFolder(folders []string) int {
-	for i := len(folders) - 1; i >= 0; i-- {
+	for i := range folders {
 		inside := i > 0 && !isShelf(folders[i-1])
 		if isExtrasFolder(folders[i]) && (inside || key(folders[i]) == "trailers") {
 			return i

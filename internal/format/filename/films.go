@@ -97,7 +97,7 @@ func readFilmName(p phrase, labels Name) filmName {
 		}
 	}
 
-	end = p.find(start+1, end, func(i int) bool { return p.opensBracket(i) && !(film.tidy && p.isTitleBracket(i)) })
+	end = p.find(start+1, end, func(i int) bool { return p.opensBracket(i) && (!film.tidy || !p.isTitleBracket(i)) })
 	if part, at := p.stackedPart(start+1, end, film.Year != 0); part > 0 {
 		film.Part, end = part, min(end, at)
 	}

@@ -82,6 +82,7 @@ func TestFilmExtras(t *testing.T) {
 		{"Salt Road (2010)/Salt Road-behindthescenes.mkv", "Salt Road | 2010 | extra Behind the scenes"},
 		{"Salt Road (2010)/Building the Pier-featurette.mkv", "Salt Road | 2010 | extra Building the Pier"},
 		{"Salt Road (2010)/Deleted Scenes/The Pier.mkv", "Salt Road | 2010 | extra The Pier"},
+		{"Salt Road (2010)/Extras/Interviews/Ada.mkv", "Salt Road | 2010 | extra Ada"},
 		{"Salt.Road.2010.SAMPLE.FIX.720p.mkv", "Salt Road | 2010"},
 		{"Shorts/Salt Road (2010).mkv", "Salt Road | 2010"},
 		{"A Little Short.mkv", "A Little Short"},

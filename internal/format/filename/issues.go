@@ -1,7 +1,6 @@
 package filename
 
 import (
-	"strings"
 	"unicode/utf8"
 )
 
@@ -127,18 +126,14 @@ func (p phrase) skipRange(i int) int {
 // isIssue reports a number that stands alone and is too small or too late to be a year.
 func (p phrase) isIssue(i int) bool {
 	// "Series001" and "系列03" have lost their space, unlike "DS9".
-	inWord := p.glued(i) && !(len(p.word(i-1)) > 3 && (p.padded(i) || isCJK(p.word(i-1))))
-	if !p.isNumber(i) || len(p.word(i)) > 4 || inWord || p.isYear(i) {
+	lostSpace := len(p.word(i-1)) > 3 && (p.padded(i) || isCJK(p.word(i-1)))
+	if !p.isNumber(i) || len(p.word(i)) > 4 || p.glued(i) && !lostSpace || p.isYear(i) {
 		return false
 	}
 	if p.inBracket(i) {
 		return p.opensBracket(i) && p.is(i+1, "of")
 	}
 	return !p.glued(i+1) || p.is(i+1, "a", "b", "v")
-}
-
-func (p phrase) endsField(i int) bool {
-	return i >= p.len() || p.afterDash(i) || p.opensBracket(i) || p.is(i, "of") && p.isNumber(i+1) || strings.Contains(p.gap(i), ":")
 }
 
 // bareIssue returns the index of the likeliest issue number that nothing

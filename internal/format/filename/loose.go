@@ -13,8 +13,10 @@ type surroundings struct {
 // looseMarker finds an episode whose season, if it has one, stands apart from it.
 // A marker with a season and no episodes comes of a name such as "Show.S02.720p".
 func (p phrase) looseMarker(start int, around surroundings) (marker, bool) {
-	season := p.seasonOnly(around.showEnd)
-	m, ok := p.episodeOnly(start)
+	// After "Show - 05 - ", an "Episode One" or "Season 2" is the title's.
+	head := p.before(p.numberField() + 1)
+	season := head.seasonOnly(around.showEnd)
+	m, ok := head.episodeOnly(start)
 	if !ok {
 		if season.season != nil {
 			around.showEnd, around.season = season.end, season.season
@@ -28,6 +30,14 @@ func (p phrase) looseMarker(start int, around surroundings) (marker, bool) {
 		m.season, m.start = cmp.Or(m.season, season.season), min(m.start, season.start)
 	}
 	return m, true
+}
+
+// numberField finds a number with a leading zero that is set off by dashes, as in
+// "Show - 05 - Title", or else returns the phrase's length.
+func (p phrase) numberField() int {
+	return p.find(0, p.len(), func(i int) bool {
+		return p.padded(i) && !p.inBracket(i) && (i == 0 || p.afterDash(i)) && p.endsField(i+1)
+	})
 }
 
 // seasonOnly finds "S02" or "Season 2", or an anime's "OVA" or "SP" before a number.
@@ -154,12 +164,14 @@ func (m marker) unpacked() marker {
 func (p phrase) bareNumber(start int, around surroundings) (best marker, ok bool) {
 	_, date, _ := p.firstDate()
 	end := p.find(around.showEnd, date, func(i int) bool { return p.sureRelease(i) && !p.inBracket(i) })
-	bestRank := 0
+	bestRank, numberField := 0, p.numberField()
 	for i := around.showEnd; i < end; i++ {
 		rank := p.episodeRank(i, start)
 		switch {
 		case rank == 0, date < p.len() && rank < fieldOfItsOwn:
 			continue
+		case i == numberField && i == best.end && bestRank == fieldOfItsOwn: // "Show - 2199 - 05"
+			bestRank = 0
 		case i == 0 && around.named:
 			rank = max(rank, openingNumber)
 		}
@@ -186,7 +198,6 @@ const (
 // episodeRank returns 0 if token i cannot be an episode's number.
 func (p phrase) episodeRank(i, start int) int {
 	versioned := p.is(i+1, "v") && p.glued(i+2)
-	endsField := i+1 == p.len() || p.afterDash(i+1) || p.opensBracket(i+1)
 	switch {
 	case p.isSpecial(i - 1):
 		return fieldOfItsOwn
@@ -201,7 +212,7 @@ func (p phrase) episodeRank(i, start int) int {
 			return plainNumber
 		}
 		return fieldOfItsOwn
-	case i == 0 && start == 0 && (p.padded(i) || endsField && !p.padded(i+1) || p.gap(i+1) == ". "):
+	case i == 0 && start == 0 && (p.padded(i) || p.endsField(i+1) && !p.padded(i+1) || p.gap(i+1) == ". "):
 		return leadingOrdinal
 	case p.afterDash(i):
 		return fieldOfItsOwn

@@ -65,7 +65,9 @@ func (p phrase) crossed(i int) (marker, bool) {
 	}
 	episode, ok := p.number(at)
 	plausible := season < 100 && episode != 264 && episode != 265 || season >= firstYear && season <= lastYear && episode < 400
-	return marker{i, at + 1, &season, []int{episode}}, ok && plausible
+	// "4x4" is a word of the title if the name has a number of its own.
+	isWord := len(p.word(at)) == 1 && p.numberField() < p.len()
+	return marker{i, at + 1, &season, []int{episode}}, ok && plausible && !isWord
 }
 
 // seasonAt reads "S01", "Season 1", "Season One", "2nd Season" or "第2季" at
@@ -81,7 +83,9 @@ func (p phrase) seasonAt(i int) (season, end int, ok bool) {
 	case (word == "s" || word == "se") && p.glued(i+1):
 		season, ok = p.number(i + 1)
 		return season, i + 2, ok && season <= lastYear
-	case isSeasonWord(word) && p.near(i+1) && !(i == 1 && isArticle(p.word(0))):
+	case i == 1 && isArticle(p.word(0)): // "The Series 2" is a title
+		return 0, i, false
+	case isSeasonWord(word) && p.near(i+1):
 		season, ok = p.count(i + 1)
 		return season, p.skipTotal(i + 2), ok && season <= lastYear && !p.sureRelease(i+1)
 	}

@@ -21,7 +21,8 @@ func Track(path string) Name {
 		artist, title = name.takeLeadingFields(stem, artist)
 	}
 	// In an artist's album, a dash is the title's own unless the artist's name comes before it.
-	if first, rest, ok := strings.Cut(title, " - "); ok && (artist == "" || isVariousArtists(artist) || strings.EqualFold(first, artist)) {
+	first, rest, dashed := strings.Cut(title, " - ")
+	if dashed && (artist == "" || isVariousArtists(artist) || strings.EqualFold(first, artist)) {
 		artist, title = first, rest
 	}
 	name.Title = trim(title)
@@ -33,18 +34,24 @@ func Track(path string) Name {
 
 // takeLeadingFields reads "Artist - 01 - Title" and "Artist - Album - 01 - Title".
 func (n *Name) takeLeadingFields(stem, folderArtist string) (artist, title string) {
-	first, rest, _ := strings.Cut(stem, " - ")
-	if title = n.takeTrackNumber(rest); n.Position == nil {
-		album, rest, _ := strings.Cut(rest, " - ")
-		if title = n.takeTrackNumber(rest); n.Position == nil {
+	artist, title, _ = strings.Cut(stem, " - ")
+	if !opensWithTrackField(title) {
+		album, rest, _ := strings.Cut(title, " - ")
+		if !opensWithTrackField(rest) {
 			return folderArtist, stem
 		}
-		n.Album = cmp.Or(n.Album, trim(album))
+		n.Album, title = cmp.Or(n.Album, trim(album)), rest
 	}
-	if folderArtist != "" && strings.EqualFold(first, n.Album) {
-		return folderArtist, title
+	if folderArtist != "" && strings.EqualFold(artist, n.Album) {
+		artist = folderArtist
 	}
-	return first, title
+	return artist, n.takeTrackNumber(title)
+}
+
+// opensWithTrackField tells "03 Title" and "12 - Title" from "2 Versions".
+func opensWithTrackField(text string) bool {
+	number := leadingDigits(text)
+	return len(number) == 2 && (number[0] == '0' || strings.HasPrefix(text[2:], " - "))
 }
 
 // readAlbumFolders fills in album, year and disc, and returns the artist.
@@ -72,24 +79,21 @@ func (n *Name) readAlbumFolders(folders []string) (artist string) {
 
 // takeAlbumYear reads "Album (1999)", "Album [1999] [FLAC]", "1999 - Album" and "(1999) Album".
 func (n *Name) takeAlbumYear(album string) string {
-	for i := 0; i+6 <= len(album); i++ {
+	for i := 0; i+6 <= len(album) && len(album) > 6; i++ {
 		if opens := album[i] == '(' || album[i] == '['; !opens || album[i+5] != ')' && album[i+5] != ']' {
 			continue
 		}
-		if year, ok := parseYear(album[i+1 : i+5]); ok && len(album) > 6 {
-			n.Year = year
-			if before := strings.TrimSpace(album[:i]); before != "" && !strings.HasSuffix(before, "-") {
-				return before
-			}
-			return album[:i] + strings.TrimLeft(album[i+6:], " -")
+		if year, ok := parseYear(album[i+1 : i+5]); ok {
+			n.Year, album = year, strings.TrimSpace(album[:i]+strings.TrimLeft(album[i+6:], " -"))
+			break
 		}
 	}
-	if first, rest, ok := strings.Cut(album, " - "); ok {
+	if first, rest, ok := strings.Cut(album, " - "); ok && n.Year == 0 {
 		if year, ok := parseYear(first); ok {
 			n.Year, album = year, rest
 		}
 	}
-	if bracket := strings.LastIndex(album, " ["); bracket > 0 && LooksLikeRelease(album[bracket:]) {
+	if bracket := strings.LastIndexAny(album, "(["); bracket > 0 && LooksLikeRelease(album[bracket:]) {
 		return album[:bracket]
 	}
 	return album

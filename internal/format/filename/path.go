@@ -63,7 +63,11 @@ func isExtension(text string) bool {
 // withoutShelves drops the outer folders that only sort a collection, such as
 // "Audiobooks" or the "A" of an alphabetical index.
 func withoutShelves(folders []string) []string {
-	for len(folders) > 0 && (isShelf(folders[0]) || len(folders[0]) == 1 && len(folders) > 2) {
+	for len(folders) > 0 {
+		isIndex := len(folders[0]) == 1 && len(folders) > 2 && strings.Contains(folders[1], folders[0])
+		if !isIndex && !isShelf(folders[0]) {
+			break
+		}
 		folders = folders[1:]
 	}
 	return folders

@@ -10,8 +10,11 @@ import (
 // "A B and C D", "A B; C D", "A B, C D" and "B, A, D, C".
 func people(text string) []string {
 	var names []string
-	lists := strings.NewReplacer(" & ", ";", " and ", ";", "、", ";", "_", " ").Replace(text)
-	for list := range strings.SplitSeq(lists, ";") {
+	text = strings.ReplaceAll(text, "_", " ")
+	for _, separator := range []string{" & ", " and ", "、"} {
+		text = strings.ReplaceAll(text, separator, ";")
+	}
+	for list := range strings.SplitSeq(text, ";") {
 		var pieces []string
 		for piece := range strings.SplitSeq(list, ",") {
 			switch piece = trim(piece); {

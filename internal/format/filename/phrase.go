@@ -154,3 +154,8 @@ func (p phrase) before(i int) phrase {
 	}
 	return phrase{text: p.text[:p.tokens[i].start], tokens: p.tokens[:i]}
 }
+
+// endsField reports that a dash, colon, bracket, "of 6" or the end of the name comes at token i.
+func (p phrase) endsField(i int) bool {
+	return i >= p.len() || p.afterDash(i) || p.opensBracket(i) || p.is(i, "of") && p.isNumber(i+1) || strings.Contains(p.gap(i), ":")
+}

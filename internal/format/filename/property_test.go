@@ -52,7 +52,8 @@ func wantName(t *rapid.T, kind, path, want string) {
 func TestTidyNamesKeepEveryWord(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		title, parent := drawTitle(t, "title", trickyWords()), drawTitle(t, "parent", trickyWords())
-		year, season, number := rapid.IntRange(1900, 2030).Draw(t, "year"), rapid.IntRange(0, 40).Draw(t, "season"), rapid.IntRange(1, 99).Draw(t, "number")
+		year := rapid.IntRange(1900, 2030).Draw(t, "year")
+		season, number := rapid.IntRange(0, 40).Draw(t, "season"), rapid.IntRange(1, 99).Draw(t, "number")
 		dated := fmt.Sprintf("%s (%d)", parent, year)
 
 		wantName(t, "movies", dated+"/"+dated+".mkv", fmt.Sprintf("%s | %d", parent, year))
@@ -68,7 +69,8 @@ func TestComposedNamesParseBack(t *testing.T) {
 	checkSeeded(t, func(t *rapid.T) {
 		title := strings.Join(rapid.SliceOfN(rapid.SampledFrom(plainWords()), 1, 4).Draw(t, "title"), " ")
 		series := drawTitle(t, "series", plainWords()) + " Tales"
-		year, season, number := rapid.IntRange(1900, 2030).Draw(t, "year"), rapid.IntRange(1, 40).Draw(t, "season"), rapid.IntRange(1, 99).Draw(t, "number")
+		year := rapid.IntRange(1900, 2030).Draw(t, "year")
+		season, number := rapid.IntRange(1, 40).Draw(t, "season"), rapid.IntRange(1, 99).Draw(t, "number")
 		release := rapid.SampledFrom([]string{"720p HDTV x264-GRP", "PROPER 1080p WEB-DL", "FRENCH DVDRip XviD", "2160p UHD BluRay"}).Draw(t, "release")
 		separator := rapid.SampledFrom([]string{" ", ".", "_"}).Draw(t, "separator")
 		scene := func(layout string, values ...any) string {
@@ -106,29 +108,44 @@ func FuzzAnyPathGivesADisplayableName(f *testing.F) {
 	for _, path := range []string{"[Grp] Tides - 679v2 [E1F2A3B4].mkv", "第二季/第3集 \xff.mp4", "a/Extras/b-trailer.x", "www.a.com - (/)"} {
 		f.Add(path)
 	}
-	f.Fuzz(func(t *testing.T, path string) {
-		names := []filename.Name{filename.Episode(path, filename.NewSiblings(strings.Split(path, "/")))}
-		for _, sample := range samplePaths() {
-			names = append(names, parse(sample[0], path))
+	f.Fuzz(func(t *testing.T, path string) { checkDisplayable(t, path) })
+}
+
+// Random bytes seldom spell a marker, so this jumbles the pieces that rules look for.
+func TestJumbledMarkersGiveADisplayableName(t *testing.T) {
+	pieces := append(strings.Fields(`S E x v c t cd part Disc Season Episode Cap Vol Book of and to The OVA NCOP SP
+		1 2 5 01 02 101 679 2010 2011 20190304 May 720p x264 3D FRENCH Extended Cut edition imdb tt0000012 tmdb isbn
+		trailer sample Extras Specials www com by Ada Marsh Salt No Annual Omnibus 第 二 季 巻 Том é
+		( ) [ ] { } （ ） . . _ - # , & ~ ' / / .m4b .mkv`), " ", " ", " ", " - ", " (", ") ", "\xff")
+	checkSeeded(t, func(t *rapid.T) {
+		for range 20 {
+			checkDisplayable(t, strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 3, 24).Draw(t, "pieces"), ""))
 		}
-		rest, _, _ := filename.DiscFolder(path)
-		texts := []string{rest}
-		for _, n := range names {
-			texts = slices.Concat(texts, []string{n.Title, n.Series, n.Album, n.Edition, n.ExtraTitle}, n.Creators, n.Narrators)
-			if !slices.IsSorted(n.Episodes) || len(n.Episodes) > 50 || n.Absolute && n.Episodes == nil {
-				t.Errorf("impossible episodes: %s", describe(n))
-			}
-		}
-		for _, text := range texts {
-			if !utf8.ValidString(text) || strings.Trim(text, " ") != text || strings.ContainsFunc(text, unicode.IsControl) {
-				t.Errorf("%q is not fit to display", text)
-			}
-		}
-		// These answer yes or no, so all that can go wrong here is a panic.
-		filename.LooksLikeEpisode(path)
-		filename.LooksLikeRelease(path)
-		filename.IsPlaceholder(path)
 	})
+}
+
+func checkDisplayable(t rapid.TB, path string) {
+	names := []filename.Name{filename.Episode(path, filename.NewSiblings(strings.Split(path, "/")))}
+	for _, sample := range samplePaths() {
+		names = append(names, parse(sample[0], path))
+	}
+	rest, _, _ := filename.DiscFolder(path)
+	texts := []string{rest}
+	for _, n := range names {
+		texts = slices.Concat(texts, []string{n.Title, n.Series, n.Album, n.Edition, n.ExtraTitle}, n.Creators, n.Narrators)
+		if !slices.IsSorted(n.Episodes) || len(n.Episodes) > 50 || n.Absolute && n.Episodes == nil {
+			t.Errorf("%q gave impossible episodes: %s", path, describe(n))
+		}
+	}
+	for _, text := range texts {
+		if !utf8.ValidString(text) || strings.Trim(text, " ") != text || strings.ContainsFunc(text, unicode.IsControl) {
+			t.Errorf("%q gave %q, which is not fit to display", path, text)
+		}
+	}
+	// These answer yes or no, so all that can go wrong here is a panic.
+	filename.LooksLikeEpisode(path)
+	filename.LooksLikeRelease(path)
+	filename.IsPlaceholder(path)
 }
 
 func BenchmarkParse(b *testing.B) {

@@ -6,6 +6,7 @@ func TestComicIssues(t *testing.T) {
 	check(t, "comics", []row{
 		{"Heron (2016)/Heron 003 (2017).cbz", "in Heron | 2017 | #3"},
 		{"Heron #12.5 - Low Water (2017) (Digital).cbz", "Low Water | in Heron | 2017 | #12.5"},
+		{"Heron (2016)/Heron 2016 003.cbz", "in Heron | 2016 | #3"},
 		{"Heron 2099 001.cbz", "in Heron 2099 | #1"},
 		{"100 Herons 5 (of 6).cbz", "in 100 Herons | #5"},
 		{"Heron v2 017 (1966-02).cbz", "in Heron | 1966 | volume 2 | #17"},

@@ -64,7 +64,7 @@ func cutYouTubeID(stem string) (rest, id string) {
 
 // isYouTubeID checks the alphabet, and the last character, which holds only four bits.
 func isYouTubeID(id string) bool {
-	return len(id) == 11 && consistsOf(id, asciiLetters+digits+"-_") && strings.Contains("AEIMQUYcgkosw048", id[10:])
+	return len(id) == 11 && consistsOf(id, asciiLetters+digits+"-_") && consistsOf(id[10:], "AEIMQUYcgkosw048")
 }
 
 func isOrdinaryWord(text string) bool {
