@@ -15,16 +15,22 @@ import (
 
 // Decode returns b as valid UTF-8, without a byte order mark.
 func Decode(b []byte) string {
-	return DecodeAmong(b, b)
-}
-
-// DecodeAmong is Decode for one piece of a longer text, such as a field of a
-// tag. A legacy code page is chosen from whole, which offers more evidence.
-func DecodeAmong(piece, whole []byte) string {
-	if text, ok := decodeUnicode(piece); ok {
+	if text, ok := decodeUnicode(b); ok {
 		return text
 	}
-	return likeliestCodePage(whole).decode(piece)
+	return likeliestCodePage(b).decode(b)
+}
+
+// DecoderFor returns a Decode for the pieces of a longer text, such as the
+// fields of a tag. The legacy code page is chosen once, from the whole.
+func DecoderFor(whole []byte) func(piece []byte) string {
+	page := likeliestCodePage(whole)
+	return func(piece []byte) string {
+		if text, ok := decodeUnicode(piece); ok {
+			return text
+		}
+		return page.decode(piece)
+	}
 }
 
 // UTF16 decodes b, whose byte order mark, if it has one, overrides order.

@@ -87,7 +87,7 @@ func TestFlawedText(t *testing.T) {
 
 func TestNeighboursSettleAShortField(t *testing.T) {
 	piece, whole := encode(t, charmap.Windows1251, "Я"), encode(t, charmap.Windows1251, "Я\nЗемфира")
-	if got := DecodeAmong(piece, whole); got != "Я" {
+	if got := DecoderFor(whole)(piece); got != "Я" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -2,6 +2,7 @@
 package language
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 
@@ -16,6 +17,9 @@ func Primary(tag string) string {
 	if end := strings.IndexAny(tag, "-_ ,;/(.@"); end >= 0 {
 		tag = tag[:end]
 	}
+	if tag == "" {
+		return ""
+	}
 	if code, ok := aliases()[tag]; ok {
 		return code
 	}
@@ -27,7 +31,8 @@ func Primary(tag string) string {
 	case "und", "mul", "mis", "zxx":
 		return ""
 	default:
-		return code
+		// The parser maps some three-letter codes to withdrawn ones.
+		return cmp.Or(aliases()[code], code)
 	}
 }
 

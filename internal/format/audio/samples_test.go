@@ -1,0 +1,13 @@
+package audio
+
+import (
+	"testing"
+
+	"github.com/alcove-library/alcove/internal/format/av/avtest"
+)
+
+var reader = avtest.Reader{Read: Read, Cover: Cover}
+
+func TestThirdPartySamples(t *testing.T) {
+	reader.CheckSamples(t, "music", "audiobooks")
+}
