@@ -165,7 +165,7 @@ func (m mobi) facts() format.Facts {
 		facts.Description = markup.PlainText(m.decode(descriptions[0]))
 	}
 	for _, author := range m.values[exthAuthor] {
-		field.AddCredits(&facts, format.Author, field.Split(markup.Unescape(m.decode(author)), ";")...)
+		field.AddCredits(&facts, format.Author, field.Authors(markup.Unescape(m.decode(author)))...)
 	}
 	for _, subject := range m.values[exthSubject] {
 		field.AddGenres(&facts, field.Split(markup.Unescape(m.decode(subject)), ";")...)

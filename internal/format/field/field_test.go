@@ -69,5 +69,6 @@ func TestSetID(t *testing.T) {
 func TestText(t *testing.T) {
 	rt.Equal(t, "line", field.Line("\ufeff a\x00\xff \u00a0\r\n b\t"), "a b")
 	rt.Equal(t, "paragraphs", field.Paragraphs("\n a \r\r\nb\r\r \r\rc\n"), "a\nb\n\nc")
+	rt.Equal(t, "authors", field.Authors("Ines Marlow & Reed, Tom; Ann & Tom Reed"), []string{"Ines Marlow", "Reed, Tom", "Ann & Tom Reed"})
 	rt.Equal(t, "list", field.Split("Ines Marlow, Tom Reed, Jr.,, K/DA; X", ",;"), []string{"Ines Marlow", "Tom Reed, Jr.", "K/DA", "X"})
 }

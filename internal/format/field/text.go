@@ -14,6 +14,8 @@ import (
 const (
 	// maxListed bounds the credits or the genres kept from one file.
 	maxListed = 1000
+	// maxSplit bounds the items taken from one list.
+	maxSplit = 100
 	// maxLineBytes is far more than any title or name needs.
 	maxLineBytes = 16 << 10
 )
@@ -82,7 +84,11 @@ func First(values ...string) string {
 // stay with the name that they follow.
 func Split(list, separators string) []string {
 	var items []string
+	count := 0
 	for item := range strings.FieldsFuncSeq(Line(list), func(r rune) bool { return strings.ContainsRune(separators, r) }) {
+		if count++; count > maxSplit {
+			break
+		}
 		item = strings.TrimSpace(item)
 		switch {
 		case len(items) > 0 && isNameSuffix(item):
@@ -92,6 +98,21 @@ func Split(list, separators string) []string {
 		}
 	}
 	return items
+}
+
+// Authors splits a book's list of authors, at semicolons and at the ampersands by
+// which Calibre joins full names. "Ann & Tom Reed" stays whole, as do commas,
+// which more often turn one name round than part two.
+func Authors(list string) []string {
+	var authors []string
+	for _, item := range Split(list, ";") {
+		names := strings.Split(item, " & ")
+		if slices.ContainsFunc(names, func(name string) bool { return !strings.Contains(name, " ") }) {
+			names = []string{item}
+		}
+		authors = append(authors, names...)
+	}
+	return authors[:min(len(authors), maxSplit)]
 }
 
 func isNameSuffix(word string) bool {

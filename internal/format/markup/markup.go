@@ -79,9 +79,7 @@ func ParseText(document string) (*Element, error) {
 	for next := range tokens(document) {
 		switch next.kind {
 		case startTag, emptyTag:
-			if count++; count > maxElements {
-				return nil, format.OverLimit("a document may hold %d elements", maxElements)
-			}
+			count++
 			if len(open) > format.MaxNesting {
 				return nil, format.OverLimit("elements may be nested %d deep", format.MaxNesting)
 			}
@@ -100,7 +98,13 @@ func ParseText(document string) (*Element, error) {
 					element.content = document[element.contentStart:next.start]
 				}
 				open = open[:depth]
+			} else {
+				// A stray end tag has cost a search, so it counts as well.
+				count++
 			}
+		}
+		if count > maxElements {
+			return nil, format.OverLimit("a document may hold %d elements", maxElements)
 		}
 	}
 	// The text of an unfinished element may stop in mid-word, so it is given none.
@@ -172,7 +176,7 @@ func (e *Element) Text() string {
 	if e == nil {
 		return ""
 	}
-	const maxTextBytes = 64 << 10
+	const maxTextBytes = 16 << 10
 	return field.Line(characters(e.content[:min(len(e.content), maxTextBytes)]))
 }
 

@@ -56,8 +56,9 @@ func TestLimits(t *testing.T) {
 	_, err := markup.ParseText(strings.Repeat("<a>", format.MaxNesting))
 	rt.Must(t, err)
 	for name, document := range map[string]string{
-		"deep": strings.Repeat("<a>", format.MaxNesting+1),
-		"wide": strings.Repeat("<a/>", 4<<20),
+		"deep":  strings.Repeat("<a>", format.MaxNesting+1),
+		"stray": strings.Repeat("</a>", 4<<20),
+		"wide":  strings.Repeat("<a/>", 4<<20),
 	} {
 		rt.AllocatesAtMost(t, 64, func() {
 			_, err := markup.ParseText(document)

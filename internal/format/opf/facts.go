@@ -46,11 +46,18 @@ type metadata struct {
 	refinements map[refinement][]string
 }
 
+// maxMetadata bounds the elements read. A book that times each of its pages has a few thousand.
+const maxMetadata = 5000
+
 type refinement struct{ id, property string }
 
 func index(root *markup.Element) metadata {
 	m := metadata{elements: map[string][]*markup.Element{}, named: map[string]string{}, refinements: map[refinement][]string{}}
+	count := 0
 	for element := range root.Descendants() {
+		if count++; count > maxMetadata {
+			break
+		}
 		switch element.Name {
 		case "creator", "contributor":
 			m.people = append(m.people, element)
@@ -68,7 +75,7 @@ func (m *metadata) addMeta(meta *markup.Element) {
 	value := field.First(meta.Attr("content"), meta.Text())
 	switch id := strings.TrimPrefix(meta.Attr("refines"), "#"); {
 	case id != "":
-		const maxRefinements = 16
+		const maxRefinements = 4
 		if key := (refinement{id, property}); len(m.refinements[key]) < maxRefinements {
 			m.refinements[key] = append(m.refinements[key], value)
 		}
@@ -112,9 +119,9 @@ func (m *metadata) readTitle(facts *format.Facts) {
 }
 
 func (m *metadata) readCredits(facts *format.Facts) {
-	var editors []string
+	var editors format.Facts
 	for _, person := range m.people {
-		names := field.Split(person.Text(), ";")
+		names := field.Authors(person.Text())
 		relators := m.properties(person, "role")
 		if len(relators) == 0 && person.Name == "creator" {
 			relators = []string{"aut"}
@@ -131,14 +138,14 @@ func (m *metadata) readCredits(facts *format.Facts) {
 				field.AddCredits(facts, format.Narrator, names...)
 			case "edt", "editor":
 				if person.Name == "creator" {
-					editors = append(editors, names...)
+					field.AddCredits(&editors, format.Author, names...)
 				}
 			}
 		}
 	}
 	// An anthology is shelved under its editors.
 	if len(facts.Names(format.Author)) == 0 {
-		field.AddCredits(facts, format.Author, editors...)
+		field.AddCredits(facts, format.Author, editors.Names(format.Author)...)
 	}
 }
 

@@ -137,7 +137,7 @@ func explain(err error) error {
 // facts takes a property that cannot be read to be absent.
 func (d document) facts() format.Facts {
 	facts := format.Facts{Pages: d.pages, HasCover: true, Title: realTitle(d.property("Title")), Description: d.property("Subject")}
-	for _, author := range field.Split(d.property("Author"), ";") {
+	for _, author := range field.Authors(d.property("Author")) {
 		if !slices.Contains([]string{"admin", "administrator", "user", "owner", "anonymous"}, strings.ToLower(author)) {
 			field.AddCredits(&facts, format.Author, author)
 		}

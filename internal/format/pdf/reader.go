@@ -182,7 +182,7 @@ func (e *engine) start(ctx context.Context, cacheDir string) {
 func (e *engine) compile(ctx context.Context, cache wazero.CompilationCache) {
 	e.cache = cache
 	e.pool, e.err = webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(ctx, maxSandboxes),
+		Context:  ctx,
 		MaxTotal: maxSandboxes,
 		// Left nil, this would mount the whole disk.
 		FSConfig: wazero.NewFSConfig(),

@@ -1,6 +1,7 @@
 package sidecar
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -99,13 +100,14 @@ func parseDownload(b []byte) (*download, error) {
 	if !strings.HasPrefix(strings.TrimSpace(text), "{") {
 		return nil, format.ErrUnknownFormat
 	}
-	if nestsTooDeeply(text) {
-		return nil, format.OverLimit("values may be nested %d deep", format.MaxNesting)
+	document := []byte(text)
+	if err := prepareJSON(document); err != nil {
+		return nil, err
 	}
 	var info download
 	// The only other error is a list of the wrong type, which is passed over.
-	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(text), &info)); broken {
-		line := 1 + strings.Count(text[:min(int(syntax.Offset), len(text))], "\n")
+	if syntax, broken := errors.AsType[*json.SyntaxError](json.Unmarshal(document, &info)); broken {
+		line := 1 + strings.Count(field.UnixLines(text[:min(int(syntax.Offset), len(text))]), "\n")
 		return nil, format.Damaged("line %d is not valid JSON: %v", line, syntax)
 	}
 	if info.ID == "" && info.Extractor == "" {
@@ -114,21 +116,32 @@ func parseDownload(b []byte) (*download, error) {
 	return &info, nil
 }
 
-func nestsTooDeeply(text string) bool {
+// prepareJSON checks the nesting, and blanks the numbers that Python writes but JSON lacks.
+func prepareJSON(document []byte) error {
 	depth, quoted := 0, false
-	for i := 0; i < len(text) && depth <= format.MaxNesting; i++ {
-		switch c := text[i]; {
+	for i := 0; i < len(document); i++ {
+		switch c := document[i]; {
 		case c == '"':
 			quoted = !quoted
 		case c == '\\':
 			i++
-		case !quoted && (c == '{' || c == '['):
-			depth++
-		case !quoted && (c == '}' || c == ']'):
+		case quoted:
+		case c == '{' || c == '[':
+			if depth++; depth > format.MaxNesting {
+				return format.OverLimit("values may be nested %d deep", format.MaxNesting)
+			}
+		case c == '}' || c == ']':
 			depth--
+		case c == 'N' || c == 'I' || c == '-':
+			for _, word := range []string{"NaN", "Infinity", "-Infinity"} {
+				if bytes.HasPrefix(document[i:], []byte(word)) {
+					copy(document[i:i+len(word)], `""       `)
+					i += len(word) - 1
+				}
+			}
 		}
 	}
-	return depth > format.MaxNesting
+	return nil
 }
 
 func (d *download) chapters() []format.Chapter {

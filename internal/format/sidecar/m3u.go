@@ -39,17 +39,16 @@ func M3U(b []byte) (Playlist, error) {
 	if err != nil {
 		return Playlist{}, err
 	}
-	if text = strings.TrimRight(text, "\x00\x1a"); strings.Contains(text, "\x00") {
-		return Playlist{}, format.ErrUnknownFormat
-	}
 	var playlist Playlist
 	var next Entry
 	for line := range strings.Lines(field.UnixLines(text)) {
-		// Playlists that were joined together have byte order marks in the middle.
-		line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff"))
+		// Playlists that were joined together have marks of their starts and ends in the middle.
+		line = strings.TrimSpace(strings.Trim(line, "\ufeff\x00\x1a\n"))
 		directive, value, _ := strings.Cut(line, ":")
 		switch directive = strings.TrimSpace(directive); {
 		case line == "":
+		case strings.Contains(line, "\x00"):
+			return Playlist{}, format.ErrUnknownFormat
 		case strings.EqualFold(directive, "#EXTINF"):
 			next = describedEntry(value)
 		case strings.EqualFold(directive, "#PLAYLIST"):

@@ -100,6 +100,16 @@ func TestOPFPlaceholdersAndEditors(t *testing.T) {
 	rt.Equal(t, "facts", facts, format.Facts{Credits: credits("author", "Tom Reed")})
 }
 
+func TestOPFWithEndlessListsIsReadInBoundedMemory(t *testing.T) {
+	editors := `<creator role="edt">` + strings.Repeat("a;", 4000) + `</creator>`
+	document := []byte("<package><metadata>" + strings.Repeat(editors, 1000) + "</metadata></package>")
+	rt.AllocatesAtMost(t, 64, func() {
+		facts, err := sidecar.OPF(document)
+		rt.Must(t, err)
+		rt.Equal(t, "credits", facts.Credits, credits("author", "a"))
+	})
+}
+
 func TestOPFSamples(t *testing.T) {
 	facts, err := sidecar.OPF(rt.Sample(t, "sidecars/komga/Panik im Paradies.opf"))
 	rt.Must(t, err)
@@ -134,7 +144,7 @@ func TestComicInfo(t *testing.T) {
 
 const infoJSON = `{"id": "abcDEF_12-3", "extractor": "youtube", "title": "Un été à la mer", "description": "One <b>\n\n\nTwo",
 "channel": null, "uploader": "Marée", "channel_id": "UCinvented", "upload_date": "1999-04-01", "age_limit": 18, "language": "fr-FR",
-"categories": ["Travel"], "formats": [{"id": 1}],
+"categories": ["Travel"], "formats": [{"fps": NaN, "tbr": -Infinity, "note": "\" NaN ["}],
 "chapters": [{"start_time": 31.5, "title": "Départ"}, null, {"start_time": "0", "title": 1}]}`
 
 func TestInfoJSON(t *testing.T) {

@@ -109,7 +109,8 @@ func (s *script) dialogue(values row, w *cueWriter) (Cue, bool) {
 	}
 	cue := w.take()
 	cue.Start, cue.End = start, end
-	return cue, startOK && endOK && end >= start
+	_, hasText := s.columns["text"]
+	return cue, hasText && startOK && endOK && end >= start
 }
 
 // writeUpToEscape takes one block of overrides, or else one run of text, and returns its length.

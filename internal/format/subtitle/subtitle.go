@@ -33,7 +33,7 @@ type Track struct {
 	Format Format
 	// Cues are in order of their start.
 	Cues []Cue
-	// BrokenLines numbers, from 1, the first lines whose times could not be read.
+	// BrokenLines holds the line numbers of the first cues that could not be read.
 	BrokenLines []int
 }
 
@@ -75,7 +75,7 @@ func Read(b []byte) (Track, error) {
 	case c.full():
 		return Track{}, format.OverLimit("a subtitle file may hold %d cues, with %d MB of text", maxCues, format.MaxDocumentBytes>>20)
 	case len(c.Cues) == 0 && len(c.BrokenLines) > 0:
-		return Track{}, format.Damaged("line %d has no readable times, and nor has any other", c.BrokenLines[0])
+		return Track{}, format.Damaged("line %d cannot be read as a cue with times, and nor can any other", c.BrokenLines[0])
 	}
 	c.sort()
 	return c.Track, nil

@@ -2,6 +2,7 @@ package subtitle_test
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -159,6 +160,7 @@ func TestRefusals(t *testing.T) {
 		"empty":            {nil, format.ErrUnknownFormat},
 		"prose":            {[]byte("[Chorus]\nNo times here -> none"), format.ErrUnknownFormat},
 		"no readable time": {[]byte("1\n00:00:xx --> soon\nText"), format.ErrDamaged},
+		"no text column":   {[]byte("[Events]\nFormat: Start, End\nDialogue: 0:00:01,0:00:02"), format.ErrDamaged},
 		"oversized":        {make([]byte, format.MaxDocumentBytes+1), format.ErrOverLimit},
 		"too many cues":    {bytes.Repeat([]byte("0:1-->0:2\na\n"), 1<<20), format.ErrOverLimit},
 		"endless refrain":  {[]byte(strings.Repeat("[0:1]", 100_000) + strings.Repeat("a", 10_000)), format.ErrOverLimit},
@@ -206,6 +208,8 @@ func FuzzRead(f *testing.F) {
 		rt.CheckOutcome(t, track, err)
 		again, err := subtitle.Read(track.WebVTT())
 		rt.Must(t, err)
-		rt.Equal(t, "cues", again.Cues, track.Cues)
+		if !slices.Equal(again.Cues, track.Cues) {
+			t.Fatalf("wrote %+v, read back %+v", track.Cues, again.Cues)
+		}
 	})
 }
