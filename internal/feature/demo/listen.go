@@ -45,7 +45,7 @@ func audiobookFiles(book catalogue.Audiobook) []file {
 	art := jacketOf(book.Work, "Read by "+book.Narrator)
 	files := []file{pictureFile(folder+"cover.jpg", art.Audiobook)}
 	for i, chapters := range book.ChapterTitles(art.Seed) {
-		seconds := 14 * float64(len(chapters))
+		seconds := 12 * float64(len(chapters))
 		facts := bookFacts(book.Book)
 		facts.Title, facts.Album = fmt.Sprintf("%s, Part %d", book.Title, i+1), book.Title
 		facts.SeriesPosition, facts.Position = facts.Position, new(float64(i+1))

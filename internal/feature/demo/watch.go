@@ -32,7 +32,7 @@ func filmFiles(film catalogue.Film) []file {
 		pictureFile(folder+"fanart.jpg", art.Backdrop),
 		{folder + "movie.nfo", details.encode},
 		{folder + name + ".mp4", func() ([]byte, error) {
-			chapters := []string{"Opening", "The Next Day", "Nightfall", "Home"}
+			chapters := []string{"Opening", "The Open Country", "The Return", "Ending"}
 			seconds := float64(32 + art.Seed%5*4)
 			facts := factsOf(film.Work)
 			facts.Chapters = evenChapters(chapters, seconds)

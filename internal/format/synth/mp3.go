@@ -45,7 +45,7 @@ func id3Frames(facts format.Facts, cover []byte, seconds float64) []byte {
 	for _, tag := range audioTags(facts) {
 		text := strings.Join(tag.values, "\x00")
 		switch {
-		case tag.id3 == "COMM" || tag.id3 == "USLT":
+		case tag.id3 == "USLT":
 			frames = append(frames, id3Frame(tag.id3, id3UTF8+"XXX\x00"+text))
 		case tag.id3 == "UFID":
 			frames = append(frames, id3Frame(tag.id3, "http://musicbrainz.org\x00"+text))

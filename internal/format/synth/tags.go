@@ -42,7 +42,7 @@ func audioTags(facts format.Facts) []tag {
 	add("DISCNUMBER", "TPOS", "", nonZero(facts.Disc))
 	add("DATE", "TDRC", "\xa9day", nonZero(facts.Year))
 	add("GENRE", "TCON", "\xa9gen", facts.Genres...)
-	add("DESCRIPTION", "COMM", "desc", facts.Description)
+	add("DESCRIPTION", "DESCRIPTION", "desc", facts.Description)
 	add("LANGUAGE", "TLAN", "LANGUAGE", facts.Language)
 	add("PUBLISHER", "TPUB", "\xa9pub", facts.Publisher)
 	add("LYRICS", "USLT", "\xa9lyr", facts.Lyrics)

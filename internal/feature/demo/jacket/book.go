@@ -18,7 +18,7 @@ func (j Jacket) Book() image.Image {
 	default:
 		j.Draw(p.Canvas, j.Seed, 0.5)
 		p.shadeFoot(76)
-		p.title(paint.Box{X: 6, Y: 7, W: p.W - 12, H: 21}, p.skyInk())
+		p.title(paint.Box{X: 6, Y: 7, W: p.W - 12, H: 21}, p.clearHead())
 		p.line(j.Creator, 87, 3.6, p.paper)
 		p.motto(92.5, p.accent)
 	}

@@ -30,8 +30,8 @@ func (l Lettering) style(align typeset.Align) typeset.Style {
 		Italic:   {Face: typeset.SerifItalic, Size: 11, Leading: 1.02, Tracking: -0.015},
 		Engraved: {Face: typeset.Serif, Size: 8, Leading: 1.12, Tracking: 0.09, Capitals: true},
 		Airy:     {Face: typeset.SansLight, Size: 7.6, Leading: 1.25, Tracking: 0.24, Capitals: true},
-		Modern:   {Face: typeset.Sans, Size: 10.5, Leading: 1, Tracking: -0.04},
-		Block:    {Face: typeset.SansBlack, Size: 12, Leading: 0.92, Tracking: -0.02, Capitals: true},
+		Modern:   {Face: typeset.Sans, Size: 10.5, Leading: 1, Tracking: -0.025},
+		Block:    {Face: typeset.SansBlack, Size: 12, Leading: 0.92, Tracking: 0.005, Capitals: true},
 	}[l]
 	style.Align = align
 	return style
@@ -56,15 +56,15 @@ type Jacket struct {
 // Poster returns a film's poster, with its cast along the top.
 func (j Jacket) Poster(cast []string) image.Image {
 	p := j.page(640, 960)
-	p.shadeFoot(70)
-	ink := p.skyInk()
+	p.shadeFoot(65)
+	ink := p.clearHead()
 	p.line(strings.Join(cast, "   ·   "), 4.5, 1.7, ink)
 	if j.Seed%3 == 0 {
 		p.title(paint.Box{X: 6, Y: 10, W: p.W - 12, H: 18}, ink)
 		p.motto(85, p.paper)
 	} else {
 		p.motto(12, ink)
-		p.title(paint.Box{X: 6, Y: 76, W: p.W - 12, H: 14.5}, p.paper)
+		p.title(paint.Box{X: 6, Y: 77.5, W: p.W - 12, H: 13}, p.paper)
 	}
 	p.line("A film by "+j.Creator, 94, 1.7, p.accent)
 	return p.Image()
@@ -74,7 +74,7 @@ func (j Jacket) Poster(cast []string) image.Image {
 func (j Jacket) ShowPoster() image.Image {
 	p := j.page(640, 960)
 	p.shadeFoot(74)
-	p.title(paint.Box{X: 6, Y: 7, W: p.W - 12, H: 20}, p.skyInk())
+	p.title(paint.Box{X: 6, Y: 7, W: p.W - 12, H: 20}, p.clearHead())
 	p.motto(85, p.paper)
 	p.line("A "+j.Creator+" series", 94, 1.7, p.accent)
 	return p.Image()
@@ -93,15 +93,16 @@ func (j Jacket) Frame(width, height int) image.Image { return j.page(width, heig
 // TitleFrame returns the opening frame of a film or episode.
 func (j Jacket) TitleFrame(width, height int) image.Image {
 	p := j.page(width, height)
-	p.title(paint.Box{X: 30, Y: 11, W: p.W - 60, H: 12}, p.skyInk())
-	p.line(j.Note, 27, 2.8, p.skyInk())
+	ink := p.clearHead()
+	p.title(paint.Box{X: 30, Y: 9, W: p.W - 60, H: 12}, ink)
+	p.line(j.Note, 24, 2.8, ink)
 	return p.Image()
 }
 
 // Sleeve returns an album's cover.
 func (j Jacket) Sleeve() image.Image {
 	p := j.page(720, 720)
-	ink := p.skyInk()
+	ink := p.clearHead()
 	align := typeset.Left
 	if j.Lettering == Airy || j.Lettering == Engraved {
 		align = typeset.Centre
@@ -115,7 +116,7 @@ func (j Jacket) Sleeve() image.Image {
 func (j Jacket) Audiobook() image.Image {
 	p := j.page(720, 720)
 	p.shadeFoot(70)
-	p.title(paint.Box{X: 8, Y: 7, W: 84, H: 20}, p.skyInk())
+	p.title(paint.Box{X: 8, Y: 7, W: 84, H: 20}, p.clearHead())
 	p.line(j.Creator, 81, 4.6, p.paper)
 	p.Fill(paint.Rect(0, 90, 100, 10), p.accent)
 	p.line(j.Note, 93.9, 3, p.colours.Near)
@@ -141,21 +142,31 @@ func (j Jacket) page(width, height int) page {
 	return p
 }
 
-// skyInk returns light or dark, whichever stands out at the head of the page.
-func (p page) skyInk() paint.Colour {
-	size := p.Image().Rect.Size()
-	var behind paint.Colour
-	for i := range 9 {
-		pixel := p.Image().RGBAAt(size.X*(i+1)/10, size.Y/7)
-		behind = behind.Mix(paint.Hex(uint32(pixel.R)<<16|uint32(pixel.G)<<8|uint32(pixel.B)), 1/float64(i+1))
+// clearHead readies the head of the page for type, and returns the ink to use:
+// dark on a pale sky, and otherwise light, on a sky deepened to bear it.
+func (p page) clearHead() paint.Colour {
+	if p.paper.Contrast(p.meanColour(2)) < 3 {
+		return p.colours.Near
 	}
-	if p.paper.Contrast(behind) > 3 {
-		return p.paper
+	depth := 0.5
+	if p.paper.Contrast(p.meanColour(20)) < 3.5 {
+		depth = 0.85
 	}
-	return p.colours.Near
+	p.Wash(paint.Scrim(39, 9, p.colours.Sky[0].Mix(p.colours.Middle, 0.3).Mix(p.colours.Near, 0.25).Alpha(depth)))
+	return p.paper
 }
 
-func (p page) shadeFoot(from float64) { p.Wash(paint.Scrim(from, 96, p.colours.Near.Alpha(0.92))) }
+func (p page) meanColour(y int) paint.Colour {
+	size := p.Image().Rect.Size()
+	var mean paint.Colour
+	for x := range size.X {
+		pixel := p.Image().RGBAAt(x, size.Y*y/paint.Height)
+		mean = mean.Mix(paint.Hex(uint32(pixel.R)<<16|uint32(pixel.G)<<8|uint32(pixel.B)), 1/float64(x+1))
+	}
+	return mean
+}
+
+func (p page) shadeFoot(from float64) { p.Wash(paint.Scrim(from, from+24, p.colours.Near.Alpha(0.92))) }
 
 // title centres the title in box.
 func (p page) title(box paint.Box, ink paint.Colour) {

@@ -99,8 +99,13 @@ func Ripples(s *Stage) {
 		y := s.between(20, 70)
 		s.Fill(paint.Line(x+2, y-16, x, y, 0.2), paint.Fade(y-16, y, s.Sun.Alpha(0), s.Sun.Alpha(0.55)))
 	})
-	for i := range 5 {
-		s.Fill(paint.Leaf(paint.Pt(0, 0), paint.Pt(9-1.8*math.Abs(float64(i-2)), 0), 2.8).Turn(0.55+0.1*float64(i)).Place(s.x+16, 76, 1.3), paint.Hex(0xf2674a))
+	for _, at := range paint.Points(-30, 62, 34, 56, -20, 88, 32, 84, 12, 74) {
+		pad := paint.Sector(0, 0, 12, 0.03, 0.97).Turn(s.between(0, 0.5))
+		s.Fill(pad.Map(func(p paint.Point) paint.Point { return paint.Pt(p.X, p.Y*0.36) }).Place(s.x+at.X, at.Y, at.Y/70), s.land(0.75))
+	}
+	for i, lean := range []float64{-0.22, 0.22, -0.14, 0.14, -0.07, 0.07, 0} {
+		base := paint.Pt(s.x+12, 74)
+		s.Fill(paint.Leaf(base, base.Polar(14, 0.75+lean), 6), paint.Hex(0xe8708a).Mix(s.Sun, float64(i/2)/4))
 	}
 }
 

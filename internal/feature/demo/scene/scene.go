@@ -36,8 +36,12 @@ func (sc Scene) Draw(canvas *paint.Canvas, seed uint64, focus float64) {
 	}
 }
 
-// horizon is where land or water meets the sky.
-const horizon = 64.0
+const (
+	// horizon is where land or water meets the sky.
+	horizon = 64.0
+	// headroom is the sky that is kept clear of bright things, for a title.
+	headroom = 31.0
+)
 
 // Stage is a scene being painted.
 type Stage struct {

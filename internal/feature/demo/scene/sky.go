@@ -10,7 +10,8 @@ import (
 // It returns how far across the sun stands.
 func (s *Stage) sky(y float64) float64 {
 	s.Wash(paint.Fade(0, horizon, s.Sky[:]...))
-	x, radius := s.x+s.between(-13, 13), s.between(8, 14)
+	x, radius := s.x+s.between(-13, 13), s.between(6, 14)
+	y = max(y, headroom+radius)
 	if s.starry() {
 		s.stars(55)
 	}
@@ -18,20 +19,39 @@ func (s *Stage) sky(y float64) float64 {
 		s.aurora()
 		return x
 	}
+	s.luminary(x, y, radius)
+	s.clouds()
+	if !s.starry() {
+		s.birds(x+s.between(-20, 20), s.between(35, 42))
+	}
+	return x
+}
+
+// luminary paints the sun or the moon, as the light has it.
+func (s *Stage) luminary(x, y, radius float64) {
 	if s.light != Woodblock {
 		s.Glow(x, y, 50, s.Sky[3].Mix(s.Sun, 0.4).Alpha(0.75))
 	}
-	s.Fill(paint.Circle(x, y, radius*1.28), s.Sun.Alpha(0.13))
-	s.Fill(paint.Circle(x, y, radius), s.Sun)
-	if s.light == Moonlit {
-		craters := paint.Join(paint.Circle(-0.35, -0.3, 0.24), paint.Circle(0.3, 0.25, 0.3), paint.Circle(0.25, -0.5, 0.12), paint.Circle(-0.4, 0.4, 0.13))
-		s.Fill(craters.Place(x, y, radius), s.Far.Alpha(0.13))
+	switch s.light {
+	case Twilight:
+		crescent := paint.Outline(append(paint.Arc(0, 0, 5, -0.25, 0.25), paint.Arc(-2.89, 0, 5.77, 1.0/6, -1.0/6)...))
+		s.Fill(crescent.Turn(0.08).Place(s.x+18, headroom+5, 0.9), s.Sun)
+	case Gale:
+		s.across(0.9, func(x float64) {
+			top := s.between(5, 55)
+			s.Fill(paint.Line(x+7, top, x, top+18, 0.14), paint.Fade(top, top+18, s.Sun.Alpha(0), s.Sun.Alpha(0.35)))
+		})
+	case Noon, Frost:
+		s.Glow(x+8, headroom+4, 16, s.Sun)
+		s.Fill(paint.Circle(x+8, headroom+4, 3), s.Sun)
+	case Moonlit:
+		craters := paint.Join(paint.Circle(-3.5, -3, 2.4), paint.Circle(3, 2.5, 3), paint.Circle(2.5, -5, 1.2), paint.Circle(-4, 4, 1.3))
+		s.Fill(paint.Circle(x, y, radius), s.Sun)
+		s.Fill(craters.Place(x, y, radius/10), s.Far.Alpha(0.13))
+	default:
+		s.Fill(paint.Circle(x, y, radius*1.28), s.Sun.Alpha(0.13))
+		s.Fill(paint.Circle(x, y, radius), s.Sun)
 	}
-	s.clouds()
-	if !s.starry() {
-		s.birds(x+s.between(-20, 20), s.between(32, 40))
-	}
-	return x
 }
 
 // stars thin out towards the height given.
@@ -61,7 +81,7 @@ func (s *Stage) aurora() {
 // clouds paints long streaks overhead and heaps on the horizon.
 func (s *Stage) clouds() {
 	s.across(21, func(x float64) {
-		y, length := s.between(27, 52), s.between(9, 22)
+		y, length := s.between(headroom, 52), s.between(9, 22)
 		streak := paint.Join(
 			paint.Leaf(paint.Pt(x-length, y), paint.Pt(x+length, y), s.between(0.9, 1.7)),
 			paint.Leaf(paint.Pt(x-length*0.3, y+1), paint.Pt(x+length*1.4, y+1), 0.8))
@@ -98,9 +118,9 @@ func Space(s *Stage) {
 	s.Wash(paint.Fade(0, 90, s.Near, s.Sky[0], s.Sky[1], s.Sky[2]))
 	s.Glow(s.x-32, 24, 50, s.Sky[2].Alpha(0.5))
 	s.stars(110)
-	s.planet(s.x+s.between(-8, 8), s.between(40, 46), s.between(16, 21))
+	s.planet(s.x+s.between(-8, 8), headroom+18, s.between(14, 18))
 	s.across(48, func(x float64) {
-		y, radius := s.between(14, 52), s.between(1.2, 3.4)
+		y, radius := s.between(headroom, 56), s.between(1.2, 3.4)
 		if math.Abs(x-s.x) > 24 {
 			s.Fill(paint.Circle(x, y, radius), paint.Fade(y-radius, y+radius, s.Sky[3], s.Sky[1]))
 		}

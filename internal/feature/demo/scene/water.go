@@ -75,7 +75,7 @@ func Swell(s *Stage) {
 }
 
 func (s *Stage) wave(y, nearness float64) {
-	heave, length, phase := s.rolling(y, 0.6+1.6*nearness, 70, 0.3), 11+24*nearness, s.between(0, 7)
+	heave, length, phase := s.rolling(y, 1.4+2*nearness, 64, 0.3), 11+24*nearness, s.between(0, 7)
 	line := func(x float64) float64 {
 		angle := math.Pi*(x-s.x)/length + phase
 		return heave(x) + (1.6+5*nearness)*(math.Abs(math.Sin(angle+0.35*math.Sin(2*angle+1)))-0.6)

@@ -97,7 +97,7 @@ func (s *studio) master(echoSeconds float64) synth.PCM {
 		}
 	}
 	ramp(s.mix, 0, min(len(s.mix), int(s.rate/2)))
-	samples, gain := make([]int16, len(s.mix)), 12000/peak
+	samples, gain := make([]int16, len(s.mix)), 10000/peak
 	for i, sample := range s.mix {
 		samples[i] = int16(sample * gain)
 	}
