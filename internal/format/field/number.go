@@ -66,18 +66,18 @@ func Year(dates ...string) (int, error) {
 	var unclear error
 	for _, date := range dates {
 		date = width.Narrow.String(Line(date))
-		year, clear := yearOf(date)
+		year, understood := yearOf(date)
 		if year != 0 {
 			return year, nil
 		}
-		if !clear && unclear == nil {
+		if !understood && unclear == nil {
 			unclear = fmt.Errorf("%w: %.40q has no four-digit year; write it as YYYY-MM-DD", ErrUnclearDate, date)
 		}
 	}
 	return 0, unclear
 }
 
-func yearOf(date string) (year int, clear bool) {
+func yearOf(date string) (year int, understood bool) {
 	runs := strings.FieldsFunc(date, func(r rune) bool { return r < '0' || r > '9' })
 	if len(runs) == 0 || date == "-1" || strings.Trim(strings.Join(runs, ""), "0") == "" {
 		return 0, true
