@@ -170,7 +170,7 @@ func (p phrase) bareNumber(start int, around surroundings) (best marker, ok bool
 		switch {
 		case rank == 0, date < p.len() && rank < fieldOfItsOwn:
 			continue
-		case i == numberField && i == best.end && bestRank == fieldOfItsOwn: // "Show - 2199 - 05"
+		case i == numberField && best.end == numberField && bestRank == fieldOfItsOwn: // "Show - 2199 - 05"
 			bestRank = 0
 		case i == 0 && around.named:
 			rank = max(rank, openingNumber)

@@ -104,10 +104,9 @@ func (p phrase) opensBracket(i int) bool {
 
 // bracketEnd returns the index after the bracket that token i is in.
 func (p phrase) bracketEnd(i int) int {
-	for i++; p.inBracket(i) && !(strings.ContainsAny(p.gap(i), closers) && p.opensBracket(i)); {
-		i++
-	}
-	return i
+	return p.find(i+1, p.len(), func(j int) bool {
+		return !p.inBracket(j) || strings.ContainsAny(p.gap(j), closers) && p.opensBracket(j)
+	})
 }
 
 // fillsBracket reports that the tokens from up to to have a bracket to themselves.
