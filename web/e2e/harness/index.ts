@@ -23,6 +23,8 @@ const watchful = base.extend({
       },
     )
     await use(context)
+    // A closing page saves its place, which must not land in the next test.
+    await context.clearCookies()
     expect(faults).toEqual([])
   },
 })

@@ -22,6 +22,8 @@ export class Outbox {
   #round: Promise<void> = Promise.resolve()
   #timer: ReturnType<typeof setTimeout> | undefined
   #retryMs = firstRetryMs
+  /** The last save was a routine one, so the next flush must announce it even with nothing to send. */
+  #savedQuietly = false
 
   constructor(options: Options) {
     this.#options = options
@@ -53,14 +55,15 @@ export class Outbox {
   }
 
   async #sendAll(routine: boolean) {
-    if (this.#unsent.size === 0) return
+    if (this.#unsent.size === 0 && (routine || !this.#savedQuietly)) return
     for (const workId of [...this.#unsent.keys()]) {
       const update = this.#unsent.get(workId)
       if (update && !(await this.#deliver(workId, update))) return this.#retryLater()
     }
     const recovered = this.#retryMs > firstRetryMs
     this.#retryMs = firstRetryMs
-    this.#options.onSaved(routine && !recovered)
+    this.#savedQuietly = routine && !recovered
+    this.#options.onSaved(this.#savedQuietly)
   }
 
   /** False when it is worth trying again. A refusal is final, so it holds up nothing behind it. */

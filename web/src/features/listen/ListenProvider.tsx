@@ -1,21 +1,13 @@
 import { createContext, type ReactNode, use, useEffect, useMemo, useState } from 'react'
 import { useStore } from '../../playback/store'
 import { useMediaSession } from '../../playback/useMediaSession'
-import { ProgressProvider, useOutbox } from '../../progress/ProgressProvider'
+import { useOutbox } from '../../progress/ProgressProvider'
 import { AudioPlayer, bookSkip, currentWork } from './AudioPlayer'
 
 const PlayerContext = createContext<AudioPlayer | undefined>(undefined)
 
 /** Holds the audio player above the router's pages, so that leaving a page does not stop it. */
 export function ListenProvider({ children }: { children: ReactNode }) {
-  return (
-    <ProgressProvider>
-      <PlayerProvider>{children}</PlayerProvider>
-    </ProgressProvider>
-  )
-}
-
-function PlayerProvider({ children }: { children: ReactNode }) {
   const outbox = useOutbox()
   const [player] = useState(() => new AudioPlayer(outbox))
   const work = useStore(player, currentWork)

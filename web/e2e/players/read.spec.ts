@@ -1,0 +1,135 @@
+import { expect, expectAccessible, phone } from '../harness'
+import { bookFrame, pagesOnScreen, scrub, slider, swipe, textOnScreen, turnPage } from './screen'
+import { test } from './shelf'
+
+test('a book turns by keys, contents and slider, and ends', async ({ page, library }) => {
+  const book = await library.first('book', 'Numbered Lamps')
+  await page.goto(`/open/${book.id}`)
+  const opening = await textOnScreen(page)
+  expect(opening).toContain('Lamp 1.1 ')
+  expect(await turnPage(page, () => page.keyboard.press('ArrowRight'))).not.toContain('Lamp 1.1 ')
+  // A click puts the focus inside the book's frame, from where keys must still work.
+  await page.mouse.click(500, 400)
+  expect(await turnPage(page, () => page.keyboard.press('ArrowLeft'))).toBe(opening)
+
+  await page.getByRole('button', { name: 'Contents' }).click()
+  await expectAccessible(page)
+  expect(await turnPage(page, () => page.getByRole('option', { name: 'Midnight' }).click())).toContain(
+    'Lamp 2.1 ',
+  )
+  expect(await turnPage(page, () => scrub(slider(page), 0.85))).toContain('Lamp 3.')
+
+  await turnPage(page, () => slider(page).press('End'))
+  await page.getByRole('button', { name: 'Next page' }).click()
+  await page.getByRole('dialog', { name: 'The end' }).getByRole('button', { name: 'Done' }).click()
+  await expect.poll(async () => (await library.progress(book.id)).finished).toBe(true)
+})
+
+test('following a note to the last page does not finish the book', async ({ page, library }) => {
+  const book = await library.first('book', 'Numbered Lamps')
+  await page.goto(`/open/${book.id}`)
+  const opening = await textOnScreen(page)
+  const link = (await bookFrame(page)).getByRole('link', { name: 'See the note' })
+  expect(await turnPage(page, () => link.click())).toContain('The lamps are invented.')
+  const saves: number[] = []
+  page.on('request', (request) => request.method() === 'PUT' && saves.push(request.postDataJSON().percent))
+  await page.evaluate(() => window.dispatchEvent(new Event('pagehide')))
+  expect(await turnPage(page, () => page.getByRole('button', { name: /^Back to/ }).click())).toBe(opening)
+  expect(saves.filter((percent) => percent > 50)).toEqual([])
+})
+
+test("text size and theme override a book's own, and are remembered", async ({ page, library }) => {
+  await page.goto(`/open/${(await library.first('book', 'Numbered Lamps')).id}`)
+  const text = async () => (await bookFrame(page)).getByText('Lamp 1.1 was')
+  await expect(await text()).toHaveCSS('font-size', '18px')
+  await page.getByRole('button', { name: 'Text and theme' }).click()
+  await page.getByRole('button', { name: 'Larger text' }).click({ clickCount: 3, delay: 50 })
+  await expect(await text()).toHaveCSS('font-size', '25.2px')
+  for (const theme of ['Paper', 'Sepia', 'Night']) {
+    await page.getByText(theme, { exact: true }).click()
+    await expectAccessible(page)
+  }
+
+  await page.reload()
+  await expect(await text()).toHaveCSS('font-size', '25.2px')
+  await expect(await text()).toHaveCSS('color', 'rgb(246, 241, 233)')
+  await expectAccessible(page)
+})
+
+test('a comic shows spreads, reads ahead, resumes and leads to the next issue', async ({ page, library }) => {
+  const comic = await library.first('comic', 'First Panels')
+  const readAhead = page.waitForResponse(/\/pages\/5$/)
+  await page.goto(`/open/${comic.id}`)
+  await expect.poll(() => pagesOnScreen(page)).toEqual([1])
+  await readAhead
+  await expectAccessible(page)
+  // Page 6 is a wide picture.
+  for (const spread of [[2, 3], [4, 5], [6], [7, 8]]) {
+    await page.keyboard.press('ArrowRight')
+    await expect.poll(() => pagesOnScreen(page)).toEqual(spread)
+  }
+  await page.keyboard.press('Escape')
+  await expect.poll(async () => (await library.progress(comic.id)).page).toBe(7)
+
+  await page.goto(`/open/${comic.id}`)
+  await expect.poll(() => pagesOnScreen(page)).toEqual([7, 8])
+  await page.getByRole('button', { name: 'Page layout' }).click()
+  await page.getByRole('menuitemradio', { name: 'One page' }).click()
+  await expect.poll(() => pagesOnScreen(page)).toEqual([7])
+  await scrub(slider(page, 'Page'), 0.99)
+  await page.getByRole('button', { name: 'Next page' }).click()
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Next issue' }).click()
+  await expect(page.getByRole('heading', { name: 'More Panels' })).toBeVisible()
+  await expect.poll(() => pagesOnScreen(page)).toEqual([1])
+  expect((await library.progress(comic.id)).finished).toBe(true)
+})
+
+test('manga runs from right to left', async ({ page, library }) => {
+  await page.goto(`/open/${(await library.first('comic', 'From the Right')).id}`)
+  await expect.poll(() => pagesOnScreen(page)).toEqual([1])
+  await page.keyboard.press('ArrowLeft')
+  await expect.poll(() => pagesOnScreen(page)).toEqual([3, 2])
+  await page.mouse.click(100, 450)
+  await expect.poll(() => pagesOnScreen(page)).toEqual([5, 4])
+})
+
+test.describe('on a phone', () => {
+  test.use(phone)
+
+  test('a place set by touch shows the same sentence on a desktop', async ({ page, library }) => {
+    const book = await library.first('book', 'Numbered Lamps')
+    await page.goto(`/open/${book.id}`)
+    const second = await turnPage(page, () => page.touchscreen.tap(350, 400))
+    await turnPage(page, () => swipe(page, 340, 40))
+    expect(await turnPage(page, () => swipe(page, 40, 340))).toBe(second)
+    for (let i = 0; i < 5; i++) await turnPage(page, () => page.touchscreen.tap(350, 400))
+    const onPhone = await turnPage(page, () => swipe(page, 340, 40))
+    await page.touchscreen.tap(195, 400)
+    await expectAccessible(page)
+    await page.getByRole('button', { name: 'Back', exact: true }).tap()
+    await expect(page.getByRole('button', { name: 'Continue reading' })).toBeVisible()
+
+    await page.setViewportSize({ width: 1440, height: 900 })
+    await page.goto(`/open/${book.id}`)
+    const onDesktop = await textOnScreen(page)
+    expect(onDesktop).toContain(onPhone.match(/^.*?Lamp \d\.\d+ /)?.[0])
+    expect(onDesktop).not.toContain('Lamp 1.1 ')
+
+    // Merely looking at it on the desktop has not moved the place.
+    await page.setViewportSize(phone.viewport)
+    await page.goto(`/open/${book.id}`)
+    expect(await textOnScreen(page)).toBe(onPhone)
+  })
+
+  test('a comic turns by tap and swipe', async ({ page, library }) => {
+    await page.goto(`/open/${(await library.first('comic', 'First Panels')).id}`)
+    await expect.poll(() => pagesOnScreen(page)).toEqual([1])
+    await page.touchscreen.tap(350, 400)
+    await expect.poll(() => pagesOnScreen(page)).toEqual([2])
+    await swipe(page, 300, 80)
+    await expect.poll(() => pagesOnScreen(page)).toEqual([3])
+    await page.touchscreen.tap(30, 400)
+    await expect.poll(() => pagesOnScreen(page)).toEqual([2])
+  })
+})

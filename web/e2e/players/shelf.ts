@@ -1,0 +1,92 @@
+// A small invented library with the awkward cases that players meet, made with ffmpeg and served for real.
+import { execFileSync } from 'node:child_process'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { testServing } from '../harness'
+import { numberedBook } from './books'
+import { zip } from './zip'
+
+export function write(path: string, content: string | Buffer) {
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileSync(path, content)
+}
+
+function ffmpeg(args: string[], input = ''): Buffer {
+  return execFileSync('ffmpeg', ['-v', 'error', ...args], { input })
+}
+
+function encode(path: string, seconds: number, args: string, metadata: string[] = []) {
+  mkdirSync(dirname(path), { recursive: true })
+  const inputs =
+    '-f ffmetadata -i - -f lavfi -i sine=330:sample_rate=32000 -f lavfi -i testsrc2=320x180:rate=5'
+  const tags = [';FFMETADATA1', ...metadata, ''].join('\n')
+  ffmpeg([...`${inputs} -map_metadata 0 -t ${seconds} ${args}`.split(' '), path], tags)
+}
+
+function chapters(seconds: number, ...titles: string[]): string[] {
+  return titles.map(
+    (title, i) => `[CHAPTER]\nTIMEBASE=1/1\nSTART=${i * seconds}\nEND=${(i + 1) * seconds}\ntitle=${title}`,
+  )
+}
+
+const h264 = '-c:v libx264 -preset ultrafast -g 5 -pix_fmt yuv420p'
+const film = `${h264} -c:a aac`
+
+function writeVideos(root: string) {
+  const movie = (name: string, suffix: string) => join(root, 'Movies', name, name + suffix)
+  encode(movie('Test Signal (2020)', '.mkv'), 120, film, chapters(40, 'Opening', 'Middle', 'Closing'))
+  encode(movie('Two Reels (2021)', ' - cd1.mp4'), 20, film)
+  encode(movie('Two Reels (2021)', ' - cd2.mp4'), 20, film)
+  encode(movie('Old Codec (1999)', '.mkv'), 10, '-c:v mpeg2video -r 25 -c:a aac')
+  encode(movie('Surround (2005)', '.mkv'), 20, `${h264} -c:a ac3`)
+  const episode = (name: string) => join(root, 'TV', 'Test Card', 'Season 01', `Test Card - ${name}`)
+  encode(episode('S01E01 - Bars.mp4'), 20, film)
+  encode(episode('S01E02-E03.mkv'), 40, film, chapters(20, 'Grid', 'Circle'))
+}
+
+function writeAudio(root: string) {
+  const tracks = { 'Low.mp3': '', 'Middle.flac': '', 'Lossless.m4a': ' -c:a alac', 'High.opus': '' }
+  for (const [i, [name, codec]] of Object.entries(tracks).entries()) {
+    const tags = [
+      `title=${name.split('.')[0]}`,
+      'artist=The Oscillators',
+      'album=Sine Waves',
+      `track=${i + 1}`,
+    ]
+    encode(join(root, 'Music', 'The Oscillators', 'Sine Waves', `0${i + 1} ${name}`), 30, `-vn${codec}`, tags)
+  }
+  for (const part of [1, 2, 3]) {
+    const tags = [`title=Part ${part}`, 'artist=Invented Author', 'album=A Long Tone', `track=${part}`]
+    encode(join(root, 'Audiobooks', 'Invented Author', 'A Long Tone', `Part ${part}.mp3`), 40, '-vn', tags)
+  }
+}
+
+function writeReading(root: string) {
+  write(join(root, 'Books', 'Numbered Lamps.epub'), numberedBook())
+  const picture = (size: string) => ffmpeg(`-f lavfi -i testsrc2=${size} -frames:v 1 -f mjpeg -`.split(' '))
+  const [tall, wide] = [picture('400x600'), picture('800x600')]
+  const pages = Array.from({ length: 12 }, (_, i) => [
+    `${String(i + 1).padStart(2, '0')}.jpg`,
+    i === 5 ? wide : tall,
+  ])
+  const comic = (series: string, number: number, title: string, more = '') => {
+    const info = `<Series>${series}</Series><Number>${number}</Number><Title>${title}</Title>${more}`
+    const entries = { 'ComicInfo.xml': `<ComicInfo>${info}</ComicInfo>`, ...Object.fromEntries(pages) }
+    write(join(root, 'Comics', series, `${series} 00${number}.cbz`), zip(entries))
+  }
+  comic('Panels', 1, 'First Panels')
+  comic('Panels', 2, 'More Panels')
+  comic('Backwards', 1, 'From the Right', '<Manga>YesAndRightToLeft</Manga>')
+}
+
+export function writeShelf(root: string) {
+  writeVideos(root)
+  writeAudio(root)
+  writeReading(root)
+}
+
+export const test = testServing(async (server) => {
+  const root = join(server.home, 'Media')
+  writeShelf(root)
+  await server.start('serve', root)
+})

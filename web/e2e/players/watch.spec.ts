@@ -1,0 +1,189 @@
+import { renameSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, expectAccessible, phone } from '../harness'
+import { expectPlaying, isPaused, scrub, slider, sliderValue, timeOf } from './screen'
+import { test } from './shelf'
+
+test('a film is driven by the keyboard alone', async ({ page, library }) => {
+  const film = await library.first('movie', 'Test Signal')
+  await page.goto(`/play/${film.id}`)
+  const video = page.locator('video')
+  await expectPlaying(video)
+
+  await page.keyboard.press('Space')
+  await expect.poll(() => isPaused(video)).toBe(true)
+  await page.keyboard.press('5')
+  await page.keyboard.press('ArrowRight')
+  await expect.poll(() => timeOf(video)).toBeCloseTo(65, 0)
+  await page.keyboard.press(']')
+  await expect.poll(() => timeOf(video)).toBeCloseTo(80, 0)
+  await expect(page.getByText('Closing')).toBeVisible()
+  await page.keyboard.press('m')
+  await expect(video).toHaveJSProperty('muted', true)
+  await page.keyboard.press('f')
+  await expect(page.getByRole('button', { name: 'Leave full screen' })).toBeVisible()
+  await expectAccessible(page)
+
+  await page.getByRole('button', { name: 'Chapters' }).press('Enter')
+  await page.getByRole('menuitemradio', { name: 'Middle' }).press('Enter')
+  await expect.poll(() => timeOf(video)).toBeCloseTo(40, 0)
+
+  await page.getByRole('button', { name: 'Back', exact: true }).press('Enter')
+  await expect(page).toHaveURL(`/titles/${film.id}`)
+  await expect.poll(() => page.evaluate(() => document.fullscreenElement)).toBeNull()
+  await expect.poll(async () => (await library.progress(film.id)).position_seconds).toBeCloseTo(40, 0)
+})
+
+test('a film resumes, and starts over only when asked', async ({ page, library }) => {
+  const film = await library.first('movie', 'Test Signal')
+  await library.setProgress(film.id, { position_seconds: 70 })
+  const saves: number[] = []
+  page.on(
+    'request',
+    (request) => request.method() === 'PUT' && saves.push(request.postDataJSON().position_seconds),
+  )
+  await page.goto(`/play/${film.id}`)
+  const video = page.locator('video')
+  await expectPlaying(video)
+  await page.keyboard.press('k')
+  await expect.poll(() => saves.length).toBeGreaterThan(0)
+  expect(Math.min(...saves)).toBeGreaterThanOrEqual(70)
+
+  await page.getByRole('button', { name: 'Start over' }).click()
+  await expect.poll(() => timeOf(video)).toBe(0)
+
+  await library.setProgress(film.id, { position_seconds: 70 })
+  await page.goto(`/play/${film.id}?restart=true`)
+  await expectPlaying(video)
+  expect(await timeOf(video)).toBeLessThan(30)
+  await expect(page).toHaveURL(`/play/${film.id}`)
+})
+
+test('a film that never loads keeps its saved place', async ({ page, library }) => {
+  const film = await library.first('movie', 'Test Signal')
+  await library.setProgress(film.id, { position_seconds: 70 })
+  await page.route('**/stream/files/*', () => {})
+  await page.goto(`/play/${film.id}`)
+  await page.getByRole('button', { name: 'Pause' }).click()
+  await page.getByRole('button', { name: 'Back', exact: true }).click()
+  await expect(page.getByRole('button', { name: 'Resume', exact: true })).toBeVisible()
+  expect((await library.progress(film.id)).position_seconds).toBe(70)
+})
+
+test('closing the tab saves the place', async ({ page, library }) => {
+  const film = await library.first('movie', 'Test Signal')
+  await page.goto(`/play/${film.id}`)
+  await expectPlaying(page.locator('video'))
+  await page.keyboard.press('8')
+  await page.close({ runBeforeUnload: true })
+  await expect.poll(async () => (await library.progress(film.id)).position_seconds ?? 0).toBeGreaterThan(95)
+})
+
+test('stacked files play as one film, even across a restart of the server', async ({
+  page,
+  library,
+  server,
+}) => {
+  const film = await library.first('movie', 'Two Reels')
+  await page.goto(`/play/${film.id}`)
+  const video = page.locator('video')
+  await expectPlaying(video)
+  await expect(slider(page)).toHaveAttribute('aria-valuemax', '40')
+
+  await server.stop()
+  await scrub(slider(page), 0.47)
+  await expect(page.getByText('Alcove is not answering')).toBeVisible()
+  await server.start()
+  await expect(video).toHaveAttribute('src', new RegExp(film.files[1].id))
+  await expectPlaying(video)
+  expect(await sliderValue(slider(page))).toBeGreaterThanOrEqual(20)
+  await expect.poll(async () => (await library.progress(film.id)).position_seconds ?? 0).toBeGreaterThan(20)
+})
+
+test('an episode leads to the next, and one that shares a file starts at its own time', async ({
+  page,
+  library,
+}) => {
+  const first = await library.first('episode', ({ position }) => position === 1)
+  const second = await library.first('episode', ({ position }) => position === 2)
+  const third = await library.first('episode', ({ position }) => position === 3)
+  await page.goto(`/play/${first.id}`)
+  const video = page.locator('video')
+  await scrub(slider(page), 0.95)
+  await expect(page.getByText(/Up next in/)).toBeVisible()
+  await expectAccessible(page)
+  await expect(page).toHaveURL(`/play/${second.id}`)
+  expect((await library.progress(first.id)).finished).toBe(true)
+
+  await expect(slider(page)).toHaveAttribute('aria-valuemax', '20')
+  await scrub(slider(page), 0.95)
+  await page.getByRole('button', { name: 'Cancel' }).click()
+  expect(await timeOf(video)).toBeLessThan(21)
+  await page.getByRole('button', { name: 'Play now' }).click()
+  await expect(page).toHaveURL(`/play/${third.id}`)
+  await expectPlaying(video)
+  await page.keyboard.press('k')
+  expect((await timeOf(video)) - (await sliderValue(slider(page)))).toBeGreaterThanOrEqual(20)
+})
+
+test('a picture that the browser cannot decode is named, and offered as a download', async ({
+  page,
+  library,
+}) => {
+  const film = await library.first('movie', 'Old Codec')
+  await page.goto(`/play/${film.id}`)
+  await expect(page.getByRole('alert')).toContainText('MKV with MPEG-2 video')
+  await expectAccessible(page)
+  const download = page.waitForEvent('download')
+  await page.getByRole('link', { name: 'Download' }).click()
+  expect((await download).suggestedFilename()).toBe('Old Codec (1999).mkv')
+})
+
+test('sound that the browser cannot decode is explained', async ({ page, library }) => {
+  await page.goto(`/play/${(await library.first('movie', 'Surround')).id}`)
+  await expect(page.getByText('this browser cannot play Dolby Digital')).toBeVisible()
+  await expectPlaying(page.locator('video'))
+})
+
+test('a drive that is away is reported, and the film plays once it is back', async ({
+  page,
+  library,
+  server,
+}) => {
+  const film = await library.first('movie', 'Test Signal')
+  const [here, away] = [join(server.home, 'Media'), join(server.home, 'Unplugged')]
+  const move = async (from: string, to: string, offline: boolean) => {
+    renameSync(from, to)
+    await library.send('POST', 'scan', {})
+    await expect.poll(async () => (await library.detail(film.id)).files[0].offline).toBe(offline)
+    await library.scanned()
+  }
+  await move(here, away, true)
+  try {
+    await page.goto(`/play/${film.id}`)
+    await expect(page.getByRole('alert')).toContainText('Drive offline')
+  } finally {
+    await move(away, here, false)
+  }
+  await page.getByRole('button', { name: 'Try again' }).click()
+  await expectPlaying(page.locator('video'))
+})
+
+test.describe('on a phone', () => {
+  test.use(phone)
+
+  test('the controls fade, and a tap brings them back without pausing', async ({ page, library }) => {
+    await page.goto(`/play/${(await library.first('movie', 'Test Signal')).id}`)
+    const video = page.locator('video')
+    const pause = page.getByRole('button', { name: 'Pause' })
+    await expect(pause).toHaveCSS('pointer-events', 'none')
+    await page.touchscreen.tap(195, 200)
+    await expect(pause).toHaveCSS('pointer-events', 'auto')
+    expect(await isPaused(video)).toBe(false)
+    await pause.tap()
+    const before = await timeOf(video)
+    await page.getByRole('button', { name: 'Forward 30 seconds' }).tap()
+    await expect.poll(() => timeOf(video)).toBeCloseTo(before + 30, 0)
+    await expectAccessible(page)
+  })
+})
