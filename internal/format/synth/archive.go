@@ -33,7 +33,7 @@ func zipFile(entries []entry) []byte {
 		w, err := archive.CreateRaw(&zip.FileHeader{
 			Name: e.name, ReaderVersion: version2, CRC32: crc32.ChecksumIEEE(e.data),
 			CompressedSize64: uint64(len(e.data)), UncompressedSize64: uint64(len(e.data)),
-			ModifiedDate: firstOfJanuary2020, //nolint:staticcheck // raw entries ignore Modified
+			ModifiedDate: firstOfJanuary2020, // raw entries ignore Modified
 		})
 		must(err)
 		_, err = w.Write(e.data)

@@ -31,10 +31,10 @@ func (e *flacEncoder) frame(number int, block []int16) []byte {
 		codes, rate = 0x7e, rate/10
 	}
 	const monoSixteenBits = 0x08
-	header := append(e.out.data[:0], 0xff, 0xf8, codes, monoSixteenBits)
-	header = appendFrameNumber(header, number)
+	header := appendFrameNumber([]byte{0xff, 0xf8, codes, monoSixteenBits}, number)
 	header = append(header, be32((len(block)-1)<<16|rate)...)
-	e.out.data = append(header, byte(crc(e.crc8, header)>>8)) //nolint:gocritic // header is out.data's own buffer
+	header = append(header, byte(crc(e.crc8, header)>>8))
+	e.out.data = append(e.out.data[:0], header...)
 
 	e.subframe(block)
 	e.out.align()

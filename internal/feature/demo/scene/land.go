@@ -82,7 +82,7 @@ func Forest(s *Stage) {
 			tree := limb(x, ground(x)+4, x, 40, x+lean, -2, width*1.25, width*0.7)
 			for range 3 {
 				y, reach := s.between(14, 48), s.between(-1, 1)*(6+3*depth)
-				from := x + lean*math.Pow(1-y/80, 2)
+				from := x + lean*(1-y/80)*(1-y/80)
 				tree = paint.Join(tree, limb(from, y, from+reach*0.8, y-3, from+reach, y-12, width*0.35, 0.05))
 			}
 			s.Fill(tree, ink)

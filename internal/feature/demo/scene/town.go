@@ -53,7 +53,8 @@ func Harbour(s *Stage) {
 	for layer := range 4 {
 		depth := float64(layer)
 		s.across(4+0.5*depth, func(x float64) {
-			eaves := 69.5 - (3-depth)*(2+4*math.Exp(-math.Pow((x-s.x-8)/26, 2))) + s.between(-1.8, 1.2)
+			fromSummit := (x - s.x - 8) / 26
+			eaves := 69.5 - (3-depth)*(2+4*math.Exp(-fromSummit*fromSummit)) + s.between(-1.8, 1.2)
 			s.house(paint.Box{X: x - 2.5, Y: eaves, W: s.between(4, 5.6), H: quay - eaves}, 0.2+0.19*depth+s.between(-0.07, 0.07), layer < 2)
 		})
 	}
