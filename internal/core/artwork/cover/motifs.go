@@ -18,7 +18,7 @@ type field struct {
 }
 
 func motifs() []motif {
-	return append(patterns(), rainbow, sunset, swell, orbits, peaks, sprigs, sunburst)
+	return append(patterns(), rainbow, sunset, swell, orbits, peaks, sprigs)
 }
 
 // patterns are the motifs that repeat, and so lose nothing by being partly covered.
@@ -151,18 +151,6 @@ func scallops(f field) {
 			}
 		}
 	}
-}
-
-func sunburst(f field) {
-	x, y := f.width/2, pick(f.random, []float64{100, 76})
-	rays := 2 * (8 + f.random.IntN(6))
-	for i := range rays {
-		from := 0.75 + (float64(i)-0.25)/float64(rays)
-		f.Fill(paint.Sector(x, y, f.width+120, from, from+0.5/float64(rays)), f.accent(1+i%2))
-	}
-	radius := min(f.width*0.26, 28) * y / 100
-	f.Fill(paint.Circle(x, y, radius+3), f.palette.field)
-	f.Fill(paint.Circle(x, y, radius), f.accent(0))
 }
 
 func phases(f field) {
