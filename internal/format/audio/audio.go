@@ -48,11 +48,11 @@ func parse(f *av.File) error {
 
 // parseAfterID3 reads the formats that taggers put ID3 in front of, rightly or not.
 func parseAfterID3(f *av.File) error {
-	// Before FLAC or Ogg such a tag is a stray, which yields to the format's own.
 	start := readID3(f)
 	if start > f.Size {
 		return format.Damaged("it ends inside its ID3 tag")
 	}
+	// Before FLAC or Ogg such a tag is a stray, which yields to the format's own.
 	switch string(f.Bytes(start, 4)) {
 	case "fLaC":
 		f.Tags.Overrule()

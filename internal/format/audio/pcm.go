@@ -9,48 +9,58 @@ import (
 	"github.com/alcove-library/alcove/internal/format/av/riff"
 )
 
+type wav struct {
+	*av.File
+	bytesPerSecond int64
+	sound          av.Span
+	// longLength is RF64's length of the sound, for which a chunk has no room.
+	longLength int64
+}
+
 func parseWAV(f *av.File) error {
-	const unknownLength = math.MaxUint32
 	f.Facts.Container = "wav"
-	var bytesPerSecond, longLength int64
-	var sound av.Span
-	for rest, more := (av.Span{Start: 12, End: f.Size}), true; more; {
-		more = false
-		for chunk := range riff.Chunks(f, rest, false) {
-			switch chunk.ID {
-			case "fmt ":
-				if fields := f.Head(chunk.Span, 40); len(fields) >= 16 && bytesPerSecond == 0 {
-					var stream format.Stream
-					stream, bytesPerSecond = riff.AudioFormat(fields)
-					f.Facts.Streams = []format.Stream{stream}
-				}
-			case "ds64":
-				fields := f.Head(chunk.Span, 16)
-				longLength = min(int64(fields.Skip(8).LE(8)), f.Size)
-			case "data":
-				// Recorders that never came back to the header leave no length, or the largest.
-				if sound = chunk.Span; sound.Len() == unknownLength && longLength > 0 {
-					sound.End = sound.Start + longLength
-					rest.Start, more = sound.End+longLength%2, true
-				} else if sound.Len() == 0 || sound.Len() >= math.MaxInt32 {
-					sound.End = min(max(sound.End, f.Size), f.Size)
-				}
-			case "INFO":
-				riff.ReadInfo(f, chunk.Span)
-			case "id3 ", "ID3 ":
-				f.Tags.Overrule()
-				id3.Read(f, chunk.Start)
-			}
-			if more {
-				break
-			}
-		}
+	w := wav{File: f}
+	w.readChunks(12)
+	if w.longLength > 0 && w.sound.Start > 0 {
+		w.readChunks(w.sound.End + w.longLength%2)
 	}
 	if len(f.Facts.Streams) == 0 {
 		return format.Damaged("its WAV header does not describe the sound")
 	}
-	f.Facts.DurationSeconds = av.Seconds(sound.Len(), bytesPerSecond)
+	f.Facts.DurationSeconds = av.Seconds(w.sound.Len(), w.bytesPerSecond)
 	return nil
+}
+
+// readChunks stops at sound whose chunk does not give its length.
+func (w *wav) readChunks(start int64) {
+	for chunk := range riff.Chunks(w.File, av.Span{Start: start, End: w.Size}, false) {
+		switch chunk.ID {
+		case "fmt ":
+			if fields := w.Head(chunk.Span, 40); len(fields) >= 16 {
+				var stream format.Stream
+				stream, w.bytesPerSecond = riff.AudioFormat(fields)
+				w.Facts.Streams = []format.Stream{stream}
+			}
+		case "ds64":
+			fields := w.Head(chunk.Span, 16)
+			w.longLength = min(int64(fields.Skip(8).LE(8)), w.Size)
+		case "data":
+			if w.sound = chunk.Span; w.longLength > 0 {
+				w.sound.End = chunk.Start + w.longLength
+				return
+			}
+			// Recorders that never came back to the header leave no length, or a huge one.
+			if chunk.Len() == 0 || (chunk.Len() >= math.MaxInt32 && chunk.End > w.Size) {
+				w.sound.End = w.Size
+				return
+			}
+		case "INFO":
+			riff.ReadInfo(w.File, chunk.Span)
+		case "id3 ", "ID3 ":
+			w.Tags.Overrule()
+			id3.Read(w.File, chunk.Start)
+		}
+	}
 }
 
 func parseAIFF(f *av.File) error {

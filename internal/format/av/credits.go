@@ -9,7 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 )
 
-const maxCredits = 500
+const maxCredits, maxPhraseBytes = 500, 4096
 
 type creditList []format.Credit
 
@@ -60,9 +60,9 @@ func (t *Tags) addNames(list *creditList, field Field, role format.Role) {
 func (t *Tags) addArtists(list *creditList) {
 	if t.has(Artists) {
 		phrase := strings.ToLower(strings.Join(slices.Collect(t.all(Artist)), "\n"))
-		stale := func(credit format.Credit) bool {
-			return phrase != "" && !strings.Contains(phrase, strings.ToLower(credit.Name))
-		}
+		phrase = phrase[:min(len(phrase), maxPhraseBytes)]
+		place := func(credit format.Credit) int { return strings.Index(phrase, strings.ToLower(credit.Name)) }
+		stale := func(credit format.Credit) bool { return phrase != "" && place(credit) < 0 }
 		t.addNames(list, Artists, format.Artist)
 		// ID3v2.3 has only the slash to join a list with.
 		if len(*list) == 1 && stale((*list)[0]) {
@@ -73,6 +73,7 @@ func (t *Tags) addArtists(list *creditList) {
 			}
 		}
 		if (len(*list) > 1 || phrase == "") && !slices.ContainsFunc(*list, stale) {
+			slices.SortStableFunc(*list, func(a, b format.Credit) int { return place(a) - place(b) })
 			return
 		}
 		*list = nil

@@ -166,6 +166,9 @@ func (f *File) tidyTimes() {
 	if !isTime(f.Facts.DurationSeconds) {
 		f.Facts.DurationSeconds = 0
 	}
+	for i, chapter := range f.Facts.Chapters {
+		f.Facts.Chapters[i].StartSeconds = math.Round(chapter.StartSeconds*1000) / 1000
+	}
 	slices.SortStableFunc(f.Facts.Chapters, func(a, b format.Chapter) int {
 		return cmp.Compare(a.StartSeconds, b.StartSeconds)
 	})

@@ -103,7 +103,7 @@ func fieldOfKey(key []byte) Field {
 		return OriginalTitle
 	case "album", "albumtitle":
 		return Album
-	case "compilation", "iscompilation", "itunescompilation":
+	case "compilation", "iscompilation", "itunescompilation", "tcmp":
 		return Compilation
 	case "track", "tracknumber":
 		return Track

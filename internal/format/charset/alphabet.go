@@ -106,9 +106,9 @@ func characterCost(r rune, ranked []rune) float64 {
 		return 0
 	case r == utf8.RuneError || unicode.IsControl(r):
 		return impossibleCost
-	case strings.ContainsRune("’‘“”„–—…«»´°©®™·•¡¿ºª€£№،؟\u00a0", r):
+	case strings.ContainsRune("’‘“”„–—…«»´°©®™·•¡¿ºª€£²³№،؟\u00a0", r):
 		return 5
-	case strings.ContainsRune("½¼¾²³¹×§±µ¢¥†", r):
+	case strings.ContainsRune("½¼¾¹×§±µ¢¥†", r):
 		return 8
 	}
 	return 12
@@ -156,9 +156,10 @@ func (a *alphabet) spellingCost(b []byte, i int) (cost float64) {
 	if !this.has(letter) {
 		charge(8, this.has(separate) && before.has(letter) && after.has(letter))
 		charge(4, this.has(separate) && before.has(separate) && previous != b[i])
-		charge(5, (b[i] == 0xb9 || b[i] == 0xb3 || b[i] == 0xbe) && (before|after).has(lower))
-		charge(5, a.table == western && (b[i] == 0xbf || b[i] == 0xa1) && before.has(letter))
-		charge(6, a.table == western && b[i] == 0xa3 && after.has(letter))
+		// Polish, Slovak and Romanian letters fall on these Western signs.
+		sign := a.table.DecodeByte(b[i])
+		charge(6, after.has(lower) && strings.ContainsRune("¹³¾£º", sign))
+		charge(6, before.has(letter) && strings.ContainsRune("¿¡±", sign))
 		return cost
 	}
 	charge(8, this.has(upper) && before.has(lower))
@@ -168,6 +169,7 @@ func (a *alphabet) spellingCost(b []byte, i int) (cost float64) {
 	charge(6, this.has(neverFinal) && before.has(letter) && !after.has(letter))
 	charge(6, this.has(neverInitial) && !before.has(letter))
 	if a.script == latin {
+		charge(7, isMisplaced(unicode.ToLower(a.table.DecodeByte(b[i])), byteAt(b, i-2)|0x20, previous|0x20, next|0x20, byteAt(b, i+2)|0x20))
 		accented := previous >= utf8.RuneSelf && before.has(letter)
 		charge(2.5, accented)
 		charge(5, accented && byteAt(b, i-2) >= utf8.RuneSelf)
@@ -178,10 +180,46 @@ func (a *alphabet) spellingCost(b []byte, i int) (cost float64) {
 	charge(mixedScriptCost, isASCIILetter(previous))
 	charge(mixedScriptCost, isASCIILetter(next))
 	if a.script == cased {
+		charge(2, i == 0 && this.has(lower))
 		charge(1, this.has(upper) && before.has(upper))
 		charge(2.5, (this & before & after).has(vowel|consonant))
 		charge(-0.7, this.has(vowel) && before.has(consonant))
 		charge(5, this.has(stressed) && (before|earlier).has(stressed))
 	}
 	return cost
+}
+
+// isMisplaced knows where Latin letters do not stand in their own languages,
+// which is where another code page's letters show through: "Toèka" is Točka.
+// The neighbours are in lower case if they are ASCII letters.
+func isMisplaced(r rune, earlier, previous, next, following byte) bool {
+	among := func(c byte, letters string) bool { return strings.IndexByte(letters, c) >= 0 }
+	const vowels, consonants = "aeiou", "bcdfghjklmnpqrstvwxz"
+	switch r {
+	case 'è':
+		return among(next, vowels+"k") || (among(previous, "aeo") && isASCIILetter(next))
+	case 'æ':
+		return among(previous, "aiou") || (among(next, "aei") && !among(previous, "bdglmnprstv"))
+	case 'ø':
+		return among(next, "au") || (among(previous, vowels) && next != 'y')
+	case 'ì', 'ù':
+		return among(next, consonants)
+	case 'ñ':
+		return !among(next, vowels) && next < utf8.RuneSelf
+	case 'õ':
+		return among(previous, vowels) || !isASCIILetter(next)
+	case 'ê':
+		return among(next, "dkg") || previous == 'j' || (previous == 'i' && !among(next, "nt"))
+	case 'ç':
+		return among(previous, "dtv")
+	case 'œ':
+		return !among(next, "iu")
+	case 'þ':
+		return isASCIILetter(previous) && (previous != 'l' || !isASCIILetter(next))
+	case 'ı':
+		return among(earlier, "eiou") || among(next, vowels) || (among(next, consonants) && among(following, "ei"))
+	case 'ğ':
+		return among(previous, consonants) || among(next, "bstv")
+	}
+	return false
 }

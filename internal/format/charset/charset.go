@@ -8,6 +8,7 @@ package charset
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -22,12 +23,18 @@ func Decode(b []byte) string {
 }
 
 // DecoderFor returns a Decode for the pieces of a longer text, such as the
-// fields of a tag. The legacy code page is chosen once, from the whole.
+// fields of a tag. The whole decides the legacy code page, except for a piece
+// that reads far better in another.
 func DecoderFor(whole []byte) func(piece []byte) string {
+	const dissentCost = 15
 	page := likeliestCodePage(whole)
 	return func(piece []byte) string {
 		if text, ok := decodeUnicode(piece); ok {
 			return text
+		}
+		own := likeliestCodePage(piece)
+		if limit := own.cost(piece, math.Inf(1)) + dissentCost; page.cost(piece, limit) >= limit {
+			return own.decode(piece)
 		}
 		return page.decode(piece)
 	}

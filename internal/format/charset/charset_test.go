@@ -29,10 +29,10 @@ func TestShortTextInLegacyCodePages(t *testing.T) {
 		charmap.Windows1252: "Björk|Motörhead|Mötley Crüe|Sigur Rós|Ágætis byrjun|Beyoncé|Céline Dion|à|É|Été|Ça ira|Déjà vu|" +
 			"Größe|Straße|São João|Coração|¿Qué pasó?|¡Olé!|Søren & José|Blåbærsyltetøy|Hyvää yötä|Don’t Stop|“Heroes”|" +
 			"© 1999|£5|9½ Weeks|Alien³|20°|Nº 5|Œuvres complètes|Crème brûlée|Così è|Perché no|Þú ert|ÄÖÜ|MØ|Røyksopp|" +
-			"Queensrÿche|L’été – déjà…|CAFÉ TACVBA|Mañana|El Niño|Tiësto|µ-Ziq|It´s|Ø|Één|Lætitia|Françoise à Noël",
-		charmap.Windows1250:     "Dvořák|Příliš žluťoučký kůň|Zażółć gęślą jaźń|Łódź|Wałęsa|Árvíztűrő tükörfúrógép|Đorđe Balašević",
+			"Queensrÿche|L’été – déjà…|CAFÉ TACVBA|Mañana|El Niño|Tiësto|µ-Ziq|It´s|Ø|Één|Lætitia|Françoise à Noël|Ciências|Hebræisk|Lineær|Jomfruøyene|Skýring",
+		charmap.Windows1250:     "Dvořák|Příliš žluťoučký kůň|Zażółć gęślą jaźń|Łódź|Wałęsa|Árvíztűrő tükörfúrógép|Đorđe Balašević|Točka|Państwo",
 		charmap.ISO8859_2:       "Zażółć gęślą jaźń|Příliš žluťoučký kůň",
-		charmap.Windows1254:     "Barış Manço|Yağmur yağıyor",
+		charmap.Windows1254:     "Barış Manço|Işığın altında",
 		charmap.Windows1251:     "Голая|Кино|Группа крови|ДДТ|Ария|Океан Ельзи|Привет, мир!|01 - Звезда (live)|МАШИНА ВРЕМЕНИ",
 		charmap.KOI8R:           "Группа крови|Привет, мир!|Аквариум",
 		charmap.CodePage866:     "Группа крови",
@@ -89,6 +89,10 @@ func TestNeighboursSettleAShortField(t *testing.T) {
 	piece, whole := encode(t, charmap.Windows1251, "Я"), encode(t, charmap.Windows1251, "Я\nЗемфира")
 	if got := DecoderFor(whole)(piece); got != "Я" {
 		t.Errorf("got %q", got)
+	}
+	piece = encode(t, charmap.Windows1252, "Céline")
+	if got := DecoderFor(append(whole, piece...))(piece); got != "Céline" {
+		t.Errorf("a Western name among Russian ones: got %q", got)
 	}
 }
 

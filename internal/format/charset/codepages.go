@@ -22,20 +22,21 @@ const (
 	arabic    = "اليمونرتبةدعسفهكقأحجىشطصخإزثضغذئءظآؤپچگژک"
 	thai      = "านร่อกเง้มยลวัดีทสติะบปคหพแขจไืุใชูโ็ำ์ถึผณซษศญภธฟฐๆ๊ฉฝฮฤฎฏ๋ฑฆฒฬฯ"
 
+	icelandic = "ðáíþóæöýúéø"
 	czech     = "íáěýřéčžšůúňťďó"
 	slovak    = "áíýčúžéšťľôňóäďĺŕ"
 	polish    = "łęążóśćńź"
 	hungarian = "éáöóőíüúű"
 	croatian  = "čšžćđ"
-	romanian  = "ăţşîâ"
+	romanian  = "ăîşâţ"
 	turkish   = "ıüşçğöâîû"
 )
 
 var westernLanguages = []string{
 	"éèàêçôîâùûëïœ", "üäößé", "óíáéñúü", "ãçéáíóêõúàâô", "àèùòéì", "äåöé", "åøæé", "ëéïèöüó",
-	"áðíóþæöúéý", "àéóèíòçúïü", "õäüöšž",
+	"àéóèíòçúïü", "õäüöšž",
 	// Lists of names mix languages freely.
-	"éáöüäíóèñøåçàãêëôúâïîßæòùûõìœýÿðþšž",
+	"éáöüäíóèñøåçàãêëôúâïîßæòùûõìœÿšž",
 }
 
 // The commonest few hundred characters make up most of any East Asian text.
@@ -70,16 +71,17 @@ const (
 var codePages = sync.OnceValue(func() []codePage {
 	return []codePage{
 		newAlphabet(western, latin, 0, westernLanguages...),
+		newAlphabet(western, latin, 1.5, icelandic),
 		newAlphabet(charmap.Windows1250, latin, 4.5, czech, slovak, polish, hungarian, croatian, romanian),
 		newAlphabet(charmap.ISO8859_2, latin, 7, czech, slovak, polish, croatian),
-		newAlphabet(charmap.Windows1254, latin, 4.5, turkish),
-		newAlphabet(charmap.Windows1257, latin, 8, "šėųžąįūčę", "āīēšūņļžķģč"),
+		newAlphabet(charmap.Windows1254, latin, 5, turkish),
+		newAlphabet(charmap.Windows1257, latin, 7, "šėųžąįūčę", "āīēšūņļžķģč"),
 		newAlphabet(charmap.Windows1251, cased, 4, russian, ukrainian, serbian),
 		newAlphabet(charmap.KOI8U, cased, 8, russian, ukrainian),
 		newAlphabet(charmap.CodePage866, cased, 9, russian),
 		newAlphabet(charmap.Windows1253, cased, 6, greek),
 		newAlphabet(charmap.ISO8859_7, cased, 8, greek),
-		newAlphabet(charmap.Windows1255, caseless, 8, hebrew),
+		newAlphabet(charmap.Windows1255, caseless, 6, hebrew),
 		newAlphabet(charmap.Windows1256, caseless, 8, arabic),
 		newAlphabet(charmap.Windows874, caseless, 9, thai),
 		newDoubleByte(simplifiedchinese.GBK, 4, commonSimplified, gbkCost),

@@ -38,6 +38,10 @@ func parse(f *av.File) error {
 		return mp4.Parse(f)
 	case bytes.HasPrefix(head, []byte(asf.Magic)):
 		return asf.Parse(f)
+	case string(head[:4]) == "RIFF" && string(head[8:]) == "AVI ":
+		return parseAVI(f)
+	case bytes.HasPrefix(head, []byte(packMagic)):
+		return parseProgramStream(f)
 	}
-	return format.ErrUnknownFormat
+	return parseTransportStream(f)
 }

@@ -113,7 +113,7 @@ func version4Length(s *av.Source, rest av.Span, proper, plain int64) int64 {
 		next := s.Head(rest.From(length), headerBytes)
 		return length <= rest.Len() && (len(bytes.Trim(next, "\x00")) == 0 || (len(next) == headerBytes && isFrameID(next[:4])))
 	}
-	if proper != plain && (plain&0x80808080 != 0 || !endsWell(proper)) && endsWell(plain) {
+	if proper != plain && plain <= rest.Len() && (plain&0x80808080 != 0 || !endsWell(proper)) && endsWell(plain) {
 		return plain
 	}
 	return proper
