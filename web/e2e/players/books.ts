@@ -61,6 +61,15 @@ export function numberedBook(): Buffer {
   )
 }
 
+/** An FB2 book in Windows-1251, with the loose entities that hand-made ones often have. */
+export function looseFb2(): Buffer {
+  const xml = `<?xml version="1.0" encoding="windows-1251"?>
+    <FictionBook xmlns="http://www.gribuser.ru/xml/fictionbook/2.0">
+    <description><title-info><book-title>Loose Ends</book-title></title-info></description>
+    <body><section><p>\xcc\xe0\xff\xea &mdash; salt & tar &unknown; &amp; rope</p></section></body></FictionBook>`
+  return Buffer.from(xml, 'latin1')
+}
+
 /** A book that marks the app's page if any of its scripts runs, and refers to `elsewhere` in many ways. */
 export function activeBook(elsewhere: string): Buffer {
   const mark = (how: string) => `top.document.documentElement.setAttribute('data-ran', '${how}')`

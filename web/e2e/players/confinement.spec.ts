@@ -37,7 +37,7 @@ for (const policy of ['kept', 'dropped by a proxy']) {
       await page.route('**/open/*', async (route) => {
         await route.fulfill({ contentType: 'text/html', body: await (await route.fetch()).text() })
       })
-      // A page that Playwright supplies counts as public, and could not reach loopback anyway.
+      // Chromium keeps a page that Playwright supplies from loopback, which would pass the test for us.
       await context.grantPermissions(['local-network-access'])
     }
 

@@ -41,7 +41,7 @@ test('music goes on across pages, and gives way to a film', async ({ page, libra
 
 test('the queue passes over a track that cannot be decoded, and says so', async ({ page, library }) => {
   await play(page, library, 'album', 'Sine Waves')
-  await bar(page).getByRole('button', { name: 'Next track' }).click()
+  await bar(page).getByRole('button', { name: 'Next song' }).click()
   await expect(nowPlaying(page, 'Middle')).toBeVisible()
   await scrub(slider(page), 0.97)
   await expect(nowPlaying(page, 'High')).toBeVisible()
@@ -52,7 +52,7 @@ test('the queue passes over a track that cannot be decoded, and says so', async 
 
 test('an album resumes in the track where it stopped', async ({ page, library }) => {
   await play(page, library, 'album', 'Sine Waves')
-  await bar(page).getByRole('button', { name: 'Next track' }).click()
+  await bar(page).getByRole('button', { name: 'Next song' }).click()
   await scrub(slider(page), 0.5)
   await bar(page).getByRole('button', { name: 'Stop and close' }).click()
   await expect(bar(page)).toBeHidden()

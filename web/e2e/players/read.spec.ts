@@ -56,6 +56,22 @@ test("text size and theme override a book's own, and are remembered", async ({ p
   await expectAccessible(page)
 })
 
+test('an FB2 book keeps its letters and its loose entities', async ({ page, library }) => {
+  await page.goto(`/open/${(await library.first('book', 'Loose Ends')).id}`)
+  expect(await textOnScreen(page)).toBe('Маяк — salt & tar &unknown; & rope')
+})
+
+test('a book that arrives damaged says so, and can be tried again', async ({ page, library }) => {
+  await page.route('**/stream/files/*', (route) => route.fulfill({ body: 'PK\x03\x04 cut short' }), {
+    times: 1,
+  })
+  await page.goto(`/open/${(await library.first('book', 'Numbered Lamps')).id}`)
+  await expect(page.getByRole('alert')).toContainText('This EPUB file is damaged')
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Try again' }).click()
+  expect(await textOnScreen(page)).toContain('Lamp 1.1 ')
+})
+
 test('a comic shows spreads, reads ahead, resumes and leads to the next issue', async ({ page, library }) => {
   const comic = await library.first('comic', 'First Panels')
   const readAhead = page.waitForResponse(/\/pages\/5$/)

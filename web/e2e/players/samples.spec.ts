@@ -16,6 +16,9 @@ const samples = lines
   )
   .filter(({ path, kind, expect }) => formats.test(path) && kind !== 'photos' && !expect.encrypted)
 
+/** Its archive holds none of the chapters that its package lists, so it can only open to say that. */
+const hollowBook = 'epub-epee-et-mort.epub'
+
 const test = testServing((server) => server.start('serve', folder))
 test.use({ screenshot: 'off' })
 test.skip(samples.length === 0, `There are no samples in ${folder}.`)
@@ -85,6 +88,7 @@ async function expectToPlay(page: Page, library: Library, { work, file }: Found)
 async function expectToOpen(page: Page, { work, file }: Found) {
   await page.goto(`/open/${work.id}?edition=${file.edition_id}`)
   if (file.container === 'cbz') return expect.poll(() => pagesOnScreen(page)).toEqual([1])
+  if (file.name === hollowBook) return expect(await textOnScreen(page)).toContain('missing or damaged')
   await bookFrame(page)
   const start = await sliderValue(slider(page))
   await scrub(slider(page), 0.6)

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { testServing } from '../harness'
-import { numberedBook } from './books'
+import { looseFb2, numberedBook } from './books'
 import { zip } from './zip'
 
 export function write(path: string, content: string | Buffer) {
@@ -63,6 +63,7 @@ function writeAudio(root: string) {
 
 function writeReading(root: string) {
   write(join(root, 'Books', 'Numbered Lamps.epub'), numberedBook())
+  write(join(root, 'Books', 'Loose Ends.fb2'), looseFb2())
   const picture = (size: string) => ffmpeg(`-f lavfi -i testsrc2=${size} -frames:v 1 -f mjpeg -`.split(' '))
   const [tall, wide] = [picture('400x600'), picture('800x600')]
   const pages = Array.from({ length: 12 }, (_, i) => [

@@ -34,6 +34,17 @@ test('a film is driven by the keyboard alone', async ({ page, library }) => {
   await expect.poll(async () => (await library.progress(film.id)).position_seconds).toBeCloseTo(40, 0)
 })
 
+test('Space still pauses after a click on another button', async ({ page, library }) => {
+  await page.goto(`/play/${(await library.first('movie', 'Test Signal')).id}`)
+  const video = page.locator('video')
+  await expectPlaying(video)
+  await page.mouse.move(700, 400)
+  await page.getByRole('button', { name: 'Picture in picture' }).click()
+  await expect.poll(() => page.evaluate(() => document.pictureInPictureElement?.localName)).toBe('video')
+  await page.keyboard.press('Space')
+  await expect.poll(() => isPaused(video)).toBe(true)
+})
+
 test('a film resumes, and starts over only when asked', async ({ page, library }) => {
   const film = await library.first('movie', 'Test Signal')
   await library.setProgress(film.id, { position_seconds: 70 })

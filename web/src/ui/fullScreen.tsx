@@ -1,7 +1,9 @@
 // The whole page goes full screen, not one element, so menus stay visible and so does the next title.
 import { Maximize, Minimize } from 'lucide-react'
-import { type ComponentProps, useEffect, useSyncExternalStore } from 'react'
+import { type ComponentProps, type MouseEvent, useEffect, useSyncExternalStore } from 'react'
 import { IconButton } from './Button'
+import { classes } from './classes'
+import styles from './fullScreen.module.css'
 
 function subscribe(listener: () => void) {
   document.addEventListener('fullscreenchange', listener)
@@ -17,11 +19,32 @@ export function toggleFullScreen() {
 export function FullPage(props: ComponentProps<'main'>) {
   useEffect(
     () => () => {
-      if (document.fullscreenElement && !document.querySelector('[data-full-page]')) toggleFullScreen()
+      if (document.fullscreenElement && !document.querySelector(`.${styles.page}`)) toggleFullScreen()
     },
     [],
   )
-  return <main {...props} data-full-page />
+  return (
+    <main
+      {...props}
+      className={classes(styles.page, props.className)}
+      onClickCapture={releaseClickedButton}
+    />
+  )
+}
+
+/** Left with the focus, a clicked button would take the next Space from playing or turning the page. */
+function releaseClickedButton({ detail, target, currentTarget }: MouseEvent) {
+  const button = (target as Element).closest<HTMLElement>('button:not([aria-expanded])')
+  if (detail > 0 && button && currentTarget.contains(button)) button.blur()
+}
+
+/** Menus and dialogs are drawn outside the page, so a page with its own theme lends it to them. */
+export function useOverlayTheme(theme: 'light' | 'dark' | undefined) {
+  useEffect(() => {
+    if (!theme) return
+    document.body.dataset.theme = theme
+    return () => document.body.removeAttribute('data-theme')
+  }, [theme])
 }
 
 /** Renders nothing in a browser that has no full screen. */

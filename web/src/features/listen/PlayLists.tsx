@@ -13,7 +13,7 @@ export function QueueList() {
   const player = useAudioPlayer()
   const { entries, index } = useStore(player, (state) => state.queue)
   const seconds = entries.reduce((sum, { work }) => sum + (work.duration_seconds ?? 0), 0)
-  const summary = joinFacts(formatCount(entries.length, 'track'), seconds > 0 && formatDuration(seconds))
+  const summary = joinFacts(formatCount(entries.length, 'song'), seconds > 0 && formatDuration(seconds))
   return (
     <List title="Queue" summary={summary} current={index}>
       {entries.map(({ place, work }, i) => (

@@ -10,7 +10,7 @@ import { useAudioPlayer } from './ListenProvider'
 import { neighbour } from './queue'
 import styles from './Transport.module.css'
 
-const repeatLabels = { off: 'Repeat: off', all: 'Repeat: all', one: 'Repeat: this track' }
+const repeatLabels = { off: 'Repeat: off', all: 'Repeat: all', one: 'Repeat: this song' }
 
 /** The index of the chapter that is playing, or -1. */
 export function useChapterIndex(): number {
@@ -77,7 +77,7 @@ export function Transport({ work, place }: { work: Work; place: 'bar' | 'page' }
       <IconButton
         icon={SkipBack}
         filled
-        label="Previous track"
+        label="Previous song"
         size={size}
         className={styles.minor}
         onPress={() => player.previous()}
@@ -86,7 +86,7 @@ export function Transport({ work, place }: { work: Work; place: 'bar' | 'page' }
       <IconButton
         icon={SkipForward}
         filled
-        label="Next track"
+        label="Next song"
         size={size}
         isDisabled={neighbour(queue, 1, repeat) === undefined}
         onPress={() => player.next()}

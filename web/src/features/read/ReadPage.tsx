@@ -6,14 +6,13 @@ import { FullPage } from '../../ui/fullScreen'
 import { Loading } from '../../ui/Spinner'
 import { PageReader } from './pages/PageReader'
 import { ReaderFrame } from './ReaderFrame'
-import styles from './ReaderFrame.module.css'
 
 const BookReader = lazy(async () => ({ default: (await import('./book/BookReader')).BookReader }))
 
 /** Opens a book, comic or PDF, filling the window. */
 export function ReadPage(props: OpenTitleProps) {
   return (
-    <FullPage className={styles.page}>
+    <FullPage>
       <OpenTitle key={`${props.workId} ${props.editionId}`} {...props}>
         {(opening) => <Reader opening={opening} />}
       </OpenTitle>

@@ -1,10 +1,10 @@
 import { ArrowLeft, ChevronLeft, ChevronRight } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { type ReactNode, useEffect } from 'react'
 import type { Work } from '../../api/types'
 import { useLeave } from '../../progress/OpenTitle'
 import { IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
-import { FullScreenButton } from '../../ui/fullScreen'
+import { FullScreenButton, useOverlayTheme } from '../../ui/fullScreen'
 import styles from './ReaderFrame.module.css'
 import type { Step } from './turning'
 
@@ -23,6 +23,13 @@ interface Props {
 /** What every reader has around its pages: a bar above and a bar below, which get out of the way. */
 export function ReaderFrame({ work, showControls, theme, className, actions, footer, children }: Props) {
   const leave = useLeave(work.id)
+  useOverlayTheme(theme)
+  // Once reading goes on, a button that kept the focus would hold its bar over the page.
+  useEffect(() => {
+    const focused = document.activeElement
+    if (!showControls && focused instanceof HTMLButtonElement) focused.blur()
+  }, [showControls])
+
   return (
     <div data-theme={theme} className={classes(styles.frame, !showControls && styles.quiet, className)}>
       <div className={classes(styles.bar, styles.top)}>

@@ -62,6 +62,7 @@ export function BookReader({ work, file, saved }: Props) {
     const from = book?.place
     if (!(await book?.goTo(target))) return undefined
     setOrigin((earlier) => earlier ?? from)
+    setShowControls(true)
     return book?.place
   }
 
@@ -106,6 +107,16 @@ export function BookReader({ work, file, saved }: Props) {
       actions={
         book && (
           <>
+            {origin && (
+              <Button
+                size="small"
+                icon={Undo2}
+                aria-label={`Back to ${percent(origin.fraction)}`}
+                onPress={() => goBack(origin)}
+              >
+                {percent(origin.fraction)}
+              </Button>
+            )}
             {book.contents.length > 0 && (
               <IconButton icon={List} label="Contents" onPress={() => setPanel('contents')} />
             )}
@@ -138,20 +149,9 @@ export function BookReader({ work, file, saved }: Props) {
         <>
           <p className={styles.head}>{place.chapter?.label ?? work.title}</p>
           <p className={styles.foot}>
-            {joinFacts(percent(place.fraction), minutesLeft > 0 && `${minutesLeft} min left in this part`)}
+            {joinFacts(percent(place.fraction), minutesLeft > 0 && `${minutesLeft} min left in this section`)}
           </p>
         </>
-      )}
-      {origin && (
-        <Button
-          variant="primary"
-          size="small"
-          icon={Undo2}
-          className={styles.back}
-          onPress={() => goBack(origin)}
-        >
-          Back to {percent(origin.fraction)}
-        </Button>
       )}
       {book && panel === 'contents' && (
         <Contents

@@ -3,6 +3,7 @@ import { type Book, makeBook, type TocItem, View } from 'foliate-js/view.js'
 import type { Step } from '../turning'
 import { type Appearance, bookStyles, relativeTextSizes } from './appearance'
 import { confine } from './confine'
+import { mendFb2 } from './fb2'
 
 export interface Place {
   /** The text on screen, whatever the width of the screen. */
@@ -77,7 +78,7 @@ export class BookView {
 
   /** Reads an EPUB, MOBI, AZW3 or FB2 file. Nothing shows until `mount` and `start`. */
   static async read(file: File): Promise<BookView> {
-    const book = await makeBook(file)
+    const book = await makeBook(file.name.endsWith('.fb2') ? await mendFb2(file) : file)
     if (book.sections.length === 0) throw new Error('The book has no sections.')
     return new BookView(book)
   }
