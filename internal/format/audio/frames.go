@@ -11,8 +11,9 @@ import (
 // How far to look for the first frame. An ID3 tag or leading zeros are reason to
 // persist; without either, the search must cost other kinds of file little.
 const (
-	casualSearchBytes    = 2048
-	persistedSearchBytes = 1 << 20
+	casualSearchBytes     = 2048
+	afterZerosSearchBytes = 64 << 10
+	afterTagSearchBytes   = 512 << 10
 )
 
 // parseFrames reads MP3 and AAC files, which are bare runs of frames.
@@ -59,12 +60,11 @@ func isAnotherContainer(f *av.File) bool {
 
 func findFirstFrame(f *av.File, start int64) (int64, codec.Frame) {
 	reach, needed := int64(casualSearchBytes), 5
-	if start > 0 || f.Has(0, "\x00\x00\x00\x00\x00\x00\x00\x00") {
-		reach = persistedSearchBytes
-	}
-	// A header straight after a tag needs no more proof than its neighbour.
 	if start > 0 {
-		needed = 2
+		// A header straight after a tag needs no more proof than its neighbour.
+		reach, needed = afterTagSearchBytes, 2
+	} else if f.Has(0, "\x00\x00\x00\x00\x00\x00\x00\x00") {
+		reach = afterZerosSearchBytes
 	}
 	first := codec.AudioFrame(f.Bytes(start, codec.FrameHeaderBytes))
 	if run, toEnd := followFrames(f, start, first, needed); run == needed || (toEnd && (start > 0 || run > 1)) {

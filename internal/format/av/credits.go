@@ -9,7 +9,12 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 )
 
-const maxCredits, maxPhraseBytes = 500, 4096
+// Bounds that keep the work on a monstrous tag small.
+const (
+	maxCredits     = 500
+	maxListed      = 100
+	maxPhraseBytes = 4096
+)
 
 type creditList []format.Credit
 
@@ -68,7 +73,7 @@ func (t *Tags) addArtists(list *creditList) {
 		if len(*list) == 1 && stale((*list)[0]) {
 			joined := (*list)[0].Name
 			*list = nil
-			for name := range strings.SplitSeq(joined, "/") {
+			for name := range listed(strings.ReplaceAll(joined, "/", ";")) {
 				list.add(format.Artist, name)
 			}
 		}
@@ -85,11 +90,13 @@ func (t *Tags) addArtists(list *creditList) {
 // ampersand belong to names: AC/DC; Earth, Wind & Fire.
 func listed(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for rest, more := strings.ReplaceAll(text, " / ", ";"), true; more; {
-			var item string
-			if item, rest, more = strings.Cut(rest, ";"); !yield(item) {
+		rest := strings.ReplaceAll(text, " / ", ";")
+		for range maxListed {
+			item, after, more := strings.Cut(rest, ";")
+			if !yield(item) || !more {
 				return
 			}
+			rest = after
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (s *Source) ReadInto(p []byte, offset int64) int {
 		return copy(p, s.window[at:])
 	}
 	n, err := s.r.ReadAt(p[:min(int64(len(p)), s.Size-offset)], offset)
-	if err != nil && err != io.EOF { //nolint:errorlint // ReaderAt returns EOF itself; a wrapped one is a failure.
+	if err != nil && err != io.EOF {
 		s.Fail(err)
 	}
 	return n
