@@ -45,14 +45,15 @@ func sevenZipHeaders() map[string]struct {
 		header string
 		want   error
 	}{
-		"sound":                    {"\x01\x04" + streams(copied) + oneFile, nil},
-		"billions of files":        {"\x01\x05" + billions + "\x00\x00", format.ErrOverLimit},
-		"billions of streams":      {"\x01\x04\x06\x00" + billions + "\x0a\x01", format.ErrOverLimit},
-		"billions of properties":   {"\x01\x04" + streams("\x21\x21"+billions) + oneFile, format.ErrDamaged},
-		"LZMA2 dictionary of 3 GB": {"\x01\x04" + streams("\x21\x21\x01\x27") + oneFile, format.ErrOverLimit},
-		"LZMA dictionary of 1 GB":  {"\x17" + streams("\x23\x03\x01\x01\x05\x5d\x00\x00\x00\x40"), format.ErrOverLimit},
-		"encrypted files":          {"\x01\x04" + streams(aes) + oneFile, format.ErrProtected},
-		"encrypted names":          {"\x17" + streams(aes), format.ErrProtected},
+		"sound":                     {"\x01\x04" + streams(copied) + oneFile, nil},
+		"billions of files":         {"\x01\x05" + billions + "\x00\x00", format.ErrOverLimit},
+		"billions of streams":       {"\x01\x04\x06\x00" + billions + "\x0a\x01", format.ErrOverLimit},
+		"billions of properties":    {"\x01\x04" + streams("\x21\x21"+billions) + oneFile, format.ErrDamaged},
+		"LZMA2 dictionary of 3 GB":  {"\x01\x04" + streams("\x21\x21\x01\x27") + oneFile, format.ErrOverLimit},
+		"LZMA dictionary of 1 GB":   {"\x17" + streams("\x23\x03\x01\x01\x05\x5d\x00\x00\x00\x40"), format.ErrOverLimit},
+		"filter over too few bytes": {"\x01\x04" + strings.Replace(streams("\x21\x03\x01\x00"), "\x0c\x04", "\x0c\x09", 1) + oneFile, format.ErrDamaged},
+		"encrypted files":           {"\x01\x04" + streams(aes) + oneFile, format.ErrProtected},
+		"encrypted names":           {"\x17" + streams(aes), format.ErrProtected},
 	}
 }
 

@@ -34,6 +34,10 @@ func errDictionaryTooLarge() error {
 	return format.OverLimit("unpacking an archive may take %d MB of memory", maxDictionaryBytes>>20)
 }
 
+func errUnusualMethod() error {
+	return format.Damaged("it is packed by an unusual method; pack it again as an ordinary ZIP archive")
+}
+
 // explain rewords those errors of the archive libraries that do not mean damage.
 func explain(err error) error {
 	if err == nil {
@@ -49,7 +53,7 @@ func explain(err error) error {
 	case errors.Is(err, rardecode.ErrMultiVolume):
 		return format.Damaged("it is one part of an archive that was split into several files")
 	case errors.Is(err, zip.ErrAlgorithm):
-		return format.Damaged("it is packed by an unusual method; pack it again as an ordinary ZIP archive")
+		return errUnusualMethod()
 	}
 	return err
 }

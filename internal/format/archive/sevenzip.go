@@ -26,13 +26,18 @@ func (a *Archive) listSevenZip() error {
 	}
 	before := map[int]uint64{}
 	for _, file := range reader.File {
-		if !file.FileInfo().IsDir() {
-			a.add(Entry{
-				Name: file.Name, Size: file.UncompressedSize, open: solid(before[file.Stream], file.Open),
-				Encrypted: file.Stream < len(folders) && folders[file.Stream].encrypted,
-			})
-			before[file.Stream] += min(file.UncompressedSize, maxSolidBytes+1)
+		if file.FileInfo().IsDir() {
+			continue
 		}
+		entry := Entry{Name: file.Name, Size: file.UncompressedSize, open: solid(before[file.Stream], file.Open)}
+		if file.Stream < len(folders) {
+			entry.Encrypted = folders[file.Stream].encrypted
+			if folders[file.Stream].unusual {
+				entry.open = func() (io.ReadCloser, error) { return nil, errUnusualMethod() }
+			}
+		}
+		a.add(entry)
+		before[file.Stream] += min(file.UncompressedSize, maxSolidBytes+1)
 	}
 	return nil
 }

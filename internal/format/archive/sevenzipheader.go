@@ -27,11 +27,13 @@ const (
 )
 
 const (
-	methodCopy  = "\x00"
-	methodLZMA  = "\x03\x01\x01"
-	methodLZMA2 = "\x21"
-	methodPPMd  = "\x03\x04\x01"
-	methodAES   = "\x06\xf1\x07\x01"
+	methodCopy    = "\x00"
+	methodLZMA    = "\x03\x01\x01"
+	methodLZMA2   = "\x21"
+	methodPPMd    = "\x03\x04\x01"
+	methodDeflate = "\x04\x01\x08"
+	methodBzip2   = "\x04\x02\x02"
+	methodAES     = "\x06\xf1\x07\x01"
 )
 
 type sevenZipStreams struct {
@@ -47,6 +49,9 @@ type sevenZipFolder struct {
 	outputs    uint64
 	size       uint64
 	encrypted  bool
+	// unusual is set for any method but the plain compressors. The filters that
+	// 7-Zip keeps for programs and sound can loop for ever on damaged data.
+	unusual bool
 }
 
 // sevenZipHeader steps through a header. After its first error it reads only zeros.
@@ -199,7 +204,13 @@ func (h *sevenZipHeader) folder() sevenZipFolder {
 			folder.properties = h.bytes(h.number())
 		}
 		inputs, folder.outputs = inputs+in, folder.outputs+out
-		folder.encrypted = folder.encrypted || folder.method == methodAES
+		switch folder.method {
+		case methodCopy, methodLZMA, methodLZMA2, methodPPMd, methodDeflate, methodBzip2:
+		case methodAES:
+			folder.encrypted = true
+		default:
+			folder.unusual = true
+		}
 		memory += dictionaryBytes(folder.method, folder.properties)
 	}
 	if memory > maxDictionaryBytes {
