@@ -1,0 +1,136 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+type adminCommand struct {
+	storeFlags
+	Key struct {
+		Create keyCreateCommand `cmd:"" help:"Print a new API key, which acts as the Owner."`
+		List   keyListCommand   `cmd:"" help:"List the keys that work."`
+		Revoke keyRevokeCommand `cmd:"" help:"Stop a key from working."`
+	} `cmd:"" help:"Make and revoke API keys."`
+	SetupCode     setupCodeCommand     `cmd:"" help:"Print a new code for first-run setup."`
+	ResetPassword resetPasswordCommand `cmd:"" help:"Set a new password, read from the terminal or standard input."`
+}
+
+// printAfter makes a change, and prints its result once it is stored.
+func (c *adminCommand) printAfter(ctx context.Context, change func(*db.Tx) (string, error)) error {
+	return with(ctx, c.config(), func(a *app.App) error {
+		var result string
+		err := a.Store.Write(ctx, "", func(tx *db.Tx) (err error) {
+			result, err = change(tx)
+			return err
+		})
+		if err == nil {
+			_, err = fmt.Println(result)
+		}
+		return err
+	})
+}
+
+type keyCreateCommand struct {
+	Label string      `required:"" help:"What will use it." placeholder:"TEXT"`
+	Role  access.Role `enum:"administrator,curator,consumer" default:"administrator" help:"What it may do: ${enum}."`
+}
+
+func (c *keyCreateCommand) Run(ctx context.Context, admin *adminCommand) error {
+	return admin.printAfter(ctx, func(tx *db.Tx) (string, error) {
+		owner, err := household.Owner(tx)
+		if err != nil {
+			return "", err
+		}
+		return access.CreateKey(tx, owner, c.Label, c.Role)
+	})
+}
+
+type keyListCommand struct{}
+
+func (keyListCommand) Run(ctx context.Context, admin *adminCommand) error {
+	return with(ctx, admin.config(), func(a *app.App) error {
+		keys, err := access.Keys(a.Store.Read(ctx))
+		if err != nil {
+			return err
+		}
+		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
+		fmt.Fprintln(table, "ID\tROLE\tCREATED\tLAST USED\tLABEL")
+		for _, key := range keys {
+			used := "never"
+			if key.LastUsedAt != nil {
+				used = key.LastUsedAt.Local().Format(time.DateOnly)
+			}
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", key.ID, key.Role, key.CreatedAt.Local().Format(time.DateOnly), used, printable(key.Label))
+		}
+		return table.Flush()
+	})
+}
+
+type keyRevokeCommand struct {
+	ID db.ID `arg:"" help:"The key's id, as listed."`
+}
+
+func (c *keyRevokeCommand) Run(ctx context.Context, admin *adminCommand) error {
+	return admin.printAfter(ctx, func(tx *db.Tx) (string, error) { return "The key is revoked.", access.RevokeKey(tx, c.ID) })
+}
+
+type setupCodeCommand struct{}
+
+func (setupCodeCommand) Run(ctx context.Context, admin *adminCommand) error {
+	return admin.printAfter(ctx, signin.NewSetupCode)
+}
+
+type resetPasswordCommand struct {
+	Email string `help:"Whose; the Owner's without it."`
+}
+
+func (c *resetPasswordCommand) Run(ctx context.Context, admin *adminCommand) error {
+	password, err := readPassword()
+	if err != nil {
+		return err
+	}
+	return admin.printAfter(ctx, func(tx *db.Tx) (string, error) {
+		account, err := signin.ResetPassword(tx, c.Email, password)
+		return account.Email + " has the new password, and is signed out everywhere.", err
+	})
+}
+
+func readPassword() (string, error) {
+	input := int(os.Stdin.Fd())
+	if !term.IsTerminal(input) {
+		line, err := bufio.NewReader(os.Stdin).ReadString('\n')
+		if errors.Is(err, io.EOF) {
+			err = nil
+		}
+		return strings.TrimRight(line, "\r\n"), err
+	}
+	var typed [2][]byte
+	for i, prompt := range []string{"New password: ", "Once more: "} {
+		var err error
+		fmt.Fprint(os.Stderr, prompt)
+		typed[i], err = term.ReadPassword(input)
+		if fmt.Fprintln(os.Stderr); err != nil {
+			return "", err
+		}
+	}
+	if string(typed[0]) != string(typed[1]) {
+		return "", errors.New("the two passwords differ, so nothing was changed")
+	}
+	return string(typed[0]), nil
+}

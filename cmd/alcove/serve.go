@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"time"
+
+	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/feature/scan"
+	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+type serveCommand struct {
+	folderFlags
+	storeFlags
+	Listen      string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
+	RescanEvery time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
+}
+
+func watching(rescanEvery time.Duration) scan.Watching {
+	return scan.Watching{Settle: 2 * time.Second, Poll: time.Minute, Rescan: rescanEvery}
+}
+
+func (c *serveCommand) Run(ctx context.Context) error {
+	additions, err := app.PlanFolders(c.Folders, string(c.Kind))
+	if err != nil {
+		return err
+	}
+	display := newScanDisplay(os.Stderr)
+	config := c.config()
+	config.Exclusive, config.OnScan = true, display.summariseChanges
+	return with(ctx, config, func(a *app.App) error {
+		listener, err := app.Listen(c.Listen)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		if err := a.AddFolders(ctx, additions); err != nil {
+			return err
+		}
+		var code string
+		err = a.Store.Write(ctx, "", func(tx *db.Tx) (err error) {
+			code, err = signin.NewSetupCode(tx)
+			return err
+		})
+		switch {
+		case errors.Is(err, signin.ErrSetUp):
+			fmt.Printf("Alcove is at %s\n", address(listener))
+		case err != nil:
+			return err
+		default:
+			fmt.Printf("To set Alcove up, open this link within %.0f minutes:\n\n  %s/setup?code=%s\n\n",
+				signin.SetupCodeLifetime.Minutes(), address(listener), code)
+		}
+		defer display.follow(a.Scanner)()
+		return a.Serve(ctx, listener, watching(c.RescanEvery))
+	})
+}
+
+// address is where a browser on this computer finds the listener.
+func address(listener net.Listener) string {
+	at := listener.Addr().(*net.TCPAddr)
+	host := at.IP.String()
+	if at.IP.IsUnspecified() {
+		host = "localhost"
+	}
+	return "http://" + net.JoinHostPort(host, strconv.Itoa(at.Port))
+}

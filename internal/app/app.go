@@ -1,0 +1,182 @@
+// Package app wires Alcove together, and is what its commands call.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/alcove-library/alcove/internal/core/artwork"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/core/progress"
+	"github.com/alcove-library/alcove/internal/feature/scan"
+	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
+)
+
+// keyCheck is a known value sealed in the store, which tells whether the machine
+// key beside it is the one that sealed its secrets.
+const keyCheck = "machine_key_check"
+
+// Config says how to open Alcove.
+type Config struct {
+	// DataDir holds the store, the machine key and the caches.
+	DataDir string
+	// Exclusive is for a server or a scan, of which there is one at a time.
+	Exclusive bool
+	// Reset sets aside a store that would be refused.
+	Reset   bool
+	Version string
+	Log     *slog.Logger
+	// OnScan, if set, is told of each scan that the server runs.
+	OnScan func(scan.Result)
+	// OnQuery, if set, is told of each read. See db.Options.
+	OnQuery func(query string, args []any)
+}
+
+// App is an open Alcove.
+type App struct {
+	Config
+	Store   *db.Store
+	Scanner *scan.Scanner
+
+	key      *secrets.MachineKey
+	queue    *jobs.Queue
+	reader   *mediafile.Reader
+	pictures *artwork.Copies
+}
+
+// StorePath returns where the store of a data folder is.
+func StorePath(dataDir string) string { return filepath.Join(dataDir, "database", "library.db") }
+
+// Open opens a data folder, making it if need be.
+func Open(ctx context.Context, config Config) (_ *App, err error) {
+	if config.DataDir, err = writableFolder(config.DataDir); err != nil {
+		return nil, err
+	}
+	a := &App{Config: config, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
+	a.Store, err = db.Open(ctx, db.Options{
+		Path: StorePath(a.DataDir), Exclusive: a.Exclusive, Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,
+	})
+	if errors.Is(err, db.ErrInUse) {
+		return nil, fmt.Errorf("another Alcove is serving or scanning with the data folder %s; stop it first, or give this one its own with --data", a.DataDir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := a.wire(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) wire(ctx context.Context) (err error) {
+	if a.key, err = secrets.LoadMachineKey(filepath.Join(a.DataDir, "keys", "machine.key")); err != nil {
+		return err
+	}
+	if err := a.seed(ctx); err != nil {
+		return err
+	}
+	if a.queue, err = jobs.New(a.Store, a.Log); err != nil {
+		return err
+	}
+	works := catalog.New(catalog.Hooks{
+		Described:   search.IndexWork,
+		PersonAdded: search.IndexPerson,
+		SeriesAdded: search.IndexSeries,
+		Merging:     progress.Merge,
+	})
+	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), a.reader, a.Log)
+	a.Scanner = scan.New(scan.Config{
+		Store: a.Store, Catalog: works, Resolver: metadata.NewResolver(works, metadata.DefaultPriorities()),
+		Reader: a.reader, Queue: a.queue, Log: a.Log, DataDir: a.DataDir,
+	})
+	a.Scanner.HandleJobs(func(result scan.Result) {
+		if a.OnScan != nil {
+			a.OnScan(result)
+		}
+	})
+	jobs.Handle(a.queue, a.tidyUp)
+	return nil
+}
+
+// seed gives a new store its identity, its Owner and its check on the machine key.
+func (a *App) seed(ctx context.Context) error {
+	if seeded, err := db.Recall(a.Store.Read(ctx), keyCheck); seeded != "" || err != nil {
+		return err
+	}
+	return a.Store.Write(ctx, "", func(tx *db.Tx) error {
+		db.Remember(tx, events.ServerIDKey, db.NewID().String())
+		db.Remember(tx, keyCheck, a.key.Seal(keyCheck, nil))
+		return household.Seed(tx)
+	})
+}
+
+// Close closes the store and releases the data folder.
+func (a *App) Close() error {
+	a.reader.Close()
+	return a.Store.Close()
+}
+
+// writableFolder makes a folder, proves that it can be written, and returns its real path.
+func writableFolder(dir string) (string, error) {
+	inner := filepath.Dir(StorePath(dir))
+	err := os.MkdirAll(inner, 0o700)
+	if err == nil {
+		var probe *os.File
+		if probe, err = os.CreateTemp(inner, "probe-"); err == nil {
+			err = errors.Join(probe.Close(), os.Remove(probe.Name()))
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("the data folder %s cannot be written (%w); choose another with --data", dir, problem.Cause(err))
+	}
+	return library.Resolve(dir)
+}
+
+// PlanFolders looks at the folders that a command names, before anything is opened or changed.
+func PlanFolders(paths []string, kindName string) ([]library.Addition, error) {
+	kind, err := library.ParseKind(kindName)
+	if err != nil {
+		return nil, err
+	}
+	var additions []library.Addition
+	for _, path := range paths {
+		planned, err := library.Plan(path, kind, "")
+		if err != nil {
+			return nil, err
+		}
+		additions = append(additions, planned...)
+	}
+	return additions, nil
+}
+
+// AddFolders adds planned folders. Those that are there already stay as they are.
+func (a *App) AddFolders(ctx context.Context, additions []library.Addition) error {
+	if len(additions) == 0 {
+		return nil
+	}
+	return a.Store.Write(ctx, "", func(tx *db.Tx) error {
+		_, err := library.Add(tx, additions)
+		return err
+	})
+}
+
+// ScanAll finishes any removal that was under way, and scans every folder.
+func (a *App) ScanAll(ctx context.Context) (scan.Result, error) {
+	if err := a.Scanner.ForgetRemovedFolders(ctx); err != nil {
+		return scan.Result{}, err
+	}
+	return a.Scanner.Scan(ctx, db.ID{})
+}

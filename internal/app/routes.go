@@ -1,0 +1,65 @@
+package app
+
+import (
+	"io"
+	"net/http"
+	"strings"
+
+	"github.com/klauspost/compress/gzhttp"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/feature/browse"
+	"github.com/alcove-library/alcove/internal/feature/home"
+	"github.com/alcove-library/alcove/internal/feature/live"
+	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/feature/stream"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/web"
+)
+
+// Router returns every route. Event streams end when closing is closed.
+func (a *App) Router(closing <-chan struct{}) *access.Router {
+	r := access.NewRouter(a.Store, a.Log, a.Version)
+	signin.AddRoutes(r, a.Version)
+	home.AddRoutes(r)
+	browse.AddRoutes(r)
+	search.AddRoutes(r)
+	stream.AddRoutes(r, a.reader, a.pictures)
+	live.AddRoutes(r, closing)
+	a.Scanner.AddRoutes(r)
+
+	r.Handle("GET /api/v1/openapi.json", access.Anyone, http.HandlerFunc(r.ServeOpenAPI))
+	r.Handle("GET /healthz", access.Anyone, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, "ok\n") // fails only if the caller has gone
+	}))
+	// Without these, a mistyped route would be answered with the web app.
+	notFound := http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { r.Refuse(w, request, problem.ErrNotFound) })
+	r.Handle("GET /api/", access.SignedIn, notFound)
+	r.Handle("GET /stream/", access.SignedIn, notFound)
+	r.Handle("GET /", access.Anyone, httpx.SinglePageApp(web.Files()))
+	return r
+}
+
+// OpenAPI returns the description of the API, for which no store is needed.
+func OpenAPI(version string) ([]byte, error) {
+	return (&App{Config: Config{Version: version}}).Router(nil).OpenAPI()
+}
+
+// Handler returns the whole of the HTTP server.
+func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
+	routes, err := a.Router(closing).Handler()
+	if err != nil {
+		return nil, err
+	}
+	compressed := gzhttp.GzipHandler(routes)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		// Media is compressed already, and goes straight from disk to socket.
+		if strings.HasPrefix(r.URL.Path, "/stream/") || r.URL.Path == "/api/v1/events" {
+			routes.ServeHTTP(w, r)
+		} else {
+			compressed.ServeHTTP(w, r)
+		}
+	}), nil
+}

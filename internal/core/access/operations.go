@@ -1,0 +1,124 @@
+package access
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+const maxBodyBytes = 1 << 20
+
+// Operation describes a route of the API.
+type Operation struct {
+	// Route is the method and path: "GET /api/v1/home".
+	Route   string
+	ID      string
+	Summary string
+	Policy  Policy
+	// Status is that of success, if it is not 200, or 204 for no reply.
+	Status int
+}
+
+// Route adds an operation that replies with JSON.
+func Route[In, Out any](r *Router, op Operation, handle func(context.Context, *Call, *In) (Out, error)) {
+	type reply struct{ Body Out }
+	huma.Register(r.api, r.declare(op), func(ctx context.Context, in *In) (*reply, error) {
+		call := callOf(ctx)
+		out, err := handle(ctx, call, in)
+		if err != nil {
+			return nil, httpx.Explain(r.log, call.Request, err)
+		}
+		return &reply{out}, nil
+	})
+}
+
+// Action adds an operation that has nothing to reply.
+func Action[In any](r *Router, op Operation, handle func(context.Context, *Call, *In) error) {
+	huma.Register(r.api, r.declare(op), func(ctx context.Context, in *In) (*struct{}, error) {
+		call := callOf(ctx)
+		if err := handle(ctx, call, in); err != nil {
+			return nil, httpx.Explain(r.log, call.Request, err)
+		}
+		return &struct{}{}, nil
+	})
+}
+
+// Stream adds an operation that writes its own reply, of the given media type.
+// It may return an error only before it has written.
+func Stream[In any](r *Router, op Operation, mediaType string, handle func(context.Context, *Call, *In) error) {
+	described := r.declare(op)
+	described.Responses = map[string]*huma.Response{
+		"200": {Description: "OK", Content: map[string]*huma.MediaType{mediaType: {}}},
+	}
+	huma.Register(r.api, described, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+		return &huma.StreamResponse{Body: func(huma.Context) {
+			call := callOf(ctx)
+			if err := handle(ctx, call, in); err != nil {
+				r.Refuse(call.Response, call.Request, err)
+			}
+		}}, nil
+	})
+}
+
+func (r *Router) declare(op Operation) huma.Operation {
+	r.policies[op.Route] = op.Policy
+	method, path, _ := strings.Cut(op.Route, " ")
+	described := huma.Operation{
+		Method: method, Path: path, OperationID: op.ID, Summary: op.Summary,
+		DefaultStatus: op.Status, MaxBodyBytes: maxBodyBytes,
+	}
+	if op.Policy != Anyone {
+		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}
+	}
+	if op.Policy == Administrators {
+		described.Description = "For administrators."
+	}
+	return described
+}
+
+type describedAPI struct {
+	huma.API
+	// document is made on first use, when every route has been added.
+	document func() ([]byte, error)
+}
+
+func newDescribedAPI(mux humago.Mux, version string) describedAPI {
+	config := huma.DefaultConfig("Alcove", version)
+	// huma's own pages would have no policy, and its docs page loads from another host.
+	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
+	config.Transformers = []huma.Transformer{httpx.NameInvalidInput}
+	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{
+		"key":     {Type: "http", Scheme: "bearer"},
+		"session": {Type: "apiKey", In: "cookie", Name: sessionCookie},
+	}
+	api := humago.New(mux, config)
+	return describedAPI{api, sync.OnceValues(func() ([]byte, error) {
+		described, err := json.Marshal(api.OpenAPI())
+		// Replies never have null for a list, and may gain fields in any release.
+		return []byte(strings.NewReplacer(
+			`["array","null"]`, `"array"`,
+			`"additionalProperties":false,`, ``,
+		).Replace(string(described))), err
+	})}
+}
+
+// OpenAPI returns the description of every operation.
+func (r *Router) OpenAPI() ([]byte, error) { return r.api.document() }
+
+// ServeOpenAPI answers with that description.
+func (r *Router) ServeOpenAPI(w http.ResponseWriter, request *http.Request) {
+	document, err := r.OpenAPI()
+	if err != nil {
+		r.Refuse(w, request, err)
+		return
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(document) // fails only if the caller has gone
+}

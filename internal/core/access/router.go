@@ -1,0 +1,118 @@
+package access
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+// Policy says who may call a route. There is no default.
+type Policy int
+
+// The policies.
+const (
+	// Anyone may call; a caller without a credential has a Viewer that sees no title.
+	Anyone Policy = iota + 1
+	SignedIn
+	Administrators
+)
+
+var errSignIn = problem.New(http.StatusUnauthorized, "Sign in first.")
+
+// Router is the only way to put a route on the server.
+type Router struct {
+	store    *db.Store
+	log      *slog.Logger
+	mux      *http.ServeMux
+	policies map[string]Policy
+	faults   []error
+	api      describedAPI
+}
+
+// NewRouter returns a Router with no routes.
+func NewRouter(store *db.Store, log *slog.Logger, version string) *Router {
+	router := &Router{store: store, log: log, mux: http.NewServeMux(), policies: map[string]Policy{}}
+	router.api = newDescribedAPI(guardedMux{router}, version)
+	return router
+}
+
+// Handle adds a route that is not part of the described API, such as the web app.
+func (r *Router) Handle(pattern string, policy Policy, handler http.Handler) {
+	r.policies[pattern] = policy
+	guardedMux{r}.HandleFunc(pattern, handler.ServeHTTP)
+}
+
+// Refuse answers with err as a problem.
+func (r *Router) Refuse(w http.ResponseWriter, request *http.Request, err error) {
+	httpx.WriteProblem(w, httpx.Explain(r.log, request, err))
+}
+
+// Routes returns each route's policy by its pattern, such as "GET /healthz".
+func (r *Router) Routes() map[string]Policy { return r.policies }
+
+// Handler returns the finished routes, or an error if one has no policy.
+func (r *Router) Handler() (http.Handler, error) {
+	if err := errors.Join(r.faults...); err != nil {
+		return nil, err
+	}
+	return httpx.Protect(r.mux), nil
+}
+
+// Call is one request to a route, with the Viewer that its credential resolved to.
+type Call struct {
+	*Viewer
+	Request  *http.Request
+	Response http.ResponseWriter
+}
+
+type callKey struct{}
+
+func callOf(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
+
+// SwitchTo makes the rest of a call that has just signed someone in theirs.
+func (c *Call) SwitchTo(ctx context.Context, session *http.Cookie) (err error) {
+	http.SetCookie(c.Response, session)
+	signedIn := c.Request.Clone(ctx)
+	signedIn.Header.Del("Authorization")
+	signedIn.Header.Del("Cookie")
+	signedIn.AddCookie(session)
+	c.Viewer, err = resolve(ctx, c.store, signedIn)
+	return err
+}
+
+// guardedMux stands between every route and the mux, so none can skip its policy.
+type guardedMux struct{ *Router }
+
+func (g guardedMux) ServeHTTP(w http.ResponseWriter, r *http.Request) { g.mux.ServeHTTP(w, r) }
+
+func (g guardedMux) HandleFunc(pattern string, handler func(http.ResponseWriter, *http.Request)) {
+	policy := g.policies[pattern]
+	if policy < Anyone || policy > Administrators {
+		g.faults = append(g.faults, fmt.Errorf("the route %s declares no policy", pattern))
+		return
+	}
+	g.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+		viewer, err := resolve(r.Context(), g.store, r)
+		switch {
+		case err != nil:
+		case policy != Anyone && !viewer.SignedIn():
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			err = errSignIn
+		case policy == Administrators && !viewer.Role.atLeast(Administrator):
+			err = problem.Forbidden("Only an administrator may do that.")
+		case r.PathValue("id") != "" && new(db.ID).UnmarshalText([]byte(r.PathValue("id"))) != nil:
+			err = problem.ErrNotFound
+		}
+		if err != nil {
+			g.Refuse(w, r, err)
+			return
+		}
+		handler(w, r.WithContext(context.WithValue(r.Context(), callKey{}, &Call{viewer, r, w})))
+	})
+}

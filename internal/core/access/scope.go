@@ -1,0 +1,113 @@
+package access
+
+import (
+	"encoding/hex"
+	"strconv"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// sight is what a profile may see. Its zero value is nothing.
+type sight struct {
+	profile db.ID
+	// libraries has had areas, hidden and selected libraries and the Vault applied.
+	libraries []db.ID
+	// ageLimit is nil for no limit.
+	ageLimit     *int
+	allowUnrated bool
+	administers  bool
+	unmatched    bool
+}
+
+func (s sight) ages() []int {
+	var ages []int
+	if s.ageLimit == nil || s.allowUnrated {
+		ages = append(ages, Unrated)
+	}
+	for age := 0; age <= AdultsOnly && (s.ageLimit == nil || age <= *s.ageLimit); age++ {
+		ages = append(ages, age)
+	}
+	return ages
+}
+
+// scopeTemplate is the one definition of what is visible. Each expression takes
+// its table's name, so a query that says `works` gets only visible works, and
+// there is no filter to forget. The real table is `main.works`.
+//
+// A unary plus keeps the planner off the list indexes when a query has a better
+// way in; `listed_works` is the same rows for queries that should use them.
+const scopeTemplate = `
+libraries AS {view} main.libraries t WHERE +t.id IN ({libraries})),
+listed_works AS {view} main.works t
+	WHERE t.library_id IN ({libraries}) AND t.rating_age IN ({ages}) AND t.ready_at IS NOT NULL),
+works AS {view} main.works t WHERE +t.library_id IN ({libraries}) AND {rated} AND {ready}),
+editions AS {view} main.editions t WHERE {work} t.work_id)),
+media_assets AS {view} main.media_assets t
+	WHERE +t.missing_since IS NULL AND EXISTS (SELECT 1 FROM editions e WHERE e.id = t.edition_id)),
+work_owned_assets AS {view} main.work_owned_assets t WHERE {work} t.work_id) AND {file} t.asset_id)),
+media_asset_coverage AS {view} main.media_asset_coverage t WHERE {work} t.work_id) AND {file} t.asset_id)),
+media_asset_chapters AS {view} main.media_asset_chapters t WHERE {file} t.asset_id)),
+text_tracks AS {view} main.text_tracks t WHERE {file} t.asset_id)),
+media_inspection_holds AS {view} main.media_inspection_holds t WHERE {file} t.asset_id)),
+unmatched_assets AS {view} main.unmatched_assets t WHERE {file} t.asset_id)),
+collection_items AS {view} main.collection_items t WHERE {work} t.work_id)),
+collections AS {view} main.collections t
+	WHERE EXISTS (SELECT 1 FROM collection_items i WHERE i.collection_id = t.id)),
+person_roles AS {view} main.person_roles t WHERE {work} t.work_id)),
+persons AS {view} main.persons t WHERE EXISTS (SELECT 1 FROM person_roles r WHERE r.person_id = t.id)),
+metadata_claims AS {view} main.metadata_claims t WHERE {work} t.entity_id)),
+canonical_values AS {view} main.canonical_values t WHERE {work} t.entity_id)),
+canonical_value_arrays AS {view} main.canonical_value_arrays t WHERE {work} t.entity_id)),
+bridge_ids AS {view} main.bridge_ids t WHERE {work} t.entity_id)),
+entity_assets AS {view} main.entity_assets t WHERE {work} t.entity_id)),
+user_states AS {view} main.user_states t WHERE t.profile_id = {profile} AND {work} t.work_id)),
+library_folders AS {view} main.library_folders t
+	WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+library_directories AS {view} main.library_directories t
+	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
+ingestion_log AS {view} main.ingestion_log t
+	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
+playlist_files AS {view} main.playlist_files t
+	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
+application_events AS {view} main.application_events t
+	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
+		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
+		WHEN t.event_type = 'library.item_removed' THEN t.library_id IN ({libraries}) AND {rated}
+		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
+	END)`
+
+// orUnmatched lets through a Work that is off the shelves only because its file is unidentified.
+const orUnmatched = `(t.ready_at IS NOT NULL OR EXISTS (
+	SELECT 1 FROM main.editions e
+	JOIN main.media_assets a ON a.edition_id = e.id AND a.missing_since IS NULL
+	JOIN main.unmatched_assets u ON u.asset_id = a.id
+	WHERE e.work_id = t.id))`
+
+func (s sight) scope() db.Scope {
+	libraries := make([]string, len(s.libraries))
+	for i, id := range s.libraries {
+		libraries[i] = blob(id)
+	}
+	var ages []string
+	for _, age := range s.ages() {
+		ages = append(ages, strconv.Itoa(age))
+	}
+	ready := "+t.ready_at IS NOT NULL"
+	if s.unmatched {
+		ready = orUnmatched
+	}
+	return db.Scope(strings.NewReplacer(
+		"{view}", "NOT MATERIALIZED (SELECT t.* FROM",
+		"{work}", "EXISTS (SELECT 1 FROM works w WHERE w.id =",
+		"{file}", "EXISTS (SELECT 1 FROM media_assets a WHERE a.id =",
+		"{libraries}", strings.Join(libraries, ","),
+		"{ages}", strings.Join(ages, ","),
+		"{rated}", "+t.rating_age BETWEEN "+ages[0]+" AND "+ages[len(ages)-1],
+		"{ready}", ready,
+		"{profile}", blob(s.profile),
+		"{administers}", strconv.FormatBool(s.administers),
+	).Replace(scopeTemplate))
+}
+
+func blob(id db.ID) string { return "x'" + hex.EncodeToString(id[:]) + "'" }

@@ -1,0 +1,98 @@
+// Package access decides who sees what. Every credential becomes a Viewer, every
+// route declares a policy, and route code can reach the store only through the
+// Viewer that it is handed.
+package access
+
+import (
+	"context"
+	"slices"
+
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+// Role is what a Viewer may do with what it sees.
+type Role string
+
+// The roles, weakest first. Each may do all that those before it may.
+const (
+	Consumer      Role = "consumer"
+	Curator       Role = "curator"
+	Administrator Role = "administrator"
+)
+
+func (r Role) atLeast(needed Role) bool {
+	order := []Role{Consumer, Curator, Administrator}
+	return slices.Index(order, r) >= slices.Index(order, needed)
+}
+
+// Viewer is one caller's view of the store. Its zero value sees nothing.
+type Viewer struct {
+	// Profile is zero when nobody is signed in.
+	Profile household.Profile
+	Email   string
+	Role    Role
+	Areas   []household.Area
+	// SessionID is zero for an API key.
+	SessionID db.ID
+
+	store *db.Store
+	sight sight
+	scope db.Scope
+	// again resolves the same credential afresh.
+	again func(context.Context) (*Viewer, error)
+}
+
+// SignedIn reports whether the caller gave a good credential.
+func (v *Viewer) SignedIn() bool { return !v.Profile.ID.IsZero() }
+
+// Read returns a Reader for which hidden rows do not exist: see sight.scope.
+func (v *Viewer) Read(ctx context.Context) db.Reader {
+	if v.store == nil {
+		return nothing{}
+	}
+	return v.store.ReadScoped(ctx, v.scope)
+}
+
+// Write makes a person's change, in a transaction that reads as Read does. An
+// UPDATE or DELETE names the real table, so find the row first.
+func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {
+	if v.store == nil {
+		return problem.ErrNotFound
+	}
+	return v.store.Write(ctx, v.scope, change)
+}
+
+// WithUnmatched also sees the files that are on no shelf because nothing says
+// what they are. It is for the routes that open one title, never for lists.
+func (v *Viewer) WithUnmatched() *Viewer {
+	wider := *v
+	wider.sight.unmatched = true
+	wider.scope = wider.sight.scope()
+	return &wider
+}
+
+// Refreshed returns what the same credential sees now, for replies that last.
+func (v *Viewer) Refreshed(ctx context.Context) (*Viewer, error) {
+	if v.again == nil {
+		return &Viewer{}, nil
+	}
+	return v.again(ctx)
+}
+
+// LibraryIDs lists the libraries that the Viewer may look into.
+func (v *Viewer) LibraryIDs() []db.ID { return slices.Clone(v.sight.libraries) }
+
+// RatingAges lists the values of works.rating_age that the Viewer may see, or
+// returns all as true if it has no limit.
+func (v *Viewer) RatingAges() (ages []int, all bool) { return v.sight.ages(), v.sight.ageLimit == nil }
+
+// Everything returns the Viewer of jobs and commands, which nothing is hidden from.
+func Everything(store *db.Store) *Viewer { return &Viewer{store: store} }
+
+type nothing struct{}
+
+func (nothing) Query(string, ...any) db.Rows {
+	return func(func(db.Row) error) error { return nil }
+}

@@ -1,0 +1,100 @@
+package household
+
+import (
+	"net/mail"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+const (
+	minPasswordLength   = 12
+	maxPasswordLength   = 128
+	minPasswordVariety  = 5
+	maxEmailLengthBytes = 254
+)
+
+// Account is a way of signing in as a profile.
+type Account struct {
+	ID        db.ID
+	ProfileID db.ID
+	Email     string
+	Name      string
+	// PasswordHash is empty for an account that is entered by a printed link.
+	PasswordHash string
+}
+
+// NormalizeEmail returns the form in which emails are compared.
+func NormalizeEmail(email string) string { return strings.ToUpper(strings.TrimSpace(email)) }
+
+// CheckEmail refuses what is not a bare email address.
+func CheckEmail(email string) error {
+	address, err := mail.ParseAddress(email)
+	if err != nil || address.Address != email || len(email) > maxEmailLengthBytes {
+		return problem.Invalid("That is not an email address. It should look like name@example.com.")
+	}
+	return nil
+}
+
+// CheckPassword refuses a password that is too short or too easy to guess.
+func CheckPassword(password, email, name string) error {
+	if length := utf8.RuneCountInString(password); length < minPasswordLength || length > maxPasswordLength {
+		return problem.Invalid("A password needs %d to %d characters. A few unrelated words make a good one.",
+			minPasswordLength, maxPasswordLength)
+	}
+	if strings.EqualFold(password, email) || strings.EqualFold(password, name) {
+		return problem.Invalid("A password cannot be your name or your email address.")
+	}
+	distinct := map[rune]bool{}
+	for _, r := range password {
+		distinct[r] = true
+	}
+	if len(distinct) < minPasswordVariety {
+		return problem.Invalid("That password is too easy to guess. Use more different characters.")
+	}
+	return nil
+}
+
+// AnyAccount reports whether setup has been done.
+func AnyAccount(read db.Reader) (bool, error) { return read.Query(`SELECT 1 FROM accounts`).Exists() }
+
+// CreateAccount gives a profile its account. With no email it has no password
+// either, and can be entered only from this computer.
+func CreateAccount(tx *db.Tx, profile db.ID, email string) Account {
+	account := Account{ID: db.NewID(), ProfileID: profile, Email: email}
+	tx.Exec(`
+		INSERT INTO accounts (id, profile_id, email, normalized_email, this_computer_only, created_at, updated_at)
+		VALUES (?1, ?2, ?3, ?4, ?3 IS NULL, ?5, ?5)`,
+		account.ID, profile, db.OrNull(email), db.OrNull(NormalizeEmail(email)), tx.Now)
+	return account
+}
+
+// SetPassword stores a hash made by secrets.HashPassword.
+func SetPassword(tx *db.Tx, account db.ID, hash string) {
+	tx.Exec(`
+		INSERT INTO account_credentials (account_id, credential_kind, secret_hash, created_at, updated_at)
+		VALUES (?1, 'Password', ?2, ?3, ?3)
+		ON CONFLICT DO UPDATE SET secret_hash = ?2, updated_at = ?3`, account, hash, tx.Now)
+}
+
+// AccountByEmail finds an account that may sign in.
+func AccountByEmail(read db.Reader, email string) (Account, bool, error) {
+	return findAccount(read, `a.normalized_email = ?`, NormalizeEmail(email))
+}
+
+// AccountOf finds the account of a profile, if it has one that may sign in.
+func AccountOf(read db.Reader, profile db.ID) (Account, bool, error) {
+	return findAccount(read, `a.profile_id = ?`, profile)
+}
+
+func findAccount(read db.Reader, condition string, value any) (a Account, found bool, err error) {
+	found, err = read.Query(`
+		SELECT a.id, a.profile_id, a.email, p.display_name, c.secret_hash
+		FROM accounts a
+		JOIN profiles p ON p.id = a.profile_id
+		LEFT JOIN account_credentials c ON c.account_id = a.id
+		WHERE a.is_enabled AND `+condition, value).Find(&a.ID, &a.ProfileID, &a.Email, &a.Name, &a.PasswordHash)
+	return a, found, err
+}

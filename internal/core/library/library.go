@@ -1,0 +1,85 @@
+package library
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+const maxNameLength = 60
+
+// Info is a library: a named set of titles of one kind, and the unit of access.
+type Info struct {
+	ID   db.ID          `json:"id"`
+	Name string         `json:"name"`
+	Kind Kind           `json:"kind" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading"`
+	Area household.Area `json:"area" enum:"watch,listen,read"`
+}
+
+// All returns the libraries that read can see, in the order in which they are shown.
+func All(read db.Reader) ([]Info, error) {
+	all, err := db.Collect(read.Query(`SELECT id, name, kind, area FROM libraries ORDER BY id`),
+		func(l *Info) []any { return []any{&l.ID, &l.Name, &l.Kind, &l.Area} })
+	slices.SortStableFunc(all, func(a, b Info) int { return cmp.Compare(a.Kind.order(), b.Kind.order()) })
+	return all, err
+}
+
+// Ensure returns the library of that kind and name, making it if need be. With
+// no name it is the kind's oldest library. It never picks a Vault library.
+func Ensure(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {
+	name = strings.TrimSpace(name)
+	found, err := tx.Query(`
+		SELECT id FROM libraries
+		WHERE kind = ?1 AND (?2 = '' OR name = ?2 COLLATE NOCASE)
+			AND id NOT IN (SELECT library_id FROM main.vault_libraries)
+		ORDER BY id LIMIT 1`, kind, name).Find(&id)
+	if found || err != nil {
+		return id, err
+	}
+	name = cmp.Or(name, kind.info().defaultName)
+	if err := checkName(name); err != nil {
+		return id, err
+	}
+	// Until someone is chosen for it, an adult library is for administrators alone.
+	accessMode := "standard"
+	if kind == AdultContent {
+		accessMode = "selected"
+	}
+	id = db.NewID()
+	tx.Exec(`INSERT INTO libraries (id, name, kind, area, access_mode, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		id, name, kind, kind.Area(), accessMode, tx.Now)
+	return id, nil
+}
+
+// Rename gives a library that tx can see another name.
+func Rename(tx *db.Tx, id db.ID, name string) error {
+	name = strings.TrimSpace(name)
+	if err := checkName(name); err != nil {
+		return err
+	}
+	if err := tx.Query(`SELECT id FROM libraries WHERE id = ?`, id).Scan(&id); err != nil {
+		return err
+	}
+	tx.Exec(`UPDATE libraries SET name = ? WHERE id = ?`, name, id)
+	return nil
+}
+
+// DropUnused removes the libraries that have neither a folder nor a title.
+func DropUnused(tx *db.Tx) {
+	tx.Exec(`
+		DELETE FROM libraries
+		WHERE NOT EXISTS (SELECT 1 FROM library_folders f WHERE f.library_id = libraries.id)
+			AND NOT EXISTS (SELECT 1 FROM works w WHERE w.library_id = libraries.id AND w.parent_id IS NULL)`)
+}
+
+func checkName(name string) error {
+	if name == "" || utf8.RuneCountInString(name) > maxNameLength {
+		return problem.Invalid("A library's name needs 1 to %d characters.", maxNameLength)
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+package shelf
+
+import (
+	"slices"
+
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+// Query selects and orders Works. A zero field does not narrow it.
+type Query struct {
+	Types []catalog.Type
+	// Parent lists children or, if Types names episodes alone, a show's episodes.
+	Parent  db.ID
+	Library db.ID
+	Series  db.ID
+	Person  db.ID
+	// Folder lists the titles with a file directly in that folder of a library.
+	// "." is the top.
+	Folder string
+	Genre  string
+	Decade int
+	State  State
+	// Unmatched lists the titles with a file that needs attention.
+	Unmatched bool
+	// Illustrated leaves out the titles whose cover is generated.
+	Illustrated bool
+
+	Sort    Sort
+	Reverse bool
+}
+
+// State is how far the person has got.
+type State string
+
+// The states.
+const (
+	Unstarted  State = "unstarted"
+	InProgress State = "in_progress"
+	Finished   State = "finished"
+)
+
+// place is what a cursor holds: where in which stage of a sort a page ended.
+type place struct {
+	Stage int   `json:"s"`
+	Keys  []any `json:"k"`
+	ID    db.ID `json:"id"`
+}
+
+// List returns one page. It chooses the ids by keyset from an index, and only
+// then loads them, so a page costs the same at any depth of any library.
+func List(read db.Reader, q Query, paging httpx.Paging) (page httpx.Page[Work], err error) {
+	var after place
+	resuming, err := paging.After(&after)
+	stages := q.stages()
+	if err != nil || (resuming && !after.fits(stages)) {
+		return page, httpx.ErrBadCursor
+	}
+	var places []place
+	for stage := after.Stage; stage < len(stages) && len(places) <= paging.Limit; stage++ {
+		selection := q.selection(stages[stage])
+		if resuming && stage == after.Stage {
+			selection.after(stages[stage], after)
+		}
+		more, err := db.Collect(selection.run(read, stages[stage], paging.Limit+1-len(places)),
+			func(p *place) []any {
+				p.Stage = stage
+				return []any{&p.ID, db.JSON(&p.Keys)}
+			})
+		if err != nil {
+			return page, err
+		}
+		places = append(places, more...)
+	}
+	chosen := httpx.NewPage(paging, places, func(p place) any { return p })
+	ids := make([]db.ID, len(chosen.Items))
+	for i, p := range chosen.Items {
+		ids[i] = p.ID
+	}
+	page.NextCursor = chosen.NextCursor
+	page.Items, err = Works(read, ids)
+	return page, err
+}
+
+// First returns the first few Works of a list.
+func First(read db.Reader, q Query, count int) ([]Work, error) {
+	page, err := List(read, q, httpx.Paging{Limit: count})
+	return page.Items, err
+}
+
+// Next returns the Work that follows one in a list of a single stage, or nil.
+func Next(read db.Reader, q Query, id db.ID) (*Work, error) {
+	st, current, following := q.stages()[0], place{}, place{}
+	selection := q.selection(st)
+	selection.where(`w.id = ?`, id)
+	if found, err := selection.run(read, st, 1).Find(&current.ID, db.JSON(&current.Keys)); !found {
+		return nil, err
+	}
+	selection = q.selection(st)
+	selection.after(st, current)
+	if found, err := selection.run(read, st, 1).Find(&following.ID, db.JSON(&following.Keys)); !found {
+		return nil, err
+	}
+	return One(read, following.ID)
+}
+
+func (p place) fits(stages []stage) bool {
+	return p.Stage >= 0 && p.Stage < len(stages) && len(p.Keys) == len(stages[p.Stage].keys) &&
+		!slices.ContainsFunc(p.Keys, func(key any) bool {
+			_, text := key.(string)
+			_, number := key.(float64)
+			return !text && !number
+		})
+}

@@ -1,0 +1,54 @@
+package shelf
+
+import "slices"
+
+// Sort is an order of Works.
+type Sort string
+
+// The orders: A to Z, newest first, newest first, latest first, and by number.
+const (
+	ByTitle    Sort = "title"
+	ByAdded    Sort = "added"
+	ByYear     Sort = "year"
+	ByPlayed   Sort = "played"
+	ByPosition Sort = "position"
+)
+
+// stage is one run of a list, in the order of keys and then of the id.
+type stage struct {
+	keys       []string
+	descending bool
+	// byUse lists what the person has played; unusedOnly lists the rest.
+	byUse, unusedOnly bool
+}
+
+func (q Query) stages() []stage {
+	sort := q.Sort
+	if sort == "" && (!q.Parent.IsZero() || !q.Series.IsZero() || q.Folder != "") {
+		sort = ByPosition
+	}
+	byTitle := stage{keys: []string{"w.sort_title"}}
+	var stages []stage
+	switch sort {
+	case ByAdded:
+		stages = []stage{{keys: []string{"w.added_at"}, descending: true}}
+	case ByYear:
+		stages = []stage{{keys: []string{"w.year"}, descending: true}}
+	case ByPlayed:
+		byTitle.unusedOnly = true
+		stages = []stage{{keys: []string{"s.updated_at"}, descending: true, byUse: true}, byTitle}
+	case ByPosition:
+		stages = []stage{{keys: []string{
+			"coalesce((SELECT ordinal_sort FROM works WHERE id = w.parent_id), 0)", "w.ordinal_sort", "w.year", "w.sort_title",
+		}}}
+	default:
+		stages = []stage{byTitle}
+	}
+	if q.Reverse {
+		slices.Reverse(stages)
+		for i := range stages {
+			stages[i].descending = !stages[i].descending
+		}
+	}
+	return stages
+}

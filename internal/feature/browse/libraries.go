@@ -1,0 +1,139 @@
+package browse
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+// Library is a library with what it holds for the Viewer.
+type Library struct {
+	library.Info
+	Types          []catalog.Type `json:"types" doc:"The top-level types that its kind holds."`
+	TitleCount     int            `json:"title_count"`
+	UnmatchedCount int            `json:"unmatched_count" doc:"Files that could not be identified."`
+}
+
+func listLibraries(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page httpx.Page[Library], err error) {
+	infos, err := library.All(call.Read(ctx))
+	if err != nil {
+		return page, err
+	}
+	titles, err := countByLibrary(call.Read(ctx).Query(`
+		SELECT library_id, count(*) FROM listed_works WHERE work_type IN (SELECT value FROM json_each(?)) GROUP BY 1`,
+		db.JSON(catalog.TopLevelTypes())))
+	if err != nil {
+		return page, err
+	}
+	unmatched, err := countByLibrary(call.WithUnmatched().Read(ctx).Query(`
+		SELECT w.library_id, count(*) FROM unmatched_assets u
+		CROSS JOIN media_assets a ON a.id = u.asset_id
+		CROSS JOIN editions e ON e.id = a.edition_id
+		CROSS JOIN works w ON w.id = e.work_id GROUP BY 1`))
+	if err != nil {
+		return page, err
+	}
+	libraries := make([]Library, len(infos))
+	for i, info := range infos {
+		libraries[i] = Library{info, catalog.TypesOf(info.Kind), titles[info.ID], unmatched[info.ID]}
+	}
+	return httpx.PageOf(in.Paging, libraries, func(l Library) string { return l.ID.String() })
+}
+
+func countByLibrary(rows db.Rows) (map[db.ID]int, error) {
+	counts := map[db.ID]int{}
+	return counts, rows.Each(func(row db.Row) error {
+		var id db.ID
+		var count int
+		err := row.Scan(&id, &count)
+		counts[id] = count
+		return err
+	})
+}
+
+// Subfolder is a folder within a library that holds something the Viewer sees.
+type Subfolder struct {
+	Name string `json:"name"`
+	Path string `json:"path" doc:"For this route's path, and for the folder of a list of titles."`
+}
+
+// listSubfolders lays all of a library's folders over one another, so that no
+// path of the server shows.
+func listSubfolders(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID  `path:"id"`
+	Path string `query:"path" doc:"The top, when absent."`
+	httpx.Paging
+}) (page httpx.Page[Subfolder], err error) {
+	read := call.Read(ctx)
+	if err := read.Query(`SELECT id FROM libraries WHERE id = ?`, in.ID).Scan(&in.ID); err != nil {
+		return page, err
+	}
+	prefix := strings.TrimPrefix(path.Clean("/"+in.Path)+"/", "/")
+	prefix = strings.TrimPrefix(prefix, "/")
+	names, err := db.Column[string](read.Query(`
+		SELECT DISTINCT substr(rest, 1, instr(rest, '/') - 1) FROM (
+			SELECT substr(d.path, length(?2) + 1) || '/' AS rest
+			FROM main.library_folders f
+			CROSS JOIN main.library_directories d ON d.folder_id = f.id AND d.path > ?2 AND d.path < ?2 || x'ff'
+			WHERE coalesce(f.library_id, ?1) = ?1 AND d.path <> '.' AND EXISTS (
+				SELECT 1 FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
+				WHERE a.directory_id = d.id AND w.library_id = ?1))
+		ORDER BY 1`, in.ID, prefix))
+	if err != nil {
+		return page, err
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(fold.SortKey(a), fold.SortKey(b)) })
+	folders := make([]Subfolder, len(names))
+	for i, name := range names {
+		folders[i] = Subfolder{name, prefix + name}
+	}
+	return httpx.PageOf(in.Paging, folders, func(f Subfolder) string { return f.Name })
+}
+
+// Filters is what a shelf can be narrowed by.
+type Filters struct {
+	Genres  []string `json:"genres"`
+	Decades []int    `json:"decades" doc:"Newest first."`
+}
+
+// getFilters steps from one genre, or decade, to the next through its index, so
+// it costs by how many of those there are rather than by the titles.
+func getFilters(ctx context.Context, call *access.Call, in *struct{ ShelfFilter }) (filters Filters, err error) {
+	types := in.Types
+	if len(types) == 0 {
+		types = catalog.TopLevelTypes()
+	}
+	const onShelf = `work_type IN (SELECT value FROM json_each(?1)) AND (?2 IS NULL OR w.library_id = ?2)`
+	filters.Genres, err = db.Column[string](call.Read(ctx).Query(`
+		WITH known (genre) AS (
+			SELECT ''
+			UNION ALL SELECT (
+				SELECT value FROM main.canonical_value_arrays
+				WHERE key = 'genre' AND value > genre COLLATE NOCASE ORDER BY value COLLATE NOCASE LIMIT 1)
+			FROM known WHERE genre IS NOT NULL),
+		seen (genre) AS MATERIALIZED (
+			SELECT (
+				SELECT g.value FROM main.canonical_value_arrays g CROSS JOIN works w ON w.id = g.entity_id
+				WHERE g.key = 'genre' AND g.value = known.genre COLLATE NOCASE AND +w.`+onShelf+` LIMIT 1)
+			FROM known)
+		SELECT genre FROM seen WHERE genre IS NOT NULL`, db.JSON(types), in.Library))
+	if err != nil {
+		return filters, err
+	}
+	filters.Decades, err = db.Column[int](call.Read(ctx).Query(`
+		WITH known (decade) AS (
+			SELECT 10000
+			UNION ALL SELECT (
+				SELECT year / 10 * 10 FROM listed_works w WHERE w.`+onShelf+` AND year >= 10 AND year < decade ORDER BY year DESC LIMIT 1)
+			FROM known WHERE decade IS NOT NULL)
+		SELECT decade FROM known WHERE decade < 10000`, db.JSON(types), in.Library))
+	return filters, err
+}

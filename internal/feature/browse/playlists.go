@@ -1,0 +1,97 @@
+package browse
+
+import (
+	"context"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/shelf"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+// Playlist is tracks in an order of someone's choosing.
+type Playlist struct {
+	ID         db.ID   `json:"id"`
+	Title      string  `json:"title"`
+	WorkCount  int     `json:"work_count"`
+	ArtworkIDs []db.ID `json:"artwork_ids" doc:"The first four covers in it."`
+}
+
+// playlists returns the playlist with that id, or all of them if it is zero.
+func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
+	const coversShown = 4
+	all := []Playlist{}
+	seen := map[db.ID]bool{}
+	err := read.Query(`
+		SELECT c.id, c.title, coalesce(w.artwork_id, album.artwork_id)
+		FROM collections c
+		CROSS JOIN collection_items i ON i.collection_id = c.id
+		CROSS JOIN works w ON w.id = i.work_id
+		LEFT JOIN works album ON album.id = w.parent_id
+		WHERE c.collection_type = 'Playlist' AND (?1 IS NULL OR c.id = ?1)
+		ORDER BY c.sort_title, c.id, i.sort_order`, id).Each(func(row db.Row) error {
+		var p Playlist
+		var cover db.ID
+		err := row.Scan(&p.ID, &p.Title, &cover)
+		if len(all) == 0 || all[len(all)-1].ID != p.ID {
+			all = append(all, p)
+			clear(seen)
+		}
+		last := &all[len(all)-1]
+		if last.WorkCount++; !seen[cover] && len(last.ArtworkIDs) < coversShown {
+			last.ArtworkIDs, seen[cover] = append(last.ArtworkIDs, cover), true
+		}
+		return err
+	})
+	return all, err
+}
+
+func listPlaylists(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (httpx.Page[Playlist], error) {
+	all, err := playlists(call.Read(ctx), db.ID{})
+	if err != nil {
+		return httpx.Page[Playlist]{}, err
+	}
+	return httpx.PageOf(in.Paging, all, func(p Playlist) string { return p.ID.String() })
+}
+
+func getPlaylist(ctx context.Context, call *access.Call, in *byID) (Playlist, error) {
+	if in.ID.IsZero() {
+		return Playlist{}, db.ErrNoRows
+	}
+	return only(playlists(call.Read(ctx), in.ID))
+}
+
+// listPlaylistItems counts places among the visible tracks, so that a cursor
+// does not tell where hidden ones lie. A track may come more than once.
+func listPlaylistItems(ctx context.Context, call *access.Call, in *struct {
+	ID db.ID `path:"id"`
+	httpx.Paging
+}) (page httpx.Page[shelf.Work], err error) {
+	type item struct {
+		place int
+		work  db.ID
+	}
+	var after int
+	if _, err := in.After(&after); err != nil {
+		return page, err
+	}
+	read := call.Read(ctx)
+	if err := read.Query(`SELECT id FROM collections WHERE id = ? AND collection_type = 'Playlist'`, in.ID).Scan(&in.ID); err != nil {
+		return page, err
+	}
+	items, err := db.Collect(read.Query(`
+		SELECT * FROM (SELECT row_number() OVER (ORDER BY sort_order) AS place, work_id FROM collection_items WHERE collection_id = ?)
+		WHERE place > ? ORDER BY place LIMIT ?`, in.ID, after, in.Limit+1),
+		func(i *item) []any { return []any{&i.place, &i.work} })
+	if err != nil {
+		return page, err
+	}
+	chosen := httpx.NewPage(in.Paging, items, func(i item) any { return i.place })
+	ids := make([]db.ID, len(chosen.Items))
+	for i, item := range chosen.Items {
+		ids[i] = item.work
+	}
+	page.NextCursor = chosen.NextCursor
+	page.Items, err = shelf.Works(read, ids)
+	return page, err
+}

@@ -1,0 +1,178 @@
+package scan
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+// Folder is a folder as an administrator sees it.
+type Folder struct {
+	ID            db.ID      `json:"id"`
+	Path          string     `json:"path"`
+	LibraryID     *db.ID     `json:"library_id" doc:"Null for a mixed folder, whose files are sorted by what they are."`
+	Offline       bool       `json:"offline"`
+	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every few minutes instead."`
+	FileCount     int        `json:"file_count"`
+	MissingCount  int        `json:"missing_count" doc:"Files that have gone, and are waited for for 90 days."`
+	ProblemCount  int        `json:"problem_count"`
+	LastScannedAt *time.Time `json:"last_scanned_at"`
+}
+
+func (s *Scanner) folders(read db.Reader) ([]Folder, error) {
+	folders, err := db.Collect(read.Query(`
+		SELECT f.id, f.path, f.library_id, f.offline_since IS NOT NULL, f.last_scanned_at,
+			(SELECT sum(file_count) FROM main.library_directories WHERE folder_id = f.id),
+			(SELECT count(*) FROM main.media_assets a CROSS JOIN main.library_directories d ON d.id = a.directory_id
+				WHERE a.missing_since > '' AND d.folder_id = f.id),
+			(SELECT count(*) FROM main.ingestion_log l CROSS JOIN main.library_directories d ON d.id = l.directory_id
+				WHERE d.folder_id = f.id)
+		FROM library_folders f WHERE f.removed_at IS NULL ORDER BY f.path`),
+		func(f *Folder) []any {
+			return []any{&f.ID, &f.Path, &f.LibraryID, &f.Offline, &f.LastScannedAt, &f.FileCount, &f.MissingCount, &f.ProblemCount}
+		})
+	for i := range folders {
+		folders[i].Polled = s.unsettled.Load().isPolled(folders[i].ID)
+	}
+	return folders, err
+}
+
+func (s *Scanner) listFolders(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (httpx.Page[Folder], error) {
+	folders, err := s.folders(call.Read(ctx))
+	if err != nil {
+		return httpx.Page[Folder]{}, err
+	}
+	return httpx.PageOf(in.Paging, folders, func(f Folder) string { return f.ID.String() })
+}
+
+// FolderRequest names a folder to add.
+type FolderRequest struct {
+	Path        string       `json:"path" minLength:"1" maxLength:"4096" doc:"An absolute path on the server."`
+	Kind        library.Kind `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading" doc:"When absent, familiar names such as Movies give the kind, and other files are sorted by what they are."`
+	LibraryName string       `json:"library_name,omitempty" doc:"The library to put it in, made if need be. The kind's first, when absent."`
+}
+
+func (s *Scanner) addFolder(ctx context.Context, call *access.Call, in *struct{ Body FolderRequest }) (page httpx.Page[Folder], err error) {
+	if !filepath.IsAbs(in.Body.Path) {
+		return page, problem.Invalid("Give the folder's whole path on the server, from the top.")
+	}
+	additions, err := library.Plan(in.Body.Path, in.Body.Kind, in.Body.LibraryName)
+	if err != nil {
+		return page, err
+	}
+	var added []db.ID
+	err = call.Write(ctx, func(tx *db.Tx) (err error) {
+		if added, err = library.Add(tx, additions); err != nil {
+			return err
+		}
+		return s.queue.Enqueue(ctx, tx, scanJob{})
+	})
+	if err != nil {
+		return page, err
+	}
+	viewer, err := call.Refreshed(ctx) // there may be new libraries to see
+	if err != nil {
+		return page, err
+	}
+	folders, err := s.folders(viewer.Read(ctx))
+	page.Items = slices.DeleteFunc(folders, func(f Folder) bool { return !slices.Contains(added, f.ID) })
+	return page, err
+}
+
+type byID struct {
+	ID db.ID `path:"id"`
+}
+
+func (s *Scanner) removeFolder(ctx context.Context, call *access.Call, in *byID) error {
+	err := call.Write(ctx, func(tx *db.Tx) error {
+		if err := library.MarkRemoved(tx, in.ID); err != nil {
+			return err
+		}
+		return s.queue.Enqueue(ctx, tx, forgetRemovedJob{})
+	})
+	if r := s.latest.Load(); err == nil && r != nil {
+		for _, f := range r.folders {
+			if f.ID == in.ID {
+				f.abandoned.Store(true)
+			}
+		}
+	}
+	return err
+}
+
+// LibraryChange is what may be changed about a library.
+type LibraryChange struct {
+	Name string `json:"name"`
+}
+
+func renameLibrary(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body LibraryChange
+}) error {
+	return call.Write(ctx, func(tx *db.Tx) error { return library.Rename(tx, in.ID, in.Body.Name) })
+}
+
+// ServerFolder is a folder on the server's disks.
+type ServerFolder struct {
+	Name string        `json:"name"`
+	Path string        `json:"path"`
+	Kind *library.Kind `json:"kind" enum:"movies,tv,youtube,music,audiobooks,books,comics" doc:"What its name suggests."`
+}
+
+// ServerListing is a folder with those inside it.
+type ServerListing struct {
+	ServerFolder
+	Parent *string        `json:"parent"`
+	Items  []ServerFolder `json:"items"`
+}
+
+func serverFolder(path string) ServerFolder {
+	folder := ServerFolder{Name: filepath.Base(path), Path: path}
+	if kind := library.KindOfFolder(folder.Name); kind != library.Mixed && !kind.Personal() {
+		folder.Kind = &kind
+	}
+	return folder
+}
+
+func browseServer(_ context.Context, _ *access.Call, in *struct {
+	Path string `query:"path" maxLength:"4096" doc:"The home folder of the server's user, when absent."`
+}) (listing ServerListing, err error) {
+	if in.Path == "" {
+		if in.Path, err = os.UserHomeDir(); err != nil || !present(in.Path, false) {
+			in.Path = string(filepath.Separator)
+		}
+	}
+	path, err := library.Resolve(in.Path)
+	if err != nil {
+		return listing, err
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return listing, problem.Invalid("The folder %s cannot be read: %v.", in.Path, problem.Cause(err))
+	}
+	listing = ServerListing{ServerFolder: serverFolder(path), Items: []ServerFolder{}}
+	if parent := filepath.Dir(path); parent != path {
+		listing.Parent = &parent
+	}
+	for _, entry := range entries {
+		inner := filepath.Join(path, entry.Name())
+		if isLitter(entry.Name()) || entry.Type().IsRegular() {
+			continue
+		}
+		if info, err := os.Stat(inner); err == nil && info.IsDir() {
+			listing.Items = append(listing.Items, serverFolder(inner))
+		}
+	}
+	slices.SortStableFunc(listing.Items, func(a, b ServerFolder) int { return strings.Compare(fold.Text(a.Name), fold.Text(b.Name)) })
+	return listing, nil
+}

@@ -1,0 +1,249 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/alcove-library/alcove/internal/core/artwork"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// placing stores one top-level title, with all below it, in the catalogue.
+type placing struct {
+	*reading
+	tx      *db.Tx
+	library db.ID
+	// former holds each file that the catalogue already knew, as it knew it.
+	former map[*titles.File]*catalog.KnownFile
+	// taken holds the ids of those files, and of the Works that are spoken for.
+	taken map[db.ID]bool
+	// covered holds the Works that each file covered before, by position.
+	covered map[*titles.File]map[int]db.ID
+	// placed lists the Works, each after its children.
+	placed []placed
+	// vacated lists the Works that have lost a file or a child.
+	vacated []succession
+}
+
+type placed struct {
+	title *titles.Title
+	work  *catalog.Entry
+	isNew bool
+}
+
+// succession names a Work, and the one that has what it lost. heir may be zero.
+type succession struct{ work, heir db.ID }
+
+func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
+	p := &placing{
+		reading: d, tx: tx, taken: map[db.ID]bool{},
+		former: map[*titles.File]*catalog.KnownFile{}, covered: map[*titles.File]map[int]db.ID{},
+	}
+	if p.library, err = d.libraryFor(tx, title.Kind); err != nil {
+		return err
+	}
+	for _, file := range title.Files() {
+		if err := p.recognise(file); err != nil {
+			return err
+		}
+	}
+	if err := p.placeTitle(title, nil); err != nil {
+		return err
+	}
+	// Coverage and readiness wait until every file is attached.
+	for _, done := range p.placed {
+		if err := p.complete(done); err != nil {
+			return err
+		}
+	}
+	for _, positions := range p.covered {
+		for _, work := range positions {
+			p.vacated = append(p.vacated, succession{work: work})
+		}
+	}
+	for _, s := range p.vacated {
+		if err := d.tidy(tx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *reading) libraryFor(tx *db.Tx, kind library.Kind) (id db.ID, err error) {
+	if !d.Folder.LibraryID.IsZero() {
+		return d.Folder.LibraryID, nil
+	}
+	if d.libraries[kind].IsZero() {
+		d.libraries[kind], err = library.Ensure(tx, kind, "")
+	}
+	return d.libraries[kind], err
+}
+
+func (p *placing) placeTitle(title *titles.Title, parent *catalog.Entry) error {
+	work, moved, err := p.locate(title, parent)
+	if err != nil {
+		return err
+	}
+	isNew := !work.Stored()
+	origins, statements, offers := p.evidenceOf(title)
+	pictures, err := artwork.Choose(p.tx, work, origins, offers)
+	if err != nil {
+		return err
+	}
+	switch {
+	case isNew:
+		debut := catalog.Debut{Ready: title.Playable(), Cover: pictures.Cover, Backdrop: pictures.Backdrop}
+		if len(title.Holdings) == 1 && !title.Holdings[0].File.Edition.Extra {
+			debut.DurationSeconds = title.Holdings[0].File.Facts.DurationSeconds
+		}
+		if err = p.resolver.Create(p.tx, work, parent, debut, statements...); work.Type == catalog.Episode {
+			catalog.NoteArrival(p.tx, work)
+		}
+	case moved:
+		err = p.resolver.Move(p.tx, work, statements...)
+	default:
+		err = p.resolver.Hear(p.tx, work, statements...)
+	}
+	if err != nil {
+		return err
+	}
+	if !isNew {
+		catalog.SetArtwork(p.tx, work.ID, pictures.Cover, pictures.Backdrop)
+	}
+	for _, holding := range title.Holdings {
+		if holding.Hosts() {
+			if err := p.attach(work, holding.File); err != nil {
+				return err
+			}
+		}
+	}
+	for _, child := range title.Children {
+		if err := p.placeTitle(child, work); err != nil {
+			return err
+		}
+	}
+	p.placed = append(p.placed, placed{title, work, isNew})
+	return nil
+}
+
+// evidenceOf gives each piece of evidence its origin: the directory or a file.
+func (p *placing) evidenceOf(title *titles.Title) (origins []db.ID, statements []metadata.Statement, offers []artwork.Offer) {
+	add := func(origin db.ID, evidence titles.Evidence) {
+		origins = append(origins, origin)
+		statements = append(statements, metadata.Statement{Origin: origin, Claims: evidence.Claims})
+		for _, offer := range evidence.Pictures {
+			offer.Origin = origin
+			offers = append(offers, offer)
+		}
+	}
+	add(p.ID, title.Evidence)
+	for _, holding := range title.Holdings {
+		add(holding.File.ID, holding.Evidence)
+	}
+	return origins, statements, offers
+}
+
+func (p *placing) attach(work *catalog.Entry, file *titles.File) error {
+	former := p.former[file]
+	covered, err := catalog.Attach(p.tx, work.ID, &file.File, former)
+	if former != nil {
+		p.covered[file] = covered
+		if former.WorkID != work.ID {
+			p.vacated = append(p.vacated, succession{former.WorkID, work.ID})
+		}
+	}
+	holdUntilInspected(p.tx, file, former != nil)
+	return err
+}
+
+func (p *placing) complete(done placed) error {
+	holdings := done.title.Holdings
+	for _, holding := range holdings {
+		if holding.Stretch == nil {
+			continue
+		}
+		catalog.Cover(p.tx, holding.File.ID, done.work.ID, *holding.Stretch)
+		if former, found := p.covered[holding.File][holding.Stretch.Position]; found {
+			delete(p.covered[holding.File], holding.Stretch.Position)
+			if former != done.work.ID {
+				p.vacated = append(p.vacated, succession{former, done.work.ID})
+			}
+		}
+	}
+	if !done.isNew {
+		return p.refresh(p.tx, done.work)
+	}
+	if len(holdings) > 1 || slices.ContainsFunc(holdings, func(h titles.Holding) bool { return h.Stretch != nil }) {
+		return catalog.Settle(p.tx, done.work)
+	}
+	return nil
+}
+
+// refresh applies the Ready rule to a known Work, and withdraws the claims and
+// pictures of files that are no longer its own. A Work with no file left keeps
+// them, so that it is still itself if its files return.
+func (s *Scanner) refresh(tx *db.Tx, work *catalog.Entry) error {
+	if err := catalog.Settle(tx, work); err != nil || !work.Ready {
+		return err
+	}
+	claimed, err := metadata.Origins(tx, work.ID)
+	if err != nil {
+		return err
+	}
+	offered, err := artwork.Origins(tx, work.ID)
+	if err != nil {
+		return err
+	}
+	origins := slices.Concat(claimed, offered)
+	slices.SortFunc(origins, db.ID.Compare)
+	var silent []db.ID
+	var withdrawals []metadata.Statement
+	for _, origin := range slices.Compact(origins) {
+		speaks, err := catalog.Speaks(tx, origin, work.ID)
+		if err != nil {
+			return err
+		}
+		if !speaks {
+			silent, withdrawals = append(silent, origin), append(withdrawals, metadata.Statement{Origin: origin})
+		}
+	}
+	if len(silent) == 0 {
+		return nil
+	}
+	pictures, err := artwork.Choose(tx, work, silent, nil)
+	if err != nil {
+		return err
+	}
+	catalog.SetArtwork(tx, work.ID, pictures.Cover, pictures.Backdrop)
+	return s.resolver.Hear(tx, work, withdrawals...)
+}
+
+// tidy sees to a Work that has lost something, and to each Work above it. One
+// that is left empty goes, and what people did with it passes to its heir.
+func (s *Scanner) tidy(tx *db.Tx, next succession) error {
+	for !next.work.IsZero() {
+		work, found, err := catalog.Get(tx, next.work)
+		if err != nil || !found {
+			return err
+		}
+		heir, _, err := catalog.Get(tx, next.heir)
+		if err != nil {
+			return err
+		}
+		if heir.ID == work.ID || (heir.Type != work.Type && (heir.Type.Container() || work.Type.Container())) {
+			heir = catalog.Entry{}
+		}
+		removed, err := s.catalog.RemoveIfEmpty(tx, &work, heir.ID)
+		if err == nil && !removed {
+			err = s.refresh(tx, &work)
+		}
+		if err != nil {
+			return err
+		}
+		next = succession{work.ParentID, heir.ParentID}
+	}
+	return nil
+}

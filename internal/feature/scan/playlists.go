@@ -1,0 +1,204 @@
+package scan
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/format/sidecar"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// playlistFile is an M3U file in a folder.
+type playlistFile struct {
+	directory  db.ID
+	name       string
+	title      string
+	locations  []string
+	collection db.ID
+	// dir is the absolute path of its directory, with slashes.
+	dir string
+}
+
+func isPlaylist(kind library.Kind, name string) bool {
+	extension := mediafile.Extension(name)
+	return (extension == "m3u" || extension == "m3u8") &&
+		(kind == library.Mixed || (kind.Area() == household.Listen && kind != library.Audiobooks))
+}
+
+func (d *reading) readPlaylists() (files []playlistFile) {
+	for _, entry := range d.playlists {
+		list, err := d.readPlaylist(entry.Name)
+		if err != nil {
+			if !errors.Is(err, format.ErrUnknownFormat) { // a stream's list of segments
+				d.outcome.problems[entry.Name] = fileProblem{reason: reasonFor(err)}
+			}
+			continue
+		}
+		file := playlistFile{name: entry.Name, title: cmp.Or(list.Name, strings.ToValidUTF8(entry.Stem(), "\uFFFD"))}
+		for _, listed := range list.Entries {
+			file.locations = append(file.locations, listed.Location)
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+func (d *reading) readPlaylist(name string) (sidecar.Playlist, error) {
+	file, _, err := library.OpenIn(d.Root, path.Join(d.Path, name))
+	if err != nil {
+		return sidecar.Playlist{}, err
+	}
+	defer file.Close()
+	contents, err := io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes+1))
+	if err != nil {
+		return sidecar.Playlist{}, err
+	}
+	return sidecar.M3U(contents)
+}
+
+func loadPlaylistFiles(read db.Reader, condition string, args ...any) ([]playlistFile, error) {
+	var files []playlistFile
+	err := read.Query(`
+		SELECT p.directory_id, p.file_name, p.title, p.entries, p.collection_id, f.path, d.path
+		FROM playlist_files p
+		CROSS JOIN library_directories d ON d.id = p.directory_id
+		CROSS JOIN library_folders f ON f.id = d.folder_id
+		WHERE `+condition, args...).Each(func(row db.Row) error {
+		var p playlistFile
+		var folder, directory string
+		err := row.Scan(&p.directory, &p.name, &p.title, db.JSON(&p.locations), &p.collection, &folder, &directory)
+		p.dir = path.Join(filepath.ToSlash(folder), directory)
+		files = append(files, p)
+		return err
+	})
+	return files, err
+}
+
+// storePlaylistFiles makes these a directory's playlists. They are matched at the end of the scan.
+func storePlaylistFiles(tx *db.Tx, directory db.ID, files []playlistFile) error {
+	known, err := loadPlaylistFiles(tx, `p.directory_id = ?`, directory)
+	for _, old := range known {
+		if !slices.ContainsFunc(files, func(f playlistFile) bool { return f.name == old.name }) {
+			tx.Exec(`DELETE FROM playlist_files WHERE directory_id = ? AND file_name = ?`, directory, old.name)
+			catalog.DeletePlaylist(tx, old.collection)
+		}
+	}
+	for _, file := range files {
+		tx.Exec(`
+			INSERT INTO playlist_files (directory_id, file_name, title, entries, is_matched) VALUES (?1, ?2, ?3, ?4, 0)
+			ON CONFLICT DO UPDATE SET title = ?3, entries = ?4, is_matched = 0`,
+			directory, file.name, file.title, db.JSON(file.locations))
+	}
+	return err
+}
+
+// trackFile is a track by the path of its file.
+type trackFile struct {
+	path         string
+	track, album db.ID
+}
+
+// comparablePath is blind to case and Unicode form, as the systems on which playlists are made often are.
+func comparablePath(path string) string { return strings.ToLower(norm.NFC.String(path)) }
+
+// matchPlaylists finds the tracks of each playlist that is new or, if the library
+// has changed, that still lacks some. One that matched wholly follows its tracks as they move.
+func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
+	files, err := loadPlaylistFiles(r.store.Read(ctx), `NOT p.is_matched OR (? AND EXISTS (
+		SELECT 1 FROM ingestion_log l WHERE l.directory_id = p.directory_id AND l.file_name = p.file_name))`, libraryChanged)
+	if err != nil || len(files) == 0 {
+		return err
+	}
+	byName := map[string][]trackFile{}
+	for _, file := range files {
+		for _, location := range file.locations {
+			for _, ending := range (sidecar.Entry{Location: location}).Candidates(file.dir) {
+				byName[comparablePath(path.Base(ending))] = nil
+			}
+		}
+	}
+	err = r.store.Read(ctx).Query(`
+		SELECT f.path, d.path, a.file_name, w.id, w.parent_id
+		FROM media_assets a
+		CROSS JOIN editions e ON e.id = a.edition_id
+		CROSS JOIN works w ON w.id = e.work_id
+		CROSS JOIN library_directories d ON d.id = a.directory_id
+		CROSS JOIN library_folders f ON f.id = d.folder_id
+		WHERE w.work_type = 'track' AND +a.missing_since IS NULL`).Each(func(row db.Row) error {
+		var t trackFile
+		var folder, directory, name string
+		err := row.Scan(&folder, &directory, &name, &t.track, &t.album)
+		if found, wanted := byName[comparablePath(name)]; wanted {
+			t.path = comparablePath("/" + path.Join(filepath.ToSlash(folder), directory, name))
+			byName[comparablePath(name)] = append(found, t)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return writeEach(ctx, r.store, files, func(tx *db.Tx, file playlistFile) error {
+		file.match(tx, byName)
+		return nil
+	})
+}
+
+func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
+	var tracks []db.ID
+	var unmatched []string
+	albums := map[db.ID]bool{}
+	besideItsTracks := true
+	for _, location := range p.locations {
+		found, ok := findTrack(byName, sidecar.Entry{Location: location}.Candidates(p.dir))
+		if !ok {
+			unmatched = append(unmatched, location)
+			continue
+		}
+		tracks, albums[found.album] = append(tracks, found.track), true
+		besideItsTracks = besideItsTracks && path.Dir(found.path) == path.Clean(comparablePath("/"+p.dir))
+	}
+	// A ripper leaves a list of the album's own tracks in its folder, which is nobody's playlist.
+	if len(tracks) == 0 || (len(albums) == 1 && besideItsTracks) {
+		catalog.DeletePlaylist(tx, p.collection)
+		p.collection = db.ID{}
+	} else {
+		p.collection = catalog.SavePlaylist(tx, p.collection, p.title, tracks)
+	}
+	tx.Exec(`UPDATE playlist_files SET collection_id = ?, is_matched = 1 WHERE directory_id = ? AND file_name = ?`,
+		p.collection, p.directory, p.name)
+	if len(unmatched) == 0 {
+		clearProblem(tx, p.directory, p.name)
+		return
+	}
+	noteProblem(tx, p.directory, p.name, fileProblem{
+		reason: fmt.Sprintf("%d of this playlist's %d entries match no track: %s", len(unmatched), len(p.locations), strings.Join(unmatched, "; ")),
+	})
+}
+
+// findTrack takes the longest ending that fits exactly one track.
+func findTrack(byName map[string][]trackFile, endings []string) (trackFile, bool) {
+	for _, ending := range endings {
+		ending = comparablePath(ending)
+		fitting := slices.DeleteFunc(slices.Clone(byName[path.Base(ending)]), func(t trackFile) bool {
+			return !strings.HasSuffix(t.path, "/"+ending)
+		})
+		if len(fitting) == 1 {
+			return fitting[0], true
+		}
+	}
+	return trackFile{}, false
+}

@@ -1,0 +1,95 @@
+package search
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
+)
+
+// index is a full-text table, and the table whose rows it finds.
+type index struct {
+	table, owners string
+	// indexed is the condition on owners; columns selects a candidate from one, called o.
+	indexed, columns  string
+	findOwner, insert string
+}
+
+func newIndex(table, owners, indexed, columns string) index {
+	return index{
+		table: table, owners: owners, indexed: indexed, columns: columns,
+		findOwner: `SELECT 1 FROM main.` + owners + ` WHERE search_key = ?`,
+		insert:    `INSERT OR REPLACE INTO ` + table + ` (rowid, tokens) VALUES (?, ?)`,
+	}
+}
+
+var (
+	works  = newIndex("search_index", "works", "true", "o.work_type, o.title, o.original_title, o.creators")
+	people = newIndex("person_search_index", "persons", "true", "'people', o.name, NULL, NULL")
+	series = newIndex("collection_search_index", "collections", "collection_type = 'Series'", "'series', o.title, NULL, NULL")
+)
+
+// IndexWork puts a Work in the index. Library and rating go in too, so that a
+// profile that sees little does not wade through what it cannot see.
+func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
+	var d document
+	if work.Type != catalog.Season { // nobody looks for "Season 2"
+		d.addName(details.Title)
+		d.addName(details.OriginalTitle)
+		for _, creator := range details.Creators {
+			d.addWords(strings.Fields(fold.Text(creator)))
+		}
+		for word := range strings.FieldsSeq(fold.Text(details.Description)) {
+			d.add(descriptionToken, word)
+		}
+	}
+	d.add(libraryToken, libraryText(work.LibraryID))
+	d.add(ratingToken, ratingText(work.RatingAge))
+	d.add(typeToken, string(work.Type))
+	write(tx, works, work.SearchKey, &d)
+}
+
+// IndexPerson puts a person in the index.
+func IndexPerson(tx *db.Tx, searchKey int64, name string) {
+	var d document
+	d.addName(name)
+	write(tx, people, searchKey, &d)
+}
+
+// IndexSeries puts a Series in the index.
+func IndexSeries(tx *db.Tx, searchKey int64, title string) {
+	var d document
+	d.addName(title)
+	write(tx, series, searchKey, &d)
+}
+
+// write waits for the end of the transaction: rows that are written one after
+// another make one segment of the index, rather than one each.
+func write(tx *db.Tx, to index, searchKey int64, d *document) {
+	tx.BeforeCommit(func() {
+		// Its owner may have gone since.
+		if found, _ := tx.Query(to.findOwner, searchKey).Exists(); found {
+			tx.Exec(to.insert, searchKey, d.String())
+		}
+	})
+}
+
+// Damage returns a line for each index that does not match its table.
+func Damage(read db.Reader) ([]string, error) {
+	var faults []string
+	for _, ix := range []index{works, people, series} {
+		var lacking, stray int
+		err := read.Query(`
+			SELECT (SELECT count(*) FROM `+ix.owners+` WHERE `+ix.indexed+` AND search_key NOT IN (SELECT rowid FROM `+ix.table+`)),
+				(SELECT count(*) FROM `+ix.table+` WHERE rowid NOT IN (SELECT search_key FROM `+ix.owners+`))`).Scan(&lacking, &stray)
+		if err != nil {
+			return nil, err
+		}
+		if lacking+stray > 0 {
+			faults = append(faults, fmt.Sprintf("%s lacks %d rows of %s, and has %d that are no longer there", ix.table, lacking, ix.owners, stray))
+		}
+	}
+	return faults, nil
+}

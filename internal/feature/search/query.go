@@ -1,0 +1,135 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alcove-library/alcove/internal/platform/fold"
+)
+
+const (
+	maxQueryWords = 12
+	maxWordGrams  = 24
+)
+
+// query is what someone typed, folded.
+type query struct {
+	typed, folded string
+	words         []string
+}
+
+func newQuery(typed string) query {
+	q := query{typed: strings.TrimSpace(typed), folded: fold.Text(typed)}
+	q.words = strings.Fields(q.folded)
+	q.words = q.words[:min(len(q.words), maxQueryWords)]
+	return q
+}
+
+// Folded text has only letters, digits and marks, so a token can never close its quotes.
+func token(kind, text string) string { return `"` + kind + text + `"` }
+
+func allOf(terms ...string) string { return "(" + strings.Join(terms, " AND ") + ")" }
+func anyOf(terms ...string) string { return "(" + strings.Join(terms, " OR ") + ")" }
+
+// probe is one way of asking the index, and the worst rank that its finds can have.
+type probe struct {
+	match     string
+	worstRank rank
+}
+
+// probes goes from the narrowest to the widest, so that the best matches are
+// among the candidates however many lesser ones there are.
+func (q query) probes() []probe {
+	probes := []probe{{match: token(exactToken, digest(q.typed, q.folded)), worstRank: noMatch}}
+	if len(q.words) == 0 {
+		return probes
+	}
+	var byWord, byPart, described []string
+	for _, word := range q.words {
+		starts := startsWith(word)
+		byWord, described = append(byWord, starts), append(described, token(descriptionToken, word))
+		if inside := containing(word); inside != "" {
+			starts = anyOf(starts, inside)
+		}
+		byPart = append(byPart, starts)
+	}
+	opening := prefixes(strings.Fields(fold.WithoutArticle(q.folded))[0])
+	probes = append(probes,
+		probe{match: allOf(append([]string{token(startToken, opening[len(opening)-1])}, byWord...)...), worstRank: substring},
+		probe{match: allOf(byWord...), worstRank: substring})
+	if !slices.Equal(byPart, byWord) {
+		probes = append(probes, probe{match: allOf(byPart...), worstRank: noMatch})
+	}
+	if utf8.RuneCountInString(q.folded) > gramLength {
+		probes = append(probes, probe{match: allOf(described...), worstRank: inDescription})
+	}
+	return probes
+}
+
+func startsWith(word string) string {
+	if utf8.RuneCountInString(word) <= shortPrefix {
+		return token(prefixToken, word)
+	}
+	return token(wordToken, word) + "*"
+}
+
+// containing asks for the word's grams, in any order: rank checks that they are in a row.
+func containing(word string) string {
+	length := gramLength
+	if unspaced(word) {
+		length = min(2, utf8.RuneCountInString(word))
+	}
+	var terms []string
+	for _, gram := range grams(word, length) {
+		terms = append(terms, token(gramToken, gram))
+	}
+	if len(terms) == 0 {
+		return ""
+	}
+	return allOf(terms[:min(len(terms), maxWordGrams)]...)
+}
+
+// rank is how well a name answers a query. Lower is better.
+type rank int
+
+const (
+	exact rank = iota
+	exactButArticle
+	prefix
+	wordsOfName
+	wordsOfCredit
+	substring
+	inDescription
+	noMatch
+)
+
+func (q query) rank(name string, creators []string) rank {
+	folded := fold.Text(name)
+	bare, bareQuery := fold.WithoutArticle(folded), fold.WithoutArticle(q.folded)
+	switch {
+	case name == "" || (q.folded == "" && strings.TrimSpace(name) != q.typed):
+		return noMatch
+	case folded == q.folded:
+		return exact
+	case bare == bareQuery || fold.Key(name) == fold.Key(q.typed):
+		return exactButArticle
+	case strings.HasPrefix(folded, q.folded) || strings.HasPrefix(bare, q.folded):
+		return prefix
+	}
+	all := func(fits func(word string) bool) bool {
+		return !slices.ContainsFunc(q.words, func(word string) bool { return !fits(word) })
+	}
+	named := " " + folded
+	credited := named + " " + fold.Text(strings.Join(creators, " "))
+	switch {
+	case all(func(word string) bool { return strings.Contains(named, " "+word) }):
+		return wordsOfName
+	case all(func(word string) bool { return strings.Contains(credited, " "+word) }):
+		return wordsOfCredit
+	case all(func(word string) bool { return strings.Contains(credited, word) }):
+		return substring
+	default:
+		return noMatch
+	}
+}

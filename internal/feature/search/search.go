@@ -1,0 +1,233 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/shelf"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+const (
+	// candidatesAtOnce bounds each probe, and with that the cost of any search.
+	candidatesAtOnce = 200
+	shownOfEach      = 12
+
+	peopleGroup    = "people"
+	seriesGroup    = "series"
+	unmatchedGroup = "unmatched"
+)
+
+// groupOrder settles which of two equally good results comes first.
+var groupOrder = []string{"movie", "show", "book", "audiobook", peopleGroup, seriesGroup, "album", "comic", "video", "track", "episode"}
+
+// AddRoutes adds the search route.
+func AddRoutes(r *access.Router) {
+	access.Route(r, access.Operation{
+		Route: "GET /api/v1/search", ID: "search", Summary: "Search titles, people and Series", Policy: access.SignedIn,
+	}, search)
+}
+
+type request struct {
+	Text  string         `query:"q" doc:"Any text. Case, accents and punctuation do not count."`
+	Types []catalog.Type `query:"type" doc:"Search only titles, of these types."`
+	Limit int            `query:"limit" minimum:"1" maximum:"500" doc:"The most titles in all. When absent, 12 of each type."`
+}
+
+// SearchResults is what was found, best first.
+type SearchResults struct { //nolint:revive // its name in the API
+	Items      []shelf.Work   `json:"items"`
+	People     []shelf.Person `json:"people"`
+	Series     []shelf.Series `json:"series"`
+	Unmatched  []shelf.Work   `json:"unmatched" doc:"Files that are on no shelf, found by name."`
+	Groups     []string       `json:"groups" doc:"The types, and people, series and unmatched, that have results; the best first."`
+	NextCursor *string        `json:"next_cursor" doc:"Always null: a search has one page."`
+}
+
+type candidate struct {
+	id    db.ID
+	group string
+	name  string
+	rank  rank
+}
+
+func better(a, b candidate) int {
+	return cmp.Or(cmp.Compare(a.rank, b.rank),
+		cmp.Compare(slices.Index(groupOrder, a.group), slices.Index(groupOrder, b.group)),
+		cmp.Compare(len(a.name), len(b.name)), cmp.Compare(a.name, b.name), a.id.Compare(b.id))
+}
+
+// finder gathers the candidates of one search.
+type finder struct {
+	read   db.Reader
+	query  query
+	wanted int
+	found  map[db.ID]candidate
+	counts map[string]int
+}
+
+func search(ctx context.Context, call *access.Call, in *request) (results SearchResults, err error) {
+	f := &finder{
+		read: call.Read(ctx), query: newQuery(in.Text), wanted: cmp.Or(in.Limit, shownOfEach),
+		found: map[db.ID]candidate{}, counts: map[string]int{},
+	}
+	if f.query.typed != "" && len(call.LibraryIDs()) > 0 {
+		if err := f.findAll(call.Viewer, in.Types); err != nil {
+			return results, err
+		}
+	}
+	results.Groups = []string{}
+	chosen, shown := map[string][]db.ID{}, map[string]int{}
+	for _, c := range slices.SortedFunc(maps.Values(f.found), better) {
+		list := c.group
+		if list != peopleGroup && list != seriesGroup {
+			list = "items"
+		}
+		if shown[c.group] >= f.wanted || (in.Limit > 0 && len(chosen[list]) >= in.Limit) {
+			continue
+		}
+		if shown[c.group]++; shown[c.group] == 1 {
+			results.Groups = append(results.Groups, c.group)
+		}
+		chosen[list] = append(chosen[list], c.id)
+	}
+	if results.Items, err = shelf.Works(f.read, chosen["items"]); err != nil {
+		return results, err
+	}
+	if results.People, err = shelf.People(f.read, chosen[peopleGroup]); err != nil {
+		return results, err
+	}
+	if results.Series, err = shelf.SeriesByID(f.read, chosen[seriesGroup]); err != nil {
+		return results, err
+	}
+	if results.Unmatched, err = f.findUnmatched(call.WithUnmatched().Read(ctx), in.Types); len(results.Unmatched) > 0 {
+		results.Groups = append(results.Groups, unmatchedGroup)
+	}
+	return results, err
+}
+
+func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
+	visible := sightOf(viewer)
+	everything := len(types) == 0
+	if everything {
+		types = catalog.AllTypes()
+	}
+	for _, p := range f.query.probes() {
+		if err := f.findWorks(p, visible, types); err != nil {
+			return err
+		}
+		if !everything || p.worstRank == inDescription {
+			continue
+		}
+		for group, ix := range map[string]index{peopleGroup: people, seriesGroup: series} {
+			if f.counts[group] < f.wanted {
+				if _, err := f.gather(ix, p, p.match); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// sightOf narrows a match to about what the Viewer sees. It only saves work: the
+// Viewer's own scope is what hides things.
+func sightOf(viewer *access.Viewer) string {
+	var libraries, ratings []string
+	for _, id := range viewer.LibraryIDs() {
+		libraries = append(libraries, token(libraryToken, libraryText(id)))
+	}
+	ages, all := viewer.RatingAges()
+	if all {
+		return anyOf(libraries...)
+	}
+	for _, age := range ages {
+		ratings = append(ratings, token(ratingToken, ratingText(age)))
+	}
+	return allOf(anyOf(libraries...), anyOf(ratings...))
+}
+
+// findWorks asks for all the types that still need results at once. If that is
+// cut short it asks for each alone, so that a thousand songs cannot crowd out a film.
+func (f *finder) findWorks(p probe, visible string, types []catalog.Type) error {
+	needy := func() (tokens []string) {
+		for _, t := range types {
+			if f.counts[string(t)] < f.wanted {
+				tokens = append(tokens, token(typeToken, string(t)))
+			}
+		}
+		return tokens
+	}
+	tokens := needy()
+	if len(tokens) == 0 {
+		return nil
+	}
+	cutShort, err := f.gather(works, p, allOf(p.match, visible, anyOf(tokens...)))
+	if err != nil || !cutShort {
+		return err
+	}
+	for _, one := range needy() {
+		if _, err := f.gather(works, p, allOf(p.match, visible, one)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err error) {
+	limit, rows := max(candidatesAtOnce, 2*f.wanted), 0
+	// As on the shelves, a Series of one title is no Series yet.
+	condition := ""
+	if ix == series {
+		condition = ` AND (SELECT 1 FROM collection_items WHERE collection_id = o.id LIMIT 1 OFFSET 1)`
+	}
+	err = f.read.Query(`
+		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
+		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT ?`, match, limit).Each(func(row db.Row) error {
+		var c candidate
+		var original string
+		var creators []string
+		rows++
+		if err := row.Scan(&c.id, &c.group, &c.name, &original, db.JSON(&creators)); err != nil {
+			return err
+		}
+		if _, known := f.found[c.id]; known {
+			return nil
+		}
+		if c.rank = min(f.query.rank(c.name, creators), f.query.rank(original, creators), p.worstRank); c.rank < noMatch {
+			f.found[c.id] = c
+			f.counts[c.group]++
+		}
+		return nil
+	})
+	return rows == limit, err
+}
+
+// findUnmatched looks through the few files that nothing identifies.
+func (f *finder) findUnmatched(read db.Reader, types []catalog.Type) ([]shelf.Work, error) {
+	var ids []db.ID
+	if len(types) > 0 || len(f.query.words) == 0 {
+		return shelf.Works(read, ids)
+	}
+	err := read.Query(`
+		SELECT w.id, w.title FROM unmatched_assets u
+		CROSS JOIN media_assets a ON a.id = u.asset_id
+		CROSS JOIN editions e ON e.id = a.edition_id
+		CROSS JOIN works w ON w.id = e.work_id
+		WHERE w.ready_at IS NULL ORDER BY u.asset_id`).Each(func(row db.Row) error {
+		var c candidate
+		err := row.Scan(&c.id, &c.name)
+		if len(ids) < f.wanted && f.query.rank(c.name, nil) < noMatch {
+			ids = append(ids, c.id)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return shelf.Works(read, ids)
+}

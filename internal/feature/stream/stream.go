@@ -1,0 +1,194 @@
+// Package stream serves bytes: media files, their pages, subtitles and artwork.
+// Each is opened through a handle from the caller's Viewer.
+package stream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/artwork"
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/charset"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/format/subtitle"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+// revalidate lets a browser keep a reply, but only use it while it is still allowed to.
+const revalidate = "private, no-cache"
+
+type streams struct {
+	reader   *mediafile.Reader
+	pictures *artwork.Copies
+}
+
+// AddRoutes adds the routes that serve bytes.
+func AddRoutes(r *access.Router, reader *mediafile.Reader, pictures *artwork.Copies) {
+	s := streams{reader, pictures}
+	op := func(route, id, summary string) access.Operation {
+		return access.Operation{Route: route, ID: id, Summary: summary, Policy: access.SignedIn}
+	}
+	access.Stream(r, op("GET /stream/files/{id}", "stream-file", "Get a media file, or a range of it"), "application/octet-stream", s.file)
+	access.Stream(r, op("GET /stream/files/{id}/pages/{number}", "stream-page", "Get a page of a comic or a PDF"), "image/*", s.page)
+	access.Stream(r, op("GET /stream/text-tracks/{id}", "stream-text-track", "Get subtitles or lyrics as WebVTT, or untimed lyrics as plain text"), "text/vtt", s.textTrack)
+	access.Stream(r, op("GET /stream/artwork/{id}", "stream-artwork", "Get a picture"), "image/jpeg", s.artwork)
+	access.Route(r, op("GET /api/v1/artwork/{id}", "get-artwork", "Get a picture's proportions and palette"), s.measure)
+}
+
+type byID struct {
+	ID db.ID `path:"id"`
+}
+
+func prepare(call *access.Call, mimeType, etag, caching string) {
+	header := call.Response.Header()
+	httpx.Inert(header)
+	header.Set("Content-Type", mimeType)
+	header.Set("ETag", etag)
+	header.Set("Cache-Control", caching)
+}
+
+func etagOf(info fs.FileInfo) string {
+	return fmt.Sprintf(`"%x-%x"`, info.Size(), info.ModTime().UnixNano())
+}
+
+func serveBytes(call *access.Call, mimeType, caching string, contents []byte) {
+	prepare(call, mimeType, fmt.Sprintf(`"%x"`, xxh3.Hash(contents)), caching)
+	http.ServeContent(call.Response, call.Request, "", time.Time{}, bytes.NewReader(contents))
+}
+
+func (streams) file(ctx context.Context, call *access.Call, in *struct {
+	ID       db.ID `path:"id"`
+	Download bool  `query:"download" doc:"Have a browser save it."`
+}) error {
+	viewer := call.WithUnmatched()
+	var container string
+	if err := viewer.Read(ctx).Query(`SELECT container FROM media_assets WHERE id = ?`, in.ID).Scan(&container); err != nil {
+		return err
+	}
+	handle, err := viewer.File(ctx, in.ID)
+	if err != nil {
+		return err
+	}
+	file, info, err := handle.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	disposition := "inline"
+	if in.Download {
+		disposition = "attachment"
+	}
+	call.Response.Header().Set("Content-Disposition",
+		mime.FormatMediaType(disposition, map[string]string{"filename": strings.ToValidUTF8(handle.Name(), "_")}))
+	prepare(call, mediafile.MIMEType(container), etagOf(info), revalidate)
+	http.ServeContent(call.Response, call.Request, "", info.ModTime(), file)
+	return nil
+}
+
+func (s streams) page(ctx context.Context, call *access.Call, in *struct {
+	ID     db.ID `path:"id"`
+	Number int   `path:"number" doc:"Counted from 1."`
+}) error {
+	handle, err := call.WithUnmatched().File(ctx, in.ID)
+	if err != nil {
+		return err
+	}
+	file, info, err := handle.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if call.Request.Header.Get("If-None-Match") == etagOf(info) {
+		call.Response.Header().Set("Cache-Control", revalidate)
+		call.Response.WriteHeader(http.StatusNotModified)
+		return nil
+	}
+	picture, mimeType, err := s.reader.Page(ctx, file, info.Size(), in.Number)
+	if err != nil {
+		return explain("This page cannot be shown", err)
+	}
+	defer picture.Close()
+	prepare(call, mimeType, etagOf(info), revalidate)
+	if _, err := io.Copy(call.Response, picture); err != nil {
+		panic(http.ErrAbortHandler) // half a page must not pass for a whole one
+	}
+	return nil
+}
+
+func (s streams) textTrack(ctx context.Context, call *access.Call, in *byID) error {
+	handle, embedded, err := call.WithUnmatched().TextTrack(ctx, in.ID)
+	if err != nil {
+		return err
+	}
+	file, info, err := handle.Open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var contents []byte
+	if embedded {
+		var facts format.Facts
+		facts, err = s.reader.Read(ctx, file, info.Size())
+		contents = []byte(facts.Lyrics)
+	} else {
+		contents, err = io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes+1))
+	}
+	var track subtitle.Track
+	if err == nil {
+		track, err = subtitle.Read(contents)
+	}
+	switch untimedLyrics := embedded || mediafile.Extension(handle.Name()) == "lrc"; {
+	case err == nil:
+		serveBytes(call, "text/vtt; charset=utf-8", revalidate, track.WebVTT())
+	case untimedLyrics && errors.Is(err, format.ErrUnknownFormat):
+		serveBytes(call, "text/plain; charset=utf-8", revalidate, []byte(charset.Decode(contents)))
+	default:
+		return explain("This text cannot be shown", err)
+	}
+	return nil
+}
+
+// explain passes on what is wrong with a file, which its reader has worded for a person.
+func explain(what string, err error) error {
+	switch {
+	case errors.Is(err, mediafile.ErrNoSuchPage):
+		return problem.ErrNotFound
+	case mediafile.FileAtFault(err):
+		return problem.Invalid("%s: %v.", what, err)
+	default:
+		return err
+	}
+}
+
+func (s streams) artwork(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID        `path:"id"`
+	Size artwork.Size `query:"size" enum:"tiny,small,medium,large" default:"medium" doc:"96, 320, 960 or 2160 pixels on the longer side, at most."`
+}) error {
+	picture, err := s.pictures.Get(ctx, call.WithUnmatched(), in.ID, in.Size)
+	if err != nil {
+		return err
+	}
+	caching := revalidate
+	if picture.Permanent {
+		caching = "private, max-age=604800, immutable"
+	}
+	serveBytes(call, "image/jpeg", caching, picture.JPEG)
+	return nil
+}
+
+func (s streams) measure(ctx context.Context, call *access.Call, in *byID) (artwork.Measure, error) {
+	return s.pictures.Measure(ctx, call.WithUnmatched(), in.ID)
+}

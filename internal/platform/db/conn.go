@@ -1,0 +1,146 @@
+package db
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/ext/fts5"
+)
+
+const (
+	// busyTimeout covers another process's write, such as `alcove admin` beside a server.
+	busyTimeout        = 15 * time.Second
+	maxKeptStatements  = 256
+	connectionPragmas  = `PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY;`
+	summaryLengthBytes = 60
+)
+
+// Scope is a list of common table expressions put before every statement. One
+// that takes a table's name stands in for that table wherever it is read.
+type Scope string
+
+func (s Scope) apply(query string) string {
+	if s == "" {
+		return query
+	}
+	if rest, found := strings.CutPrefix(strings.TrimSpace(query), "WITH "); found {
+		return "WITH " + string(s) + ", " + rest
+	}
+	return "WITH " + string(s) + " " + query
+}
+
+// conn is one SQLite connection with its prepared statements. It is used
+// without database/sql, so that statements stay prepared across transactions
+// and values go in and out with no copy between.
+type conn struct {
+	raw        *sqlite3.Conn
+	statements map[statementKey]*sqlite3.Stmt
+}
+
+type statementKey struct {
+	scope Scope
+	query string
+}
+
+func fileURI(path, parameters string) string {
+	slashed := filepath.ToSlash(path)
+	if !strings.HasPrefix(slashed, "/") {
+		slashed = "/" + slashed // a drive letter
+	}
+	return (&url.URL{Scheme: "file", Path: slashed, RawQuery: parameters}).String()
+}
+
+func connect(path string, flags sqlite3.OpenFlag) (*conn, error) {
+	raw, err := sqlite3.OpenFlags(path, flags)
+	if err != nil {
+		return nil, err
+	}
+	c, err := adopt(raw)
+	if err != nil {
+		return nil, errors.Join(err, raw.Close())
+	}
+	return c, nil
+}
+
+func adopt(raw *sqlite3.Conn) (*conn, error) {
+	if err := errors.Join(raw.BusyTimeout(busyTimeout), fts5.Register(raw), raw.Exec(connectionPragmas)); err != nil {
+		return nil, err
+	}
+	return &conn{raw: raw, statements: map[statementKey]*sqlite3.Stmt{}}, nil
+}
+
+// Query makes a bare connection a Reader.
+func (c *conn) Query(query string, args ...any) Rows {
+	return func(visit func(Row) error) error { return c.run("", query, args, visit) }
+}
+
+func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error) error {
+	// A statement is out of the cache while it runs, so visit may run the same query.
+	key := statementKey{scope, query}
+	stmt := c.statements[key]
+	if stmt == nil {
+		var err error
+		if stmt, _, err = c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT); err != nil {
+			return failed(query, err)
+		}
+	} else {
+		c.statements[key] = nil
+	}
+	defer c.keep(key, stmt)
+
+	if stmt.BindCount() != len(args) {
+		return failed(query, fmt.Errorf("%d arguments for %d parameters", len(args), stmt.BindCount()))
+	}
+	for i, arg := range args {
+		if err := bind(stmt, i+1, arg); err != nil {
+			return failed(query, err)
+		}
+	}
+	for stmt.Step() {
+		if visit == nil {
+			continue
+		}
+		if err := visit(Row{stmt}); err != nil {
+			return err
+		}
+	}
+	if err := stmt.Err(); err != nil {
+		return failed(query, err)
+	}
+	return nil
+}
+
+func (c *conn) keep(key statementKey, stmt *sqlite3.Stmt) {
+	_ = stmt.Reset() // repeats the error that Step has reported
+	if len(c.statements) >= maxKeptStatements {
+		c.forgetStatements()
+	}
+	_ = c.statements[key].Close() // nil unless a nested run left its own
+	c.statements[key] = stmt
+}
+
+func (c *conn) forgetStatements() {
+	for _, stmt := range c.statements {
+		_ = stmt.Close()
+	}
+	clear(c.statements)
+}
+
+func (c *conn) close() error {
+	c.forgetStatements()
+	return c.raw.Close()
+}
+
+// failed names the statement by its opening words.
+func failed(query string, err error) error {
+	summary := strings.Join(strings.Fields(query), " ")
+	if len(summary) > summaryLengthBytes {
+		summary = summary[:summaryLengthBytes] + "…"
+	}
+	return fmt.Errorf("%s: %w", summary, err)
+}

@@ -1,0 +1,130 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/ncruces/go-sqlite3"
+)
+
+// storageEpoch names the family of schemas that upgrade into one another.
+const storageEpoch = "alcove-1"
+
+// lockPatience outlasts a command that holds the lock just to create the store.
+const lockPatience = 2 * time.Second
+
+// ErrInUse means that another process holds the store's lock.
+var ErrInUse = errors.New("the store is in use")
+
+// RefusedError says why a store was left untouched.
+type RefusedError struct{ Path, Reason string }
+
+func (e *RefusedError) Error() string {
+	return fmt.Sprintf("%s %s, so it was left untouched; set ALCOVE_STORAGE_RESET=1 to set it aside and start a clean one",
+		e.Path, e.Reason)
+}
+
+// prepare leaves the store up to date, and locked if that was asked for. Nothing
+// is created, upgraded or set aside except under the lock.
+func (s *Store) prepare(ctx context.Context, options Options, steps []step) error {
+	upToDate := func() bool {
+		applied, err := inspect(s.path, steps)
+		return err == nil && applied == len(steps)
+	}
+	if !options.Exclusive && upToDate() {
+		return nil
+	}
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := s.lock.TryLockContext(waiting, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+		if !options.Exclusive && upToDate() {
+			return nil
+		}
+		return ErrInUse
+	} else if err != nil {
+		return err
+	}
+	if !options.Exclusive {
+		defer s.lock.Close()
+	}
+
+	applied, err := inspect(s.path, steps)
+	if _, refused := errors.AsType[*RefusedError](err); refused && options.Reset {
+		applied, err = 0, setAside(s.path)
+	}
+	if err != nil || applied == len(steps) {
+		return err
+	}
+	return upgrade(s.path, steps, applied, options.Version)
+}
+
+// inspect returns how many steps the store has had, without writing to it.
+func inspect(path string, steps []step) (applied int, err error) {
+	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
+		return 0, nil
+	}
+	defer func() {
+		if errors.Is(err, sqlite3.NOTADB) || errors.Is(err, sqlite3.CORRUPT) {
+			err = &RefusedError{path, "is damaged or is not a database"}
+		}
+	}()
+	c, err := connect(path, sqlite3.OPEN_READONLY)
+	if err != nil {
+		return 0, err
+	}
+	defer c.close() //nolint:errcheck // read-only
+
+	var tables, ours int
+	err = c.Query(`
+		SELECT count(*), count(*) FILTER (WHERE name IN ('storage_metadata', 'data_store_upgrades'))
+		FROM sqlite_schema`).Scan(&tables, &ours)
+	if err != nil || tables == 0 {
+		return 0, err
+	}
+	var epoch string
+	if ours == 2 {
+		_, err := c.Query(`SELECT value FROM storage_metadata WHERE key = 'storage_epoch'`).Find(&epoch)
+		if err != nil && !errors.Is(err, sqlite3.ERROR) { // ERROR: the table has other columns
+			return 0, err
+		}
+	}
+	if epoch != storageEpoch {
+		return 0, &RefusedError{path, "is not an Alcove store"}
+	}
+
+	had, err := Collect(c.Query(`SELECT number, fingerprint FROM data_store_upgrades ORDER BY number`),
+		func(s *step) []any { return []any{&s.number, &s.fingerprint} })
+	if err != nil {
+		return 0, err
+	}
+	if len(had) == 0 {
+		return 0, &RefusedError{path, "has lost its record of upgrade steps"}
+	}
+	for i, recorded := range had {
+		if i >= len(steps) {
+			return 0, &RefusedError{path, "was made by a newer version of Alcove"}
+		}
+		if recorded.number != steps[i].number || recorded.fingerprint != steps[i].fingerprint {
+			return 0, &RefusedError{path, fmt.Sprintf("had a different upgrade step %d from this version's", i+1)}
+		}
+	}
+	return len(had), nil
+}
+
+// setAside renames the store with its log. The log goes first, so that a stop
+// halfway never leaves an old log beside a new database.
+func setAside(path string) error {
+	aside := fmt.Sprintf("%s.set-aside-%s", path, fileTimestamp())
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
+		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("set the store aside: %w", err)
+		}
+	}
+	return nil
+}
+
+func fileTimestamp() string { return time.Now().UTC().Format("20060102T150405.000Z") }

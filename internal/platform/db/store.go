@@ -1,0 +1,160 @@
+// Package db is the SQLite store: one writer with short transactions, a small
+// read-only pool, and the numbered steps that build and upgrade the schema.
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync/atomic"
+
+	"github.com/gofrs/flock"
+	"github.com/ncruces/go-sqlite3"
+	"github.com/ncruces/go-sqlite3/driver"
+)
+
+const writerPragmas = `
+	PRAGMA synchronous = NORMAL;
+	PRAGMA cache_size = -24000;
+	PRAGMA wal_autocheckpoint = 20000;
+	PRAGMA journal_size_limit = 67108864;`
+
+// Options says how to open a store.
+type Options struct {
+	// Path is the database file. Its folder also holds the lock and the snapshots.
+	Path string
+	// Exclusive holds the lock until Close. A server and a scan need it; commands
+	// that only look, or add a row, work beside them without it.
+	Exclusive bool
+	// Reset sets a store that would be refused aside, and starts a clean one.
+	Reset bool
+	// Version is the program's, recorded with each step it applies.
+	Version string
+	// OnQuery, if set, is told of each query on the read-only pool, scope applied.
+	OnQuery func(query string, args []any)
+}
+
+// Store is the unscoped handle. Jobs and commands hold it; routes never do.
+type Store struct {
+	path    string
+	lock    *flock.Flock
+	onQuery func(string, []any)
+
+	// pool holds the one writing connection, which the job queue shares.
+	pool *sql.DB
+	// writer is that connection. It is touched only while checked out of pool.
+	writer        *conn
+	peopleWaiting atomic.Int32
+
+	// readers holds a slot for each pooled connection, nil until first used.
+	readers chan *conn
+}
+
+// Open opens the store, creating or upgrading it as needed.
+func Open(ctx context.Context, options Options) (*Store, error) {
+	steps, err := loadSteps(upgradeFiles)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, options, steps)
+}
+
+func open(ctx context.Context, options Options, steps []step) (_ *Store, err error) {
+	if options.Path, err = filepath.Abs(options.Path); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(options.Path), 0o700); err != nil {
+		return nil, err
+	}
+	s := &Store{path: options.Path, lock: flock.New(options.Path + ".lock"), onQuery: options.OnQuery}
+	if err := s.prepare(ctx, options, steps); err != nil {
+		return nil, errors.Join(err, s.lock.Close())
+	}
+	s.pool, err = driver.Open(fileURI(s.path, "_txlock=immediate"), s.writerOpened, s.writerClosing)
+	if err != nil {
+		return nil, errors.Join(err, s.lock.Close())
+	}
+	s.pool.SetMaxOpenConns(1)
+	// More readers than cores only slow the writer down.
+	s.readers = make(chan *conn, min(max(runtime.NumCPU(), 3), 8))
+	for range cap(s.readers) {
+		s.readers <- nil
+	}
+	return s, nil
+}
+
+func (s *Store) writerOpened(raw *sqlite3.Conn) (err error) {
+	if s.writer, err = adopt(raw); err != nil {
+		return err
+	}
+	return raw.Exec(writerPragmas)
+}
+
+func (s *Store) writerClosing(*sqlite3.Conn) error {
+	if s.writer != nil {
+		s.writer.forgetStatements()
+	}
+	return nil
+}
+
+// Close waits for running queries, closes every connection and releases the lock.
+func (s *Store) Close() error {
+	var errs []error
+	for range cap(s.readers) {
+		if reader := <-s.readers; reader != nil {
+			errs = append(errs, reader.close())
+		}
+	}
+	close(s.readers)
+	return errors.Join(append(errs, s.pool.Close(), s.lock.Close())...)
+}
+
+// Pool returns the writing connection as database/sql sees it, for the job queue.
+func (s *Store) Pool() *sql.DB { return s.pool }
+
+// Read returns a Reader of everything, on the read-only pool.
+func (s *Store) Read(ctx context.Context) Reader { return s.ReadScoped(ctx, "") }
+
+// ReadScoped returns a Reader whose every query runs under scope.
+func (s *Store) ReadScoped(ctx context.Context, scope Scope) Reader {
+	return pooledReader{s, ctx, scope}
+}
+
+type pooledReader struct {
+	store *Store
+	ctx   context.Context
+	scope Scope
+}
+
+func (r pooledReader) Query(query string, args ...any) Rows {
+	return func(visit func(Row) error) (err error) {
+		var reader *conn
+		var open bool
+		select {
+		case reader, open = <-r.store.readers:
+			if !open {
+				return sql.ErrConnDone
+			}
+		case <-r.ctx.Done():
+			return r.ctx.Err()
+		}
+		defer func() { r.store.readers <- reader }()
+		if reader == nil {
+			if reader, err = connect(r.store.path, sqlite3.OPEN_READONLY); err != nil {
+				return fmt.Errorf("open a reading connection: %w", err)
+			}
+		}
+		if r.store.onQuery != nil {
+			r.store.onQuery(r.scope.apply(query), args)
+		}
+		defer reader.raw.SetInterrupt(reader.raw.SetInterrupt(r.ctx))
+		if err = reader.run(r.scope, query, args, visit); errors.Is(err, sqlite3.INTERRUPT) {
+			return r.ctx.Err()
+		}
+		return err
+	}
+}

@@ -1,0 +1,137 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+)
+
+const (
+	// A batch ends after minBatch if anyone wants the connection, and after
+	// maxBatch regardless, so that what it wrote shows up and survives a kill.
+	minBatch = 15 * time.Millisecond
+	maxBatch = 400 * time.Millisecond
+	// maxYield keeps a steady stream of people's writes from starving a scan.
+	maxYield = 100 * time.Millisecond
+	// batchGap gives another process, which can only poll for the lock, its turn.
+	batchGap = 2 * time.Millisecond
+)
+
+// Tx is a write transaction. Its first failure sticks: later statements do
+// nothing, queries return that failure, and the transaction rolls back with it.
+type Tx struct {
+	// Now is when the transaction began, to the stored precision. All that it
+	// writes shares this time.
+	Now time.Time
+
+	store        *Store
+	sql          *sql.Tx
+	scope        Scope
+	began        time.Time
+	waitsAtStart int64
+	err          error
+	beforeCommit []func()
+}
+
+// Write runs a person's change under scope. It goes ahead of background work,
+// and is on disk when Write returns.
+func (s *Store) Write(ctx context.Context, scope Scope, change func(*Tx) error) error {
+	s.peopleWaiting.Add(1)
+	conn, err := s.pool.Conn(ctx)
+	s.peopleWaiting.Add(-1)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if err := s.writer.raw.Exec(`PRAGMA synchronous = FULL`); err != nil {
+		return err
+	}
+	defer s.writer.raw.Exec(`PRAGMA synchronous = NORMAL`) //nolint:errcheck // failing leaves the safer setting
+	return s.transact(ctx, conn, scope, change)
+}
+
+// WriteBehind runs background work that can be done again. It lets people go
+// first, and survives a kill but perhaps not a power cut.
+func (s *Store) WriteBehind(ctx context.Context, change func(*Tx) error) error {
+	for start := time.Now(); s.peopleWaiting.Load() > 0 && time.Since(start) < maxYield; {
+		time.Sleep(time.Millisecond)
+	}
+	conn, err := s.pool.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	defer func() {
+		conn.Close()
+		if time.Since(began) >= maxBatch {
+			time.Sleep(batchGap)
+		}
+	}()
+	return s.transact(ctx, conn, "", change)
+}
+
+func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, change func(*Tx) error) error {
+	// On cancellation database/sql would roll back from another goroutine, while
+	// this one is using the connection.
+	sqlTx, err := conn.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return err
+	}
+	defer sqlTx.Rollback() //nolint:errcheck // does nothing after a commit
+	now := time.Now()
+	tx := &Tx{
+		Now: now.UTC().Truncate(time.Millisecond), began: now,
+		store: s, sql: sqlTx, scope: scope, waitsAtStart: s.pool.Stats().WaitCount,
+	}
+	if err := change(tx); err != nil && !errors.Is(err, tx.err) {
+		return errors.Join(tx.err, err)
+	}
+	for _, finish := range tx.beforeCommit {
+		finish()
+	}
+	if tx.err != nil {
+		return tx.err
+	}
+	return sqlTx.Commit()
+}
+
+// Exec runs a statement and returns how many rows it changed.
+func (tx *Tx) Exec(statement string, args ...any) int {
+	if tx.err == nil {
+		tx.err = tx.store.writer.run(tx.scope, statement, args, nil)
+	}
+	if tx.err != nil {
+		return 0
+	}
+	return int(tx.store.writer.raw.Changes())
+}
+
+// Query reads, seeing what the transaction has written.
+func (tx *Tx) Query(query string, args ...any) Rows {
+	return func(visit func(Row) error) error {
+		if tx.err != nil {
+			return tx.err
+		}
+		return tx.store.writer.run(tx.scope, query, args, visit)
+	}
+}
+
+// LastRowID is the integer key of the row that was inserted last.
+func (tx *Tx) LastRowID() int64 { return tx.store.writer.raw.LastInsertRowID() }
+
+// BeforeCommit defers statements to the end of the transaction, in order.
+func (tx *Tx) BeforeCommit(finish func()) { tx.beforeCommit = append(tx.beforeCommit, finish) }
+
+// ShouldYield tells a batch to end: it has run long, or someone is waiting.
+func (tx *Tx) ShouldYield() bool {
+	age := time.Since(tx.began)
+	if tx.err != nil || age >= maxBatch {
+		return true
+	}
+	return age >= minBatch &&
+		(tx.store.peopleWaiting.Load() > 0 || tx.store.pool.Stats().WaitCount > tx.waitsAtStart)
+}
+
+// SQL returns the transaction as database/sql sees it, for the job queue.
+func (tx *Tx) SQL() *sql.Tx { return tx.sql }

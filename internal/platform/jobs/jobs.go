@@ -1,0 +1,142 @@
+// Package jobs is the durable queue of background work. A job is written in the
+// transaction that causes it and runs at least once, so handlers are idempotent.
+package jobs
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/riverdriver/riversqlite"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+const (
+	pollEvery   = 250 * time.Millisecond
+	maxAttempts = 5
+	stopWithin  = 10 * time.Second
+	// neverRescue: one process runs the jobs, and Run recovers them when it starts.
+	neverRescue = 365 * 24 * time.Hour
+)
+
+// Lane is a line of jobs that run one at a time, in order.
+type Lane string
+
+// The lanes. Long background work never holds up a scan.
+const (
+	Scanning   Lane = "scanning"
+	Background Lane = "background"
+)
+
+// Job is a job's arguments, stored as JSON.
+type Job interface {
+	// Kind names the job for ever: a stored job outlives an upgrade.
+	Kind() string
+	Lane() Lane
+}
+
+// Queue accepts jobs at any time, and works them while Run runs.
+type Queue struct {
+	store    *db.Store
+	log      *slog.Logger
+	client   *river.Client[*sql.Tx]
+	workers  *river.Workers
+	problems []error
+}
+
+// New returns a queue with no handlers.
+func New(store *db.Store, log *slog.Logger) (*Queue, error) {
+	workers := river.NewWorkers()
+	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
+		Queues:  map[string]river.QueueConfig{string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}},
+		Workers: workers,
+		// Listening would poll too, and five times as often.
+		PollOnly: true, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
+		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
+		Logger: slog.New(warningsOnly{log.Handler()}),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("make the job queue: %w", err)
+	}
+	return &Queue{store: store, log: log, client: client, workers: workers}, nil
+}
+
+// Handle names the handler of one kind of job. A second one makes Run fail.
+func Handle[J Job](q *Queue, work func(context.Context, J) error) {
+	worker := river.WorkFunc(func(ctx context.Context, job *river.Job[J]) error {
+		err := work(ctx, job.Args)
+		if err != nil && ctx.Err() == nil {
+			q.log.Error("job failed", "kind", job.Kind, "attempt", job.Attempt, "error", err)
+		}
+		return err
+	})
+	q.problems = append(q.problems, river.AddWorkerSafely(q.workers, worker))
+}
+
+// Every enqueues job when Run starts, and at each interval after that.
+func (q *Queue) Every(interval time.Duration, job Job) {
+	q.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(interval),
+		func() (river.JobArgs, *river.InsertOpts) {
+			return job, &river.InsertOpts{Queue: string(job.Lane())}
+		},
+		&river.PeriodicJobOpts{RunOnStart: true}))
+}
+
+// Enqueue adds job, unless the same one is waiting to start. One that is already
+// running does not count, for it may have passed what this one is to find. A
+// job without a handler is refused.
+func (q *Queue) Enqueue(ctx context.Context, tx *db.Tx, job Job) error {
+	waiting, err := tx.Query(`
+		SELECT 1 FROM river_job WHERE state = 'available' AND queue = ? AND kind = ? AND json(args) = json(?)`,
+		job.Lane(), job.Kind(), db.JSON(job)).Exists()
+	if err != nil || waiting {
+		return err
+	}
+	_, err = q.client.InsertTx(context.WithoutCancel(ctx), tx.SQL(), job, &river.InsertOpts{Queue: string(job.Lane())})
+	return err
+}
+
+// Busy reports whether a job in lane is running or about to.
+func Busy(read db.Reader, lane Lane) (bool, error) {
+	return read.Query(`SELECT 1 FROM river_job WHERE state IN ('available', 'running') AND queue = ?`, lane).Exists()
+}
+
+// Run works jobs until ctx ends. The caller must hold the store's lock.
+func (q *Queue) Run(ctx context.Context) error {
+	if err := errors.Join(q.problems...); err != nil {
+		return err
+	}
+	if err := q.store.WriteBehind(ctx, recoverFromKill); err != nil {
+		return fmt.Errorf("recover interrupted jobs: %w", err)
+	}
+	if err := q.client.Start(context.WithoutCancel(ctx)); err != nil {
+		return fmt.Errorf("start the job queue: %w", err)
+	}
+	<-ctx.Done()
+	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
+	defer cancel()
+	return q.client.StopAndCancel(stopping)
+}
+
+// recoverFromKill frees what a dead process held. With the lock ours, nothing is
+// really running. A job that has used its attempts may be what killed it.
+func recoverFromKill(tx *db.Tx) error {
+	tx.Exec(`
+		UPDATE river_job SET state = 'discarded', finalized_at = datetime('now', 'subsec')
+		WHERE state = 'running' AND attempt >= max_attempts`)
+	tx.Exec(`UPDATE river_job SET state = 'available' WHERE state = 'running'`)
+	tx.Exec(`DELETE FROM river_leader`)
+	return nil
+}
+
+// warningsOnly keeps River's running commentary out of the log.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(_ context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn
+}

@@ -1,0 +1,88 @@
+// Package secrets makes tokens, hashes passwords, and seals what must be read
+// back under a machine key that is kept outside the database.
+package secrets
+
+import (
+	"crypto/cipher"
+	"crypto/rand"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/crypto/chacha20poly1305"
+)
+
+// ErrWrongKey means that a sealed value was altered, or sealed on another
+// machine or for another purpose.
+var ErrWrongKey = errors.New("the value was not sealed with this machine's key")
+
+// MachineKey seals secrets, so that a copy of the database alone reveals none.
+type MachineKey struct{ aead cipher.AEAD }
+
+// LoadMachineKey reads the key at path, and makes one there if there is none.
+func LoadMachineKey(path string) (*MachineKey, error) {
+	key, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err = createKey(path); err == nil {
+			key, err = os.ReadFile(path)
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("load the machine key: %w", err)
+	}
+	aead, err := chacha20poly1305.NewX(key)
+	if err != nil {
+		return nil, fmt.Errorf("the machine key at %s is damaged; restore it, or delete it to have a new one made", path)
+	}
+	return &MachineKey{aead}, nil
+}
+
+// createKey makes the key appear whole or not at all. Linking fails if the name
+// is taken, so of two processes that race, both end up with the winner's key.
+func createKey(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.CreateTemp(filepath.Dir(path), "draft-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	_, err = draft.Write(randomBytes(chacha20poly1305.KeySize))
+	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(draft.Name(), path); err == nil || errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	return os.Rename(draft.Name(), path) // the file system has no links
+}
+
+// Seal encrypts secret. It opens only for the same purpose, so a sealed value
+// cannot be moved to another column.
+func (k *MachineKey) Seal(purpose string, secret []byte) string {
+	nonce := randomBytes(k.aead.NonceSize())
+	return base64.RawStdEncoding.EncodeToString(k.aead.Seal(nonce, nonce, secret, []byte(purpose)))
+}
+
+// Open reverses Seal.
+func (k *MachineKey) Open(purpose, sealed string) ([]byte, error) {
+	raw, err := base64.RawStdEncoding.DecodeString(sealed)
+	if err != nil || len(raw) < k.aead.NonceSize() {
+		return nil, ErrWrongKey
+	}
+	secret, err := k.aead.Open(nil, raw[:k.aead.NonceSize()], raw[k.aead.NonceSize():], []byte(purpose))
+	if err != nil {
+		return nil, ErrWrongKey
+	}
+	return secret, nil
+}
+
+func randomBytes(n int) []byte {
+	b := make([]byte, n)
+	_, _ = rand.Read(b) // never fails
+	return b
+}

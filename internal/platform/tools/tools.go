@@ -1,0 +1,42 @@
+// Package tools finds the optional programs that Alcove can use. It looks each
+// time it is asked, so one installed while the server runs is picked up.
+package tools
+
+import (
+	"errors"
+	"fmt"
+	"os/exec"
+)
+
+// ErrMissing means that a needed program is not installed.
+var ErrMissing = errors.New("is not installed")
+
+// Tool is an optional program.
+type Tool struct {
+	Name    string
+	Purpose string
+}
+
+// The programs that Alcove uses when they are there.
+var (
+	FFmpeg  = Tool{"ffmpeg", "Takes a picture from each film and episode that has no artwork."}
+	FFprobe = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
+)
+
+// All lists every optional program.
+func All() []Tool { return []Tool{FFmpeg, FFprobe} }
+
+// Path returns where the program is, or an ErrMissing that names it.
+func (t Tool) Path() (string, error) {
+	path, err := exec.LookPath(t.Name)
+	if err != nil {
+		return "", fmt.Errorf("%s %w", t.Name, ErrMissing)
+	}
+	return path, nil
+}
+
+// Installed reports whether the program can be found.
+func (t Tool) Installed() bool {
+	_, err := t.Path()
+	return err == nil
+}
