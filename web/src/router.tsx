@@ -15,6 +15,7 @@ import { AreaPage } from './features/browse/AreaPage'
 import { parseAreaSearch } from './features/browse/areaSearch'
 import { CollectionsPage } from './features/browse/CollectionsPage'
 import { PersonPage } from './features/browse/PersonPage'
+import { PlaylistPage } from './features/browse/PlaylistPage'
 import { SeriesPage } from './features/browse/SeriesPage'
 import { TitlePage } from './features/browse/title/TitlePage'
 import { HomePage } from './features/home/HomePage'
@@ -148,6 +149,7 @@ const pages = [
     component: TitlePage,
   }),
   createRoute({ ...inShell, path: 'series/$seriesId', component: SeriesPage }),
+  createRoute({ ...inShell, path: 'playlists/$playlistId', component: PlaylistPage }),
   createRoute({ ...inShell, path: 'people/$personId', validateSearch: parseType, component: PersonPage }),
   createRoute({
     ...inShell,

@@ -3,10 +3,27 @@ import { infiniteQueryOptions, queryOptions } from '@tanstack/react-query'
 import { api, unwrap } from './client'
 import { hasStatus } from './errors'
 import { keys } from './keys'
-import type { Work, WorkFilter } from './types'
+import type { WorkFilter } from './types'
 
 /** The largest page that a list gives. */
-export const maxPageSize = 500
+const maxPageSize = 500
+
+/** Follows a list's cursor to its end. */
+export async function allPages<T>(
+  fetchPage: (page: {
+    limit: number
+    cursor?: string
+  }) => Promise<{ items: T[]; next_cursor: string | null }>,
+): Promise<T[]> {
+  const items: T[] = []
+  let cursor: string | undefined
+  do {
+    const page = await fetchPage({ limit: maxPageSize, cursor })
+    items.push(...page.items)
+    cursor = page.next_cursor ?? undefined
+  } while (cursor)
+  return items
+}
 
 /** Options that make an infinite query follow a list's cursor. */
 export const byCursor = {
@@ -27,7 +44,8 @@ export const sessionQuery = queryOptions({
 
 export const librariesQuery = queryOptions({
   queryKey: keys.libraries,
-  queryFn: async ({ signal }) => (await unwrap(api.GET('/api/v1/libraries', { signal }))).items,
+  queryFn: ({ signal }) =>
+    allPages((query) => unwrap(api.GET('/api/v1/libraries', { params: { query }, signal }))),
 })
 
 export function workQuery(id: string) {
@@ -54,16 +72,8 @@ export function worksQuery(filter: WorkFilter) {
 export function allWorksQuery(filter: WorkFilter) {
   return queryOptions({
     queryKey: keys.allWorks(filter),
-    queryFn: async ({ signal }) => {
-      const works: Work[] = []
-      let cursor: string | undefined
-      do {
-        const page = await fetchWorks({ ...filter, limit: maxPageSize }, cursor, signal)
-        works.push(...page.items)
-        cursor = page.next_cursor ?? undefined
-      } while (cursor)
-      return works
-    },
+    queryFn: ({ signal }) =>
+      allPages(({ limit, cursor }) => fetchWorks({ ...filter, limit }, cursor, signal)),
   })
 }
 

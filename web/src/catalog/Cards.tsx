@@ -1,5 +1,6 @@
 import { Link } from '@tanstack/react-router'
 import { BookOpen, Play } from 'lucide-react'
+import type { ReactNode } from 'react'
 import type { Series, Work } from '../api/types'
 import { Artwork, type Shape, shapeOf } from '../ui/Artwork'
 import { Avatar } from '../ui/Avatar'
@@ -32,6 +33,18 @@ function Caption({ title, note }: { title: string; note: string }) {
   )
 }
 
+/** The class of a link that is a card. */
+export const cardClass = styles.card
+
+export function CardFace({ title, note, children }: { title: string; note: string; children: ReactNode }) {
+  return (
+    <>
+      <Caption title={title} note={note} />
+      <span className={styles.picture}>{children}</span>
+    </>
+  )
+}
+
 interface WorkProps {
   work: Work
   frame?: Shape
@@ -42,10 +55,9 @@ interface WorkProps {
 export function WorkCard({ work, frame = shapeOf(work.type), note = byline(work) }: WorkProps) {
   return (
     <Link {...titleLink(work)} className={styles.card}>
-      <Caption title={work.title} note={note} />
-      <span className={styles.picture}>
+      <CardFace title={work.title} note={note}>
         <Cover work={work} frame={frame} />
-      </span>
+      </CardFace>
     </Link>
   )
 }

@@ -1,5 +1,5 @@
-import { Link, Outlet, useRouter } from '@tanstack/react-router'
-import { useEffect, useRef, useSyncExternalStore } from 'react'
+import { Link, Outlet } from '@tanstack/react-router'
+import { useSyncExternalStore } from 'react'
 import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
 import { PlayerBar } from '../features/listen'
@@ -9,11 +9,12 @@ import { AccountMenu } from './AccountMenu'
 import { Navigation } from './Navigation'
 import { ScanBadge } from './ScanBadge'
 import styles from './Shell.module.css'
+import { usePageFocus } from './usePageFocus'
 
 export function Shell() {
   const { isAdministrator } = useSession()
   const scrolled = useSyncExternalStore(subscribeToScroll, () => window.scrollY > 8)
-  const main = useFocusOnNewPage()
+  const main = usePageFocus()
   useLiveRefresh()
   useSearchShortcut()
 
@@ -44,20 +45,4 @@ export function Shell() {
 function subscribeToScroll(onScroll: () => void) {
   window.addEventListener('scroll', onScroll, { passive: true })
   return () => window.removeEventListener('scroll', onScroll)
-}
-
-/** After a change of page, the keyboard and a screen reader carry on from its content. */
-function useFocusOnNewPage() {
-  const main = useRef<HTMLElement>(null)
-  const router = useRouter()
-  useEffect(
-    () =>
-      router.subscribe('onRendered', ({ fromLocation, pathChanged }) => {
-        if (fromLocation && pathChanged && !main.current?.contains(document.activeElement)) {
-          main.current?.focus({ preventScroll: true })
-        }
-      }),
-    [router],
-  )
-  return main
 }

@@ -49,6 +49,8 @@ function useBox() {
     }
     measure()
     const observer = new ResizeObserver(measure)
+    // The page as a whole, since what loads above the grid moves it.
+    observer.observe(document.body)
     observer.observe(element)
     return () => observer.disconnect()
   }, [])

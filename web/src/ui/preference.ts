@@ -26,6 +26,10 @@ function preference<Value>(name: string, parse: (text: string | null) => Value):
   }
 }
 
+export function textPreference(name: string) {
+  return preference(name, (text) => text ?? '')
+}
+
 export function numberPreference(name: string, fallback: number, range: { min: number; max: number }) {
   return preference(name, (text) => {
     const value = Number.parseFloat(text ?? '')

@@ -24,7 +24,7 @@ export function AreaFilters({ scope, search, onChange }: Props) {
   const sort = sorts.find(({ id }) => id === search.sort) ?? sorts[0]
 
   return (
-    <div className={styles.filters}>
+    <>
       <Menu
         trigger={
           <Button size="small" icon={ArrowDownUp} aria-label={`Sort: ${sort.name}`}>
@@ -76,7 +76,7 @@ export function AreaFilters({ scope, search, onChange }: Props) {
       {(search.genre || search.decade || search.state) && (
         <IconButton icon={X} label="Clear filters" size="small" onPress={() => onChange(noFilters)} />
       )}
-    </div>
+    </>
   )
 }
 

@@ -1,8 +1,8 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link, useNavigate, useSearch } from '@tanstack/react-router'
-import { ListFilter } from 'lucide-react'
+import { FileQuestion, Folder, ListFilter } from 'lucide-react'
 import { librariesQuery, worksQuery } from '../../api/queries'
-import type { Area, Library } from '../../api/types'
+import type { Area, Library, WorkFilter } from '../../api/types'
 import { areas } from '../../catalog/areas'
 import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
@@ -15,7 +15,8 @@ import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
 import { AreaFilters, noFilters } from './AreaFilters'
 import styles from './AreaPage.module.css'
-import type { AreaSearch } from './areaSearch'
+import { type AreaSearch, offersFolders, viewOf } from './areaSearch'
+import { FolderView } from './FolderView'
 
 /** Watch, Listen or Read: every title of an area, or of one library in it. */
 export function AreaPage({ area }: { area: Area }) {
@@ -28,67 +29,130 @@ export function AreaPage({ area }: { area: Area }) {
     <Page title={name}>
       {!libraries && (error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />)}
       {libraries?.length === 0 && <NothingYet area={area} />}
-      {libraries && libraries.length > 0 && <Titles area={area} libraries={libraries} />}
+      {libraries && libraries.length > 0 && <Browser area={area} libraries={libraries} />}
     </Page>
   )
 }
 
-function Titles({ area, libraries }: { area: Area; libraries: Library[] }) {
+function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
   const search = useSearch({ from: `/signed-in/shell/${area}` })
   const navigate = useNavigate()
   const change = (changes: AreaSearch) => navigate({ to: `/${area}`, search: { ...search, ...changes } })
 
-  const library = libraries.find(({ id }) => id === search.library)
+  const library = libraries.length === 1 ? libraries[0] : libraries.find(({ id }) => id === search.library)
+  const view = viewOf(library, search)
   const types = [...new Set((library ? [library] : libraries).flatMap(({ types }) => types))]
   const scope = { type: types, library: library?.id }
   const { sort, reverse, genre, decade, state } = search
-  const works = useInfiniteQuery({
-    ...worksQuery({ ...scope, sort, reverse, genre, decade, state }),
-    placeholderData: keepPreviousData,
-  })
-  const frame = frameFor(works.data?.pages[0]?.items.map(({ type }) => type) ?? types)
 
+  // An unmatched song has no album, so that view is not held to the library's own types.
+  const filter =
+    view === 'unmatched'
+      ? { library: library?.id, unmatched: true }
+      : { ...scope, sort, reverse, genre, decade, state }
+  const toggle = (other: 'folders' | 'unmatched', off: AreaSearch['view']) =>
+    ({
+      size: 'small',
+      variant: view === other ? 'primary' : 'secondary',
+      'aria-pressed': view === other,
+      onPress: () => change({ view: view === other ? off : other, folder: undefined }),
+    }) as const
+
+  return (
+    <>
+      <div className={styles.toolbar}>
+        <LibraryTabs area={area} libraries={libraries} search={search} />
+        <div className={styles.filters}>
+          {view === 'titles' && <AreaFilters scope={scope} search={search} onChange={change} />}
+          {library && offersFolders(library) && (
+            <Button icon={Folder} {...toggle('folders', 'titles')}>
+              Folders
+            </Button>
+          )}
+          {library && library.unmatched_count > 0 && (
+            <Button icon={FileQuestion} {...toggle('unmatched', undefined)}>
+              Unmatched {library.unmatched_count.toLocaleString('en-GB')}
+            </Button>
+          )}
+        </div>
+      </div>
+      {view === 'unmatched' && (
+        <p className={styles.explanation}>
+          Nothing in these files or their names says what they are. They open like any other title; tag or
+          rename them, and the next scan shelves them.
+        </p>
+      )}
+      {library && view === 'folders' ? (
+        <FolderView library={library} path={search.folder} />
+      ) : (
+        <Titles area={area} filter={filter} onClearFilters={() => change(noFilters)} />
+      )}
+    </>
+  )
+}
+
+function LibraryTabs({ area, libraries, search }: { area: Area; libraries: Library[]; search: AreaSearch }) {
+  const several = libraries.length > 1
+  const tabs = [
+    ...(several
+      ? [
+          {
+            id: undefined,
+            name: 'All',
+            title_count: libraries.reduce((sum, one) => sum + one.title_count, 0),
+          },
+        ]
+      : []),
+    ...libraries,
+  ]
+  const current = tabs.find(({ id }) => id === search.library) ?? tabs[0]
+  return (
+    <nav aria-label="Libraries" className={styles.tabs}>
+      {tabs.map((tab) => (
+        <Link
+          key={tab.id ?? 'all'}
+          to={`/${area}`}
+          search={{ library: tab.id, sort: search.sort, reverse: search.reverse }}
+          activeOptions={{ explicitUndefined: true }}
+          aria-current={tab === current ? 'page' : undefined}
+          className={styles.tab}
+        >
+          {tab.name} <span className={styles.count}>{tab.title_count.toLocaleString('en-GB')}</span>
+        </Link>
+      ))}
+    </nav>
+  )
+}
+
+function Titles({
+  area,
+  filter,
+  onClearFilters,
+}: {
+  area: Area
+  filter: WorkFilter
+  onClearFilters: () => void
+}) {
+  const works = useInfiniteQuery({ ...worksQuery(filter), placeholderData: keepPreviousData })
+  const frame = frameFor(works.data?.pages[0]?.items.map(({ type }) => type) ?? [])
   const noMatch = (
     <EmptyState
       icon={ListFilter}
       title="Nothing matches"
-      action={<Button onPress={() => change(noFilters)}>Show everything</Button>}
+      action={<Button onPress={onClearFilters}>Show everything</Button>}
     >
       No title here fits all of those filters.
     </EmptyState>
   )
   return (
-    <>
-      <div className={styles.toolbar}>
-        <nav aria-label="Libraries" className={styles.tabs}>
-          {[...(libraries.length > 1 ? [undefined] : []), ...libraries].map((tab) => (
-            <Link
-              key={tab?.id ?? 'all'}
-              to={`/${area}`}
-              search={{ library: libraries.length > 1 ? tab?.id : undefined, sort, reverse }}
-              activeOptions={{ explicitUndefined: true }}
-              className={styles.tab}
-            >
-              {tab?.name ?? 'All'}{' '}
-              <span className={styles.count}>
-                {(tab ? [tab] : libraries)
-                  .reduce((sum, one) => sum + one.title_count, 0)
-                  .toLocaleString('en-GB')}
-              </span>
-            </Link>
-          ))}
-        </nav>
-        <AreaFilters scope={scope} search={search} onChange={change} />
-      </div>
-      <VirtualGrid
-        label="Titles"
-        query={works}
-        shape={frame}
-        empty={genre || decade || state ? noMatch : <NothingYet area={area} />}
-      >
-        {(work) => <WorkCard work={work} frame={frame} />}
-      </VirtualGrid>
-    </>
+    <VirtualGrid
+      label="Titles"
+      query={works}
+      shape={frame}
+      empty={filter.genre || filter.decade || filter.state ? noMatch : <NothingYet area={area} />}
+    >
+      {(work) => <WorkCard work={work} frame={frame} />}
+    </VirtualGrid>
   )
 }
 

@@ -1,4 +1,5 @@
 import { flag, oneOf, type RawSearch, text } from '../../address'
+import type { Kind, Library } from '../../api/types'
 
 export const sorts = [
   { id: 'title', name: 'Title', natural: 'A to Z', reversed: 'Z to A' },
@@ -13,9 +14,14 @@ export const states = [
   { id: 'finished', name: 'Finished' },
 ] as const
 
+const views = ['titles', 'folders', 'unmatched'] as const
+type View = (typeof views)[number]
+
 /** All that decides what a Watch, Listen or Read grid shows. */
 export interface AreaSearch {
   library?: string
+  view?: View
+  folder?: string
   sort?: (typeof sorts)[number]['id']
   reverse?: boolean
   genre?: string
@@ -27,6 +33,8 @@ export interface AreaSearch {
 export function parseAreaSearch(raw: RawSearch): AreaSearch {
   return {
     library: text(raw.library),
+    view: oneOf(raw.view, views),
+    folder: text(raw.folder),
     sort: oneOf(
       raw.sort,
       sorts.map(({ id }) => id),
@@ -39,4 +47,19 @@ export function parseAreaSearch(raw: RawSearch): AreaSearch {
       states.map(({ id }) => id),
     ),
   }
+}
+
+/** Kinds that have no catalogue behind them, so that their owner's folders are their natural order. */
+const plainKinds: Kind[] = ['other_videos', 'adult_content', 'other_audio', 'other_reading']
+
+export function offersFolders({ kind }: Library): boolean {
+  return kind === 'youtube' || plainKinds.includes(kind)
+}
+
+/** The view that the address asks for, if the library has it; otherwise the library's usual one. */
+export function viewOf(library: Library | undefined, { view }: AreaSearch): View {
+  if (!library || view === 'titles') return 'titles'
+  if (view === 'unmatched' && library.unmatched_count > 0) return view
+  if (view === 'folders' && offersFolders(library)) return view
+  return plainKinds.includes(library.kind) ? 'folders' : 'titles'
 }

@@ -25,9 +25,21 @@ export function Libraries({ libraries, folders, onScan }: Props) {
         <div className={styles.lines}>
           {folder.path}
           <small>
-            {folder.offline && <span className={styles.offline}>Drive offline · </span>}
+            {folder.offline && <span className={styles.warning}>Drive offline · </span>}
             {describeFolder(folder)}
           </small>
+          {folder.missing_count > 0 && (
+            <small className={styles.advice}>
+              {formatCount(folder.missing_count, 'file is', 'files are')} gone. Alcove keeps everyone’s
+              progress for 90 days, in case of a return.
+            </small>
+          )}
+          {folder.polled && (
+            <small className={styles.advice}>
+              The system would not watch this folder, so it is checked every minute. On Linux, raise{' '}
+              <code>fs.inotify.max_user_watches</code>.
+            </small>
+          )}
         </div>
         <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${folder.path}`} />}>
           <MenuItem icon={RefreshCw} onAction={() => onScan(folder.id)}>
@@ -54,6 +66,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
             note={joinFacts(
               kind !== library.name && kind,
               formatCount(library.title_count, 'title'),
+              library.unmatched_count > 0 && `${library.unmatched_count.toLocaleString('en-GB')} unmatched`,
               own.length === 0 && library.title_count > 0 && 'from mixed folders',
             )}
             action={

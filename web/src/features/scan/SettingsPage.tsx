@@ -14,10 +14,10 @@ import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { AdministratorsOnly } from './AdministratorsOnly'
 import { FolderPicker } from './FolderPicker'
 import { Libraries } from './Libraries'
-import { Problems } from './Problems'
 import { foldersQuery, useRefresh } from './queries'
 import { ScanProgress } from './ScanProgress'
 import styles from './Settings.module.css'
+import { Duplicates, Problems, Tools } from './Upkeep'
 
 export function SettingsPage() {
   useDocumentTitle('Settings')
@@ -28,6 +28,8 @@ export function SettingsPage() {
       <Page title="Settings">
         <LibrarySettings />
         <Problems />
+        <Duplicates />
+        <Tools />
         <p className={styles.quiet}>Alcove {session?.version}</p>
       </Page>
     </div>

@@ -1,18 +1,32 @@
 import { infiniteQueryOptions, queryOptions, useQueryClient } from '@tanstack/react-query'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
-import { byCursor, maxPageSize } from '../../api/queries'
+import { allPages, byCursor } from '../../api/queries'
 
 export const foldersQuery = queryOptions({
   queryKey: keys.folders,
-  queryFn: async ({ signal }) =>
-    (await unwrap(api.GET('/api/v1/folders', { params: { query: { limit: maxPageSize } }, signal }))).items,
+  queryFn: ({ signal }) =>
+    allPages((query) => unwrap(api.GET('/api/v1/folders', { params: { query }, signal }))),
 })
 
 export const problemsQuery = infiniteQueryOptions({
   queryKey: keys.problems,
   queryFn: ({ pageParam: cursor, signal }) =>
     unwrap(api.GET('/api/v1/scan/problems', { params: { query: { cursor, limit: 25 } }, signal })),
+  ...byCursor,
+})
+
+export const duplicatesQuery = infiniteQueryOptions({
+  queryKey: keys.duplicates,
+  queryFn: ({ pageParam: cursor, signal }) =>
+    unwrap(api.GET('/api/v1/duplicates', { params: { query: { cursor, limit: 10 } }, signal })),
+  ...byCursor,
+})
+
+export const toolsQuery = infiniteQueryOptions({
+  queryKey: keys.tools,
+  queryFn: ({ pageParam: cursor, signal }) =>
+    unwrap(api.GET('/api/v1/tools', { params: { query: { cursor } }, signal })),
   ...byCursor,
 })
 

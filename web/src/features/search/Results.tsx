@@ -3,7 +3,7 @@ import { Link } from '@tanstack/react-router'
 import { oneOf } from '../../address'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
-import type { Person, Series, Work, WorkType } from '../../api/types'
+import type { Person, SearchResults, Work, WorkType } from '../../api/types'
 import { PersonTile, SeriesShelf, tileListClass, WorkCard, WorkShelf, WorkTile } from '../../catalog/Cards'
 import { typeNames, workTypes } from '../../catalog/words'
 import { shapeOf } from '../../ui/Artwork'
@@ -13,15 +13,8 @@ import { formatCount } from '../../ui/format'
 import { Section } from '../../ui/Page'
 import styles from './SearchPage.module.css'
 
-interface Found {
-  items: Work[]
-  people: Person[]
-  series: Series[]
-  groups: string[]
-}
-
 /** A group this long may have been cut short, so it offers more. */
-const fullGroup = 6
+const fullGroup = 12
 const oneTypeLimit = 100
 
 export function searchQuery(q: string, type: WorkType | undefined) {
@@ -32,12 +25,12 @@ export function searchQuery(q: string, type: WorkType | undefined) {
   })
 }
 
-export function countResults({ items, people, series }: Found): string {
-  return formatCount(items.length + people.length + series.length, 'result')
+export function countResults({ items, people, series, unmatched }: SearchResults): string {
+  return formatCount(items.length + people.length + series.length + unmatched.length, 'result')
 }
 
 interface Props {
-  found: Found
+  found: SearchResults
   q: string
   /** The one type that the search is narrowed to. */
   type: WorkType | undefined
@@ -51,6 +44,13 @@ export function Results({ found, q, type: only }: Props) {
       return (
         <Section key={group} title="Series">
           <SeriesShelf series={found.series} />
+        </Section>
+      )
+    }
+    if (group === 'unmatched') {
+      return (
+        <Section key={group} title="Unmatched">
+          <WorkShelf id={group} works={found.unmatched} />
         </Section>
       )
     }

@@ -55,7 +55,10 @@ function FileRow({ file }: { file: MediaFile }) {
       <span className={styles.lines}>
         {file.name}
         <small>{describeFiles([file])}</small>
-        <small>{describeStreams(file.streams)}</small>
+        <small>{describeStreams(file)}</small>
+        {file.waiting_for_tool && (
+          <small>Waiting for media tools: the rest is read once {file.waiting_for_tool} is installed.</small>
+        )}
       </span>
       {file.offline ? (
         <span className={styles.offline}>Drive offline</span>

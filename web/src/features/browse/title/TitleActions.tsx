@@ -1,5 +1,5 @@
 import { useMutation, useQueryClient } from '@tanstack/react-query'
-import { Check, Download, RotateCcw, Shuffle } from 'lucide-react'
+import { Check, Download, RotateCcw } from 'lucide-react'
 import { api, unwrap } from '../../../api/client'
 import { keys } from '../../../api/keys'
 import type { Work, WorkDetail } from '../../../api/types'
@@ -8,9 +8,9 @@ import { BannerActions } from '../../../catalog/Banner'
 import { StartButton } from '../../../catalog/StartButton'
 import { useStart } from '../../../catalog/useStart'
 import { isUnderway } from '../../../catalog/words'
-import { Button, IconButton, iconButtonClass } from '../../../ui/Button'
+import { IconButton, iconButtonClass } from '../../../ui/Button'
 import { useReportError } from '../../../ui/Toasts'
-import { useListen } from '../../listen'
+import { ShuffleButton } from '../ShuffleButton'
 import { filesOf, isOffline } from './facts'
 
 const beside = { variant: 'secondary', size: 'large' } as const
@@ -21,7 +21,14 @@ export function TitleActions({ work, contents }: { work: WorkDetail; contents: W
   const offline = isOffline(files)
   const onlyFile = files.length === 1 && !offline ? files[0] : undefined
 
-  if (work.type === 'album') return <AlbumActions album={work} tracks={contents} />
+  if (work.type === 'album') {
+    return (
+      <BannerActions>
+        <StartButton work={work} resume={work.resume} tracks={contents} />
+        <ShuffleButton tracks={contents} />
+      </BannerActions>
+    )
+  }
   return (
     <BannerActions>
       <StartButton work={work} resume={work.resume} isDisabled={offline} />
@@ -39,24 +46,6 @@ export function TitleActions({ work, contents }: { work: WorkDetail; contents: W
           <Download />
           <span className="visually-hidden">Download</span>
         </a>
-      )}
-    </BannerActions>
-  )
-}
-
-function AlbumActions({ album, tracks }: { album: WorkDetail; tracks: Work[] }) {
-  const { playTracks } = useListen()
-  return (
-    <BannerActions>
-      <StartButton work={album} resume={album.resume} tracks={tracks} />
-      {tracks.length > 1 && (
-        <Button
-          {...beside}
-          icon={Shuffle}
-          onPress={() => playTracks(tracks, Math.floor(Math.random() * tracks.length), { shuffle: true })}
-        >
-          Shuffle
-        </Button>
       )}
     </BannerActions>
   )

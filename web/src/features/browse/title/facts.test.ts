@@ -25,7 +25,10 @@ test('streams are grouped by kind, without repeats', () => {
     { kind: 'audio', codec: 'ac3', language: 'eng', channels: 6 },
     { kind: 'video', codec: 'hevc', language: 'eng', hdr: 'hdr10' },
   ]
-  expect(describeStreams(streams)).toBe('Video: HEVC HDR10 · Audio: English AC-3 5.1 · Subtitles: French')
+  const text_tracks = [{ kind: 'subtitles', language: 'de' }]
+  expect(describeStreams({ streams, text_tracks })).toBe(
+    'Video: HEVC HDR10 · Audio: English AC-3 5.1 · Subtitles: French, German',
+  )
 })
 
 test('a language that is not a code is shown as the file gave it', () => {

@@ -100,24 +100,34 @@ const codecNames: Record<string, string> = {
   h264: 'H.264',
   ac3: 'AC-3',
   eac3: 'E-AC-3',
-  subrip: 'SRT',
   opus: 'Opus',
 }
 const channelNames: Record<number, string> = { 1: 'mono', 2: 'stereo', 6: '5.1', 8: '7.1' }
 
 function describeStream({ kind, codec, language, channels, hdr }: Stream): string {
   const spoken = kind !== 'video' && language && language !== 'und' && languageName(language)
-  if (kind === 'subtitle' && spoken) return spoken
+  if (kind === 'subtitle') return spoken || 'unknown language'
   const layout = channels && (channelNames[channels] ?? `${channels} channels`)
   return [spoken, codecNames[codec] ?? codec.toUpperCase(), layout, hdr?.toUpperCase()]
     .filter(Boolean)
     .join(' ')
 }
 
-export function describeStreams(streams: Stream[]): string {
+/** What a file holds, counting the subtitles and lyrics that lie beside it. */
+export function describeStreams(file: Pick<MediaFile, 'streams' | 'text_tracks'>): string {
+  const sidecars = file.text_tracks.filter(({ kind }) => kind === 'subtitles')
+  const streams = [
+    ...file.streams,
+    ...sidecars.map(({ language }, index): Stream => ({ index, kind: 'subtitle', codec: '', language })),
+  ]
   const list = (kind: Stream['kind'], label: string) => {
     const names = new Set(streams.filter((stream) => stream.kind === kind).map(describeStream))
     return names.size > 0 && `${label}: ${[...names].join(', ')}`
   }
-  return joinFacts(list('video', 'Video'), list('audio', 'Audio'), list('subtitle', 'Subtitles'))
+  return joinFacts(
+    list('video', 'Video'),
+    list('audio', 'Audio'),
+    list('subtitle', 'Subtitles'),
+    sidecars.length < file.text_tracks.length && 'Lyrics',
+  )
 }

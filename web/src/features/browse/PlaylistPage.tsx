@@ -1,0 +1,99 @@
+import { useQuery } from '@tanstack/react-query'
+import { useParams } from '@tanstack/react-router'
+import { Pause, Play } from 'lucide-react'
+import { api, unwrap } from '../../api/client'
+import { keys } from '../../api/keys'
+import { allPages } from '../../api/queries'
+import { Banner, BannerActions, BannerFacts, BannerHeading } from '../../catalog/Banner'
+import { byline, countOf } from '../../catalog/words'
+import { Button } from '../../ui/Button'
+import { formatDuration, joinFacts } from '../../ui/format'
+import { Page, Section } from '../../ui/Page'
+import { Loading } from '../../ui/Spinner'
+import { ErrorState } from '../../ui/States'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { useListen } from '../listen'
+import { PageFallback } from './PageFallback'
+import styles from './Playlist.module.css'
+import { PlaylistCover } from './PlaylistCover'
+import { ShuffleButton } from './ShuffleButton'
+import { Folded } from './title/Folded'
+import { totalSeconds } from './title/facts'
+import { PlayRow, PlayRows } from './title/PlayRow'
+
+export function PlaylistPage() {
+  const { playlistId: id } = useParams({ from: '/signed-in/shell/playlists/$playlistId' })
+  const query = useQuery({
+    queryKey: keys.playlist(id),
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/playlists/{id}', { params: { path: { id } }, signal })),
+  })
+  const items = useQuery({
+    queryKey: keys.playlistItems(id),
+    queryFn: ({ signal }) =>
+      allPages((page) =>
+        unwrap(api.GET('/api/v1/playlists/{id}/items', { params: { path: { id }, query: page }, signal })),
+      ),
+  })
+  const { playTracks, toggle, currentId, playing } = useListen()
+  const playlist = query.data
+  useDocumentTitle(playlist?.title)
+  if (!playlist) return <PageFallback query={query} />
+
+  const tracks = items.data ?? []
+  const seconds = totalSeconds(tracks)
+  const sounding = playing && tracks.some((track) => track.id === currentId)
+  return (
+    <>
+      <Banner
+        artworkId={playlist.artwork_ids[0]}
+        picture={
+          <div className={styles.cover}>
+            <PlaylistCover playlist={playlist} />
+          </div>
+        }
+      >
+        <BannerHeading eyebrow="Playlist" title={playlist.title} />
+        <BannerFacts>
+          {joinFacts(countOf(playlist.work_count, 'track'), seconds && formatDuration(seconds))}
+        </BannerFacts>
+        <BannerActions>
+          <Button
+            variant="primary"
+            size="large"
+            filled
+            icon={sounding ? Pause : Play}
+            isDisabled={tracks.length === 0}
+            onPress={() => (sounding ? toggle() : playTracks(tracks, 0))}
+          >
+            {sounding ? 'Pause' : 'Play'}
+          </Button>
+          <ShuffleButton tracks={tracks} />
+        </BannerActions>
+      </Banner>
+      <Page>
+        <Section title="Songs">
+          {items.isPending && <Loading />}
+          {items.isLoadingError && <ErrorState error={items.error} onRetry={items.refetch} />}
+          <Folded items={tracks.map((track, place) => ({ track, place }))} shown={100} noun="songs">
+            {(rows) => (
+              <PlayRows>
+                {rows.map(({ track, place }) => (
+                  <PlayRow
+                    key={place}
+                    number={place + 1}
+                    title={track.title}
+                    note={byline(track)}
+                    seconds={track.duration_seconds}
+                    current={track.id === currentId}
+                    playing={playing && track.id === currentId}
+                    onPress={() => (track.id === currentId ? toggle() : playTracks(tracks, place))}
+                  />
+                ))}
+              </PlayRows>
+            )}
+          </Folded>
+        </Section>
+      </Page>
+    </>
+  )
+}
