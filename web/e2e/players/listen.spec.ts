@@ -50,6 +50,42 @@ test('the queue passes over a track that cannot be decoded, and says so', async 
   expect((await library.first('track', 'Middle')).progress?.finished).toBe(true)
 })
 
+test('a song kept in two formats plays from the one that the browser knows', async ({ page, library }) => {
+  const song = await library.first('track', 'Twice')
+  expect(song.files.map(({ container }) => container)).toEqual(['aiff', 'mp3'])
+  await play(page, library, 'album', 'Two Formats')
+  await expect(page.locator('audio')).toHaveAttribute('src', new RegExp(song.files[1].id))
+  await expect(bar(page).getByRole('alert')).toBeHidden()
+})
+
+test('songs cut from one file each have their own clock, and join without a break', async ({
+  page,
+  library,
+}) => {
+  await play(page, library, 'album', 'One Take')
+  const audio = page.locator('audio')
+  await bar(page).getByRole('button', { name: 'Next song' }).click()
+  await expect(nowPlaying(page, 'Sustain')).toBeVisible()
+  await expect(slider(page)).toHaveAttribute('aria-valuemax', '20')
+  await expect.poll(() => timeOf(audio)).toBeGreaterThanOrEqual(20)
+
+  await scrub(slider(page), 0.85)
+  await expectPlaying(audio)
+  const breaks = await audio.evaluateHandle((element) => {
+    const seen: string[] = []
+    for (const type of ['pause', 'emptied']) element.addEventListener(type, () => seen.push(type))
+    return seen
+  })
+  await expect(nowPlaying(page, 'Release')).toBeVisible()
+  await expectPlaying(audio)
+  expect(await breaks.jsonValue()).toEqual([])
+  expect(await sliderValue(slider(page))).toBeLessThan(10)
+  expect((await library.first('track', 'Sustain')).progress).toMatchObject({
+    position_seconds: 40,
+    finished: true,
+  })
+})
+
 test('an album resumes in the track where it stopped', async ({ page, library }) => {
   await play(page, library, 'album', 'Sine Waves')
   await bar(page).getByRole('button', { name: 'Next song' }).click()
@@ -91,6 +127,23 @@ test('the full player edits, shuffles and repeats the queue', async ({ page, lib
   await expect.poll(() => sliderValue(slider(full))).toBeLessThan(10)
   await expectPlaying(page.locator('audio'))
   await expect(full.getByRole('heading', { name: 'Low' })).toBeVisible()
+})
+
+test('lyrics follow the song, and a line leads to its place', async ({ page, library }) => {
+  await play(page, library, 'album', 'Sine Waves')
+  await nowPlaying(page, 'Low').click()
+  const full = page.getByRole('dialog', { name: 'Now playing' })
+  await full.getByRole('button', { name: 'Pause' }).click()
+  await full.getByRole('button', { name: 'Lyrics' }).click()
+  const lyrics = full.getByRole('region', { name: 'Lyrics' })
+  await lyrics.getByRole('button', { name: 'It holds & holds' }).click()
+  await expect.poll(() => timeOf(page.locator('audio'))).toBe(12)
+  await scrub(slider(full), 0.85)
+  await expect(lyrics.locator('[aria-current]')).toHaveText('It fades')
+  await expectAccessible(page)
+
+  await full.getByRole('button', { name: 'Next song' }).click()
+  await expect(lyrics.getByRole('paragraph')).toHaveText(['Words without times', '', 'A second verse'])
 })
 
 test('an audiobook is one timeline across its parts, and resumes at its speed', async ({ page, library }) => {

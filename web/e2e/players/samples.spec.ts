@@ -77,12 +77,16 @@ async function expectToPlay(page: Page, library: Library, { work, file }: Found)
     .getByRole('main')
     .getByRole('button', { name: /^(Resume|Continue)/ })
     .click()
-  if (decodable) {
-    await expect.poll(() => played.evaluate((sources) => [...sources].join())).toContain(file.id)
-  } else {
-    test.info().annotations.push({ type: 'undecodable', description: file.name })
-    await expect(page.getByRole('alert')).toContainText('This browser cannot play')
+  const heard = () => played.evaluate((sources) => [...sources].join())
+  if (decodable) return expect.poll(heard).toContain(file.id)
+
+  test.info().annotations.push({ type: 'undecodable', description: file.name })
+  const anotherFormat = async () => {
+    const sources = await heard()
+    return work.files.some(({ id }) => sources.includes(id))
   }
+  const refusal = page.getByRole('alert').filter({ hasText: 'This browser cannot play' })
+  await expect.poll(async () => (await refusal.isVisible()) || anotherFormat()).toBe(true)
 }
 
 async function expectToOpen(page: Page, { work, file }: Found) {

@@ -37,6 +37,12 @@ function writeVideos(root: string) {
   encode(movie('Test Signal (2020)', '.mkv'), 120, film, chapters(40, 'Opening', 'Middle', 'Closing'))
   encode(movie('Two Reels (2021)', ' - cd1.mp4'), 20, film)
   encode(movie('Two Reels (2021)', ' - cd2.mp4'), 20, film)
+  const subtitles = (text: string) => `1\n00:00:00,000 --> 00:02:00,000\n${text}\n`
+  write(movie('Test Signal (2020)', '.en.srt'), subtitles('The signal is <i>steady</i>.'))
+  write(movie('Test Signal (2020)', '.fr.srt'), subtitles('Le signal est stable.'))
+  write(movie('Test Signal (2020)', '.de.srt'), 'These are not subtitles.')
+  write(movie('Two Reels (2021)', ' - cd1.fr.srt'), subtitles('Première bobine'))
+  write(movie('Two Reels (2021)', ' - cd2.fr.srt'), subtitles('Deuxième bobine'))
   encode(movie('Old Codec (1999)', '.mkv'), 10, '-c:v mpeg2video -r 25 -c:a aac')
   encode(movie('Surround (2005)', '.mkv'), 20, `${h264} -c:a ac3`)
   const episode = (name: string) => join(root, 'TV', 'Test Card', 'Season 01', `Test Card - ${name}`)
@@ -55,6 +61,21 @@ function writeAudio(root: string) {
     ]
     encode(join(root, 'Music', 'The Oscillators', 'Sine Waves', `0${i + 1} ${name}`), 30, `-vn${codec}`, tags)
   }
+  const album = (name: string, file: string) => join(root, 'Music', 'The Oscillators', name, file)
+  write(
+    album('Sine Waves', '01 Low.lrc'),
+    '[00:00.00]A hum begins\n[00:12.00]It holds & holds\n[00:24.00]It fades\n',
+  )
+  write(album('Sine Waves', '02 Middle.lrc'), 'Words without times\n\nA second verse\n')
+  const twice = ['title=Twice', 'artist=The Oscillators', 'album=Two Formats', 'track=1']
+  encode(album('Two Formats', '01 Twice.aiff'), 10, '-vn -write_id3v2 1', twice)
+  encode(album('Two Formats', '01 Twice.mp3'), 10, '-vn', twice)
+  const cuts = ['Attack', 'Sustain', 'Release'].map(
+    (title, i) => `TRACK 0${i + 1} AUDIO\nTITLE "${title}"\nINDEX 01 00:${i * 2}0:00\n`,
+  )
+  encode(album('One Take', 'take.flac'), 60, '-vn')
+  const sheet = `PERFORMER "The Oscillators"\nTITLE "One Take"\nFILE "take.flac" WAVE\n${cuts.join('')}`
+  write(album('One Take', 'take.cue'), sheet)
   for (const part of [1, 2, 3]) {
     const tags = [`title=Part ${part}`, 'artist=Invented Author', 'album=A Long Tone', `track=${part}`]
     encode(join(root, 'Audiobooks', 'Invented Author', 'A Long Tone', `Part ${part}.mp3`), 40, '-vn', tags)

@@ -45,6 +45,37 @@ test('Space still pauses after a click on another button', async ({ page, librar
   await expect.poll(() => isPaused(video)).toBe(true)
 })
 
+test('subtitles are chosen from a menu, and their language carries over', async ({ page, library }) => {
+  await page.goto(`/play/${(await library.first('movie', 'Test Signal')).id}`)
+  const video = page.locator('video')
+  const shown = () =>
+    video.evaluate(({ textTracks }: HTMLVideoElement) =>
+      [...textTracks]
+        .filter(({ mode }) => mode === 'showing')
+        .flatMap(({ activeCues }) => [...(activeCues ?? [])] as VTTCue[])
+        .map((cue) => cue.getCueAsHTML().textContent),
+    )
+  const choose = async (name: string) => {
+    await page.getByRole('button', { name: 'Subtitles', exact: true }).press('Enter')
+    await page.getByRole('menuitemradio', { name }).click()
+  }
+  await expectPlaying(video)
+  expect(await shown()).toEqual([])
+  await choose('English')
+  await expect.poll(shown).toEqual(['The signal is steady.'])
+  await choose('German')
+  await expect(page.getByText('This text cannot be shown')).toBeVisible()
+  await choose('French')
+  await expect.poll(shown).toEqual(['Le signal est stable.'])
+
+  await page.goto(`/play/${(await library.first('movie', 'Two Reels')).id}`)
+  await expect.poll(shown).toEqual(['Première bobine'])
+  await page.keyboard.press('6')
+  await expect.poll(shown).toEqual(['Deuxième bobine'])
+  await page.keyboard.press('c')
+  await expect.poll(shown).toEqual([])
+})
+
 test('a film resumes, and starts over only when asked', async ({ page, library }) => {
   const film = await library.first('movie', 'Test Signal')
   await library.setProgress(film.id, { position_seconds: 70 })

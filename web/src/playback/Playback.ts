@@ -25,6 +25,8 @@ export interface PlaybackState {
   time: number
   duration: number
   buffered: number
+  /** The part whose file is in the element. */
+  part: Part | undefined
   failure: Failure | undefined
 }
 
@@ -35,6 +37,7 @@ const idle: PlaybackState = {
   time: 0,
   duration: 0,
   buffered: 0,
+  part: undefined,
   failure: undefined,
 }
 const reconnectEveryMs = 2000
@@ -45,7 +48,6 @@ const seamlessSeconds = 0.3
 export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends Store<PlaybackState> {
   readonly media: Media
   #programme: Programme | undefined
-  #part: Part | undefined
   /** Where to go once the file has loaded. Until then the element's own time means nothing. */
   #pendingSeek: number | undefined
   #reopenedAt: number | undefined
@@ -75,7 +77,8 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     const { timeline, startAt } = programme
     this.#programme = programme
     this.#reopenedAt = undefined
-    this.update({ ...idle, status: 'playing', time: startAt, duration: timeline.duration })
+    const { part } = this.state
+    this.update({ ...idle, part, status: 'playing', time: startAt, duration: timeline.duration })
     this.#open(partAt(timeline, startAt), startAt, seamlessSeconds)
   }
 
@@ -150,7 +153,7 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
 
   #release() {
     this.#nextTurn()
-    this.#part = undefined
+    this.update({ part: undefined })
     this.media.removeAttribute('src')
     this.media.load()
   }
@@ -159,9 +162,9 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     const { media } = this
     this.#nextTurn()
     if (!part) return this.#fail({ message: 'This title has no file to play.' })
-    const loaded = this.#part?.file.id === part.file.id && !media.error
+    const loaded = this.state.part?.file.id === part.file.id && !media.error
     const fileTime = part.from + time - part.start
-    this.#part = part
+    this.update({ part })
     if (loaded && this.#pendingSeek === undefined) {
       this.#measure()
       if (Math.abs(media.currentTime - fileTime) > tolerance) media.currentTime = fileTime
@@ -182,7 +185,7 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
 
   #onLoaded() {
     const { media } = this
-    const file = this.#part?.file
+    const file = this.state.part?.file
     if (!file) return
     // Given a picture that it cannot decode, a browser plays the sound alone and reports no error.
     const blind = media instanceof HTMLVideoElement && media.videoWidth === 0
@@ -194,7 +197,7 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
 
   /** The browser knows best how long the last file is: a header can be wrong or absent. */
   #measure() {
-    const part = this.#part
+    const { part } = this.state
     if (!part || part !== this.#programme?.timeline.parts.at(-1) || part.to !== undefined) return
     const length = this.media.duration
     if (Number.isFinite(length)) this.update({ duration: part.start + length - part.from })
@@ -202,7 +205,7 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
 
   #onTime() {
     const { media } = this
-    const part = this.#part
+    const { part } = this.state
     if (!part || this.#pendingSeek !== undefined || media.seeking || this.state.status === 'ended') return
     if (part.to !== undefined) {
       const left = (part.to - media.currentTime) / media.playbackRate
@@ -223,9 +226,9 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
   }
 
   #onPartEnded() {
-    if (!this.#part || !this.#programme) return
+    if (!this.state.part || !this.#programme) return
     const { parts } = this.#programme.timeline
-    const next = parts[parts.indexOf(this.#part) + 1]
+    const next = parts[parts.indexOf(this.state.part) + 1]
     if (!next) return this.finish()
     this.update({ time: next.start })
     this.#open(next, next.start)
@@ -233,16 +236,16 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
 
   #bufferedUntil(): number {
     const { buffered, currentTime } = this.media
-    for (let i = 0; this.#part && i < buffered.length; i++) {
+    for (let i = 0; this.state.part && i < buffered.length; i++) {
       if (buffered.start(i) <= currentTime && currentTime <= buffered.end(i)) {
-        return this.#part.start + buffered.end(i) - this.#part.from
+        return this.state.part.start + buffered.end(i) - this.state.part.from
       }
     }
     return 0
   }
 
   async #onError() {
-    const part = this.#part
+    const { part } = this.state
     if (!part) return
     const turn = this.#nextTurn()
     const answer = await probe(part.file)

@@ -180,9 +180,12 @@ export class AudioPlayer extends Store<AudioState> {
     }
   }
 
-  #load(work: WorkDetail, start: Start) {
-    const opening = planOpening(work)
+  #load(work: WorkDetail, start: Start, untried = work.editions, editionId?: string) {
+    const opening = planOpening(work, { editionId })
     const timeline = buildTimeline(opening)
+    // A song kept in two formats plays from the one that this browser knows.
+    const others = untried.filter(({ id }) => id !== (editionId ?? opening.files[0]?.edition_id))
+    const fallback = work.type === 'track' ? others[0] : undefined
     this.#unopened = undefined
     this.update({ chapters: timeline.chapters })
     this.playback.setSpeed(this.#isBook() ? bookSpeed.get() : 1)
@@ -192,7 +195,8 @@ export class AudioPlayer extends Store<AudioState> {
       onProgress: (update) => this.#outbox.note(work.id, update),
       onRest: () => this.#outbox.flush(),
       onEnded: () => this.#onEnded(),
-      onFailed: (failure) => this.#passOver(work, failure),
+      onFailed: (failure) =>
+        fallback ? this.#load(work, start, others, fallback.id) : this.#passOver(work, failure),
     })
     void this.#fetchUpcoming()
   }

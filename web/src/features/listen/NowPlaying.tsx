@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { ChevronDown } from 'lucide-react'
-import type { CSSProperties } from 'react'
+import { ChevronDown, ListMusic, MicVocal } from 'lucide-react'
+import { type CSSProperties, useState } from 'react'
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components'
 import { artworkQuery } from '../../api/queries'
 import type { Work } from '../../api/types'
@@ -9,7 +9,9 @@ import { Clock, SeekBar, SpeedMenu, VolumeControl } from '../../playback/control
 import { useStore } from '../../playback/store'
 import { Artwork } from '../../ui/Artwork'
 import { Button, IconButton } from '../../ui/Button'
+import { classes } from '../../ui/classes'
 import { useAudioPlayer } from './ListenProvider'
+import { Lyrics } from './Lyrics'
 import styles from './NowPlaying.module.css'
 import { PlayerNotice } from './PlayerNotice'
 import { ChapterList, QueueList } from './PlayLists'
@@ -25,6 +27,10 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
     ?.palette
   const isBook = work.type === 'audiobook'
   const page = work.parent ?? work
+  const part = useStore(playback, (state) => state.part)
+  const lyricsId = isBook ? undefined : part?.file.text_tracks.find(({ kind }) => kind === 'lyrics')?.id
+  const [wantsLyrics, setWantsLyrics] = useState(false)
+  const lyrics = wantsLyrics && part && lyricsId && <Lyrics key={work.id} trackId={lyricsId} part={part} />
 
   return (
     <ModalOverlay isOpen onOpenChange={onClose} className={styles.overlay}>
@@ -38,7 +44,13 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
           </div>
           <div className={styles.columns}>
             <div className={styles.stage}>
-              <Artwork id={work.artwork_id} shape="square" size="medium" eager className={styles.cover} />
+              <Artwork
+                id={work.artwork_id}
+                shape="square"
+                size="medium"
+                eager
+                className={classes(styles.cover, lyrics && styles.underLyrics)}
+              />
               <div className={styles.names}>
                 <h2>{work.title}</h2>
                 <p>
@@ -61,10 +73,19 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
               <Transport work={work} place="page" />
               <div className={styles.extras}>
                 {isBook && <SpeedMenu playback={playback} onChange={(speed) => player.setBookSpeed(speed)} />}
+                {lyricsId && (
+                  <Button
+                    variant="ghost"
+                    icon={lyrics ? ListMusic : MicVocal}
+                    onPress={() => setWantsLyrics(!lyrics)}
+                  >
+                    {lyrics ? 'Queue' : 'Lyrics'}
+                  </Button>
+                )}
                 <VolumeControl playback={playback} />
               </div>
             </div>
-            {isBook ? <ChapterList /> : <QueueList />}
+            {isBook ? <ChapterList /> : lyrics || <QueueList />}
           </div>
         </Dialog>
       </Modal>

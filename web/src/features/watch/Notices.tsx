@@ -7,6 +7,7 @@ import { useStore } from '../../playback/store'
 import { Button, buttonClass, IconButton } from '../../ui/Button'
 import { formatClock } from '../../ui/format'
 import styles from './Notices.module.css'
+import type { Subtitles } from './useSubtitles'
 import type { VideoPlayback } from './useVideo'
 
 /** The offer to start over stays for this much playing. */
@@ -15,11 +16,12 @@ const offerSeconds = 10
 interface Props {
   playback: VideoPlayback
   file: MediaFile | undefined
+  subtitles: Subtitles
   resumedAt: number
 }
 
 /** Short messages over the picture, which goes on playing. */
-export function Notices({ playback, file, resumedAt }: Props) {
+export function Notices({ playback, file, subtitles, resumedAt }: Props) {
   const active = useStore(playback, ({ status }) => status === 'playing' || status === 'paused')
   const reconnecting = useStore(playback, (state) => state.reconnecting)
   const [offering, setOffering] = useState(resumedAt >= 1)
@@ -46,6 +48,14 @@ export function Notices({ playback, file, resumedAt }: Props) {
             Download
           </a>
           <IconButton icon={X} label="Dismiss" size="small" onPress={() => setSilence(undefined)} />
+        </p>
+      )}
+      {active && subtitles.problem && (
+        <p className={styles.notice}>
+          {subtitles.problem}
+          <Button size="small" onPress={() => subtitles.choose(undefined)}>
+            Subtitles off
+          </Button>
         </p>
       )}
       {active && offering && (

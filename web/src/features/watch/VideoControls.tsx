@@ -1,4 +1,4 @@
-import { ListVideo, Maximize, PictureInPicture2, SkipForward } from 'lucide-react'
+import { Captions, CaptionsOff, ListVideo, Maximize, PictureInPicture2, SkipForward } from 'lucide-react'
 import type { Chapter } from '../../api/types'
 import { Clock, PlayButton, SeekBar, SkipButton, SpeedMenu, VolumeControl } from '../../playback/controls'
 import { useStore } from '../../playback/store'
@@ -8,7 +8,9 @@ import { formatClock } from '../../ui/format'
 import { FullScreenButton } from '../../ui/fullScreen'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { togglePictureInPicture } from './shortcuts'
+import { off, subtitleLabel } from './subtitles'
 import type { NextTitle } from './useNextTitle'
+import type { Subtitles } from './useSubtitles'
 import { type VideoPlayback, videoSkip } from './useVideo'
 import styles from './VideoControls.module.css'
 
@@ -16,6 +18,7 @@ interface Props {
   playback: VideoPlayback
   chapters: Chapter[]
   next: NextTitle | undefined
+  subtitles: Subtitles
   /** Told when a menu opens or closes, so that the controls stay while one is open. */
   onMenu: (isOpen: boolean) => void
 }
@@ -23,7 +26,7 @@ interface Props {
 /** An iPhone gives full screen to a video element alone, with the system's own controls. */
 type IPhoneVideo = HTMLVideoElement & { webkitEnterFullscreen?: () => void }
 
-export function VideoControls({ playback, chapters, next, onMenu }: Props) {
+export function VideoControls({ playback, chapters, next, subtitles, onMenu }: Props) {
   const video: IPhoneVideo = playback.media
   const chapter = useStore(playback, ({ time }) => chapterAt(chapters, time))
 
@@ -49,6 +52,23 @@ export function VideoControls({ playback, chapters, next, onMenu }: Props) {
             label={next.work.type === 'episode' ? 'Next episode' : `Next: ${next.work.title}`}
             onPress={next.play}
           />
+        )}
+        {subtitles.tracks.length > 0 && (
+          <Menu
+            placement="top end"
+            selectionMode="single"
+            selectedKeys={[subtitles.current?.id ?? off]}
+            onAction={(key) => subtitles.choose(subtitles.tracks.find(({ id }) => id === key))}
+            onOpenChange={onMenu}
+            trigger={<IconButton icon={subtitles.current ? Captions : CaptionsOff} label="Subtitles" />}
+          >
+            <MenuItem id={off}>Off</MenuItem>
+            {subtitles.tracks.map((track) => (
+              <MenuItem key={track.id} id={track.id}>
+                {subtitleLabel(track)}
+              </MenuItem>
+            ))}
+          </Menu>
         )}
         {chapters.length > 0 && (
           <Menu

@@ -19,11 +19,12 @@ import { Notices } from './Notices'
 import { playbackShortcuts, shortcutHelp } from './shortcuts'
 import { useIdle } from './useIdle'
 import { useNextTitle } from './useNextTitle'
+import { useSubtitles } from './useSubtitles'
 import { useVideo, videoSkip } from './useVideo'
 import { VideoControls } from './VideoControls'
 import styles from './VideoPlayer.module.css'
 
-function subtitleOf({ work, files }: Opening): string {
+function bylineOf({ work, files }: Opening): string {
   const edition = work.editions.find(({ id }) => id === files[0]?.edition_id)?.title
   return work.show ? joinFacts(work.show.title, episodeCode(work), edition) : joinFacts(work.year, edition)
 }
@@ -35,6 +36,7 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
   const waiting = useStore(playback, (state) => state.waiting)
   const failure = useStore(playback, (state) => state.failure)
   const next = useNextTitle(opening, playback)
+  const subtitles = useSubtitles(playback)
   const leave = useLeave(work.id)
   const { idle, wake, rest } = useIdle()
   const [menuOpen, setMenuOpen] = useState(false)
@@ -46,6 +48,7 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
   useMediaSession(playback, { work, skip: videoSkip, onNext: next?.play })
   useShortcuts({
     ...playbackShortcuts(playback, timeline.chapters),
+    c: subtitles.toggle,
     n: next?.play,
     '?': () => setHelpOpen(true),
     Escape: () => (document.fullscreenElement ? toggleFullScreen() : leave()),
@@ -80,7 +83,7 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
         <IconButton icon={ArrowLeft} label="Back" onPress={leave} />
         <div className={styles.names}>
           <h1>{work.title}</h1>
-          <p>{subtitleOf(opening)}</p>
+          <p>{bylineOf(opening)}</p>
         </div>
         <IconButton
           icon={Keyboard}
@@ -117,12 +120,13 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
               playback={playback}
               chapters={timeline.chapters}
               next={next}
+              subtitles={subtitles}
               onMenu={setMenuOpen}
             />
           </div>
         </>
       )}
-      <Notices playback={playback} file={opening.files[0]} resumedAt={startAt} />
+      <Notices playback={playback} file={opening.files[0]} subtitles={subtitles} resumedAt={startAt} />
 
       <Dialog title="Keyboard shortcuts" isOpen={helpOpen} onClose={() => setHelpOpen(false)}>
         <dl className={styles.help}>

@@ -13,6 +13,7 @@ export const shortcutHelp: [keys: string, action: string][] = [
   ['[ ]', 'Previous or next chapter'],
   ['↑ ↓', 'Volume'],
   ['M', 'Mute'],
+  ['C', 'Subtitles on or off'],
   ['F', 'Full screen'],
   ['P', 'Picture in picture'],
   ['N', 'Next episode or film'],

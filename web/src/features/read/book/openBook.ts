@@ -2,15 +2,15 @@ import { ApiError } from '../../../api/errors'
 import type { MediaFile, Progress } from '../../../api/types'
 import { fileUrl } from '../../../api/urls'
 import { type Failure, offline } from '../../../playback/failure'
+import { fetchBytes } from '../../../playback/fetchBytes'
 import { BookView, type Target } from './BookView'
 
 export async function fetchBook(file: MediaFile, signal: AbortSignal): Promise<BookView> {
-  const unanswered = () => Promise.reject(new ApiError(0))
-  const response = await fetch(fileUrl(file.id), { signal }).catch(unanswered)
-  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => undefined))
-  const bytes = await response.blob().catch(unanswered)
-  // FB2 is recognised by its name, in lower case.
-  return BookView.read(new File([bytes], file.name.toLowerCase()))
+  const bytes = await fetchBytes(fileUrl(file.id), signal)
+  // FB2 is recognised by its name, and the server knows the format whatever the file is called.
+  const isZipped = (await bytes.slice(0, 2).text()) === 'PK'
+  const extension = file.container === 'fb2' && isZipped ? 'fb2.zip' : file.container
+  return BookView.read(new File([bytes], `book.${extension}`))
 }
 
 export function describeFailure(error: unknown, file: MediaFile): Failure {
