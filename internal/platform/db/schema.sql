@@ -1,0 +1,545 @@
+-- The schema after every step in upgrades/, by table. Generated; do not edit.
+-- Rewrite it with: go test ./internal/platform/db -run SchemaSnapshot -update
+
+CREATE TABLE account_credentials (
+    account_id      BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    credential_kind TEXT NOT NULL CHECK (credential_kind = 'Password'),
+    secret_hash     TEXT NOT NULL, -- a PHC string, which names its scheme and cost
+    created_at      TEXT NOT NULL,
+    updated_at      TEXT NOT NULL,
+    PRIMARY KEY (account_id, credential_kind)
+) WITHOUT ROWID;
+
+CREATE TABLE accounts (
+    id                 BLOB PRIMARY KEY,
+    profile_id         BLOB NOT NULL UNIQUE REFERENCES profiles ON DELETE CASCADE,
+    email              TEXT,
+    normalized_email   TEXT UNIQUE,
+    is_enabled         INTEGER NOT NULL DEFAULT 1,
+    this_computer_only INTEGER NOT NULL DEFAULT 0, -- no password: entered through a printed link
+    created_at         TEXT NOT NULL,
+    updated_at         TEXT NOT NULL,
+    CHECK (email IS NOT NULL OR this_computer_only)
+) WITHOUT ROWID;
+
+CREATE TABLE api_keys (
+    id           BLOB PRIMARY KEY,
+    profile_id   BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE, -- it acts as this profile
+    key_hash     TEXT NOT NULL UNIQUE,
+    label        TEXT NOT NULL,
+    role         TEXT NOT NULL CHECK (role IN ('administrator', 'curator', 'consumer')),
+    created_at   TEXT NOT NULL,
+    last_used_at TEXT,
+    revoked_at   TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE application_events (
+    sequence     INTEGER PRIMARY KEY AUTOINCREMENT,
+    event_id     BLOB NOT NULL UNIQUE,
+    event_type   TEXT NOT NULL,
+    occurred_at  TEXT NOT NULL,
+    subject_type TEXT NOT NULL,
+    subject_id   BLOB NOT NULL,
+    payload      TEXT NOT NULL,
+    -- Who may hear of it.
+    library_id   BLOB,
+    rating_age   INTEGER,
+    profile_id   BLOB
+);
+
+CREATE TABLE auth_sessions (
+    id                    BLOB PRIMARY KEY,
+    account_id            BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    active_profile_id     BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    token_hash            TEXT NOT NULL UNIQUE,
+    authentication_method TEXT NOT NULL,
+    issued_ingress        TEXT NOT NULL CHECK (issued_ingress IN ('this_computer', 'home_network', 'remote')),
+    created_at            TEXT NOT NULL,
+    last_seen_at          TEXT NOT NULL,
+    expires_at            TEXT NOT NULL,
+    revoked_at            TEXT,
+    revoked_reason        TEXT
+) WITHOUT ROWID;
+CREATE INDEX auth_sessions_account ON auth_sessions (account_id);
+
+CREATE TABLE bridge_ids (
+    entity_id   BLOB NOT NULL,
+    id_type     TEXT NOT NULL,
+    id_value    TEXT NOT NULL,
+    provider_id TEXT NOT NULL, -- the source that first gave this value
+    created_at  TEXT NOT NULL,
+    PRIMARY KEY (entity_id, id_type)
+) WITHOUT ROWID;
+
+CREATE TABLE canonical_value_arrays (
+    entity_id BLOB NOT NULL,
+    key       TEXT NOT NULL,
+    ordinal   INTEGER NOT NULL,
+    value     TEXT NOT NULL,
+    source_id TEXT NOT NULL,
+    PRIMARY KEY (entity_id, key, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX canonical_genres ON canonical_value_arrays (value COLLATE NOCASE) WHERE key = 'genre';
+
+CREATE TABLE canonical_values (
+    entity_id   BLOB NOT NULL,
+    field_key   TEXT NOT NULL,
+    value       TEXT NOT NULL,
+    source_id   TEXT NOT NULL,
+    confidence  REAL NOT NULL,
+    resolved_at TEXT NOT NULL,
+    PRIMARY KEY (entity_id, field_key)
+) WITHOUT ROWID;
+
+CREATE TABLE collection_items (
+    collection_id BLOB NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
+    work_id       BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    sort_order    REAL NOT NULL,
+    PRIMARY KEY (collection_id, sort_order, work_id)
+) WITHOUT ROWID;
+CREATE INDEX collection_items_work ON collection_items (work_id);
+
+CREATE VIRTUAL TABLE collection_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+
+CREATE TABLE collections (
+    search_key      INTEGER PRIMARY KEY,
+    id              BLOB NOT NULL UNIQUE,
+    collection_type TEXT NOT NULL CHECK (collection_type IN ('Series', 'Universe', 'Custom', 'Playlist')),
+    media_type      TEXT,
+    match_key       TEXT, -- the folded name by which a Series is found again
+    title           TEXT NOT NULL,
+    sort_title      TEXT NOT NULL,
+    created_at      TEXT NOT NULL,
+    updated_at      TEXT NOT NULL
+);
+CREATE INDEX collections_by_title ON collections (collection_type, sort_title, id);
+CREATE UNIQUE INDEX collections_identity ON collections (media_type, match_key) WHERE match_key IS NOT NULL;
+
+CREATE TRIGGER search_goes_with_collection AFTER DELETE ON collections BEGIN
+    DELETE FROM collection_search_index WHERE rowid = old.search_key;
+END;
+
+CREATE TABLE data_store_upgrades (
+    number         INTEGER PRIMARY KEY,
+    name           TEXT NOT NULL,
+    fingerprint    TEXT NOT NULL, -- SHA-256 of the step's file
+    applied_at     TEXT NOT NULL,
+    engine_version TEXT NOT NULL
+);
+
+CREATE TABLE editions (
+    id         BLOB PRIMARY KEY,
+    work_id    BLOB NOT NULL REFERENCES works (id),
+    match_key  TEXT, -- what its files share; NULL when it is one file's alone
+    title      TEXT,
+    is_extra   INTEGER NOT NULL,
+    sort_order INTEGER NOT NULL, -- the lowest is the one that plays unless another is chosen
+    created_at TEXT NOT NULL,
+    UNIQUE (work_id, match_key)
+) WITHOUT ROWID;
+
+CREATE TABLE entity_assets (
+    id            BLOB PRIMARY KEY,
+    entity_id     BLOB NOT NULL,
+    asset_type    TEXT NOT NULL CHECK (asset_type IN ('CoverArt', 'Background')),
+    source        TEXT NOT NULL CHECK (source IN ('folder', 'embedded', 'frame', 'generated')),
+    origin_id     BLOB, -- the file or directory that offered it, as for claims
+    -- The picture, or the file that holds it, and a digest of its size and time.
+    folder_id     BLOB REFERENCES library_folders ON DELETE CASCADE,
+    source_path   TEXT,
+    source_stamp  INTEGER,
+    -- Of its small copy, measured when first asked for.
+    width_px      INTEGER,
+    height_px     INTEGER,
+    primary_hex   TEXT,
+    secondary_hex TEXT,
+    accent_hex    TEXT
+) WITHOUT ROWID;
+CREATE INDEX entity_assets_entity ON entity_assets (entity_id);
+
+CREATE TABLE households (
+    id         BLOB PRIMARY KEY,
+    name       TEXT NOT NULL,
+    is_default INTEGER NOT NULL DEFAULT 0, -- the server administrator's own
+    created_at TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX households_default ON households (is_default) WHERE is_default;
+
+CREATE TABLE ingestion_log (
+    id              BLOB PRIMARY KEY,
+    directory_id    BLOB NOT NULL REFERENCES library_directories ON DELETE CASCADE,
+    file_name       TEXT NOT NULL, -- empty when the directory itself is at fault
+    outcome_reason  TEXT NOT NULL,
+    -- The file as it was. NULL when the disk failed, so that it is tried again.
+    file_size_bytes INTEGER,
+    modified_ns     INTEGER,
+    created_at      TEXT NOT NULL,
+    UNIQUE (directory_id, file_name)
+) WITHOUT ROWID;
+
+CREATE TABLE libraries (
+    id          BLOB PRIMARY KEY,
+    name        TEXT NOT NULL,
+    kind        TEXT NOT NULL,
+    area        TEXT NOT NULL CHECK (area IN ('read', 'watch', 'listen')),
+    access_mode TEXT NOT NULL DEFAULT 'standard' CHECK (access_mode IN ('standard', 'selected')),
+    created_at  TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE library_directories (
+    id           BLOB PRIMARY KEY,
+    folder_id    BLOB NOT NULL REFERENCES library_folders,
+    path         TEXT NOT NULL, -- within the folder, with slashes; '.' is the folder itself
+    -- Digests of names, sizes and times, written once all that they cover is stored.
+    signature    INTEGER NOT NULL DEFAULT 0, -- of everything a scan would read here
+    sidecars     INTEGER NOT NULL DEFAULT 0, -- of the sidecars alone
+    file_count   INTEGER NOT NULL DEFAULT 0,
+    failed_count INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (folder_id, path)
+) WITHOUT ROWID;
+
+CREATE TABLE library_folders (
+    id              BLOB PRIMARY KEY,
+    library_id      BLOB REFERENCES libraries, -- NULL: mixed, each file is sorted by what it is
+    path            TEXT NOT NULL UNIQUE,      -- absolute, in the file system's own bytes
+    -- Set when it is removed. The row stays while another folder contains it,
+    -- so that the outer folder's scan does not bring its files back.
+    removed_at      TEXT,
+    offline_since   TEXT,
+    last_scanned_at TEXT,
+    created_at      TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE library_profile_grants (
+    library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    created_at TEXT NOT NULL,
+    PRIMARY KEY (library_id, profile_id)
+) WITHOUT ROWID;
+
+CREATE TABLE media_asset_chapters (
+    asset_id      BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    chapter_index INTEGER NOT NULL,
+    start_ms      INTEGER NOT NULL,
+    title         TEXT NOT NULL,
+    PRIMARY KEY (asset_id, chapter_index)
+) WITHOUT ROWID;
+
+CREATE TABLE media_asset_coverage (
+    asset_id      BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    work_id       BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    position      INTEGER NOT NULL,
+    start_seconds REAL,
+    end_seconds   REAL,
+    source        TEXT NOT NULL CHECK (source IN ('filename', 'chapters', 'cue_sheet', 'manual', 'provider_runtime')),
+    PRIMARY KEY (asset_id, work_id),
+    UNIQUE (asset_id, position)
+) WITHOUT ROWID;
+CREATE INDEX media_asset_coverage_work ON media_asset_coverage (work_id);
+
+CREATE TABLE media_assets (
+    id              BLOB PRIMARY KEY,
+    edition_id      BLOB NOT NULL REFERENCES editions,
+    directory_id    BLOB NOT NULL REFERENCES library_directories,
+    file_name       TEXT NOT NULL, -- in the file system's own bytes
+    file_size_bytes INTEGER NOT NULL,
+    modified_ns     INTEGER NOT NULL,
+    sample_hash     INTEGER NOT NULL, -- of the size and a few blocks: enough to pair a move
+    fingerprint     TEXT,             -- SHA-256, filled in later
+    container       TEXT NOT NULL,
+    part_order      INTEGER NOT NULL, -- within its edition
+    part_title      TEXT,
+    duration_sec    REAL,
+    page_count      INTEGER,
+    width_px        INTEGER,
+    height_px       INTEGER,
+    streams         TEXT, -- JSON
+    replay_gain     TEXT, -- JSON
+    ingested_at     TEXT NOT NULL,
+    missing_since   TEXT,
+    UNIQUE (directory_id, file_name)
+) WITHOUT ROWID;
+CREATE INDEX media_assets_edition ON media_assets (edition_id);
+CREATE INDEX media_assets_fingerprint ON media_assets (fingerprint) WHERE fingerprint IS NOT NULL;
+CREATE INDEX media_assets_missing ON media_assets (missing_since) WHERE missing_since IS NOT NULL;
+CREATE INDEX media_assets_sample ON media_assets (sample_hash);
+
+CREATE TABLE media_inspection_holds (
+    asset_id BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,
+    tool_id  TEXT NOT NULL,
+    held_at  TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE metadata_claims (
+    entity_id       BLOB NOT NULL,
+    field_key       TEXT NOT NULL,
+    source_id       TEXT NOT NULL, -- 'person', 'tags', 'sidecar', 'name', or a provider
+    origin_id       BLOB NOT NULL, -- the file or directory that made the claim, else empty
+    value           TEXT NOT NULL,
+    ordinal         INTEGER NOT NULL, -- its place among values stated together
+    confidence      REAL NOT NULL,
+    is_user_lock    INTEGER NOT NULL,
+    created_at      TEXT NOT NULL,
+    confirmed_at    TEXT, -- when it was last repeated
+    PRIMARY KEY (entity_id, field_key, source_id, origin_id, value)
+) WITHOUT ROWID;
+
+CREATE TABLE nsfw_session_unlocks (
+    session_id  BLOB PRIMARY KEY REFERENCES auth_sessions ON DELETE CASCADE,
+    profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    unlocked_at TEXT NOT NULL,
+    expires_at  TEXT -- NULL is never
+) WITHOUT ROWID;
+
+CREATE TABLE person_roles (
+    work_id   BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    ordinal   INTEGER NOT NULL,
+    person_id BLOB NOT NULL REFERENCES persons (id),
+    role      TEXT NOT NULL,
+    PRIMARY KEY (work_id, ordinal)
+) WITHOUT ROWID;
+CREATE INDEX person_roles_person ON person_roles (person_id);
+
+CREATE VIRTUAL TABLE person_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+
+CREATE TABLE persons (
+    search_key INTEGER PRIMARY KEY,
+    id         BLOB NOT NULL UNIQUE,
+    match_key  TEXT NOT NULL UNIQUE, -- the same for spellings of one name
+    name       TEXT NOT NULL
+);
+
+CREATE TRIGGER search_goes_with_person AFTER DELETE ON persons BEGIN
+    DELETE FROM person_search_index WHERE rowid = old.search_key;
+END;
+
+CREATE TABLE playlist_files (
+    directory_id  BLOB NOT NULL REFERENCES library_directories ON DELETE CASCADE,
+    file_name     TEXT NOT NULL,
+    title         TEXT NOT NULL,
+    entries       TEXT NOT NULL, -- a JSON array of the locations as written
+    is_matched    INTEGER NOT NULL,
+    collection_id BLOB REFERENCES collections (id) ON DELETE SET NULL,
+    PRIMARY KEY (directory_id, file_name)
+) WITHOUT ROWID;
+CREATE INDEX playlist_files_collection ON playlist_files (collection_id) WHERE collection_id IS NOT NULL;
+
+CREATE TABLE profile_feature_grants (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    feature_id TEXT NOT NULL CHECK (feature_id IN ('read', 'watch', 'listen', 'view')),
+    granted_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, feature_id)
+) WITHOUT ROWID;
+
+CREATE TABLE profile_library_hidden (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
+    created_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, library_id)
+) WITHOUT ROWID;
+
+CREATE TABLE profiles (
+    id                          BLOB PRIMARY KEY,
+    household_id                BLOB NOT NULL REFERENCES households,
+    display_name                TEXT NOT NULL,
+    avatar_color                TEXT NOT NULL,
+    role                        TEXT NOT NULL CHECK (role IN ('Administrator', 'StandardUser', 'RestrictedProfile')),
+    is_server_admin             INTEGER NOT NULL DEFAULT 0,
+    is_household_admin          INTEGER NOT NULL DEFAULT 0,
+    content_limit               INTEGER CHECK (content_limit BETWEEN 0 AND 17), -- an age; NULL is everything
+    content_limit_allow_unrated INTEGER NOT NULL DEFAULT 0,
+    created_at                  TEXT NOT NULL,
+    CHECK (role <> 'RestrictedProfile' OR NOT (is_server_admin OR is_household_admin))
+) WITHOUT ROWID;
+
+CREATE TABLE river_job (
+    id            INTEGER PRIMARY KEY AUTOINCREMENT,
+    args          BLOB NOT NULL DEFAULT (jsonb('{}')),
+    attempt       INTEGER NOT NULL DEFAULT 0,
+    attempted_at  TIMESTAMP,
+    attempted_by  BLOB,
+    created_at    TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    errors        BLOB,
+    finalized_at  TIMESTAMP,
+    kind          TEXT NOT NULL,
+    max_attempts  INTEGER NOT NULL DEFAULT 25,
+    metadata      BLOB NOT NULL DEFAULT (jsonb('{}')),
+    priority      INTEGER NOT NULL DEFAULT 1,
+    queue         TEXT NOT NULL DEFAULT 'default',
+    state         TEXT NOT NULL DEFAULT 'available',
+    scheduled_at  TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    tags          BLOB NOT NULL DEFAULT (jsonb('[]')),
+    unique_key    BLOB,
+    unique_states INTEGER
+);
+CREATE INDEX river_job_kind ON river_job (kind);
+CREATE INDEX river_job_prioritized_fetching_index ON river_job (state, queue, priority, scheduled_at, id);
+CREATE INDEX river_job_state_and_finalized_at_index ON river_job (state, finalized_at) WHERE finalized_at IS NOT NULL;
+CREATE UNIQUE INDEX river_job_unique_idx ON river_job (unique_key)
+    WHERE unique_key IS NOT NULL AND unique_states IS NOT NULL AND CASE state
+        WHEN 'available' THEN unique_states & (1 << 0)
+        WHEN 'cancelled' THEN unique_states & (1 << 1)
+        WHEN 'completed' THEN unique_states & (1 << 2)
+        WHEN 'discarded' THEN unique_states & (1 << 3)
+        WHEN 'pending'   THEN unique_states & (1 << 4)
+        WHEN 'retryable' THEN unique_states & (1 << 5)
+        WHEN 'running'   THEN unique_states & (1 << 6)
+        WHEN 'scheduled' THEN unique_states & (1 << 7)
+        ELSE 0
+    END >= 1;
+
+CREATE TABLE river_leader (
+    elected_at TIMESTAMP NOT NULL,
+    expires_at TIMESTAMP NOT NULL,
+    leader_id  TEXT NOT NULL,
+    name       TEXT PRIMARY KEY NOT NULL DEFAULT 'default'
+);
+
+CREATE TABLE river_notification (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    created_at TIMESTAMP NOT NULL DEFAULT (datetime('now', 'subsec')),
+    payload    TEXT NOT NULL,
+    topic      TEXT NOT NULL
+);
+CREATE INDEX river_notification_created_at_idx ON river_notification (created_at);
+CREATE INDEX river_notification_topic_id_idx ON river_notification (topic, id);
+
+CREATE TABLE river_queue (
+    name       TEXT PRIMARY KEY NOT NULL,
+    created_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    metadata   BLOB NOT NULL DEFAULT (jsonb('{}')),
+    paused_at  TIMESTAMP,
+    updated_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+
+CREATE VIRTUAL TABLE search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+
+CREATE TABLE setup_codes (
+    id              BLOB PRIMARY KEY,
+    code_hash       TEXT NOT NULL,
+    failed_attempts INTEGER NOT NULL DEFAULT 0,
+    created_at      TEXT NOT NULL,
+    expires_at      TEXT NOT NULL,
+    consumed_at     TEXT,
+    invalidated_at  TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE sign_in_attempts (
+    email_hash           TEXT NOT NULL,
+    origin               TEXT NOT NULL,
+    failed_attempt_count INTEGER NOT NULL,
+    last_attempt_at      TEXT NOT NULL,
+    PRIMARY KEY (origin, email_hash)
+) WITHOUT ROWID;
+
+CREATE TABLE sign_in_links (
+    token_hash TEXT PRIMARY KEY,
+    account_id BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    expires_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE storage_metadata (
+    key   TEXT PRIMARY KEY,
+    value TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE text_tracks (
+    id               BLOB PRIMARY KEY,
+    asset_id         BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    kind             TEXT NOT NULL CHECK (kind IN ('subtitles', 'lyrics')),
+    file_name        TEXT NOT NULL, -- empty for lyrics in the tags
+    language         TEXT,
+    title            TEXT,
+    forced           INTEGER NOT NULL,
+    hearing_impaired INTEGER NOT NULL,
+    UNIQUE (asset_id, file_name)
+) WITHOUT ROWID;
+
+CREATE TABLE unmatched_assets (
+    asset_id           BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,
+    reason             TEXT NOT NULL CHECK (reason IN ('no_identity', 'no_youtube_id')),
+    first_unmatched_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE user_states (
+    profile_id       BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id          BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id         BLOB REFERENCES media_assets ON DELETE SET NULL,
+    last_child_id    BLOB REFERENCES works (id) ON DELETE SET NULL,
+    position_seconds REAL,
+    cfi              TEXT,
+    page             INTEGER,
+    percent          REAL NOT NULL CHECK (percent BETWEEN 0 AND 100),
+    finished         INTEGER NOT NULL,
+    updated_at       TEXT NOT NULL,
+    PRIMARY KEY (profile_id, work_id)
+) WITHOUT ROWID;
+CREATE INDEX user_states_asset ON user_states (asset_id) WHERE asset_id IS NOT NULL;
+CREATE INDEX user_states_child ON user_states (last_child_id) WHERE last_child_id IS NOT NULL;
+CREATE INDEX user_states_recent ON user_states (profile_id, updated_at);
+CREATE INDEX user_states_work ON user_states (work_id);
+
+CREATE TABLE vault_libraries (
+    library_id BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
+    created_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE VIEW work_owned_assets (work_id, edition_id, asset_id, is_covered) AS
+    SELECT e.work_id, e.id, a.id, 0
+    FROM editions e JOIN media_assets a ON a.edition_id = e.id
+    UNION ALL
+    SELECT c.work_id, a.edition_id, a.id, 1
+    FROM media_asset_coverage c
+    JOIN media_assets a ON a.id = c.asset_id
+    JOIN editions e ON e.id = a.edition_id
+    WHERE e.work_id <> c.work_id;
+
+CREATE TABLE works (
+    search_key     INTEGER PRIMARY KEY,
+    id             BLOB NOT NULL UNIQUE,
+    library_id     BLOB NOT NULL REFERENCES libraries,
+    parent_id      BLOB REFERENCES works (id),
+    work_type      TEXT NOT NULL,
+    media_type     TEXT NOT NULL,
+    match_key      TEXT NOT NULL, -- what its files call it, unique among its siblings
+    collection_id  BLOB REFERENCES collections (id),
+    title          TEXT NOT NULL,
+    sort_title     TEXT NOT NULL,
+    original_title TEXT,
+    creators       TEXT NOT NULL,    -- a JSON array of names
+    edition_label  TEXT,
+    year           INTEGER NOT NULL, -- its own or its parent's; 0 is unknown
+    position       REAL,
+    disc           INTEGER,
+    ordinal_sort   REAL NOT NULL,
+    rating_age     INTEGER NOT NULL, -- the higher of its own and its parent's; -1 is unrated
+    duration_sec   REAL,
+    artwork_id     BLOB, -- the preferred rows of entity_assets; NULL takes the parent's
+    backdrop_id    BLOB,
+    added_at       TEXT NOT NULL, -- when it, or its newest child, arrived
+    created_at     TEXT NOT NULL,
+    updated_at     TEXT NOT NULL,
+    ready_at       TEXT, -- the only gate: NULL is on no shelf
+    first_ready_at TEXT
+);
+CREATE INDEX works_by_added ON works (library_id, rating_age, work_type, added_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX works_by_title ON works (library_id, rating_age, work_type, sort_title, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id) WHERE ready_at IS NOT NULL;
+CREATE UNIQUE INDEX works_children ON works (parent_id, match_key) WHERE parent_id IS NOT NULL;
+CREATE INDEX works_in_series ON works (collection_id) WHERE collection_id IS NOT NULL;
+CREATE UNIQUE INDEX works_top_level ON works (library_id, match_key) WHERE parent_id IS NULL;
+
+CREATE TRIGGER artwork_goes_with_work AFTER DELETE ON works BEGIN
+    DELETE FROM entity_assets WHERE entity_id = old.id;
+END;
+
+CREATE TRIGGER metadata_goes_with_work AFTER DELETE ON works BEGIN
+    DELETE FROM metadata_claims WHERE entity_id = old.id;
+    DELETE FROM canonical_values WHERE entity_id = old.id;
+    DELETE FROM canonical_value_arrays WHERE entity_id = old.id;
+    DELETE FROM bridge_ids WHERE entity_id = old.id;
+END;
+
+CREATE TRIGGER search_goes_with_work AFTER DELETE ON works BEGIN
+    DELETE FROM search_index WHERE rowid = old.search_key;
+END;
