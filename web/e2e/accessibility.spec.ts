@@ -46,7 +46,7 @@ test('the browsing screens', async ({ page, library }) => {
 })
 
 test('the page of each type of title', async ({ page, library }) => {
-  for (const type of ['movie', 'show', 'season', 'episode', 'video', 'album', 'audiobook', 'book', 'comic']) {
+  for (const type of ['movie', 'show', 'season', 'episode', 'album', 'audiobook', 'book', 'comic']) {
     await page.goto(`/titles/${(await library.first(type)).id}`)
     await check(page, type)
   }

@@ -17,7 +17,7 @@ async function choose(page: Page, menu: RegExp, item: string) {
   await expect(page.getByRole('menu')).toBeHidden()
 }
 
-test('Home features titles, and Recently Added narrows to the chosen types', async ({ page, library }) => {
+test('Home features titles, and Recently added narrows to the chosen types', async ({ page, library }) => {
   const { hero } = await library.send('GET', 'home')
   await page.goto('/')
   await expect(page).toHaveTitle('Home · Alcove')
@@ -35,7 +35,7 @@ test('Home features titles, and Recently Added narrows to the chosen types', asy
   await page.getByRole('button', { name: 'Previous title' }).click()
   await expect(featured).toHaveText(hero.at(-1).work.title)
 
-  const recent = region(page, 'Recently Added')
+  const recent = region(page, 'Recently added')
   await recent.getByRole('button', { name: 'Shows' }).click()
   await recent.getByRole('button', { name: 'Audiobooks' }).click()
   await expectCards(
@@ -58,7 +58,7 @@ test('a title under way shows in Continue until it is marked finished', async ({
   expect((await library.progress(film.id)).finished).toBe(true)
 
   await page.goBack()
-  await expect(region(page, 'Recently Added')).toBeVisible()
+  await expect(region(page, 'Recently added')).toBeVisible()
   await expect(region(page, 'Continue')).toBeHidden()
 })
 

@@ -42,6 +42,7 @@ test('signing in leads to the page that was asked for, and signing out ends it',
   await expect(page.getByRole('alert')).toBeVisible()
   await signIn(page)
   await expect(page).toHaveURL('/search?q=tide')
+  await expect(page.getByRole('heading', { name: 'Nothing found' })).toBeVisible()
 
   await page.context().clearCookies()
   await page.getByRole('link', { name: 'Collections' }).click()

@@ -101,6 +101,22 @@ test('a comic shows spreads, reads ahead, resumes and leads to the next issue', 
   expect((await library.progress(comic.id)).finished).toBe(true)
 })
 
+test('at full width, Space goes down the page before it turns it', async ({ page, library }) => {
+  await page.goto(`/open/${(await library.first('comic', 'First Panels')).id}`)
+  await page.getByRole('button', { name: 'Page layout' }).click()
+  await page.getByRole('menuitemradio', { name: 'Full width' }).click()
+  await expect(page.getByRole('menu')).toBeHidden()
+  await expectAccessible(page)
+  const pages = page.getByRole('region', { name: 'Pages' })
+  await pages.press('Space')
+  await expect(pages).toHaveJSProperty('scrollTop', 720)
+  await pages.press('Space')
+  expect(await pagesOnScreen(page)).toEqual([1])
+  await pages.press('Space')
+  await expect.poll(() => pagesOnScreen(page)).toEqual([2])
+  await expect(pages).toHaveJSProperty('scrollTop', 0)
+})
+
 test('manga runs from right to left', async ({ page, library }) => {
   await page.goto(`/open/${(await library.first('comic', 'From the Right')).id}`)
   await expect.poll(() => pagesOnScreen(page)).toEqual([1])

@@ -8,13 +8,16 @@ import { bookFrame, pagesOnScreen, scrub, slider, sliderValue, textOnScreen } fr
 
 const folder = resolve(import.meta.dirname, '../../../../shared/samples')
 const listing = join(folder, 'expected.jsonl')
-const formats = /\.(mp3|flac|m4a|m4b|ogg|opus|wav|mp4|mkv|webm|epub|cbz)$/i
+const formats = /\.(mp3|flac|m4a|m4b|ogg|opus|wav|mp4|mkv|webm|epub|mobi|azw3|fb2|cbz|cbr|cb7|pdf)$/i
 const lines = existsSync(listing) ? readFileSync(listing, 'utf8').trim().split('\n') : []
 const samples = lines
   .map((line): { path: string; kind: string; whole?: boolean; expect: { encrypted?: boolean } } =>
     JSON.parse(line),
   )
-  .filter(({ path, kind, expect }) => formats.test(path) && kind !== 'photos' && !expect.encrypted)
+  .filter(
+    ({ path, kind, expect }) =>
+      formats.test(path) && !['photos', 'documents'].includes(kind) && !expect.encrypted,
+  )
 
 /** Its archive holds none of the chapters that its package lists, so it can only open to say that. */
 const hollowBook = 'epub-epee-et-mort.epub'
@@ -91,12 +94,12 @@ async function expectToPlay(page: Page, library: Library, { work, file }: Found)
 
 async function expectToOpen(page: Page, { work, file }: Found) {
   await page.goto(`/open/${work.id}?edition=${file.edition_id}`)
-  if (file.container === 'cbz') return expect.poll(() => pagesOnScreen(page)).toEqual([1])
+  if (file.pages) return expect.poll(() => pagesOnScreen(page)).toEqual([1])
   if (file.name === hollowBook) return expect(await textOnScreen(page)).toContain('missing or damaged')
   await bookFrame(page)
   const start = await sliderValue(slider(page))
-  await scrub(slider(page), 0.6)
-  if (start < 50) await expect.poll(() => sliderValue(slider(page))).toBeGreaterThan(50)
+  await scrub(slider(page), 0.5)
+  if (start < 40) await expect.poll(() => sliderValue(slider(page))).toBeGreaterThan(40)
   const [text, frame] = [await textOnScreen(page), await bookFrame(page)]
   expect(text).not.toContain('missing or damaged')
   if (!text) await expect(frame.locator('img, svg').first()).toBeVisible()

@@ -16,6 +16,7 @@ export function createQueryClient(): QueryClient {
         gcTime: 6 * 60 * 60_000,
         // The server is often on this very machine, so the browser being offline says nothing.
         networkMode: 'always',
+        refetchOnReconnect: true,
         retry: (failures, error) => failures < 1 && !isRefusal(error),
       },
       mutations: { networkMode: 'always' },

@@ -139,11 +139,15 @@ interface ShelfProps {
 }
 
 export function WorkShelf({ id, works, note }: ShelfProps) {
+  const tallest = frameFor(works.map((work) => work.type))
+  // As tall as a poster, a wide picture would be wider than a phone.
+  const frameOf = ({ type }: Work) =>
+    tallest === 'poster' && shapeOf(type) === 'wide' ? 'square' : shapeOf(type)
   return (
-    <Shelf id={id} shape={frameFor(works.map((work) => work.type))}>
+    <Shelf id={id} shape={tallest}>
       {works.map((work) => (
-        <ShelfItem key={work.id} shape={shapeOf(work.type)}>
-          <WorkCard work={work} note={note?.(work)} />
+        <ShelfItem key={work.id} shape={frameOf(work)}>
+          <WorkCard work={work} frame={frameOf(work)} note={note?.(work)} />
         </ShelfItem>
       ))}
     </Shelf>

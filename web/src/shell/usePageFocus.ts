@@ -20,8 +20,7 @@ export function usePageFocus() {
       if (!content || !fromLocation || !pathChanged || content.contains(document.activeElement)) return
       content.focus({ preventScroll: true })
       const href = leftBy.get(toLocation.state.__TSR_key)
-      // By the next frame the page has scrolled back and a grid has drawn the rows that are there.
-      if (href) requestAnimationFrame(() => linkInView(content, href)?.focus({ preventScroll: true }))
+      if (href) returnTo(content, href)
     })
     return () => {
       stopLeaving()
@@ -30,6 +29,16 @@ export function usePageFocus() {
   }, [router])
 
   return main
+}
+
+/** Looks for a few frames, since a grid draws its rows only after the page has scrolled back. */
+function returnTo(content: HTMLElement, href: string, framesLeft = 20) {
+  requestAnimationFrame(() => {
+    if (document.activeElement !== content) return
+    const link = linkInView(content, href)
+    if (link) link.focus({ preventScroll: true })
+    else if (framesLeft > 0) returnTo(content, href, framesLeft - 1)
+  })
 }
 
 function linkInView(content: HTMLElement, href: string): HTMLElement | undefined {

@@ -26,6 +26,14 @@ export function iconButtonClass({ variant = 'ghost', size }: ButtonLook = {}): s
   return classes(buttonClass({ variant, size }), styles.round)
 }
 
+/**
+ * A pending button keeps the focus and ignores presses. React Aria's own version of this leaves
+ * announcements in the page that point at nothing once the button has gone with its form.
+ */
+function whilePending({ isPending, ...props }: AriaButtonProps): AriaButtonProps {
+  return isPending ? { ...props, type: 'button', onPress: undefined, 'aria-disabled': true } : props
+}
+
 export function Button({
   variant,
   size,
@@ -36,7 +44,7 @@ export function Button({
   ...props
 }: BaseProps & { icon?: LucideIcon; children: ReactNode }) {
   return (
-    <AriaButton {...props} className={classes(buttonClass({ variant, size }), className)}>
+    <AriaButton {...whilePending(props)} className={classes(buttonClass({ variant, size }), className)}>
       {props.isPending ? (
         <Spinner label="Working" />
       ) : (
@@ -58,7 +66,7 @@ export function IconButton({
 }: BaseProps & { icon: LucideIcon; label: string }) {
   return (
     <AriaButton
-      {...props}
+      {...whilePending(props)}
       aria-label={label}
       className={classes(iconButtonClass({ variant, size }), className)}
     >

@@ -51,7 +51,7 @@ export function Shelf({ id, shape, children }: Props) {
   )
 
   return (
-    <div className={classes(styles.shelf, styles[shape])}>
+    <div data-shelf className={classes(styles.shelf, styles[shape])}>
       <div ref={scroller} data-scroll-restoration-id={`shelf-${id}`} className={styles.scroller}>
         <ul className={styles.cards}>{children}</ul>
       </div>

@@ -63,7 +63,8 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
 
   function onPointer({ pointerType: type, target }: PointerEvent) {
     pointerType.current = type
-    if (type === 'mouse' || target !== playback.media) wake()
+    const onScreen = target === playback.media || target === playback.media.parentElement
+    if (type === 'mouse' || !onScreen) wake()
   }
 
   return (

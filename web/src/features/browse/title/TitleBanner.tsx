@@ -4,15 +4,17 @@ import { Fragment, useState } from 'react'
 import type { Work, WorkDetail } from '../../../api/types'
 import { Banner, BannerCover, BannerFacts, BannerHeading, BannerProgress } from '../../../catalog/Banner'
 import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
+import { shapeOf } from '../../../ui/Artwork'
 import { filesOf, headlineFacts, isOffline, leadCredits } from './facts'
 import { TitleActions } from './TitleActions'
 import styles from './TitleBanner.module.css'
 
 export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Work[] }) {
   const credits = leadCredits(work)
-  const ownBackdrop = work.backdrop_id === work.artwork_id ? null : work.backdrop_id
+  // A wide cover is a scene already, and it pushes the words over where a backdrop would be.
+  const backdropId = shapeOf(work.type) === 'wide' ? null : work.backdrop_id
   return (
-    <Banner artworkId={work.artwork_id} backdropId={ownBackdrop} picture={<BannerCover work={work} />}>
+    <Banner artworkId={work.artwork_id} backdropId={backdropId} picture={<BannerCover work={work} />}>
       <BannerHeading eyebrow={<Eyebrow work={work} />} title={work.title} />
       <p className={styles.creators}>
         {credits.length === 0 && work.creators.join(', ')}

@@ -97,7 +97,7 @@ export function PageReader({ work, file, count, saved }: Props) {
       work={work}
       theme="dark"
       showControls={showControls}
-      className={styles.reader}
+      className={classes(styles.reader, showControls && styles.betweenBars)}
       actions={menu}
       footer={
         <ReaderFooter rightToLeft={rightToLeft} onTurn={turn} place={`${shown.join('–')} / ${count}`}>
