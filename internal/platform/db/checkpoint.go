@@ -36,16 +36,16 @@ func (s *Store) RunCheckpoints(ctx context.Context, log *slog.Logger) error {
 			return nil
 		case <-ticker.C:
 		}
-		err := s.checkpoint(ctx, checkpointer.raw)
+		err := s.checkpoint(ctx, checkpointer.raw, restartPastPages)
 		if err != nil && ctx.Err() == nil && !errors.Is(err, sqlite3.BUSY) {
 			log.Warn("checkpoint failed", "error", err)
 		}
 	}
 }
 
-func (s *Store) checkpoint(ctx context.Context, checkpointer *sqlite3.Conn) error {
+func (s *Store) checkpoint(ctx context.Context, checkpointer *sqlite3.Conn, restartPast int) error {
 	pages, _, err := checkpointer.WALCheckpoint("main", sqlite3.CHECKPOINT_PASSIVE)
-	if err != nil || pages < restartPastPages {
+	if err != nil || pages < restartPast {
 		return err
 	}
 	// Under steady writing the log never gets the pause that it needs to start over.

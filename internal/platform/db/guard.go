@@ -28,20 +28,26 @@ func (e *RefusedError) Error() string {
 		e.Path, e.Reason)
 }
 
+func refused(err error) bool {
+	_, is := errors.AsType[*RefusedError](err)
+	return is
+}
+
 // prepare leaves the store up to date, and locked if that was asked for. Nothing
 // is created, upgraded or set aside except under the lock.
 func (s *Store) prepare(ctx context.Context, options Options, steps []step) error {
-	upToDate := func() bool {
+	if !options.Exclusive {
+		// A refusal needs no lock, and says more than that the store is in use.
 		applied, err := inspect(s.path, steps)
-		return err == nil && applied == len(steps)
-	}
-	if !options.Exclusive && upToDate() {
-		return nil
+		if (err == nil && applied == len(steps)) || (refused(err) && !options.Reset) {
+			return err
+		}
 	}
 	waiting, cancel := context.WithTimeout(ctx, lockPatience)
 	defer cancel()
 	if _, err := s.lock.TryLockContext(waiting, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		if !options.Exclusive && upToDate() {
+		// A server that was starting may have upgraded it meanwhile.
+		if applied, err := inspect(s.path, steps); err == nil && applied == len(steps) && !options.Exclusive {
 			return nil
 		}
 		return ErrInUse
@@ -53,7 +59,7 @@ func (s *Store) prepare(ctx context.Context, options Options, steps []step) erro
 	}
 
 	applied, err := inspect(s.path, steps)
-	if _, refused := errors.AsType[*RefusedError](err); refused && options.Reset {
+	if refused(err) && options.Reset {
 		applied, err = 0, setAside(s.path)
 	}
 	if err != nil || applied == len(steps) {
@@ -68,8 +74,12 @@ func inspect(path string, steps []step) (applied int, err error) {
 		return 0, nil
 	}
 	defer func() {
-		if errors.Is(err, sqlite3.NOTADB) || errors.Is(err, sqlite3.CORRUPT) {
+		switch {
+		case errors.Is(err, sqlite3.NOTADB), errors.Is(err, sqlite3.CORRUPT):
 			err = &RefusedError{path, "is damaged or is not a database"}
+		case errors.Is(err, sqlite3.ERROR), // a table or column that every store has is not there
+			errors.Is(err, sqlite3.READONLY_ROLLBACK): // no store has a rollback journal
+			err = &RefusedError{path, "is not an Alcove store"}
 		}
 	}()
 	c, err := connect(path, sqlite3.OPEN_READONLY)
@@ -78,22 +88,17 @@ func inspect(path string, steps []step) (applied int, err error) {
 	}
 	defer c.close() //nolint:errcheck // read-only
 
-	var tables, ours int
-	err = c.Query(`
-		SELECT count(*), count(*) FILTER (WHERE name IN ('storage_metadata', 'data_store_upgrades'))
-		FROM sqlite_schema`).Scan(&tables, &ours)
-	if err != nil || tables == 0 {
+	if used, err := c.Query(`SELECT 1 FROM sqlite_schema`).Exists(); !used || err != nil {
 		return 0, err
 	}
-	var epoch string
-	if ours == 2 {
-		_, err := c.Query(`SELECT value FROM storage_metadata WHERE key = 'storage_epoch'`).Find(&epoch)
-		if err != nil && !errors.Is(err, sqlite3.ERROR) { // ERROR: the table has other columns
-			return 0, err
-		}
-	}
-	if epoch != storageEpoch {
+	epoch, err := Recall(c, "storage_epoch")
+	switch {
+	case err != nil:
+		return 0, err
+	case epoch == "":
 		return 0, &RefusedError{path, "is not an Alcove store"}
+	case epoch != storageEpoch:
+		return 0, &RefusedError{path, fmt.Sprintf("is of the storage epoch %q, not this version's %q", epoch, storageEpoch)}
 	}
 
 	had, err := Collect(c.Query(`SELECT number, fingerprint FROM data_store_upgrades ORDER BY number`),

@@ -57,10 +57,14 @@ func upgrade(path string, steps []step, applied int, version string) (err error)
 	}
 	defer func() { err = errors.Join(err, c.close()) }() // closing rolls back
 
-	if applied > 0 {
-		if err := snapshot(c, filepath.Join(filepath.Dir(path), "snapshots"), applied); err != nil {
-			return fmt.Errorf("the store was not upgraded, because a snapshot could not be taken first: %w", err)
+	if applied == 0 {
+		// Starting a write-ahead log is itself a write. A kill must not leave a
+		// rollback journal of it, which only a writer could clear.
+		if err := c.raw.Exec(`PRAGMA journal_mode = OFF`); err != nil {
+			return err
 		}
+	} else if err := snapshot(c, filepath.Join(filepath.Dir(path), "snapshots"), applied); err != nil {
+		return fmt.Errorf("the store was not upgraded, because a snapshot could not be taken first: %w", err)
 	}
 	// Foreign keys are checked at the end, so that a step can rebuild a table
 	// without its rows' dependants going with it.
@@ -88,6 +92,8 @@ func upgrade(path string, steps []step, applied int, version string) (err error)
 }
 
 // snapshot copies the store into dir. The copy gets its name only when it is whole.
+// It replaces an earlier one of the same step, so that a server restarted again
+// and again into a failing upgrade does not fill the disk.
 func snapshot(c *conn, dir string, applied int) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
@@ -100,5 +106,5 @@ func snapshot(c *conn, dir string, applied int) error {
 	if err := c.raw.Backup("main", fileURI(draft, "")); err != nil {
 		return err
 	}
-	return os.Rename(draft, filepath.Join(dir, fmt.Sprintf("step-%04d-%s.db", applied, fileTimestamp())))
+	return os.Rename(draft, filepath.Join(dir, fmt.Sprintf("step-%04d.db", applied)))
 }
