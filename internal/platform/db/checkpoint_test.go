@@ -9,52 +9,54 @@ import (
 	"testing"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func TestCheckpointsCopyTheLogIntoTheDatabase(t *testing.T) {
 	s := newStore(t)
 	copied := func() bool {
 		contents, err := os.ReadFile(s.path)
-		must(t, err)
+		testenv.Must(t, err)
 		return bytes.Contains(contents, []byte("needle"))
 	}
-	must(t, s.Write(t.Context(), "", noting("needle")))
-	equal(t, "copied by the commit", copied(), false)
+	testenv.Must(t, s.Write(t.Context(), "", noting("needle")))
+	testenv.Equal(t, "copied by the commit", copied(), false)
 
 	var logged bytes.Buffer
 	ctx, stop := context.WithCancel(t.Context())
 	stopped := make(chan error)
 	go func() { stopped <- s.RunCheckpoints(ctx, slog.New(slog.NewTextHandler(&logged, nil))) }()
-	eventually(t, "the note reached the database file", copied)
+	testenv.Eventually(t, "the note reached the database file", copied)
 	stop()
-	must(t, <-stopped)
-	equal(t, "log", logged.String(), "")
+	testenv.Must(t, <-stopped)
+	testenv.Equal(t, "log", logged.String(), "")
 }
 
 func TestLongLogStartsOverOnceNoReaderNeedsIt(t *testing.T) {
 	s := newStore(t)
 	checkpointer, err := connect(s.path, sqlite3.OPEN_READWRITE)
-	must(t, err)
-	defer func() { must(t, checkpointer.close()) }()
-	must(t, checkpointer.raw.Exec(`PRAGMA schema_version; PRAGMA busy_timeout = 0`))
+	testenv.Must(t, err)
+	defer func() { testenv.Must(t, checkpointer.close()) }()
+	testenv.Must(t, checkpointer.raw.Exec(`PRAGMA schema_version; PRAGMA busy_timeout = 0`))
 	const limitPages = 100
 	logIsEmpty := func() bool {
 		info, err := os.Stat(s.path + "-wal")
-		must(t, err)
+		testenv.Must(t, err)
 		return info.Size() == 0
 	}
 
-	must(t, s.checkpoint(t.Context(), checkpointer.raw, limitPages))
-	equal(t, "a short log is emptied", logIsEmpty(), false)
+	testenv.Must(t, s.checkpoint(t.Context(), checkpointer.raw, limitPages))
+	testenv.Equal(t, "a short log is emptied", logIsEmpty(), false)
 
 	exec(t, s, `INSERT INTO notes VALUES (zeroblob(?))`, limitPages*4096)
-	must(t, s.Read(t.Context()).Query(`SELECT rowid FROM notes`).Each(func(Row) error {
+	testenv.Must(t, s.Read(t.Context()).Query(`SELECT rowid FROM notes`).Each(func(Row) error {
 		if err := s.checkpoint(t.Context(), checkpointer.raw, limitPages); !errors.Is(err, sqlite3.BUSY) {
 			t.Errorf("under a reader: %v", err)
 		}
 		return s.Write(t.Context(), "", noting("the writer is free again"))
 	}))
-	must(t, s.checkpoint(t.Context(), checkpointer.raw, limitPages))
-	equal(t, "a long log is emptied", logIsEmpty(), true)
-	equal(t, "notes", len(notes(t, s)), 2)
+	testenv.Must(t, s.checkpoint(t.Context(), checkpointer.raw, limitPages))
+	testenv.Equal(t, "a long log is emptied", logIsEmpty(), true)
+	testenv.Equal(t, "notes", len(notes(t, s)), 2)
 }

@@ -11,6 +11,8 @@ import (
 	"testing/synctest"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 // killedWhile leaves at path what a kill would, after statements have run on a new database.
@@ -18,13 +20,13 @@ func killedWhile(t *testing.T, path, statements string) {
 	t.Helper()
 	live := filepath.Join(t.TempDir(), "live.db")
 	raw, err := sqlite3.OpenFlags(live, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
-	must(t, err)
+	testenv.Must(t, err)
 	defer raw.Close()
-	must(t, raw.Exec(statements))
+	testenv.Must(t, raw.Exec(statements))
 	for suffix := range bytesOf(t, live) {
 		contents, err := os.ReadFile(live + suffix)
-		must(t, err)
-		must(t, os.WriteFile(path+suffix, contents, 0o600))
+		testenv.Must(t, err)
+		testenv.Must(t, os.WriteFile(path+suffix, contents, 0o600))
 	}
 	if len(bytesOf(t, path)) != 2 {
 		t.Fatal("no log or journal was left")
@@ -47,11 +49,11 @@ func TestUnusableStoresAreRefusedUntouchedAndSetAsideByReset(t *testing.T) {
 		says string
 	}{
 		"not a database": {func(t *testing.T, path string) {
-			must(t, os.WriteFile(path, []byte(strings.Repeat("Dear diary. ", 100)), 0o600))
+			testenv.Must(t, os.WriteFile(path, []byte(strings.Repeat("Dear diary. ", 100)), 0o600))
 		}, "is damaged or is not a database"},
 		"cut short": {func(t *testing.T, path string) {
 			madeBy(makeNotes)(t, path)
-			must(t, os.Truncate(path, 5000))
+			testenv.Must(t, os.Truncate(path, 5000))
 		}, "is damaged or is not a database"},
 		"another program's": {func(t *testing.T, path string) { tamper(t, path, `CREATE TABLE recipes (name)`) }, foreign},
 		"another program's, with our table names": {func(t *testing.T, path string) {
@@ -80,15 +82,15 @@ func TestUnusableStoresAreRefusedUntouchedAndSetAsideByReset(t *testing.T) {
 				if !refused(err) || !strings.HasPrefix(err.Error(), path+" "+c.says) || !strings.Contains(err.Error(), "ALCOVE_STORAGE_RESET=1") {
 					t.Fatalf("got %v", err)
 				}
-				equal(t, "the store's bytes", bytesOf(t, path), before)
+				testenv.Equal(t, "the store's bytes", bytesOf(t, path), before)
 			}
 
-			visit(t, Options{Path: path, Reset: true}, steps, func(s *Store) { equal(t, "notes", notes(t, s), []string{"first"}) })
+			visit(t, Options{Path: path, Reset: true}, steps, func(s *Store) { testenv.Equal(t, "notes", notes(t, s), []string{"first"}) })
 			aside, _ := filepath.Glob(path + ".set-aside-*Z")
 			if len(aside) != 1 {
 				t.Fatalf("set aside: %q", aside)
 			}
-			equal(t, "the bytes set aside", bytesOf(t, aside[0]), before)
+			testenv.Equal(t, "the bytes set aside", bytesOf(t, aside[0]), before)
 		})
 	}
 }
@@ -98,7 +100,7 @@ func TestResetLeavesAUsableStoreAlone(t *testing.T) {
 	visit(t, Options{Path: path}, stepsOf(t, makeNotes), func(s *Store) { exec(t, s, `INSERT INTO notes VALUES ('kept')`) })
 	for _, steps := range [][]step{stepsOf(t, makeNotes), stepsOf(t, makeNotes, makeTags)} {
 		visit(t, Options{Path: path, Reset: true, Exclusive: true}, steps, func(s *Store) {
-			equal(t, "notes", notes(t, s), []string{"first", "kept"})
+			testenv.Equal(t, "notes", notes(t, s), []string{"first", "kept"})
 		})
 	}
 }
@@ -126,7 +128,7 @@ func TestOneProcessHoldsTheLock(t *testing.T) {
 			}
 
 			visit(t, Options{Path: path}, steps, func(command *Store) { exec(t, command, `INSERT INTO notes VALUES ('beside')`) })
-			equal(t, "notes", notes(t, server), []string{"first", "beside"})
+			testenv.Equal(t, "notes", notes(t, server), []string{"first", "beside"})
 			if err := try(Options{Exclusive: true}, steps); !errors.Is(err, ErrInUse) {
 				t.Errorf("a second server, after a command has closed: %v", err)
 			}
@@ -158,6 +160,6 @@ func TestCommandsThatStartTogetherMakeOneStore(t *testing.T) {
 			})
 		}
 		commands.Wait()
-		visit(t, Options{Path: path}, steps, func(s *Store) { equal(t, "notes", notes(t, s), []string{"first"}) })
+		visit(t, Options{Path: path}, steps, func(s *Store) { testenv.Equal(t, "notes", notes(t, s), []string{"first"}) })
 	})
 }

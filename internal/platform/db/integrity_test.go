@@ -5,15 +5,17 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func TestDamageIsFound(t *testing.T) {
 	edit := func(change func(contents []byte)) func(*testing.T, string) {
 		return func(t *testing.T, path string) {
 			contents, err := os.ReadFile(path)
-			must(t, err)
+			testenv.Must(t, err)
 			change(contents)
-			must(t, os.WriteFile(path, contents, 0o600))
+			testenv.Must(t, os.WriteFile(path, contents, 0o600))
 		}
 	}
 	for name, c := range map[string]struct {
@@ -35,7 +37,7 @@ func TestDamageIsFound(t *testing.T) {
 			c.harm(t, options.Path)
 			visit(t, options, steps, func(s *Store) {
 				faults, err := Damage(s.Read(t.Context()))
-				must(t, err)
+				testenv.Must(t, err)
 				if all := strings.Join(faults, "\n"); !strings.Contains(all, c.says) || (all == "") != (c.says == "") {
 					t.Errorf("got %q, want %q", faults, c.says)
 				}
@@ -48,7 +50,7 @@ func TestTablesLeavesOutSQLitesOwn(t *testing.T) {
 	steps := stepsOf(t, `CREATE VIRTUAL TABLE words USING fts5 (text); CREATE VIEW one AS SELECT 1`)
 	visit(t, Options{Path: storePath(t)}, steps, func(s *Store) {
 		tables, err := Tables(s.Read(t.Context()))
-		must(t, err)
-		equal(t, "tables", tables, []string{"application_events", "data_store_upgrades", "storage_metadata", "words"})
+		testenv.Must(t, err)
+		testenv.Equal(t, "tables", tables, []string{"application_events", "data_store_upgrades", "storage_metadata", "words"})
 	})
 }

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite schema.sql from the upgrade steps")
@@ -15,7 +17,7 @@ const schemaHeading = `-- The schema after every step in upgrades/, by table. Ge
 
 func TestSchemaSnapshotIsTrue(t *testing.T) {
 	s, err := Open(t.Context(), Options{Path: storePath(t)})
-	must(t, err)
+	testenv.Must(t, err)
 	defer s.Close()
 	statements := column(t, s.Read(t.Context()), `
 		SELECT iif(type = 'index', '', char(10)) || sql || ';' || char(10) FROM sqlite_schema
@@ -25,10 +27,10 @@ func TestSchemaSnapshotIsTrue(t *testing.T) {
 	schema := schemaHeading + strings.Join(statements, "")
 
 	if *update {
-		must(t, os.WriteFile("schema.sql", []byte(schema), 0o644))
+		testenv.Must(t, os.WriteFile("schema.sql", []byte(schema), 0o644))
 	}
 	committed, err := os.ReadFile("schema.sql")
-	must(t, err)
+	testenv.Must(t, err)
 	if string(committed) != schema {
 		t.Error("schema.sql is not what the upgrade steps make; run: go test ./internal/platform/db -run SchemaSnapshot -update")
 	}

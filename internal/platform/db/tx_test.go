@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func note(tx *Tx, text string) int { return tx.Exec(`INSERT INTO notes VALUES (?)`, text) }
@@ -24,21 +26,21 @@ func noting(text string) func(*Tx) error {
 func TestFirstFailureSticksAndRollsBack(t *testing.T) {
 	s := newStore(t)
 	err := s.Write(t.Context(), "", func(tx *Tx) error {
-		equal(t, "rows changed before", note(tx, "a"), 1)
-		equal(t, "rows changed by the failure", note(tx, "a"), 0)
-		equal(t, "rows changed after", note(tx, "b"), 0)
+		testenv.Equal(t, "rows changed before", note(tx, "a"), 1)
+		testenv.Equal(t, "rows changed by the failure", note(tx, "a"), 0)
+		testenv.Equal(t, "rows changed after", note(tx, "b"), 0)
 		tx.Exec(`another failure`)
 		if _, err := tx.Query(`SELECT 1`).Exists(); !errors.Is(err, sqlite3.CONSTRAINT_UNIQUE) {
 			t.Errorf("a later query: %v", err)
 		}
-		equal(t, "a failed batch yields", tx.ShouldYield(), true)
+		testenv.Equal(t, "a failed batch yields", tx.ShouldYield(), true)
 		return nil
 	})
 	if !errors.Is(err, sqlite3.CONSTRAINT_UNIQUE) || !strings.HasPrefix(err.Error(), "INSERT INTO notes") {
 		t.Errorf("got %v", err)
 	}
-	must(t, s.Write(t.Context(), "", noting("afterwards")))
-	equal(t, "notes", notes(t, s), []string{"afterwards"})
+	testenv.Must(t, s.Write(t.Context(), "", noting("afterwards")))
+	testenv.Equal(t, "notes", notes(t, s), []string{"afterwards"})
 }
 
 func TestErrorOrPanicRollsBack(t *testing.T) {
@@ -52,19 +54,19 @@ func TestErrorOrPanicRollsBack(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	func() {
-		defer func() { equal[any](t, "the panic", recover(), "oops") }()
+		defer func() { testenv.Equal[any](t, "the panic", recover(), "oops") }()
 		_ = s.Write(t.Context(), "", func(tx *Tx) error {
 			note(tx, "panicked")
 			panic("oops")
 		})
 	}()
-	must(t, s.Write(t.Context(), "", noting("afterwards")))
-	equal(t, "notes", notes(t, s), []string{"afterwards"})
+	testenv.Must(t, s.Write(t.Context(), "", noting("afterwards")))
+	testenv.Equal(t, "notes", notes(t, s), []string{"afterwards"})
 }
 
 func TestBeforeCommitRunsLastAndCanFail(t *testing.T) {
 	s := newStore(t)
-	must(t, s.Write(t.Context(), "", func(tx *Tx) error {
+	testenv.Must(t, s.Write(t.Context(), "", func(tx *Tx) error {
 		tx.BeforeCommit(func() { note(tx, "second") })
 		tx.BeforeCommit(func() { note(tx, "third") })
 		return noting("first")(tx)
@@ -76,34 +78,34 @@ func TestBeforeCommitRunsLastAndCanFail(t *testing.T) {
 	if !errors.Is(err, sqlite3.CONSTRAINT) {
 		t.Errorf("got %v", err)
 	}
-	equal(t, "notes", notes(t, s), []string{"first", "second", "third"})
+	testenv.Equal(t, "notes", notes(t, s), []string{"first", "second", "third"})
 }
 
 func TestWriteThatHasBegunOutlivesItsContext(t *testing.T) {
 	s := newStore(t)
 	ctx, cancel := context.WithCancel(t.Context())
-	must(t, s.Write(ctx, "", func(tx *Tx) error {
+	testenv.Must(t, s.Write(ctx, "", func(tx *Tx) error {
 		cancel()
 		return noting("begun")(tx)
 	}))
 	if err := s.Write(ctx, "", noting("too late")); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	equal(t, "notes", notes(t, s), []string{"begun"})
+	testenv.Equal(t, "notes", notes(t, s), []string{"begun"})
 }
 
 func TestOnlyAPersonsWriteIsSynced(t *testing.T) {
 	s := newStore(t)
 	synchronous := func(want string) func(*Tx) error {
 		return func(tx *Tx) error {
-			equal(t, "PRAGMA synchronous", column(t, tx, `PRAGMA synchronous`), []string{want})
-			equal(t, "PRAGMA foreign_keys", column(t, tx, `PRAGMA foreign_keys`), []string{"1"})
+			testenv.Equal(t, "PRAGMA synchronous", column(t, tx, `PRAGMA synchronous`), []string{want})
+			testenv.Equal(t, "PRAGMA foreign_keys", column(t, tx, `PRAGMA foreign_keys`), []string{"1"})
 			return nil
 		}
 	}
 	const normal, full = "1", "2"
-	must(t, s.Write(t.Context(), "", synchronous(full)))
-	must(t, s.WriteBehind(t.Context(), synchronous(normal)))
+	testenv.Must(t, s.Write(t.Context(), "", synchronous(full)))
+	testenv.Must(t, s.WriteBehind(t.Context(), synchronous(normal)))
 }
 
 // The clock here is synctest's, which moves only when everyone is waiting.
@@ -111,7 +113,7 @@ func TestPeopleGoAheadOfTheNextBatch(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStore(t)
 		var people sync.WaitGroup
-		must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
+		testenv.Must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
 			for _, name := range strings.Fields("a b c d e f g h") {
 				people.Go(func() {
 					if err := s.Write(t.Context(), "", noting("person "+name)); err != nil {
@@ -120,51 +122,51 @@ func TestPeopleGoAheadOfTheNextBatch(t *testing.T) {
 				})
 			}
 			synctest.Wait()
-			equal(t, "a batch that has just begun yields", tx.ShouldYield(), false)
+			testenv.Equal(t, "a batch that has just begun yields", tx.ShouldYield(), false)
 			time.Sleep(minBatch)
-			equal(t, "a batch with people waiting yields", tx.ShouldYield(), true)
+			testenv.Equal(t, "a batch with people waiting yields", tx.ShouldYield(), true)
 			return noting("batch 1")(tx)
 		}))
-		must(t, s.WriteBehind(t.Context(), noting("batch 2")))
+		testenv.Must(t, s.WriteBehind(t.Context(), noting("batch 2")))
 		people.Wait()
 		order := notes(t, s)
-		equal(t, "first and last of ten", []string{order[0], order[9]}, []string{"batch 1", "batch 2"})
+		testenv.Equal(t, "first and last of ten", []string{order[0], order[9]}, []string{"batch 1", "batch 2"})
 	})
 }
 
 func TestBatchYieldsToTheJobQueueAndToAge(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := newStore(t)
-		must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
+		testenv.Must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
 			time.Sleep(maxBatch - time.Millisecond)
-			equal(t, "a batch that nobody waits for yields", tx.ShouldYield(), false)
+			testenv.Equal(t, "a batch that nobody waits for yields", tx.ShouldYield(), false)
 			time.Sleep(time.Millisecond)
-			equal(t, "an old batch yields", tx.ShouldYield(), true)
+			testenv.Equal(t, "an old batch yields", tx.ShouldYield(), true)
 			return nil
 		}))
 		pinged := make(chan error)
-		must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
+		testenv.Must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
 			go func() { pinged <- s.Pool().PingContext(t.Context()) }()
 			time.Sleep(minBatch)
-			equal(t, "a batch that the queue waits for yields", tx.ShouldYield(), true)
+			testenv.Equal(t, "a batch that the queue waits for yields", tx.ShouldYield(), true)
 			return nil
 		}))
-		must(t, <-pinged)
+		testenv.Must(t, <-pinged)
 	})
 }
 
 func TestReadersSeeOnlyWhatIsCommittedAndCannotWrite(t *testing.T) {
 	s := newStore(t)
-	must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
+	testenv.Must(t, s.WriteBehind(t.Context(), func(tx *Tx) error {
 		note(tx, "draft")
-		equal(t, "in the transaction", column(t, tx, `SELECT text FROM notes`), []string{"draft"})
-		equal(t, "outside it", notes(t, s), []string{})
+		testenv.Equal(t, "in the transaction", column(t, tx, `SELECT text FROM notes`), []string{"draft"})
+		testenv.Equal(t, "outside it", notes(t, s), []string{})
 		return nil
 	}))
 	if _, err := s.Read(t.Context()).Query(`DELETE FROM notes RETURNING 1`).Exists(); !errors.Is(err, sqlite3.READONLY) {
 		t.Errorf("got %v", err)
 	}
-	equal(t, "notes", notes(t, s), []string{"draft"})
+	testenv.Equal(t, "notes", notes(t, s), []string{"draft"})
 }
 
 func TestScopeStandsInForATable(t *testing.T) {
@@ -178,10 +180,10 @@ func TestScopeStandsInForATable(t *testing.T) {
 	} {
 		column(t, s.Read(t.Context()), query) // an unscoped statement is now prepared
 		for range cap(s.readers) {
-			equal(t, query, column(t, s.ReadScoped(t.Context(), scope), query), []string{"public"})
+			testenv.Equal(t, query, column(t, s.ReadScoped(t.Context(), scope), query), []string{"public"})
 		}
-		must(t, s.Write(t.Context(), scope, func(tx *Tx) error {
-			equal(t, query, column(t, tx, query), []string{"public"})
+		testenv.Must(t, s.Write(t.Context(), scope, func(tx *Tx) error {
+			testenv.Equal(t, query, column(t, tx, query), []string{"public"})
 			return nil
 		}))
 	}
@@ -200,7 +202,7 @@ func TestCancelledReadStopsAndFreesItsConnection(t *testing.T) {
 			t.Fatalf("got %v", err)
 		}
 	}
-	equal(t, "notes", notes(t, s), []string{})
+	testenv.Equal(t, "notes", notes(t, s), []string{})
 }
 
 func TestQueryMayRunInsideItself(t *testing.T) {
@@ -208,7 +210,7 @@ func TestQueryMayRunInsideItself(t *testing.T) {
 	exec(t, s, `INSERT INTO notes VALUES ('a'), ('b')`)
 	const query = `SELECT text FROM notes ORDER BY 1`
 	var pairs []string
-	must(t, s.Write(t.Context(), "", func(tx *Tx) error {
+	testenv.Must(t, s.Write(t.Context(), "", func(tx *Tx) error {
 		return tx.Query(query).Each(func(row Row) error {
 			inner := strings.Join(column(t, tx, query), "")
 			var outer string
@@ -217,5 +219,5 @@ func TestQueryMayRunInsideItself(t *testing.T) {
 			return err
 		})
 	}))
-	equal(t, "pairs", pairs, []string{"a:ab", "b:ab"})
+	testenv.Equal(t, "pairs", pairs, []string{"a:ab", "b:ab"})
 }

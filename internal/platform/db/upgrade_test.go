@@ -12,6 +12,8 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/ncruces/go-sqlite3"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 const (
@@ -23,13 +25,13 @@ const (
 func stepsOf(t testing.TB, later ...string) []step {
 	t.Helper()
 	first, err := fs.ReadFile(upgradeFiles, "upgrades/0001_store.sql")
-	must(t, err)
+	testenv.Must(t, err)
 	files := fstest.MapFS{"upgrades/0001_store.sql": {Data: first}}
 	for i, statements := range later {
 		files[fmt.Sprintf("upgrades/%04d_test_step.sql", i+2)] = &fstest.MapFile{Data: []byte(statements)}
 	}
 	steps, err := loadSteps(files)
-	must(t, err)
+	testenv.Must(t, err)
 	return steps
 }
 
@@ -37,11 +39,11 @@ func stepsOf(t testing.TB, later ...string) []step {
 func visit(t testing.TB, options Options, steps []step, look func(*Store)) {
 	t.Helper()
 	s, err := open(t.Context(), options, steps)
-	must(t, err)
+	testenv.Must(t, err)
 	if look != nil {
 		look(s)
 	}
-	must(t, s.Close())
+	testenv.Must(t, s.Close())
 }
 
 func snapshotsOf(t testing.TB, path string) []string {
@@ -58,11 +60,11 @@ func TestEachStepRunsOnceAndIsRecorded(t *testing.T) {
 	path := storePath(t)
 	visit(t, Options{Path: path, Version: "1.0"}, stepsOf(t, makeNotes), nil)
 	visit(t, Options{Path: path, Version: "1.1"}, stepsOf(t, makeNotes), nil)
-	equal(t, "snapshots when nothing was upgraded", snapshotsOf(t, path), nil)
+	testenv.Equal(t, "snapshots when nothing was upgraded", snapshotsOf(t, path), nil)
 
 	visit(t, Options{Path: path, Version: "2.0"}, stepsOf(t, makeNotes, makeTags), func(s *Store) {
-		equal(t, "notes", notes(t, s), []string{"first"})
-		equal(t, "the ledger", column(t, s.Read(t.Context()), `
+		testenv.Equal(t, "notes", notes(t, s), []string{"first"})
+		testenv.Equal(t, "the ledger", column(t, s.Read(t.Context()), `
 			SELECT concat_ws(' ', number, name, engine_version, fingerprint) FROM data_store_upgrades
 			WHERE number > 1 AND applied_at LIKE '20__-__-__T__:__:__.___Z' ORDER BY number`),
 			[]string{
@@ -86,23 +88,23 @@ func TestSnapshotIsTheStoreBeforeTheUpgrade(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "50% #1 a&b=c é", "library.db")
 	old := stepsOf(t, makeNotes)
 	running, err := open(t.Context(), Options{Path: path}, old)
-	must(t, err)
+	testenv.Must(t, err)
 	defer running.Close()
 	exec(t, running, `INSERT INTO notes VALUES ('only in the log')`)
 
 	visit(t, Options{Path: path}, stepsOf(t, makeNotes, `DELETE FROM notes`), func(s *Store) {
-		equal(t, "notes after the upgrade", notes(t, s), []string{})
+		testenv.Equal(t, "notes after the upgrade", notes(t, s), []string{})
 	})
-	equal(t, "snapshots", snapshotsOf(t, path), []string{"step-0002.db"})
+	testenv.Equal(t, "snapshots", snapshotsOf(t, path), []string{"step-0002.db"})
 	visit(t, Options{Path: filepath.Join(filepath.Dir(path), "snapshots", "step-0002.db")}, old, func(s *Store) {
-		equal(t, "notes in the snapshot", notes(t, s), []string{"first", "only in the log"})
+		testenv.Equal(t, "notes in the snapshot", notes(t, s), []string{"first", "only in the log"})
 	})
 }
 
 func TestNoUpgradeWithoutASnapshot(t *testing.T) {
 	options := Options{Path: storePath(t)}
 	visit(t, options, stepsOf(t, makeNotes), nil)
-	must(t, os.WriteFile(filepath.Join(filepath.Dir(options.Path), "snapshots"), nil, 0o600))
+	testenv.Must(t, os.WriteFile(filepath.Join(filepath.Dir(options.Path), "snapshots"), nil, 0o600))
 
 	_, err := open(t.Context(), options, stepsOf(t, makeNotes, makeTags))
 	if err == nil || !strings.Contains(err.Error(), "a snapshot could not be taken") {
@@ -126,9 +128,9 @@ func TestFailedUpgradeLeavesTheStoreToTheOldVersion(t *testing.T) {
 					t.Fatalf("got %v", err)
 				}
 			}
-			equal(t, "the store's bytes", bytesOf(t, options.Path), before)
-			equal(t, "snapshots after three tries", snapshotsOf(t, options.Path), []string{"step-0002.db"})
-			visit(t, options, stepsOf(t, makeNotes), func(s *Store) { equal(t, "notes", notes(t, s), []string{"first"}) })
+			testenv.Equal(t, "the store's bytes", bytesOf(t, options.Path), before)
+			testenv.Equal(t, "snapshots after three tries", snapshotsOf(t, options.Path), []string{"step-0002.db"})
+			visit(t, options, stepsOf(t, makeNotes), func(s *Store) { testenv.Equal(t, "notes", notes(t, s), []string{"first"}) })
 		})
 	}
 }
@@ -141,20 +143,20 @@ func TestStepCanRebuildATableThatOthersReferTo(t *testing.T) {
 		INSERT INTO rebuilt SELECT text, 'red' FROM notes;
 		DROP TABLE notes;
 		ALTER TABLE rebuilt RENAME TO notes;`), func(s *Store) {
-		equal(t, "tags", column(t, s.Read(t.Context()), `SELECT note FROM tags`), []string{"first"})
+		testenv.Equal(t, "tags", column(t, s.Read(t.Context()), `SELECT note FROM tags`), []string{"first"})
 	})
 }
 
 func TestStoreCutShortAtBirthIsMadeAgain(t *testing.T) {
 	for name, leave := range map[string]func(path string){
-		"an empty file": func(path string) { must(t, os.WriteFile(path, nil, 0o600)) },
+		"an empty file": func(path string) { testenv.Must(t, os.WriteFile(path, nil, 0o600)) },
 		"no tables":     func(path string) { tamper(t, path, `PRAGMA journal_mode = WAL`) },
 	} {
 		options := Options{Path: filepath.Join(t.TempDir(), "library.db")}
 		leave(options.Path)
 		visit(t, options, stepsOf(t, makeNotes), func(s *Store) {
-			equal(t, name, notes(t, s), []string{"first"})
-			equal(t, name, column(t, s.Read(t.Context()), `PRAGMA journal_mode`), []string{"wal"})
+			testenv.Equal(t, name, notes(t, s), []string{"first"})
+			testenv.Equal(t, name, column(t, s.Read(t.Context()), `PRAGMA journal_mode`), []string{"wal"})
 		})
 	}
 }
@@ -163,11 +165,11 @@ func TestStoreCutShortAtBirthIsMadeAgain(t *testing.T) {
 func TestMakingAStoreUsesNoRollbackJournal(t *testing.T) {
 	dir := t.TempDir()
 	watcher, err := fsnotify.NewWatcher()
-	must(t, err)
+	testenv.Must(t, err)
 	defer watcher.Close()
-	must(t, watcher.Add(dir))
+	testenv.Must(t, watcher.Add(dir))
 	visit(t, Options{Path: filepath.Join(dir, "library.db")}, stepsOf(t), nil)
-	must(t, os.WriteFile(filepath.Join(dir, "done"), nil, 0o600))
+	testenv.Must(t, os.WriteFile(filepath.Join(dir, "done"), nil, 0o600))
 	for event := range watcher.Events {
 		if strings.HasSuffix(event.Name, "-journal") {
 			t.Fatal(event)
@@ -182,9 +184,9 @@ func TestMakingAStoreUsesNoRollbackJournal(t *testing.T) {
 func tamper(t testing.TB, path, statements string) {
 	t.Helper()
 	raw, err := sqlite3.OpenFlags(path, sqlite3.OPEN_READWRITE|sqlite3.OPEN_CREATE)
-	must(t, err)
-	must(t, raw.Exec(statements))
-	must(t, raw.Close())
+	testenv.Must(t, err)
+	testenv.Must(t, raw.Exec(statements))
+	testenv.Must(t, raw.Close())
 }
 
 // bytesOf digests each file that holds part of a database, by its suffix.

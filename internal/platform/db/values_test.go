@@ -10,15 +10,17 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func roundTrip[T any](t testing.TB, read Reader, value T, storedAs string) {
 	t.Helper()
 	var back T
 	var kind string
-	must(t, read.Query(`SELECT ?1, typeof(?1)`, value).Scan(&back, &kind))
-	equal(t, "read back", back, value)
-	equal(t, "stored as", kind, storedAs)
+	testenv.Must(t, read.Query(`SELECT ?1, typeof(?1)`, value).Scan(&back, &kind))
+	testenv.Equal(t, "read back", back, value)
+	testenv.Equal(t, "stored as", kind, storedAs)
 }
 
 func TestValuesComeBackAsTheyWent(t *testing.T) {
@@ -40,20 +42,20 @@ func TestValuesComeBackAsTheyWent(t *testing.T) {
 	roundTrip(t, read, (*int)(nil), "null")
 
 	var names []string
-	must(t, read.Query(`SELECT ?`, JSON([]string{`"quoted"`, "é"})).Scan(JSON(&names)))
-	equal(t, "JSON", names, []string{`"quoted"`, "é"})
-	equal(t, "OrNull", column(t, read, `VALUES (quote(?)), (quote(?)), (quote(?))`, OrNull(""), OrNull(0), OrNull(7)), []string{"NULL", "NULL", "7"})
+	testenv.Must(t, read.Query(`SELECT ?`, JSON([]string{`"quoted"`, "é"})).Scan(JSON(&names)))
+	testenv.Equal(t, "JSON", names, []string{`"quoted"`, "é"})
+	testenv.Equal(t, "OrNull", column(t, read, `VALUES (quote(?)), (quote(?)), (quote(?))`, OrNull(""), OrNull(0), OrNull(7)), []string{"NULL", "NULL", "7"})
 
 	ids := []ID{NewID(), NewID()}
 	back, err := Column[ID](read.Query(`SELECT unhex(value) FROM json_each(?)`, IDs(ids)))
-	must(t, err)
-	equal(t, "IDs", back, ids)
+	testenv.Must(t, err)
+	testenv.Equal(t, "IDs", back, ids)
 }
 
 func TestNullClearsWhatItIsScannedInto(t *testing.T) {
 	text, number, id, when, pointer := "x", 1, NewID(), time.Now(), new(1)
-	must(t, newStore(t).Read(t.Context()).Query(`SELECT NULL, NULL, NULL, NULL, NULL`).Scan(&text, &number, &id, &when, &pointer))
-	equal(t, "values", []any{text, number, id, when, pointer}, []any{"", 0, ID{}, time.Time{}, (*int)(nil)})
+	testenv.Must(t, newStore(t).Read(t.Context()).Query(`SELECT NULL, NULL, NULL, NULL, NULL`).Scan(&text, &number, &id, &when, &pointer))
+	testenv.Equal(t, "values", []any{text, number, id, when, pointer}, []any{"", 0, ID{}, time.Time{}, (*int)(nil)})
 }
 
 func TestTimesSortAsText(t *testing.T) {
@@ -79,10 +81,10 @@ func TestIDsRiseAndTravelAsUUIDs(t *testing.T) {
 	}
 	const text = `"0190b6c4-7a3e-7cc1-8f00-0123456789ab"`
 	var id ID
-	must(t, json.Unmarshal([]byte(text), &id))
+	testenv.Must(t, json.Unmarshal([]byte(text), &id))
 	encoded, err := json.Marshal(id)
-	must(t, err)
-	equal(t, "JSON", string(encoded), text)
+	testenv.Must(t, err)
+	testenv.Equal(t, "JSON", string(encoded), text)
 	if id.UnmarshalText([]byte("0190b6c4")) == nil {
 		t.Error("part of a UUID was accepted")
 	}
@@ -108,14 +110,14 @@ func TestMistakesInAQueryAreNamed(t *testing.T) {
 
 func TestRememberKeepsTheFirstValue(t *testing.T) {
 	s := newStore(t)
-	must(t, s.Write(t.Context(), "", func(tx *Tx) error {
+	testenv.Must(t, s.Write(t.Context(), "", func(tx *Tx) error {
 		Remember(tx, "colour", "red")
 		Remember(tx, "colour", "blue")
 		return nil
 	}))
 	for key, want := range map[string]string{"colour": "red", "absent": ""} {
 		got, err := Recall(s.Read(t.Context()), key)
-		must(t, err)
-		equal(t, key, got, want)
+		testenv.Must(t, err)
+		testenv.Equal(t, key, got, want)
 	}
 }

@@ -1,5 +1,6 @@
-// Package testenv finds what some tests need from outside the repository, and
-// skips those tests, saying why, where it is absent.
+// Package testenv holds what tests at every layer share: a few assertions, and
+// the finding of what some need from outside the repository. Where that is
+// absent they skip, saying why.
 package testenv
 
 import (
