@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -42,11 +43,12 @@ type Job interface {
 
 // Queue accepts jobs at any time, and works them while Run runs.
 type Queue struct {
-	store    *db.Store
-	log      *slog.Logger
-	client   *river.Client[*sql.Tx]
-	workers  *river.Workers
-	problems []error
+	store   *db.Store
+	client  *river.Client[*sql.Tx]
+	workers *river.Workers
+	// The kinds given to Handle and to Every, and what Handle refused.
+	handled, periodic []string
+	problems          []error
 }
 
 // New returns a queue with no handlers.
@@ -58,28 +60,31 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 		// Listening would poll too, and five times as often.
 		PollOnly: true, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
-		Logger: slog.New(warningsOnly{log.Handler()}),
+		Logger: slog.New(warningsOnly{log.Handler()}), ErrorHandler: failureLog{log},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("make the job queue: %w", err)
 	}
-	return &Queue{store: store, log: log, client: client, workers: workers}, nil
+	return &Queue{store: store, client: client, workers: workers}, nil
 }
 
 // Handle names the handler of one kind of job. A second one makes Run fail.
 func Handle[J Job](q *Queue, work func(context.Context, J) error) {
 	worker := river.WorkFunc(func(ctx context.Context, job *river.Job[J]) error {
 		err := work(ctx, job.Args)
-		if err != nil && ctx.Err() == nil {
-			q.log.Error("job failed", "kind", job.Kind, "attempt", job.Attempt, "error", err)
+		if err != nil && ctx.Err() != nil {
+			return ctx.Err() // however the handler puts it, being stopped costs no attempt
 		}
 		return err
 	})
+	var job J
+	q.handled = append(q.handled, job.Kind())
 	q.problems = append(q.problems, river.AddWorkerSafely(q.workers, worker))
 }
 
 // Every enqueues job when Run starts, and at each interval after that.
 func (q *Queue) Every(interval time.Duration, job Job) {
+	q.periodic = append(q.periodic, job.Kind())
 	q.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(interval),
 		func() (river.JobArgs, *river.InsertOpts) {
 			return job, &river.InsertOpts{Queue: string(job.Lane())}
@@ -108,7 +113,7 @@ func Busy(read db.Reader, lane Lane) (bool, error) {
 
 // Run works jobs until ctx ends. The caller must hold the store's lock.
 func (q *Queue) Run(ctx context.Context) error {
-	if err := errors.Join(q.problems...); err != nil {
+	if err := q.checkHandlers(ctx); err != nil {
 		return err
 	}
 	if err := q.store.WriteBehind(ctx, recoverFromKill); err != nil {
@@ -123,6 +128,20 @@ func (q *Queue) Run(ctx context.Context) error {
 	return q.client.StopAndCancel(stopping)
 }
 
+// checkHandlers makes sure that each periodic or unfinished job has exactly one.
+func (q *Queue) checkHandlers(ctx context.Context) error {
+	unfinished, err := db.Column[string](q.store.Read(ctx).Query(`SELECT DISTINCT kind FROM river_job WHERE finalized_at IS NULL`))
+	if err != nil {
+		return err
+	}
+	for _, kind := range slices.Concat(q.periodic, unfinished) {
+		if !slices.Contains(q.handled, kind) {
+			return fmt.Errorf("this version of Alcove has no handler for the job %q", kind)
+		}
+	}
+	return errors.Join(q.problems...)
+}
+
 // recoverFromKill frees what a dead process held. With the lock ours, nothing is
 // really running. A job that has used its attempts may be what killed it.
 func recoverFromKill(tx *db.Tx) error {
@@ -132,11 +151,4 @@ func recoverFromKill(tx *db.Tx) error {
 	tx.Exec(`UPDATE river_job SET state = 'available' WHERE state = 'running'`)
 	tx.Exec(`DELETE FROM river_leader`)
 	return nil
-}
-
-// warningsOnly keeps River's running commentary out of the log.
-type warningsOnly struct{ slog.Handler }
-
-func (h warningsOnly) Enabled(_ context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn
 }
