@@ -10,12 +10,16 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// apart deals with the signs that Unicode would spell into the word before them:
+// "8½" is not "81/2", and "Tetris™" is not "TetrisTM".
+var apart = strings.NewReplacer("™", " ", "℠", " ", "´", "'", "¼", " ¼", "½", " ½", "¾", " ¾", "⅓", " ⅓", "⅔", " ⅔")
+
 // Text returns the words of text in lower case, without accents or
 // punctuation, joined by single spaces. Apostrophes vanish, so "Don't" is one word.
 func Text(text string) string {
 	plain := isASCII(text)
 	if !plain {
-		text = norm.NFKD.String(strings.ToValidUTF8(text, " "))
+		text = norm.NFKD.String(apart.Replace(strings.ToValidUTF8(text, " ")))
 	}
 	var folded strings.Builder
 	folded.Grow(len(text))
@@ -23,12 +27,15 @@ func Text(text string) string {
 	gap := false
 	for _, r := range text {
 		switch {
-		case r == '\'' || r == '’' || r == 'ʼ':
+		case r == '\'' || r == '`' || r == '’' || r == '‘' || r == 'ʼ':
 		case unicode.IsLetter(r) || unicode.IsDigit(r):
 			if gap && folded.Len() > 0 {
 				folded.WriteByte(' ')
 			}
 			base, gap = r, false
+			if r >= utf8.RuneSelf {
+				r = unicode.ToUpper(r) // some capitals have two small forms, as Σ has σ and ς
+			}
 			writeLetter(&folded, unicode.ToLower(r))
 		case unicode.IsMark(r):
 			if !gap && marksChangeMeaning(base) && !unicode.Is(unicode.Variation_Selector, r) {
@@ -48,9 +55,14 @@ func Text(text string) string {
 // and "The Beatles", "Simon & Garfunkel" and "Simon and Garfunkel". A name made
 // only of symbols is its own key.
 func Key(name string) string {
-	folded := Text(strings.ReplaceAll(strings.TrimSuffix(name, ", The"), "&", " and "))
+	const movedArticle = ", the"
+	name = strings.TrimSpace(name)
+	if end := len(name) - len(movedArticle); end > 0 && strings.EqualFold(name[end:], movedArticle) {
+		name = name[:end]
+	}
+	folded := Text(strings.ReplaceAll(name, "&", " and "))
 	if folded == "" {
-		return strings.TrimSpace(name)
+		return name
 	}
 	return strings.ReplaceAll(strings.TrimPrefix(folded, "the "), " ", "")
 }
@@ -82,8 +94,8 @@ func SortKey(title string) string {
 		key.WriteString(folded[:start])
 		rest := strings.TrimLeftFunc(folded[start:], isDigit)
 		digits := strings.TrimLeft(folded[start:len(folded)-len(rest)], "0")
-		// The count of digits goes first, so that longer numbers sort later.
-		key.WriteByte('0' + byte(min(len(digits), 9)))
+		// The count of digits goes first, so that longer numbers sort later, yet before letters.
+		key.WriteByte('0' + byte(min(len(digits), 'a'-'0'-1)))
 		key.WriteString(digits)
 		folded = rest
 	}
@@ -114,10 +126,6 @@ func writeLetter(folded *strings.Builder, r rune) {
 		folded.WriteByte('d')
 	case 'ł':
 		folded.WriteByte('l')
-	case 'ı':
-		folded.WriteByte('i')
-	case 'ς':
-		folded.WriteRune('σ')
 	default:
 		folded.WriteRune(r)
 	}
