@@ -7,6 +7,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -45,7 +46,8 @@ func WriteProblem(w http.ResponseWriter, model *huma.ErrorModel) {
 // problem, and keeps the caller's input, which may be a password, out of it.
 func NameInvalidInput(_ huma.Context, _ string, reply any) (any, error) {
 	if model, ok := reply.(*huma.ErrorModel); ok && len(model.Errors) > 0 {
-		model.Detail = "The request was refused: " + model.Errors[0].Location + ": " + model.Errors[0].Message + "."
+		first := model.Errors[0]
+		model.Detail = "The request was refused: " + strings.TrimPrefix(first.Location+": "+first.Message, ": ") + "."
 		for _, fault := range model.Errors {
 			fault.Value = nil
 		}

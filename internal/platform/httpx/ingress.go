@@ -3,6 +3,7 @@ package httpx
 import (
 	"net/http"
 	"net/netip"
+	"strings"
 )
 
 // Ingress says how far away a request came from.
@@ -20,8 +21,8 @@ var carrierGradeNAT = netip.MustParsePrefix("100.64.0.0/10")
 // IngressOf classifies r. Whatever a proxy relays is remote, since a local proxy
 // makes the whole internet look like loopback.
 func IngressOf(r *http.Request) Ingress {
-	for _, header := range [...]string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-Ip", "Via"} {
-		if r.Header.Get(header) != "" {
+	for header := range r.Header {
+		if addedByProxy(header) {
 			return Remote
 		}
 	}
@@ -32,6 +33,15 @@ func IngressOf(r *http.Request) Ingress {
 		return HomeNetwork
 	default:
 		return Remote
+	}
+}
+
+func addedByProxy(header string) bool {
+	switch header {
+	case "Forwarded", "Via", "X-Real-Ip", "X-Client-Ip", "True-Client-Ip", "Cf-Connecting-Ip", "Cdn-Loop":
+		return true
+	default:
+		return strings.HasPrefix(header, "X-Forwarded-")
 	}
 }
 

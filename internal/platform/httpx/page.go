@@ -37,6 +37,9 @@ type Page[T any] struct {
 // NewPage makes a page from rows, which holds one more than the limit if there
 // is another page. place returns what After will decode to carry on from a row.
 func NewPage[T any](paging Paging, rows []T, place func(T) any) Page[T] {
+	if len(rows) == 0 {
+		return Page[T]{Items: []T{}} // never null
+	}
 	if len(rows) <= paging.Limit {
 		return Page[T]{Items: rows}
 	}
@@ -47,13 +50,13 @@ func NewPage[T any](paging Paging, rows []T, place func(T) any) Page[T] {
 
 // PageOf pages a short list that is already in memory. key tells its items apart.
 func PageOf[T any](paging Paging, all []T, key func(T) string) (Page[T], error) {
-	var last string
+	var last []byte // a key may be a file name that is not UTF-8, which JSON text would spoil
 	resuming, err := paging.After(&last)
 	for resuming && len(all) > 0 {
-		resuming, all = key(all[0]) != last, all[1:]
+		resuming, all = key(all[0]) != string(last), all[1:]
 	}
-	if resuming {
-		err = ErrBadCursor
+	if resuming || err != nil {
+		return Page[T]{}, ErrBadCursor
 	}
-	return NewPage(paging, all, func(item T) any { return key(item) }), err
+	return NewPage(paging, all, func(item T) any { return []byte(key(item)) }), nil
 }
