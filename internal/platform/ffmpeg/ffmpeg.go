@@ -3,9 +3,11 @@ package ffmpeg
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
@@ -31,14 +33,15 @@ func Probe(ctx context.Context, file *os.File) ([]byte, error) {
 	return run(ctx, tools.FFprobe, file, nil, []string{"-show_format", "-show_streams", "-show_chapters", "-of", "json"})
 }
 
-// Frame returns a JPEG of the first key frame from the given second on, at most
-// 1920 pixels wide.
+// Frame returns a JPEG of a key frame near the given second, at most 1920 pixels wide.
 func Frame(ctx context.Context, file *os.File, second float64) ([]byte, error) {
 	picture, err := run(ctx, tools.FFmpeg, file,
 		[]string{"-nostdin", "-threads", "1", "-noaccurate_seek", "-ss", strconv.FormatFloat(second, 'f', 3, 64)},
 		[]string{
-			"-map", "0:V:0", "-frames:v", "1", "-fps_mode", "passthrough",
-			"-vf", "scale='min(1920,iw*sar)':'ow/dar',format=yuvj420p", "-q:v", "3", "-f", "mjpeg", "pipe:1",
+			// A key frame from before the time asked for would be dropped. The option
+			// that keeps it has no name that every ffmpeg knows, so it is given the time zero.
+			"-map", "0:V:0", "-frames:v", "1",
+			"-vf", "setpts=0,scale='min(1920,iw*sar)':'ow/dar',format=yuvj420p", "-q:v", "3", "-f", "mjpeg", "pipe:1",
 		})
 	if err == nil && len(picture) == 0 {
 		return nil, fmt.Errorf("ffmpeg %w: there is no picture at that time", ErrRefused)
@@ -58,6 +61,10 @@ func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, after
 	// Handing over the descriptor means that the program reads the very file that was checked.
 	input := "file:" + file.Name()
 	if runtime.GOOS != "windows" {
+		// Outside Linux it shares our place in the file, too.
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return nil, err
+		}
 		command.ExtraFiles, input = []*os.File{file}, "file:/dev/fd/3"
 	}
 	command.Args = append(append(append(command.Args, beforeInput...), "-i", input), afterInput...)
@@ -68,7 +75,11 @@ func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, after
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if _, ran := errors.AsType[*exec.ExitError](err); ran {
+	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
+		// A slow drive or a shortage of memory says nothing about the file.
+		if limited.Err() != nil || !exit.Exited() {
+			return nil, fmt.Errorf("%s was stopped before it finished: %w", tool.Name, cmp.Or(limited.Err(), err))
+		}
 		lines := strings.Split(strings.TrimSpace(complaints.String()), "\n")
 		return nil, fmt.Errorf("%s %w: %s", tool.Name, ErrRefused, strings.TrimPrefix(lines[len(lines)-1], input+": "))
 	}
