@@ -55,10 +55,19 @@ func createKey(path string) error {
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}
+	defer syncFolder(filepath.Dir(path))
 	if err := os.Link(draft.Name(), path); err == nil || errors.Is(err, fs.ErrExist) {
 		return nil
 	}
 	return os.Rename(draft.Name(), path) // the file system has no links
+}
+
+// syncFolder makes a new name outlast a power cut, as what is sealed under it will.
+func syncFolder(dir string) {
+	if folder, err := os.Open(dir); err == nil {
+		_ = folder.Sync() // not every system can
+		_ = folder.Close()
+	}
 }
 
 // Seal encrypts secret. It opens only for the same purpose, so a sealed value

@@ -32,7 +32,7 @@ func HashPassword(password string) string {
 // takes as long and says no, so timing does not tell which accounts exist.
 func PasswordMatches(password, stored string) bool {
 	parts := strings.Split(stored, "$")
-	if len(parts) != 6 {
+	if len(parts) != 6 || parts[1] != "argon2id" {
 		HashPassword(password)
 		return false
 	}
