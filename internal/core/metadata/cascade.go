@@ -62,7 +62,7 @@ func Resolve(claims []Claim, t catalog.Type, priorities Priorities, now time.Tim
 		if n > 1 {
 			winner = rivals.winner(priorities.listFor(t, field))
 		}
-		values = append(values, Value{field, rivals.valuesOf(winner), winner.Source, rivals.confidence(winner)})
+		values = append(values, Value{field, rivals.valuesOf(winner), rivals.sourceOf(winner), rivals.confidence(winner)})
 		claims = claims[n:]
 	}
 	return values
@@ -80,13 +80,14 @@ func (c contest) winner(listed []Source) *Claim {
 	if lock := c.best(func(claim *Claim) bool { return claim.Locked }, newest); lock != nil {
 		return lock
 	}
-	// B: the newest claim of the first listed provider that has one.
+	// B: the newest claim of the first listed provider that has one. The claims
+	// of one response share a time, and keep their order.
 	for _, source := range listed {
 		var claim *Claim
 		if source == theFile {
 			claim = c.best(func(claim *Claim) bool { return claim.Source.fromFile() }, c.surest, oldest)
 		} else {
-			claim = c.best(func(claim *Claim) bool { return claim.Source == source }, newest, c.surest)
+			claim = c.best(func(claim *Claim) bool { return claim.Source == source }, newest, firstStated, c.surest)
 		}
 		if claim != nil {
 			return claim
@@ -134,18 +135,33 @@ func (c contest) best(eligible func(*Claim) bool, orders ...func(a, b *Claim) in
 func newest(a, b *Claim) int { return b.lastHeard().Compare(a.lastHeard()) }
 func oldest(a, b *Claim) int { return a.CreatedAt.Compare(b.CreatedAt) }
 
-func asStated(a, b *Claim) int {
-	return cmp.Or(cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(a.Value, b.Value))
-}
+func firstStated(a, b *Claim) int { return cmp.Compare(a.Ordinal, b.Ordinal) }
+func asStated(a, b *Claim) int    { return cmp.Or(firstStated(a, b), cmp.Compare(a.Value, b.Value)) }
 
 func (c contest) surest(a, b *Claim) int { return cmp.Compare(c.confidence(b), c.confidence(a)) }
 
-// confidence fades for a provider's claim that it has not repeated for 90 days.
+// confidence is full for a lock, and fades for a provider's claim that it has
+// not repeated for 90 days.
 func (c contest) confidence(claim *Claim) float64 {
-	if claim.Source.provider() && c.now.Sub(claim.lastHeard()) > staleAfter {
+	switch {
+	case claim.Locked:
+		return 1
+	case claim.Source.provider() && c.now.Sub(claim.lastHeard()) >= staleAfter:
 		return claim.Confidence * staleFactor
+	default:
+		return claim.Confidence
 	}
-	return claim.Confidence
+}
+
+// sourceOf credits an identifier to whoever gave it first, and to Wikidata only
+// if nobody else did: one that Wikidata supplied is no evidence for a match there.
+func (c contest) sourceOf(winner *Claim) Source {
+	if len(c.claims) > 1 && winner.Field.Bridge() && !winner.Locked {
+		if giver := c.best(func(claim *Claim) bool { return claim.Value == winner.Value && claim.Source != Wikidata }, oldest, c.surest); giver != nil {
+			return giver.Source
+		}
+	}
+	return winner.Source
 }
 
 // valuesOf returns the winner's value or, for a multi-valued field, all that its

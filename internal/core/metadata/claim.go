@@ -4,6 +4,7 @@
 package metadata
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -53,12 +54,18 @@ var roles = [...]format.Role{
 
 // MultiValued reports whether the field takes all of the winner's values.
 func (f Field) MultiValued() bool {
-	for _, role := range roles {
-		if f == Field(role) {
-			return true
-		}
+	switch f {
+	case Genre, Language, Publisher, "original_language", "subtitle_languages", "country_of_origin",
+		"production_company", "record_label", "network", "voice_actor", "guest_star", "attributed_to",
+		"characters", "narrative_location", "filming_location", "main_subject", "set_in_period",
+		"based_on", "fictional_universe", "first_appearance", "series_placement",
+		"nationality", "occupation", "pseudonym", "notable_work",
+		"award_received", "award_nominated", "award_family", "nomination_family",
+		"themes", "mood", "vibe", "content_warnings", "enrichment_providers":
+		return true
+	default:
+		return slices.Contains(roles[:], format.Role(f))
 	}
-	return f == Genre || f == Language || f == Publisher
 }
 
 // Bridge reports whether the field is an identifier in an outside catalogue.

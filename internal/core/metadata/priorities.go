@@ -25,6 +25,7 @@ func DefaultPriorities() Priorities {
 		apple       Source = "apple"
 		comicVine   Source = "comic_vine"
 		musicBrainz Source = "musicbrainz"
+		openLibrary Source = "open_library"
 		tmdb        Source = "tmdb"
 		tvMaze      Source = "tvmaze"
 		wikipedia   Source = "wikipedia"
@@ -40,11 +41,12 @@ func DefaultPriorities() Priorities {
 			catalog.Movie.MediaType():   {Series: {tmdb, Wikidata}, SeriesPosition: {tmdb, Wikidata}},
 			catalog.Episode.MediaType(): {SeasonNumber: tv, EpisodeNumber: tv},
 			catalog.Comic.MediaType(): {
-				SeriesPosition: {comicVine, Wikidata}, Field(format.Author): file, Field(format.Illustrator): file,
+				SeriesPosition:       {comicVine, Wikidata},
+				Field(format.Author): file, Field(format.Illustrator): file, Field(format.Translator): file,
 			},
 		},
 		Global: map[Field][]Source{
-			Description:   {wikipedia, apple, tmdb, tvMaze, comicVine},
+			Description:   {wikipedia, apple, tmdb, tvMaze, comicVine, openLibrary},
 			Cover:         {apple, tmdb, musicBrainz},
 			Rating:        {apple, tmdb},
 			Tagline:       {tmdb},
