@@ -3,18 +3,12 @@ package household
 import (
 	"net/mail"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const (
-	minPasswordLength   = 12
-	maxPasswordLength   = 128
-	minPasswordVariety  = 5
-	maxEmailLengthBytes = 254
-)
+const maxEmailLengthBytes = 254
 
 // Account is a way of signing in as a profile.
 type Account struct {
@@ -34,25 +28,6 @@ func CheckEmail(email string) error {
 	address, err := mail.ParseAddress(email)
 	if err != nil || address.Address != email || len(email) > maxEmailLengthBytes {
 		return problem.Invalid("That is not an email address. It should look like name@example.com.")
-	}
-	return nil
-}
-
-// CheckPassword refuses a password that is too short or too easy to guess.
-func CheckPassword(password, email, name string) error {
-	if length := utf8.RuneCountInString(password); length < minPasswordLength || length > maxPasswordLength {
-		return problem.Invalid("A password needs %d to %d characters. A few unrelated words make a good one.",
-			minPasswordLength, maxPasswordLength)
-	}
-	if strings.EqualFold(password, email) || strings.EqualFold(password, name) {
-		return problem.Invalid("A password cannot be your name or your email address.")
-	}
-	distinct := map[rune]bool{}
-	for _, r := range password {
-		distinct[r] = true
-	}
-	if len(distinct) < minPasswordVariety {
-		return problem.Invalid("That password is too easy to guess. Use more different characters.")
 	}
 	return nil
 }
