@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
@@ -61,7 +62,8 @@ func Plan(path string, kind Kind, libraryName string) ([]Addition, error) {
 	addition := Addition{Path: resolved, Kind: kind, LibraryName: libraryName, chosen: kind != Mixed}
 	if kind == Mixed {
 		absolute, _ := filepath.Abs(path) // Resolve has done this once
-		addition.Kind = KindOfFolder(filepath.Base(absolute))
+		// A link may be the one with the familiar name, or the folder that it leads to.
+		addition.Kind = cmp.Or(KindOfFolder(filepath.Base(absolute)), KindOfFolder(filepath.Base(resolved)))
 	}
 	switch {
 	case addition.Kind.Personal():
@@ -92,6 +94,9 @@ func FamiliarSubfolders(path string) []Addition {
 
 // Resolve returns the real, absolute path of a folder that can be listed.
 func Resolve(path string) (string, error) {
+	if path == "" { // an unset variable in a script must not mean the working directory
+		return "", problem.Invalid("A folder's path cannot be empty.")
+	}
 	resolved, err := filepath.Abs(path)
 	if err == nil {
 		resolved, err = filepath.EvalSymlinks(resolved)

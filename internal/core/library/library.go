@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/core/household"
@@ -78,8 +79,8 @@ func DropUnused(tx *db.Tx) {
 }
 
 func checkName(name string) error {
-	if name == "" || utf8.RuneCountInString(name) > maxNameLength {
-		return problem.Invalid("A library's name needs 1 to %d characters.", maxNameLength)
+	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
+		return problem.Invalid("A library's name needs 1 to %d characters, on one line.", maxNameLength)
 	}
 	return nil
 }

@@ -23,7 +23,8 @@ func OpenIn(root *os.Root, path string) (*os.File, fs.FileInfo, error) {
 		err = &fs.PathError{Op: "open", Path: path, Err: errNotRegular}
 	}
 	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
+		_ = file.Close() // nothing was read; a joined error would hide the cause from problem.Cause
+		return nil, nil, err
 	}
 	return file, info, nil
 }
