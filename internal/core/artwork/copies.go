@@ -3,13 +3,11 @@ package artwork
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
 	"log/slog"
 	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/zeebo/xxh3"
@@ -55,12 +53,13 @@ type Copies struct {
 	dir    string
 	reader *mediafile.Reader
 	log    *slog.Logger
-	making *semaphore.Weighted
+	// making counts copies, and decoded counts pixels.
+	making, decoded *semaphore.Weighted
 }
 
 // NewCopies returns Copies that are kept in dir, which may be emptied at any time.
 func NewCopies(store *db.Store, dir string, reader *mediafile.Reader, log *slog.Logger) *Copies {
-	return &Copies{store, dir, reader, log, semaphore.NewWeighted(int64(runtime.NumCPU()))}
+	return &Copies{store, dir, reader, log, semaphore.NewWeighted(int64(runtime.NumCPU())), semaphore.NewWeighted(pixelsAtOnce)}
 }
 
 // Copy is a picture at one size, as a JPEG.
@@ -69,8 +68,6 @@ type Copy struct {
 	// Permanent means that its id and size will never give other bytes. It is
 	// false where the title is set in type, and for a stand-in.
 	Permanent bool
-	// standIn is a generated cover for a picture that cannot be had just now.
-	standIn bool
 }
 
 // picture is a row of entity_assets, with what a cover for its Work would show.
@@ -108,11 +105,6 @@ func (p *picture) typeset() bool {
 	return p.source == Generated || (p.source == Frame && p.design.Shape != cover.Wide)
 }
 
-func (c *Copies) path(p *picture, variant string) string {
-	name := p.id.String()
-	return filepath.Join(c.dir, name[len(name)-2:], name+"-"+variant+".jpg")
-}
-
 // Get returns a copy of a picture that viewer sees, making it if need be.
 func (c *Copies) Get(ctx context.Context, viewer *access.Viewer, id db.ID, size Size) (Copy, error) {
 	p, err := c.find(ctx, viewer, id)
@@ -123,90 +115,43 @@ func (c *Copies) Get(ctx context.Context, viewer *access.Viewer, id db.ID, size 
 }
 
 func (c *Copies) copyOf(ctx context.Context, viewer *access.Viewer, p *picture, size Size) (Copy, error) {
+	titled := fmt.Sprintf("%s-%08x", size, uint32(xxh3.HashString(p.design.Title+"\x00"+p.design.Creator)))
 	variant := string(size)
 	if p.typeset() {
-		variant += fmt.Sprintf("-%08x", uint32(xxh3.HashString(p.design.Title+"\x00"+p.design.Creator)))
+		variant = titled
 	}
-	path := c.path(p, variant)
+	made, err := c.keptOrMade(ctx, c.path(p, variant), func() (image.Image, error) { return c.draw(ctx, viewer, p, size.longEdge()) })
+	if err == nil || ctx.Err() != nil {
+		return Copy{JPEG: made, Permanent: !p.typeset()}, err
+	}
+	// The stand-in is kept under another name, so the picture is tried again each
+	// time, and appears when its drive or ffmpeg does.
+	c.log.Debug("a generated cover stands in for a picture", "picture", p.id, "cause", err)
+	made, err = c.keptOrMade(ctx, c.path(p, "stand-in-"+titled), func() (image.Image, error) { return cover.Draw(p.design, size.longEdge()), nil })
+	return Copy{JPEG: made}, err
+}
+
+func (c *Copies) keptOrMade(ctx context.Context, path string, draw func() (image.Image, error)) ([]byte, error) {
 	if kept, err := os.ReadFile(path); err == nil {
-		return Copy{JPEG: kept, Permanent: !p.typeset()}, nil
+		return kept, nil
 	}
 	if err := c.making.Acquire(ctx, 1); err != nil {
-		return Copy{}, err
+		return nil, err
 	}
 	defer c.making.Release(1)
-
-	drawn, err := c.draw(ctx, viewer, p, size.longEdge())
-	if ctx.Err() != nil {
-		return Copy{}, ctx.Err()
+	drawn, err := draw()
+	if err != nil {
+		return nil, err
 	}
-	made := Copy{Permanent: err == nil && !p.typeset(), standIn: err != nil}
-	if made.standIn {
-		c.log.Debug("a generated cover stands in for a picture", "picture", p.id, "cause", err)
-		drawn = cover.Draw(p.design, size.longEdge())
-	}
-	if made.JPEG, err = encode(drawn); err == nil && !made.standIn {
-		c.keep(path, made.JPEG)
+	made, err := encode(drawn)
+	if err == nil {
+		c.keep(path, made)
 	}
 	return made, err
-}
-
-// keep stores a file whole or not at all. On a full disk it is simply made again next time.
-func (c *Copies) keep(path string, contents []byte) {
-	draft := path + "." + db.NewID().String()
-	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeSynced(draft, contents))
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // it may never have been made
-		c.log.Warn("a picture could not be kept", "error", err)
-	}
-}
-
-func writeSynced(path string, contents []byte) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(contents)
-	return errors.Join(err, file.Sync(), file.Close())
 }
 
 func encode(picture image.Image) ([]byte, error) {
 	var encoded bytes.Buffer
 	err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: jpegQuality})
 	return encoded.Bytes(), err
-}
-
-// Measure is a picture's proportions and colours.
-type Measure struct {
-	Width   int     `json:"width" doc:"Of the small copy."`
-	Height  int     `json:"height" doc:"Of the small copy."`
-	Palette Palette `json:"palette"`
-}
-
-// Measure returns the proportions and palette of a picture that viewer sees.
-func (c *Copies) Measure(ctx context.Context, viewer *access.Viewer, id db.ID) (Measure, error) {
-	p, err := c.find(ctx, viewer, id)
-	if err != nil || p.measured.Width > 0 {
-		return p.measured, err
-	}
-	small, err := c.copyOf(ctx, viewer, &p, Small)
-	if err != nil {
-		return Measure{}, err
-	}
-	decoded, err := jpeg.Decode(bytes.NewReader(small.JPEG))
-	if err != nil {
-		return Measure{}, err
-	}
-	m := Measure{decoded.Bounds().Dx(), decoded.Bounds().Dy(), paletteOf(decoded)}
-	if !small.Permanent {
-		return m, nil
-	}
-	return m, c.store.WriteBehind(ctx, func(tx *db.Tx) error {
-		tx.Exec(`UPDATE entity_assets SET width_px = ?, height_px = ?, primary_hex = ?, secondary_hex = ?, accent_hex = ? WHERE id = ?`,
-			m.Width, m.Height, m.Palette.Primary, m.Palette.Secondary, m.Palette.Accent, id)
-		return nil
-	})
 }

@@ -1,19 +1,11 @@
 package artwork
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"image"
-	_ "image/gif" // formats in which covers come
-	_ "image/png"
 	"io"
-	"math"
 	"os"
-
-	_ "golang.org/x/image/bmp"
-	"golang.org/x/image/draw"
-	_ "golang.org/x/image/webp"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork/cover"
@@ -26,16 +18,43 @@ const (
 	frameAt = 0.18
 	// showFrameSecond serves for a show, which has no length of its own.
 	showFrameSecond = 240
+	// pixelsAtOnce bounds the pictures that are held decoded together. A larger one is held alone.
+	pixelsAtOnce = 50_000_000
 )
+
+// errHopeless means that a picture has been found before to be unusable.
+var errHopeless = errors.New("it could not be used before")
 
 func (c *Copies) draw(ctx context.Context, viewer *access.Viewer, p *picture, longEdge int) (image.Image, error) {
 	if p.source == Generated {
 		return cover.Draw(p.design, longEdge), nil
 	}
+	// A changed file gives a new id, so a fault in the bytes need be found only once.
+	hopeless := c.path(p, "hopeless")
+	if _, err := os.Stat(hopeless); err == nil {
+		return nil, errHopeless
+	}
+	drawn, err := c.drawOriginal(ctx, viewer, p, longEdge)
+	if ctx.Err() == nil && (errors.Is(err, format.ErrDamaged) || errors.Is(err, format.ErrOverLimit) || errors.Is(err, ffmpeg.ErrRefused)) {
+		c.log.Warn("a picture cannot be used, so a generated cover takes its place", "picture", p.id, "source", p.source, "cause", err)
+		c.keep(hopeless, nil)
+	}
+	return drawn, err
+}
+
+func (c *Copies) drawOriginal(ctx context.Context, viewer *access.Viewer, p *picture, longEdge int) (image.Image, error) {
 	encoded, err := c.original(ctx, viewer, p)
 	if err != nil {
 		return nil, err
 	}
+	pixels, err := countPixels(encoded)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.decoded.Acquire(ctx, min(pixels, pixelsAtOnce)); err != nil {
+		return nil, err
+	}
+	defer c.decoded.Release(min(pixels, pixelsAtOnce))
 	original, err := decode(encoded)
 	if err != nil {
 		return nil, err
@@ -79,68 +98,9 @@ func (c *Copies) original(ctx context.Context, viewer *access.Viewer, p *picture
 		if errors.Is(err, ffmpeg.ErrRefused) {
 			frame, err = ffmpeg.Frame(ctx, file, 0)
 		}
-		if err == nil || errors.Is(err, ffmpeg.ErrRefused) {
-			c.keep(c.path(p, "frame"), frame) // empty, if there is none to be had
+		if err == nil {
+			c.keep(c.path(p, "frame"), frame)
 		}
 		return frame, err
 	}
-}
-
-func decode(encoded []byte) (_ image.Image, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = format.Damaged("the picture could not be decoded (%v)", cause)
-		}
-	}()
-	header, _, err := image.DecodeConfig(bytes.NewReader(encoded))
-	if err != nil {
-		return nil, err
-	}
-	if pixels := int64(header.Width) * int64(header.Height); pixels == 0 || pixels > format.MaxPicturePixels {
-		return nil, format.OverLimit("a picture may have at most %d megapixels", format.MaxPicturePixels/1_000_000)
-	}
-	decoded, _, err := image.Decode(bytes.NewReader(encoded))
-	return decoded, err
-}
-
-// shrink returns an opaque copy that fits longEdge.
-func shrink(original image.Image, longEdge int) *image.RGBA {
-	size := original.Bounds().Size()
-	scale := math.Min(1, float64(longEdge)/float64(max(size.X, size.Y)))
-	target := image.Rect(0, 0, max(1, int(math.Round(float64(size.X)*scale))), max(1, int(math.Round(float64(size.Y)*scale))))
-	// Averaging boxes is cheap, and leaves the good filter little to do.
-	reduced := averageBoxes(original, max(1, min(int(1/scale/2), size.X, size.Y)))
-	if reduced.Bounds() == target {
-		return reduced
-	}
-	shrunk := image.NewRGBA(target)
-	draw.CatmullRom.Scale(shrunk, target, reduced, reduced.Bounds(), draw.Src, nil)
-	return shrunk
-}
-
-// averageBoxes makes each box of factor by factor pixels one, over white. It
-// works a strip at a time, so a huge picture is not held twice.
-func averageBoxes(original image.Image, factor int) *image.RGBA {
-	bounds := original.Bounds()
-	reduced := image.NewRGBA(image.Rect(0, 0, bounds.Dx()/factor, bounds.Dy()/factor))
-	strip := image.NewRGBA(image.Rect(0, 0, reduced.Rect.Dx()*factor, factor))
-	sums := make([]int, reduced.Stride)
-	for y := range reduced.Rect.Dy() {
-		draw.Draw(strip, strip.Rect, original, bounds.Min.Add(image.Pt(0, y*factor)), draw.Src)
-		clear(sums)
-		for row := range factor {
-			pixels := strip.Pix[row*strip.Stride:][:strip.Stride]
-			for x := 0; x < len(pixels); x += 4 {
-				sum, white := sums[x/4/factor*4:], 255-int(pixels[x+3])
-				sum[0] += int(pixels[x]) + white
-				sum[1] += int(pixels[x+1]) + white
-				sum[2] += int(pixels[x+2]) + white
-				sum[3] += 255
-			}
-		}
-		for i, sum := range sums {
-			reduced.Pix[y*reduced.Stride+i] = uint8(sum / (factor * factor))
-		}
-	}
-	return reduced
 }

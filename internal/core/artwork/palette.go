@@ -28,7 +28,7 @@ func (s swatch) hex() string {
 }
 
 func paletteOf(picture image.Image) Palette {
-	const sampleEdge, levelBits = 48, 3
+	const sampleEdge, levelBits, greyBelow = 48, 3, 0.05
 	var bins [1 << (3 * levelBits)]swatch
 	pixels := shrink(picture, sampleEdge).Pix
 	for i := 0; i < len(pixels); i += 4 {
@@ -52,5 +52,8 @@ func paletteOf(picture image.Image) Palette {
 	primary := best(presence)
 	secondary := best(func(s swatch) float64 { return presence(s) * math.Pow(min(s.distance(primary), 0.4), 3) })
 	accent := best(func(s swatch) float64 { return math.Sqrt(s.pixels) * math.Pow(s.chroma(), 3) })
+	if accent.chroma() < greyBelow {
+		accent = primary
+	}
 	return Palette{primary.hex(), secondary.hex(), accent.hex()}
 }

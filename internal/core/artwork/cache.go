@@ -1,0 +1,64 @@
+package artwork
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// path names a kept file. Its name begins with its picture's id.
+func (c *Copies) path(p *picture, variant string) string {
+	name := p.id.String()
+	return filepath.Join(c.dir, name[len(name)-2:], name+"-"+variant+".jpg")
+}
+
+// keep stores a file whole or not at all. On a full disk it is simply made again next time.
+func (c *Copies) keep(path string, contents []byte) {
+	draft := path + "." + db.NewID().String()
+	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeSynced(draft, contents))
+	if err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft) // it may never have been made
+		c.log.Warn("a picture could not be kept", "error", err)
+	}
+}
+
+func writeSynced(path string, contents []byte) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(contents)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// Prune deletes the kept files of pictures that the store no longer has.
+func (c *Copies) Prune(ctx context.Context) error {
+	return filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return unlessGone(err)
+		}
+		var id db.ID
+		if name := entry.Name(); id.UnmarshalText([]byte(name[:min(len(name), len(id.String()))])) != nil {
+			return nil // not ours
+		}
+		if wanted, err := c.store.Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE id = ?`, id).Exists(); wanted || err != nil {
+			return err
+		}
+		return unlessGone(os.Remove(path))
+	})
+}
+
+// unlessGone overlooks a missing file, since the folder may be emptied at any time.
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,83 @@
+package artwork
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"image"
+	"image/color"
+	"image/draw"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/testenv"
+)
+
+// PNGHeader is the start of a PNG that declares a size, and has no pixels.
+func PNGHeader(width, height uint32) []byte {
+	chunk := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), width), height)
+	chunk = append(chunk, 8, 2, 0, 0, 0)
+	return binary.BigEndian.AppendUint32(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\x0d"), chunk...), crc32.ChecksumIEEE(chunk))
+}
+
+func TestPictureOverALimitIsRefusedFromItsHeader(t *testing.T) {
+	pixels, err := countPixels(PNGHeader(20_000, 12_500))
+	testenv.Must(t, err)
+	testenv.Equal(t, "pixels at the limit", pixels, 250_000_000)
+	for says, header := range map[string][]byte{
+		"250 megapixels":            PNGHeader(20_000, 12_501),
+		"65535 pixels along a side": PNGHeader(200_000_000, 1),
+	} {
+		if _, err := countPixels(header); !errors.Is(err, format.ErrOverLimit) || !strings.Contains(err.Error(), says) {
+			t.Errorf("got %v, want %s", err, says)
+		}
+	}
+}
+
+// stripes is a picture 48 pixels square, made of upright bands of these widths.
+func stripes(bands map[int]color.Color) image.Image {
+	picture, left := image.NewRGBA(image.Rect(0, 0, 48, 48)), 0
+	for width, fill := range bands {
+		draw.Draw(picture, image.Rect(left, 0, left+width, 48), image.NewUniform(fill), image.Point{}, draw.Src)
+		left += width
+	}
+	return picture
+}
+
+func TestPalette(t *testing.T) {
+	navy, teal, orange := color.RGBA{0x20, 0x30, 0x70, 255}, color.RGBA{0x30, 0xa0, 0x90, 255}, color.RGBA{0xff, 0x80, 0, 255}
+	for name, c := range map[string]struct {
+		bands map[int]color.Color
+		want  Palette
+	}{
+		"one colour":         {map[int]color.Color{48: navy}, Palette{"#203070", "#203070", "#203070"}},
+		"three":              {map[int]color.Color{32: navy, 14: teal, 2: orange}, Palette{"#203070", "#30a090", "#ff8000"}},
+		"in a white margin":  {map[int]color.Color{30: color.White, 18: teal}, Palette{"#30a090", "#ffffff", "#30a090"}},
+		"with nothing vivid": {map[int]color.Color{47: color.Gray{0xc0}, 1: color.Black}, Palette{"#c0c0c0", "#000000", "#c0c0c0"}},
+	} {
+		testenv.Equal(t, name, paletteOf(stripes(c.bands)), c.want)
+	}
+}
+
+func TestShrinkFitsKeepsColourAndLaysGlassOverWhite(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		side := rapid.IntRange(1, 300)
+		width, height, longEdge, corner := side.Draw(t, "width"), side.Draw(t, "height"), side.Draw(t, "long edge"), side.Draw(t, "corner")
+		original, want := image.NewNRGBA(image.Rect(corner, -corner, corner+width, height-corner)), color.RGBA{255, 255, 255, 255}
+		if rapid.Bool().Draw(t, "opaque") {
+			want = color.RGBA{10, 120, 240, 255}
+			draw.Draw(original, original.Rect, image.NewUniform(want), image.Point{}, draw.Src)
+		}
+		shrunk := shrink(original, longEdge)
+		size := shrunk.Rect.Size()
+		if skew := size.X*height - size.Y*width; max(size.X, size.Y) != min(longEdge, max(width, height)) || max(skew, -skew) > max(width, height) {
+			t.Fatalf("shrunk to %v", size)
+		}
+		if first, last := shrunk.RGBAAt(0, 0), shrunk.RGBAAt(size.X-1, size.Y-1); first != want || last != want {
+			t.Fatalf("the corners are %v and %v", first, last)
+		}
+	})
+}
