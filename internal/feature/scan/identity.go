@@ -81,12 +81,16 @@ func departed(f catalog.KnownFile) bool {
 // locate finds a title's Work: the one that has its key, else the one that it was
 // before a rename or retagging changed the key, else a new one. moved reports
 // that a known Work has been given another key or place.
-func (p *placing) locate(title *titles.Title, parent *catalog.Entry) (work *catalog.Entry, moved bool, err error) {
+func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew bool) (work *catalog.Entry, moved bool, err error) {
 	target := catalog.Entry{LibraryID: p.library, Type: title.Type, MatchKey: title.Key}
 	if parent != nil {
 		target.ParentID = parent.ID
 	}
-	known, found, err := catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
+	var known catalog.Entry
+	var found bool
+	if !parentIsNew {
+		known, found, err = catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
+	}
 	if !found && err == nil {
 		known, found, err = p.formerSelf(title, &target)
 		moved = found

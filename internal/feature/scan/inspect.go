@@ -3,7 +3,7 @@ package scan
 import (
 	"cmp"
 	"context"
-	"io"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -105,13 +105,14 @@ func (in Inspection) read(ctx context.Context, reader *mediafile.Reader, kind li
 	}
 	defer file.Close()
 	if read := sidecarReader(path); read != nil {
-		contents, err := io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes+1))
+		contents, err := format.ReadDocument(file, info.Size())
 		if err != nil {
 			return err
 		}
 		return read(in, contents)
 	}
 	facts, err := reader.Read(ctx, file, info.Size())
+	set(in, "encrypted", errors.Is(err, format.ErrProtected))
 	if facts.Container == "" {
 		return err
 	}

@@ -50,7 +50,7 @@ func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
 			return err
 		}
 	}
-	if err := p.placeTitle(title, nil); err != nil {
+	if err := p.placeTitle(title, nil, false); err != nil {
 		return err
 	}
 	// Coverage and readiness wait until every file is attached.
@@ -82,8 +82,8 @@ func (d *reading) libraryFor(tx *db.Tx, kind library.Kind) (id db.ID, err error)
 	return d.libraries[kind], err
 }
 
-func (p *placing) placeTitle(title *titles.Title, parent *catalog.Entry) error {
-	work, moved, err := p.locate(title, parent)
+func (p *placing) placeTitle(title *titles.Title, parent *catalog.Entry, parentIsNew bool) error {
+	work, moved, err := p.locate(title, parent, parentIsNew)
 	if err != nil {
 		return err
 	}
@@ -121,7 +121,7 @@ func (p *placing) placeTitle(title *titles.Title, parent *catalog.Entry) error {
 		}
 	}
 	for _, child := range title.Children {
-		if err := p.placeTitle(child, work); err != nil {
+		if err := p.placeTitle(child, work, isNew); err != nil {
 			return err
 		}
 	}

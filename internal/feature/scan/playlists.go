@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"path/filepath"
 	"slices"
@@ -58,12 +57,7 @@ func (d *reading) readPlaylists() (files []playlistFile) {
 }
 
 func (d *reading) readPlaylist(name string) (sidecar.Playlist, error) {
-	file, _, err := library.OpenIn(d.Root, path.Join(d.Path, name))
-	if err != nil {
-		return sidecar.Playlist{}, err
-	}
-	defer file.Close()
-	contents, err := io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes+1))
+	contents, err := d.Document(path.Join(d.Path, name))
 	if err != nil {
 		return sidecar.Playlist{}, err
 	}
@@ -118,8 +112,7 @@ func comparablePath(path string) string { return strings.ToLower(norm.NFC.String
 // matchPlaylists finds the tracks of each playlist that is new or, if the library
 // has changed, that still lacks some. One that matched wholly follows its tracks as they move.
 func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
-	files, err := loadPlaylistFiles(r.store.Read(ctx), `NOT p.is_matched OR (? AND EXISTS (
-		SELECT 1 FROM ingestion_log l WHERE l.directory_id = p.directory_id AND l.file_name = p.file_name))`, libraryChanged)
+	files, err := loadPlaylistFiles(r.store.Read(ctx), `NOT p.is_matched OR (? AND p.unresolved <> '[]')`, libraryChanged)
 	if err != nil || len(files) == 0 {
 		return err
 	}
@@ -159,7 +152,7 @@ func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
 
 func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
 	var tracks []db.ID
-	var unmatched []string
+	unmatched := []string{}
 	albums := map[db.ID]bool{}
 	besideItsTracks := true
 	for _, location := range p.locations {
@@ -178,8 +171,8 @@ func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
 	} else {
 		p.collection = catalog.SavePlaylist(tx, p.collection, p.title, tracks)
 	}
-	tx.Exec(`UPDATE playlist_files SET collection_id = ?, is_matched = 1 WHERE directory_id = ? AND file_name = ?`,
-		p.collection, p.directory, p.name)
+	tx.Exec(`UPDATE playlist_files SET collection_id = ?, is_matched = 1, unresolved = ? WHERE directory_id = ? AND file_name = ?`,
+		p.collection, db.JSON(unmatched), p.directory, p.name)
 	if len(unmatched) == 0 {
 		clearProblem(tx, p.directory, p.name)
 		return

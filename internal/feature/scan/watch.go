@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -94,8 +95,9 @@ func (w *watcher) followFolders(ctx context.Context) error {
 	w.folders = chosen(all, db.ID{})
 	live := map[db.ID]bool{}
 	for _, folder := range w.folders {
-		live[folder.ID] = !folder.Offline
-		if !folder.Offline && !w.watched[folder.ID] {
+		live[folder.ID] = w.watched[folder.ID] && !folder.Offline
+		if !live[folder.ID] && !folder.Offline && present(folder.Path, false) {
+			live[folder.ID] = true
 			w.activity.setPolled(folder.ID, false)
 			w.watchTree(folder, folder.Path)
 			// It may have changed between its scan and now.
@@ -181,9 +183,17 @@ func (w *watcher) poll(ctx context.Context) error {
 	if held, err := w.releasable(ctx); err != nil || len(held) > 0 {
 		return errors.Join(err, w.Request(ctx, nil))
 	}
+	var standing []string
+	if w.notify != nil {
+		standing = w.notify.WatchList()
+	}
 	for _, folder := range w.folders {
-		// Unmounting a drive is announced to no watcher.
-		if folder.Offline || w.activity.isPolled(folder.ID) || !present(folder.Path, true) {
+		// Unmounting a drive takes its watches away without a word.
+		polled := w.activity.isPolled(folder.ID)
+		if !polled && !slices.Contains(standing, folder.Path) {
+			delete(w.watched, folder.ID)
+		}
+		if polled || !w.watched[folder.ID] || !present(folder.Path, true) {
 			if err := w.Request(ctx, &folder.ID); err != nil {
 				return err
 			}

@@ -39,7 +39,7 @@ func (s Scope) apply(query string) string {
 // and values go in and out with no copy between.
 type conn struct {
 	raw        *sqlite3.Conn
-	statements map[statementKey]*sqlite3.Stmt
+	statements map[statementKey]*statement
 }
 
 type statementKey struct {
@@ -71,7 +71,7 @@ func adopt(raw *sqlite3.Conn) (*conn, error) {
 	if err := errors.Join(raw.BusyTimeout(busyTimeout), fts5.Register(raw), raw.Exec(connectionPragmas)); err != nil {
 		return nil, err
 	}
-	return &conn{raw: raw, statements: map[statementKey]*sqlite3.Stmt{}}, nil
+	return &conn{raw: raw, statements: map[statementKey]*statement{}}, nil
 }
 
 // Query makes a bare connection a Reader.
@@ -84,28 +84,24 @@ func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error)
 	key := statementKey{scope, query}
 	stmt := c.statements[key]
 	if stmt == nil {
-		var err error
-		if stmt, _, err = c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT); err != nil {
+		prepared, _, err := c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT)
+		if err != nil {
 			return failed(query, err)
 		}
+		stmt = &statement{Stmt: prepared, bound: make([]any, prepared.BindCount())}
 	} else {
 		c.statements[key] = nil
 	}
 	defer c.keep(key, stmt)
 
-	if stmt.BindCount() != len(args) {
-		return failed(query, fmt.Errorf("%d arguments for %d parameters", len(args), stmt.BindCount()))
-	}
-	for i, arg := range args {
-		if err := bind(stmt, i+1, arg); err != nil {
-			return failed(query, err)
-		}
+	if err := stmt.bindAll(args); err != nil {
+		return failed(query, err)
 	}
 	for stmt.Step() {
 		if visit == nil {
 			continue
 		}
-		if err := visit(Row{stmt}); err != nil {
+		if err := visit(Row{stmt.Stmt}); err != nil {
 			return err
 		}
 	}
@@ -115,18 +111,18 @@ func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error)
 	return nil
 }
 
-func (c *conn) keep(key statementKey, stmt *sqlite3.Stmt) {
+func (c *conn) keep(key statementKey, stmt *statement) {
 	_ = stmt.Reset() // repeats the error that Step has reported
 	if len(c.statements) >= maxKeptStatements {
 		c.forgetStatements()
 	}
-	_ = c.statements[key].Close() // nil unless a nested run left its own
+	c.statements[key].close() // nil unless a nested run left its own
 	c.statements[key] = stmt
 }
 
 func (c *conn) forgetStatements() {
 	for _, stmt := range c.statements {
-		_ = stmt.Close()
+		stmt.close()
 	}
 	clear(c.statements)
 }

@@ -319,6 +319,7 @@ CREATE TABLE playlist_files (
     title         TEXT NOT NULL,
     entries       TEXT NOT NULL, -- a JSON array of the locations as written
     is_matched    INTEGER NOT NULL,
+    unresolved    TEXT NOT NULL DEFAULT '[]', -- those of the entries that name no track
     collection_id BLOB REFERENCES collections (id) ON DELETE SET NULL,
     PRIMARY KEY (directory_id, file_name)
 ) WITHOUT ROWID;

@@ -30,6 +30,8 @@ type Options struct {
 	// Exclusive holds the lock until Close. A server and a scan need it; commands
 	// that only look, or add a row, work beside them without it.
 	Exclusive bool
+	// LongBatches makes background work faster, for a process that serves nobody.
+	LongBatches bool
 	// Reset sets a store that would be refused aside, and starts a clean one.
 	Reset bool
 	// Version is the program's, recorded with each step it applies.
@@ -43,6 +45,8 @@ type Store struct {
 	path    string
 	lock    *flock.Flock
 	onQuery func(string, []any)
+
+	longBatches bool
 
 	// pool holds the one writing connection, which the job queue shares.
 	pool *sql.DB
@@ -70,7 +74,7 @@ func open(ctx context.Context, options Options, steps []step) (_ *Store, err err
 	if err := os.MkdirAll(filepath.Dir(options.Path), 0o700); err != nil {
 		return nil, err
 	}
-	s := &Store{path: options.Path, lock: flock.New(options.Path + ".lock"), onQuery: options.OnQuery}
+	s := &Store{path: options.Path, lock: flock.New(options.Path + ".lock"), onQuery: options.OnQuery, longBatches: options.LongBatches}
 	if err := s.prepare(ctx, options, steps); err != nil {
 		return nil, errors.Join(err, s.lock.Close())
 	}

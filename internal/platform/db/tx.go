@@ -12,6 +12,8 @@ const (
 	// maxBatch regardless, so that what it wrote shows up and survives a kill.
 	minBatch = 15 * time.Millisecond
 	maxBatch = 400 * time.Millisecond
+	// longBatch rewrites the same index pages less often, but takes long to commit.
+	longBatch = 2 * time.Second
 	// maxYield keeps a steady stream of people's writes from starving a scan.
 	maxYield = 100 * time.Millisecond
 	// batchGap gives another process, which can only poll for the lock, its turn.
@@ -126,7 +128,7 @@ func (tx *Tx) BeforeCommit(finish func()) { tx.beforeCommit = append(tx.beforeCo
 // ShouldYield tells a batch to end: it has run long, or someone is waiting.
 func (tx *Tx) ShouldYield() bool {
 	age := time.Since(tx.began)
-	if tx.err != nil || age >= maxBatch {
+	if tx.err != nil || age >= longBatch || (age >= maxBatch && !tx.store.longBatches) {
 		return true
 	}
 	return age >= minBatch &&

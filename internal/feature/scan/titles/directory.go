@@ -4,7 +4,6 @@
 package titles
 
 import (
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -75,16 +74,14 @@ func (d *Directory) index() {
 	}
 }
 
-func (d *Directory) contents(sidecar located) ([]byte, error) {
-	if sidecar.Size > format.MaxDocumentBytes {
-		return nil, format.OverLimit("a sidecar may be at most %d MB", format.MaxDocumentBytes>>20)
-	}
-	file, _, err := library.OpenIn(d.Root, sidecar.path)
+// Document returns the whole of a sidecar or playlist, by its path within the folder.
+func (d *Directory) Document(path string) ([]byte, error) {
+	file, info, err := library.OpenIn(d.Root, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes))
+	return format.ReadDocument(file, info.Size())
 }
 
 // name is the directory's own name, which for "." is the folder's.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
@@ -118,9 +117,11 @@ func (g *grouping) describeComic(file *File, home *Directory) (said Evidence, ke
 		sayIssue(metadata.Sidecar, described)
 	}
 	sayIssue(metadata.Tags, tags)
-	sayIssue(metadata.FileName, &format.Facts{
-		Title: name.Title, Series: usable(name.Series), Position: name.Position, Volume: name.Volume, Year: name.Year,
-	})
+	named := format.Facts{Title: name.Title, Series: usable(name.Series), Position: name.Position, Volume: name.Volume, Year: name.Year}
+	if named.Position == nil && named.Volume == nil && said.value(metadata.SeriesPosition) == "" && named.Title == "" {
+		named.Title, named.Series = named.Series, "" // a name without a number is a title, not a series
+	}
+	sayIssue(metadata.FileName, &named)
 	series, issue, volume := said.value(metadata.Series), said.value(metadata.SeriesPosition), said.value(metadata.Volume)
 	if match := folderWithYear.FindStringSubmatch(g.name()); match != nil && fold.Key(match[1]) == fold.Key(series) && home == nil {
 		said.say(metadata.FileName, metadata.SeriesYear, match[2])
@@ -132,8 +133,8 @@ func (g *grouping) describeComic(file *File, home *Directory) (said Evidence, ke
 		key += "|" + fold.Key(said.value(metadata.Title))
 	}
 	// An annual or a one-shot shares its number with a regular issue, but not its name.
-	if fold.Key(name.Series) != fold.Key(series) {
-		key += "|" + fold.Key(name.Series) + "|" + strconv.Itoa(name.Year)
+	if more, extends := strings.CutPrefix(fold.Key(name.Series), fold.Key(series)); extends {
+		key += "|" + more
 	}
 	return said, key
 }

@@ -47,7 +47,7 @@ func parse[T any](g *grouping, at located, found bool, read func([]byte) (T, err
 	if known, ok := g.parsed[at.path].(T); ok {
 		return known
 	}
-	contents, err := g.contents(at)
+	contents, err := g.Document(at.path)
 	if err == nil {
 		parsed, err = read(contents)
 	}

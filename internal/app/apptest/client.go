@@ -1,0 +1,171 @@
+package apptest
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"testing"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/core/shelf"
+	"github.com/alcove-library/alcove/internal/feature/browse"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+// Client calls the routes as one person. It keeps its cookie as a browser does.
+type Client struct {
+	Profile db.ID
+	Key     string
+	Cookie  *http.Cookie
+	From    string
+	Header  http.Header
+
+	t       *testing.T
+	handler http.Handler
+}
+
+// Stranger returns a Client with no credential.
+func (a *Alcove) Stranger() *Client {
+	return &Client{t: a.t, handler: a.handler, From: a.From, Header: http.Header{}}
+}
+
+// Member returns a signed-in Client for a new, ordinary profile that has every area.
+func (a *Alcove) Member(name string) *Client {
+	a.t.Helper()
+	c := a.Stranger()
+	c.Profile = db.NewID()
+	a.Change(func(tx *db.Tx) error {
+		tx.Exec(`
+			INSERT INTO profiles (id, household_id, display_name, avatar_color, role, created_at)
+			SELECT ?, id, ?, '#336699', 'StandardUser', ? FROM households`, c.Profile, name, tx.Now)
+		tx.Exec(`INSERT INTO profile_feature_grants SELECT ?, value, ? FROM json_each(?)`, c.Profile, tx.Now, db.JSON(household.AllAreas()))
+		account := household.CreateAccount(tx, c.Profile, c.Profile.String()+"@example.com")
+		c.Cookie = access.StartSession(tx, account, "Password", c.Request(http.MethodGet, "/", nil))
+		return nil
+	})
+	return c
+}
+
+// Request returns a request with the Client's credential, and body as JSON.
+func (c *Client) Request(method, path string, body any) *http.Request {
+	var encoded bytes.Buffer
+	if body != nil {
+		Must(c.t, json.NewEncoder(&encoded).Encode(body))
+	}
+	r := httptest.NewRequestWithContext(c.t.Context(), method, path, &encoded)
+	r.RemoteAddr = c.From
+	for name, values := range c.Header {
+		r.Header[name] = values
+	}
+	if body != nil {
+		r.Header.Set("Content-Type", "application/json")
+	}
+	if c.Key != "" {
+		r.Header.Set("Authorization", "Bearer "+c.Key)
+	}
+	if c.Cookie != nil {
+		r.AddCookie(c.Cookie)
+	}
+	return r
+}
+
+// Send makes a request.
+func (c *Client) Send(r *http.Request) *httptest.ResponseRecorder {
+	reply := httptest.NewRecorder()
+	c.handler.ServeHTTP(reply, r)
+	if cookie, err := http.ParseSetCookie(reply.Header().Get("Set-Cookie")); err == nil {
+		c.Cookie = cookie
+	}
+	return reply
+}
+
+// Do makes a request with body as JSON.
+func (c *Client) Do(method, path string, body any) *httptest.ResponseRecorder {
+	return c.Send(c.Request(method, path, body))
+}
+
+// Expect makes a request that must be answered with status, and returns the reply's body.
+func (c *Client) Expect(status int, method, path string, body any) string {
+	c.t.Helper()
+	reply := c.Do(method, path, body)
+	if reply.Code != status {
+		c.t.Fatalf("%s %s: status %d, want %d: %.300s", method, path, reply.Code, status, reply.Body)
+	}
+	return reply.Body.String()
+}
+
+// Get decodes the reply to a request under /api/v1 that must succeed.
+func Get[T any](c *Client, path string) (reply T) {
+	c.t.Helper()
+	Must(c.t, json.Unmarshal([]byte(c.Expect(http.StatusOK, http.MethodGet, "/api/v1/"+path, nil)), &reply))
+	return reply
+}
+
+// Items returns the first page of a list.
+func Items[T any](c *Client, path string) []T {
+	c.t.Helper()
+	return Get[httpx.Page[T]](c, path).Items
+}
+
+// Works lists titles by a query string.
+func (c *Client) Works(query string) []shelf.Work {
+	c.t.Helper()
+	return Items[shelf.Work](c, "works?limit=500&"+query)
+}
+
+// Titles is the titles of Works.
+func (c *Client) Titles(query string) []string {
+	c.t.Helper()
+	return TitlesOf(c.Works(query))
+}
+
+// TitlesOf returns each Work's title.
+func TitlesOf(works []shelf.Work) []string {
+	titles := []string{}
+	for _, work := range works {
+		titles = append(titles, work.Title)
+	}
+	return titles
+}
+
+// Find returns the page of the one Work of that type and title.
+func (c *Client) Find(workType, title string) browse.WorkDetail {
+	c.t.Helper()
+	var found []shelf.Work
+	all := c.Works("type=" + workType)
+	for _, work := range all {
+		if work.Title == title {
+			found = append(found, work)
+		}
+	}
+	if len(found) != 1 {
+		c.t.Fatalf("%d of type %s are called %q among %q", len(found), workType, title, TitlesOf(all))
+	}
+	return c.Detail(found[0].ID)
+}
+
+// Detail returns a Work's page.
+func (c *Client) Detail(id db.ID) browse.WorkDetail {
+	c.t.Helper()
+	return Get[browse.WorkDetail](c, "works/"+id.String())
+}
+
+// Report saves a place in a Work.
+func (c *Client) Report(id db.ID, report map[string]any) {
+	c.t.Helper()
+	c.Expect(http.StatusOK, http.MethodPut, "/api/v1/works/"+id.String()+"/progress", report)
+}
+
+// Equal fails the test, and carries on, unless got is want.
+func Equal[T any](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		shownGot, _ := json.Marshal(got)
+		shownWant, _ := json.Marshal(want)
+		t.Errorf("%s:\n got %s\nwant %s", what, shownGot, shownWant)
+	}
+}
