@@ -12,8 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
-	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/app/apptest" //nolint:depguard // pictures are tested as a scan offers them
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/format"
@@ -196,7 +197,7 @@ func TestFrameWaitsForFFmpegAndThenNeedsItOnce(t *testing.T) {
 	testenv.Equal(t, "another size, from the kept frame", near(large.At(0, 0), red), true)
 }
 
-func TestUnusablePictureFallsBackAndIsReportedOnce(t *testing.T) {
+func TestUnusablePictureFallsBackAndIsTriedOnceADay(t *testing.T) {
 	whole := synth.JPEG(600, 600, blue)
 	for name, c := range map[string]struct {
 		contents []byte
@@ -215,6 +216,11 @@ func TestUnusablePictureFallsBackAndIsReportedOnce(t *testing.T) {
 			g.expectGenerated(id, 320, 320)
 			g.get(id, artwork.Tiny)
 			testenv.Equal(t, "reports in "+g.log.String(), strings.Count(g.log.String(), c.says), 1)
+			for _, path := range g.keptFiles() {
+				testenv.Must(t, os.Chtimes(path, time.Time{}, time.Now().Add(-25*time.Hour)))
+			}
+			g.get(id, artwork.Tiny)
+			testenv.Equal(t, "reports a day later", strings.Count(g.log.String(), c.says), 2)
 
 			g.Write(albumCover, whole)
 			id, _ = g.cover("album")

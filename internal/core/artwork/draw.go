@@ -6,6 +6,7 @@ import (
 	"image"
 	"io"
 	"os"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork/cover"
@@ -20,6 +21,8 @@ const (
 	showFrameSecond = 240
 	// pixelsAtOnce bounds the pictures that are held decoded together. A larger one is held alone.
 	pixelsAtOnce = 50_000_000
+	// hopelessFor ends, since a busy machine or a failing drive can look like a bad file.
+	hopelessFor = 24 * time.Hour
 )
 
 // errHopeless means that a picture has been found before to be unusable.
@@ -29,9 +32,9 @@ func (c *Copies) draw(ctx context.Context, viewer *access.Viewer, p *picture, lo
 	if p.source == Generated {
 		return cover.Draw(p.design, longEdge), nil
 	}
-	// A changed file gives a new id, so a fault in the bytes need be found only once.
+	// A changed file gives a new id, so a fault in the bytes need not be found each time.
 	hopeless := c.path(p, "hopeless")
-	if _, err := os.Stat(hopeless); err == nil {
+	if found, err := os.Stat(hopeless); err == nil && time.Since(found.ModTime()) < hopelessFor {
 		return nil, errHopeless
 	}
 	drawn, err := c.drawOriginal(ctx, viewer, p, longEdge)
