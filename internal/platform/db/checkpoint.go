@@ -22,7 +22,7 @@ func (s *Store) RunCheckpoints(ctx context.Context, log *slog.Logger) error {
 	if err != nil {
 		return err
 	}
-	defer checkpointer.close() //nolint:errcheck // it holds no unwritten data
+	defer checkpointer.close()
 	// A connection finds the log on its first read. A slow reader must not make
 	// a restart hold the writer up for long.
 	if err := checkpointer.raw.Exec(`PRAGMA schema_version; PRAGMA busy_timeout = 200`); err != nil {

@@ -86,7 +86,7 @@ func inspect(path string, steps []step) (applied int, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer c.close() //nolint:errcheck // read-only
+	defer c.close()
 
 	if used, err := c.Query(`SELECT 1 FROM sqlite_schema`).Exists(); !used || err != nil {
 		return 0, err

@@ -52,6 +52,26 @@ func TestValuesComeBackAsTheyWent(t *testing.T) {
 	testenv.Equal(t, "IDs", back, ids)
 }
 
+func TestKeptStatementTakesEachRunsOwnArguments(t *testing.T) {
+	s := newStore(t)
+	testenv.Must(t, s.Write(t.Context(), "", func(tx *Tx) error {
+		const query = `SELECT quote(?) || ' ' || quote(?)`
+		number, list := 1, []int{1}
+		expect := func(want string, args ...any) { testenv.Equal(t, "row", column(t, tx, query, args...), []string{want}) }
+		expect("1 '[1]'", &number, JSON(list))
+		number, list[0] = 2, 2
+		expect("2 '[2]'", &number, JSON(list))
+		expect("'a' 1", "a", 1)
+		expect("'a' 1.0", "a", 1.0)
+		if tx.Query(query, "b", struct{}{}).Scan(new(string)) == nil {
+			t.Error("a struct was bound")
+		}
+		expect("'a' NULL", "a", nil)
+		expect("NULL ''", nil, "")
+		return nil
+	}))
+}
+
 func TestNullClearsWhatItIsScannedInto(t *testing.T) {
 	text, number, id, when, pointer := "x", 1, NewID(), time.Now(), new(1)
 	testenv.Must(t, newStore(t).Read(t.Context()).Query(`SELECT NULL, NULL, NULL, NULL, NULL`).Scan(&text, &number, &id, &when, &pointer))
