@@ -35,3 +35,18 @@ func TestSchemaSnapshotIsTrue(t *testing.T) {
 		t.Error("schema.sql is not what the upgrade steps make; run: go test ./internal/platform/db -run SchemaSnapshot -update")
 	}
 }
+
+func TestManualNamesEveryTable(t *testing.T) {
+	manual, err := os.ReadFile("../../../docs/data-store.md")
+	testenv.Must(t, err)
+	s, err := Open(t.Context(), Options{Path: storePath(t)})
+	testenv.Must(t, err)
+	defer s.Close()
+	tables, err := Tables(s.Read(t.Context()))
+	testenv.Must(t, err)
+	for _, table := range tables {
+		if !strings.Contains(string(manual), "`"+table+"`") {
+			t.Errorf("docs/data-store.md does not mention %s", table)
+		}
+	}
+}
