@@ -35,6 +35,8 @@ type Config struct {
 	DataDir string
 	// Exclusive is for a server or a scan, of which there is one at a time.
 	Exclusive bool
+	// LongBatches is for a scan that runs alone. See db.Options.
+	LongBatches bool
 	// Reset sets aside a store that would be refused.
 	Reset   bool
 	Version string
@@ -67,7 +69,8 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	}
 	a := &App{Config: config, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
 	a.Store, err = db.Open(ctx, db.Options{
-		Path: StorePath(a.DataDir), Exclusive: a.Exclusive, Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,
+		Path: StorePath(a.DataDir), Exclusive: a.Exclusive, LongBatches: a.LongBatches,
+		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,
 	})
 	if errors.Is(err, db.ErrInUse) {
 		return nil, fmt.Errorf("another Alcove is serving or scanning with the data folder %s; stop it first, or give this one its own with --data", a.DataDir)

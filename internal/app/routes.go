@@ -15,7 +15,6 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/web"
 )
 
@@ -35,9 +34,9 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 		_, _ = io.WriteString(w, "ok\n") // fails only if the caller has gone
 	}))
 	// Without these, a mistyped route would be answered with the web app.
-	notFound := http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { r.Refuse(w, request, problem.ErrNotFound) })
-	r.Handle("GET /api/", access.SignedIn, notFound)
-	r.Handle("GET /stream/", access.SignedIn, notFound)
+	for _, rest := range []string{"GET /api/", "GET /stream/", "/"} {
+		r.Handle(rest, access.SignedIn, http.HandlerFunc(r.NoSuchRoute))
+	}
 	r.Handle("GET /", access.Anyone, httpx.SinglePageApp(web.Files()))
 	return r
 }

@@ -47,7 +47,8 @@ func singleRatingAge(rating string) int {
 	if rating == "" {
 		return Unrated
 	}
-	rating = ratingPrefix.ReplaceAllString(ratingGaps.Replace(strings.ToUpper(strings.TrimSpace(rating))), "")
+	rating, _, _ = strings.Cut(strings.ToUpper(rating), " FOR ") // "Rated R for strong language"
+	rating = ratingPrefix.ReplaceAllString(ratingGaps.Replace(strings.TrimSpace(rating)), "")
 	if age, named := namedRatings[rating]; named {
 		return age
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -51,6 +52,25 @@ func (r *Router) Handle(pattern string, policy Policy, handler http.Handler) {
 // Refuse answers with err as a problem.
 func (r *Router) Refuse(w http.ResponseWriter, request *http.Request, err error) {
 	httpx.WriteProblem(w, httpx.Explain(r.log, request, err))
+}
+
+// NoSuchRoute answers a request that only a catch-all pattern matches: 405 if
+// its path has a route for another method, else 404.
+func (r *Router) NoSuchRoute(w http.ResponseWriter, request *http.Request) {
+	var allowed []string
+	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+		other := *request
+		other.Method = method
+		if _, pattern := r.mux.Handler(&other); pattern != "" && !strings.HasSuffix(pattern, "/") {
+			allowed = append(allowed, method)
+		}
+	}
+	if len(allowed) == 0 {
+		r.Refuse(w, request, problem.ErrNotFound)
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	r.Refuse(w, request, problem.New(http.StatusMethodNotAllowed, "This route takes only %s.", strings.Join(allowed, " or ")))
 }
 
 // Routes returns each route's policy by its pattern, such as "GET /healthz".

@@ -36,12 +36,14 @@ func (s sight) ages() []int {
 // there is no filter to forget. The real table is `main.works`.
 //
 // A unary plus keeps the planner off the list indexes when a query has a better
-// way in; `listed_works` is the same rows for queries that should use them.
+// way in. Each `listed_by` is the same rows through one of those indexes, which
+// the planner cannot tell apart: it would pick any, and sort the whole shelf.
 const scopeTemplate = `
 libraries AS {view} main.libraries t WHERE +t.id IN ({libraries})),
-listed_works AS {view} main.works t
-	WHERE t.library_id IN ({libraries}) AND t.rating_age IN ({ages}) AND t.ready_at IS NOT NULL),
-works AS {view} main.works t WHERE +t.library_id IN ({libraries}) AND {rated} AND {ready}),
+listed_by_title AS {view} main.works t INDEXED BY works_by_title WHERE {listed} {family}),
+listed_by_added AS {view} main.works t INDEXED BY works_by_added WHERE {listed} {family}),
+listed_by_year AS {view} main.works t INDEXED BY works_by_year WHERE {listed} {family}),
+works AS {view} main.works t WHERE +t.library_id IN ({libraries}) AND {rated} AND {ready} {family}),
 editions AS {view} main.editions t WHERE {work} t.work_id)),
 media_assets AS {view} main.media_assets t
 	WHERE +t.missing_since IS NULL AND EXISTS (SELECT 1 FROM editions e WHERE e.id = t.edition_id)),
@@ -51,7 +53,11 @@ media_asset_chapters AS {view} main.media_asset_chapters t WHERE {file} t.asset_
 text_tracks AS {view} main.text_tracks t WHERE {file} t.asset_id)),
 media_inspection_holds AS {view} main.media_inspection_holds t WHERE {file} t.asset_id)),
 unmatched_assets AS {view} main.unmatched_assets t WHERE {file} t.asset_id)),
-collection_items AS {view} main.collection_items t WHERE {work} t.work_id)),
+collection_items AS {view} main.collection_items t WHERE {work} t.work_id) AND NOT EXISTS (
+	SELECT 1 FROM main.playlist_files p
+	CROSS JOIN main.library_directories d ON d.id = p.directory_id
+	CROSS JOIN main.library_folders f ON f.id = d.folder_id
+	WHERE p.collection_id = t.collection_id AND f.library_id NOT IN ({libraries}))),
 collections AS {view} main.collections t
 	WHERE EXISTS (SELECT 1 FROM collection_items i WHERE i.collection_id = t.id)),
 person_roles AS {view} main.person_roles t WHERE {work} t.work_id)),
@@ -60,7 +66,8 @@ metadata_claims AS {view} main.metadata_claims t WHERE {work} t.entity_id)),
 canonical_values AS {view} main.canonical_values t WHERE {work} t.entity_id)),
 canonical_value_arrays AS {view} main.canonical_value_arrays t WHERE {work} t.entity_id)),
 bridge_ids AS {view} main.bridge_ids t WHERE {work} t.entity_id)),
-entity_assets AS {view} main.entity_assets t WHERE {work} t.entity_id)),
+entity_assets AS {view} main.entity_assets t
+	WHERE {work} t.entity_id AND t.id IN (w.artwork_id, w.backdrop_id)) AND (t.source <> 'frame' OR {frame})),
 user_states AS {view} main.user_states t WHERE t.profile_id = {profile} AND {work} t.work_id)),
 library_folders AS {view} main.library_folders t
 	WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
@@ -84,10 +91,36 @@ const orUnmatched = `(t.ready_at IS NOT NULL OR EXISTS (
 	JOIN main.unmatched_assets u ON u.asset_id = a.id
 	WHERE e.work_id = t.id))`
 
+// withinFamily is for a profile with a limit, which alone can see part of a show
+// or an album. Nothing shows below what is hidden, and nothing that holds only
+// hidden parts shows at all. A part is never rated below its parent, so each
+// direction has one bound to check.
+const withinFamily = `
+	AND (t.parent_id IS NULL OR EXISTS (
+		SELECT 1 FROM main.works above LEFT JOIN main.works top ON top.id = above.parent_id
+		WHERE above.id = t.parent_id AND coalesce(top.rating_age, above.rating_age) >= {youngest}))
+	AND (+t.work_type NOT IN ('show', 'season', 'album') OR EXISTS (
+		SELECT 1 FROM main.works below
+		WHERE below.parent_id = t.id AND +below.ready_at IS NOT NULL AND +below.rating_age <= {oldest}
+			AND (+below.work_type <> 'season' OR EXISTS (
+				SELECT 1 FROM main.works part
+				WHERE part.parent_id = below.id AND +part.ready_at IS NOT NULL AND +part.rating_age <= {oldest}))))`
+
+// ofVisibleFile keeps a frame of a hidden episode from showing as its show's
+// picture. Trimming a path of all but slashes leaves its directory.
+const ofVisibleFile = `EXISTS (
+	SELECT 1 FROM main.library_directories d CROSS JOIN media_assets a ON a.directory_id = d.id
+	WHERE d.folder_id = t.folder_id
+		AND d.path = coalesce(nullif(rtrim(rtrim(t.source_path, replace(t.source_path, '/', '')), '/'), ''), '.')
+		AND t.source_path IN (a.file_name, d.path || '/' || a.file_name))`
+
 func (s sight) scope() db.Scope {
 	libraries := make([]string, len(s.libraries))
 	for i, id := range s.libraries {
 		libraries[i] = blob(id)
+	}
+	if len(libraries) == 0 {
+		libraries = []string{blob(db.ID{})} // no library has it, and an empty list would leave an index unusable
 	}
 	var ages []string
 	for _, age := range s.ages() {
@@ -97,13 +130,20 @@ func (s sight) scope() db.Scope {
 	if s.unmatched {
 		ready = orUnmatched
 	}
+	youngest, oldest, family, frame := ages[0], ages[len(ages)-1], "", "true"
+	if s.ageLimit != nil {
+		family = strings.NewReplacer("{youngest}", youngest, "{oldest}", oldest).Replace(withinFamily)
+		frame = ofVisibleFile
+	}
 	return db.Scope(strings.NewReplacer(
 		"{view}", "NOT MATERIALIZED (SELECT t.* FROM",
 		"{work}", "EXISTS (SELECT 1 FROM works w WHERE w.id =",
 		"{file}", "EXISTS (SELECT 1 FROM media_assets a WHERE a.id =",
 		"{libraries}", strings.Join(libraries, ","),
-		"{ages}", strings.Join(ages, ","),
-		"{rated}", "+t.rating_age BETWEEN "+ages[0]+" AND "+ages[len(ages)-1],
+		"{listed}", "t.library_id IN ("+strings.Join(libraries, ",")+") AND t.rating_age IN ("+strings.Join(ages, ",")+") AND t.ready_at IS NOT NULL",
+		"{frame}", frame,
+		"{rated}", "+t.rating_age BETWEEN "+youngest+" AND "+oldest,
+		"{family}", family,
 		"{ready}", ready,
 		"{profile}", blob(s.profile),
 		"{administers}", strconv.FormatBool(s.administers),

@@ -29,7 +29,13 @@ type Query struct {
 
 	Sort    Sort
 	Reverse bool
+
+	// rareGenre says that gathering the genre's titles is quicker than walking the shelf for them.
+	rareGenre bool
 }
+
+// commonGenre is how many titles make a genre likely to fill a page early in a walk.
+const commonGenre = 1000
 
 // State is how far the person has got.
 type State string
@@ -43,9 +49,11 @@ const (
 
 // place is what a cursor holds: where in which stage of a sort a page ended.
 type place struct {
-	Stage int   `json:"s"`
-	Keys  []any `json:"k"`
-	ID    db.ID `json:"id"`
+	Sort    Sort  `json:"o"`
+	Reverse bool  `json:"r,omitempty"`
+	Stage   int   `json:"s"`
+	Keys    []any `json:"k"`
+	ID      db.ID `json:"id"`
 }
 
 // List returns one page. It chooses the ids by keyset from an index, and only
@@ -54,8 +62,15 @@ func List(read db.Reader, q Query, paging httpx.Paging) (page httpx.Page[Work], 
 	var after place
 	resuming, err := paging.After(&after)
 	stages := q.stages()
-	if err != nil || (resuming && !after.fits(stages)) {
+	if err != nil || (resuming && !after.fits(q)) {
 		return page, httpx.ErrBadCursor
+	}
+	if q.Genre != "" {
+		// Hidden titles count too: the answer chooses a plan, and changes no result.
+		err := read.Query(`SELECT NOT EXISTS (`+titlesOfGenre+` LIMIT 1 OFFSET ?)`, q.Genre, commonGenre-1).Scan(&q.rareGenre)
+		if err != nil {
+			return page, err
+		}
 	}
 	var places []place
 	for stage := after.Stage; stage < len(stages) && len(places) <= paging.Limit; stage++ {
@@ -65,7 +80,7 @@ func List(read db.Reader, q Query, paging httpx.Paging) (page httpx.Page[Work], 
 		}
 		more, err := db.Collect(selection.run(read, stages[stage], paging.Limit+1-len(places)),
 			func(p *place) []any {
-				p.Stage = stage
+				p.Sort, p.Reverse, p.Stage = q.sort(), q.Reverse, stage
 				return []any{&p.ID, db.JSON(&p.Keys)}
 			})
 		if err != nil {
@@ -105,8 +120,10 @@ func Next(read db.Reader, q Query, id db.ID) (*Work, error) {
 	return One(read, following.ID)
 }
 
-func (p place) fits(stages []stage) bool {
-	return p.Stage >= 0 && p.Stage < len(stages) && len(p.Keys) == len(stages[p.Stage].keys) &&
+func (p place) fits(q Query) bool {
+	stages := q.stages()
+	return p.Sort == q.sort() && p.Reverse == q.Reverse &&
+		p.Stage >= 0 && p.Stage < len(stages) && len(p.Keys) == len(stages[p.Stage].keys) &&
 		!slices.ContainsFunc(p.Keys, func(key any) bool {
 			_, text := key.(string)
 			_, number := key.(float64)

@@ -1,6 +1,7 @@
 package shelf
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func (q Query) selection(st stage) *selection {
 	case narrowed:
 		s.from = "works w"
 	default:
-		s.from, plus = "listed_works w", ""
+		s.from, plus = cmp.Or(st.listed, "listed_by_title")+" w", ""
 	}
 	if len(types) == 0 && q.Parent.IsZero() && q.Person.IsZero() && q.Folder == "" && !q.Unmatched {
 		types = catalog.TopLevelTypes()
@@ -47,7 +48,7 @@ func (q Query) selection(st stage) *selection {
 		}
 		s.where(plus+"w.year BETWEEN ? AND ?", q.Decade, q.Decade+9)
 	}
-	if q.Genre != "" {
+	if q.Genre != "" && !q.rareGenre {
 		s.where(`EXISTS (SELECT 1 FROM canonical_value_arrays g
 			WHERE g.entity_id = w.id AND g.key = 'genre' AND +g.value = ? COLLATE NOCASE)`, q.Genre)
 	}
@@ -59,6 +60,8 @@ func (q Query) selection(st stage) *selection {
 	}
 	return s
 }
+
+const titlesOfGenre = `SELECT entity_id FROM main.canonical_value_arrays WHERE key = 'genre' AND value = ? COLLATE NOCASE`
 
 // narrow adds the conditions that pick out few Works, and reports whether there were any.
 func (q Query) narrow(s *selection) bool {
@@ -74,6 +77,9 @@ func (q Query) narrow(s *selection) bool {
 	}
 	if !q.Person.IsZero() {
 		s.where(`w.id IN (SELECT work_id FROM person_roles WHERE person_id = ?)`, q.Person)
+	}
+	if q.rareGenre {
+		s.where(`w.id IN (`+titlesOfGenre+`)`, q.Genre)
 	}
 	if q.State == InProgress || q.State == Finished {
 		s.where(`w.id IN (SELECT work_id FROM user_states WHERE finished = ?)`, q.State == Finished)

@@ -16,24 +16,33 @@ const (
 
 // stage is one run of a list, in the order of keys and then of the id.
 type stage struct {
-	keys       []string
+	keys []string
+	// listed is the Works through the index that is in that order, if there is one.
+	listed     string
 	descending bool
 	// byUse lists what the person has played; unusedOnly lists the rest.
 	byUse, unusedOnly bool
 }
 
-func (q Query) stages() []stage {
-	sort := q.Sort
-	if sort == "" && (!q.Parent.IsZero() || !q.Series.IsZero() || q.Folder != "") {
-		sort = ByPosition
+func (q Query) sort() Sort {
+	switch {
+	case q.Sort != "":
+		return q.Sort
+	case !q.Parent.IsZero() || !q.Series.IsZero() || q.Folder != "":
+		return ByPosition
+	default:
+		return ByTitle
 	}
-	byTitle := stage{keys: []string{"w.sort_title"}}
+}
+
+func (q Query) stages() []stage {
+	byTitle := stage{keys: []string{"w.sort_title"}, listed: "listed_by_title"}
 	var stages []stage
-	switch sort {
+	switch q.sort() {
 	case ByAdded:
-		stages = []stage{{keys: []string{"w.added_at"}, descending: true}}
+		stages = []stage{{keys: []string{"w.added_at"}, listed: "listed_by_added", descending: true}}
 	case ByYear:
-		stages = []stage{{keys: []string{"w.year"}, descending: true}}
+		stages = []stage{{keys: []string{"w.year"}, listed: "listed_by_year", descending: true}}
 	case ByPlayed:
 		byTitle.unusedOnly = true
 		stages = []stage{{keys: []string{"s.updated_at"}, descending: true, byUse: true}, byTitle}

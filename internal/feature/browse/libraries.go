@@ -28,7 +28,7 @@ func listLibraries(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 		return page, err
 	}
 	titles, err := countByLibrary(call.Read(ctx).Query(`
-		SELECT library_id, count(*) FROM listed_works WHERE work_type IN (SELECT value FROM json_each(?)) GROUP BY 1`,
+		SELECT library_id, count(*) FROM listed_by_year WHERE work_type IN (SELECT value FROM json_each(?)) GROUP BY 1`,
 		db.JSON(catalog.TopLevelTypes())))
 	if err != nil {
 		return page, err
@@ -132,7 +132,7 @@ func getFilters(ctx context.Context, call *access.Call, in *struct{ ShelfFilter 
 		WITH known (decade) AS (
 			SELECT 10000
 			UNION ALL SELECT (
-				SELECT year / 10 * 10 FROM listed_works w WHERE w.`+onShelf+` AND year >= 10 AND year < decade ORDER BY year DESC LIMIT 1)
+				SELECT year / 10 * 10 FROM listed_by_year w WHERE w.`+onShelf+` AND year >= 10 AND year < decade ORDER BY year DESC LIMIT 1)
 			FROM known WHERE decade IS NOT NULL)
 		SELECT decade FROM known WHERE decade < 10000`, db.JSON(types), in.Library))
 	return filters, err

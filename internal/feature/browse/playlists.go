@@ -54,11 +54,23 @@ func listPlaylists(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 	return httpx.PageOf(in.Paging, all, func(p Playlist) string { return p.ID.String() })
 }
 
-func getPlaylist(ctx context.Context, call *access.Call, in *byID) (Playlist, error) {
+// PlaylistDetail is all that a playlist's page shows besides its tracks.
+type PlaylistDetail struct {
+	Playlist
+	Unresolved []string `json:"unresolved" doc:"The entries of its file that match no track, as written. Empty except for administrators."`
+}
+
+func getPlaylist(ctx context.Context, call *access.Call, in *byID) (d PlaylistDetail, err error) {
 	if in.ID.IsZero() {
-		return Playlist{}, db.ErrNoRows
+		return d, db.ErrNoRows
 	}
-	return only(playlists(call.Read(ctx), in.ID))
+	if d.Playlist, err = only(playlists(call.Read(ctx), in.ID)); err != nil {
+		return d, err
+	}
+	d.Unresolved, err = db.Column[string](call.Read(ctx).Query(`
+		SELECT entry.value FROM playlist_files p CROSS JOIN json_each(p.unresolved) entry
+		WHERE p.collection_id = ? AND entry.type = 'text' ORDER BY entry.key`, in.ID))
+	return d, err
 }
 
 // listPlaylistItems counts places among the visible tracks, so that a cursor

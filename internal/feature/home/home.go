@@ -61,7 +61,7 @@ func getHome(ctx context.Context, call *access.Call, _ *struct{}) (home Home, er
 		return home, err
 	}
 	home.Types, err = db.Column[catalog.Type](read.Query(`
-		SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM listed_works WHERE work_type = value)`,
+		SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM listed_by_year WHERE work_type = value)`,
 		db.JSON(catalog.TopLevelTypes())))
 	return home, err
 }

@@ -1,0 +1,61 @@
+package app_test
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"testing"
+
+	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+func TestEveryTableHasABackupClass(t *testing.T) {
+	t.Parallel()
+	tables, err := db.Tables(apptest.New(t).Store.Read(t.Context()))
+	apptest.Must(t, err)
+	apptest.Equal(t, "the tables with a class", slices.Sorted(maps.Keys(app.BackupClasses())), tables)
+}
+
+// unscoped lists the tables that a Viewer reads whole, by why that is safe.
+var unscoped = map[string][]string{
+	"they are about the store and its jobs, and no reply is drawn from their rows": {
+		"storage_metadata", "data_store_upgrades", "river_job", "river_leader", "river_queue", "river_notification",
+	},
+	"signing in reads them before there is anyone to scope them to": {
+		"households", "profiles", "accounts", "account_credentials", "api_keys", "auth_sessions",
+		"setup_codes", "sign_in_links", "sign_in_attempts",
+	},
+	"the scope is made from them": {
+		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
+	},
+	"they yield only keys, which are joined to a scoped table": {
+		"search_index", "person_search_index", "collection_search_index",
+	},
+}
+
+func TestEveryTableIsScopedOrListedAsUnscoped(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	var lastQuery string
+	a.OnQuery(func(query string, _ []any) { lastQuery = query })
+	a.Works("")
+	a.OnQuery(nil)
+	var accounted []string
+	for _, match := range regexp.MustCompile(`(\w+) AS NOT MATERIALIZED \(SELECT t\.\* FROM main\.(\w+) t`).FindAllStringSubmatch(lastQuery, -1) {
+		if match[1] == match[2] {
+			accounted = append(accounted, match[1])
+		}
+	}
+	for _, tables := range unscoped {
+		accounted = append(accounted, tables...)
+	}
+	tables, err := db.Tables(a.Store.Read(t.Context()))
+	apptest.Must(t, err)
+	// A view reads the real tables, so it needs its own place in the scope.
+	tables = append(tables, a.Strings(`SELECT name FROM sqlite_schema WHERE type = 'view'`)...)
+	slices.Sort(accounted)
+	slices.Sort(tables)
+	apptest.Equal(t, "the tables that are scoped or listed", accounted, tables)
+}

@@ -1,0 +1,329 @@
+package app_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/events"
+)
+
+// hiding is one way in which titles are kept from someone.
+type hiding struct {
+	name string
+	// owner makes the viewer the administrator, rather than an ordinary member.
+	owner bool
+	// restrict is applied before anything is looked at.
+	restrict func(a *apptest.Alcove, viewer *apptest.Client)
+	// add writes the hidden titles, which have "Secret" in every name.
+	add func(secret stock, viewer *apptest.Client)
+	// alsoTold is a type of event that the viewer does hear: that titles which were on
+	// the shelves have left, or that a show which the viewer sees was looked at again.
+	alsoTold string
+}
+
+func withoutAreas(areas ...string) func(*apptest.Alcove, *apptest.Client) {
+	return func(a *apptest.Alcove, viewer *apptest.Client) {
+		for _, area := range areas {
+			a.Exec(`DELETE FROM profile_feature_grants WHERE profile_id = ? AND feature_id = ?`, viewer.Profile, area)
+		}
+	}
+}
+
+// inOwnLibraries adds everything in new libraries, and runs a statement for each
+// with the library as ?1 and the viewer as ?2.
+func inOwnLibraries(t *testing.T, statement string) func(stock, *apptest.Client) {
+	return func(secret stock, viewer *apptest.Client) {
+		secret.root = apptest.RealTempDir(t)
+		secret.everything()
+		folders, err := os.ReadDir(secret.root)
+		apptest.Must(t, err)
+		for _, folder := range folders {
+			id := secret.a.AddLibrary(filepath.Join(secret.root, folder.Name()), library.KindOfFolder(folder.Name()), "Secret "+folder.Name())
+			secret.a.Exec(statement, id, viewer.Profile)
+		}
+	}
+}
+
+func hidings(t *testing.T) []hiding {
+	const intoVault = `INSERT INTO vault_libraries SELECT ?1, created_at FROM profiles WHERE id = ?2`
+	return []hiding{
+		{name: "Watch is not granted", restrict: withoutAreas("watch"), add: func(s stock, _ *apptest.Client) { s.watching() }},
+		{name: "Read and Listen are not granted", restrict: withoutAreas("read", "listen"), add: func(s stock, _ *apptest.Client) {
+			s.reading()
+			s.listening()
+		}},
+		{name: "the library is hidden", add: inOwnLibraries(t, `
+			INSERT INTO profile_library_hidden SELECT id, ?1, created_at FROM profiles WHERE id = ?2`)},
+		{name: "the library is for selected others", add: inOwnLibraries(t, `
+			UPDATE libraries SET access_mode = 'selected' WHERE id = ?1 AND ?2 IS NOT NULL`)},
+		{name: "the Vault, to a member", add: inOwnLibraries(t, intoVault)},
+		{name: "the Vault, to the administrator", owner: true, add: inOwnLibraries(t, intoVault), restrict: func(a *apptest.Alcove, _ *apptest.Client) {
+			a.Delete("Music/Harbour Mix.m3u")
+			a.Scan()
+		}},
+		{
+			name:     "rated for older people in another country",
+			alsoTold: "library.item_updated",
+			restrict: func(a *apptest.Alcove, viewer *apptest.Client) { a.Limit(viewer, 10, true) },
+			add: func(s stock, _ *apptest.Client) {
+				s.rating = "SE: 11"
+				s.rated()
+				// Within a show that suits the viewer, a whole season of it, and the whole of another.
+				s.text("TV/Mild WORD/tvshow.nfo", `<tvshow><title>Mild WORD</title><mpaa>TV-G</mpaa></tvshow>`)
+				for _, episode := range []string{"Harbour Coast/Season 1/S01E02", "Harbour Coast/Season 2/S02E01", "Mild WORD/Season 1/S01E01"} {
+					s.write("TV/"+episode+".mp4", apptest.Film(format.Facts{}))
+					s.text("TV/"+episode+".nfo", `<episodedetails><title>WORD Flood</title><mpaa>TV-MA</mpaa>
+						<director>WORD Director</director></episodedetails>`)
+				}
+			},
+		},
+		{
+			name:     "unrated, or rated unreadably",
+			restrict: func(a *apptest.Alcove, viewer *apptest.Client) { a.Limit(viewer, 10, false) },
+			add: func(s stock, _ *apptest.Client) {
+				s.rating = "Fine by us"
+				s.everything()
+				s.text("TV/WORD Coast/Season 1/S01E01 - WORD Ebb.nfo", `<episodedetails><mpaa>TV-G</mpaa></episodedetails>`)
+			},
+		},
+		{name: "not Ready, having been lost", alsoTold: "library.item_removed", add: func(s stock, _ *apptest.Client) {
+			s.films()
+			s.show()
+			s.reading()
+			s.listening()
+			s.a.Scan()
+			for _, path := range []string{
+				"Movies/WORD Films",
+				"Movies/WORD Lights (YEAR)", "TV/WORD Coast", "Comics/WORD", "Books/Ada Marsh/WORD",
+				"Music/Ada Marsh/WORD Songs", "Music/WORD Mix.m3u", "Audiobooks/Ada Marsh/WORD Tale",
+			} {
+				s.a.Delete(s.fill(path))
+			}
+		}},
+	}
+}
+
+// stocked returns an Alcove with titles of every type that suit a child of eight.
+func stocked(t *testing.T) *apptest.Alcove {
+	a := apptest.New(t)
+	stock{a, a.Media, "Harbour", 2001, "PG"}.everything()
+	a.Scan()
+	a.Scan() // so that the last scan, like every later one, found these unchanged
+	return a
+}
+
+func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
+	for _, way := range hidings(t) {
+		t.Run(way.name, func(t *testing.T) {
+			t.Parallel()
+			a := stocked(t)
+			viewer := a.Client
+			if !way.owner {
+				viewer = a.WithKey(a.Member("Kit"), access.Consumer)
+			}
+			if way.restrict != nil {
+				way.restrict(a, viewer)
+			}
+			for _, work := range viewer.Works("type=movie,episode,track,comic")[:2] {
+				viewer.Report(work.ID, map[string]any{"percent": 40})
+			}
+			w := newWalk(t, a)
+			known := w.ids()
+			before := w.replies(viewer, known)
+			start := mark(a, viewer, "test.start")
+
+			way.add(stock{a, a.Media, "Secret", 1951, "PG"}, viewer)
+			a.Scan()
+
+			shown := 0
+			fail := func(r request, id, got, want string) {
+				if shown++; shown <= 8 {
+					t.Errorf("%s %s with %s %s:\n got %s\nwant %s", r.method, r.target, r.idSort, id, around(got, want), around(want, got))
+				}
+				t.Fail()
+			}
+			for r, replies := range w.replies(viewer, known) {
+				for id, reply := range replies {
+					if reply != before[r][id] || strings.Contains(reply, "Secret") {
+						fail(r, id, reply, before[r][id])
+					}
+				}
+			}
+			added := w.ids()
+			for sort, ids := range added {
+				added[sort] = slices.DeleteFunc(ids, func(id string) bool { return slices.Contains(known[sort], id) })
+			}
+			for _, r := range w.requests {
+				for _, id := range added[r.idSort] {
+					if reply := r.call(viewer, id); reply != before[r][absentID] {
+						fail(r, id, reply, before[r][absentID])
+					}
+				}
+			}
+			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection"} {
+				if len(added[sort]) == 0 {
+					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
+				}
+			}
+			checkEvents(t, a, viewer, start, way.alsoTold)
+		})
+	}
+}
+
+// around returns the part of a long reply in which it first differs from another.
+func around(reply, other string) string {
+	same := 0
+	for same < min(len(reply), len(other)) && reply[same] == other[same] {
+		same++
+	}
+	return reply[max(same-150, 0):min(same+250, len(reply))]
+}
+
+// mark adds an event that the viewer may hear of, and returns its id.
+func mark(a *apptest.Alcove, viewer *apptest.Client, eventType string) string {
+	subject, id := events.Subject{Type: "work", ID: viewer.Works("")[0].ID}, db.ID{}
+	a.Change(func(tx *db.Tx) error {
+		events.Append(tx, eventType, subject, events.Audience{}, struct{}{})
+		return tx.Query(`SELECT event_id FROM application_events ORDER BY sequence DESC`).Scan(&id)
+	})
+	return id.String()
+}
+
+func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start string, alsoTold string) {
+	var hidden db.ID
+	apptest.Must(t, a.Store.Read(t.Context()).Query(`
+		SELECT event_id FROM application_events WHERE event_type = 'library.item_added' AND payload LIKE '%Secret%'`).Scan(&hidden))
+	mark(a, viewer, "test.end")
+	for _, event := range viewer.Follow(start).Until("test.end") {
+		if event.Type != alsoTold || (alsoTold == "library.item_updated" && strings.Contains(string(event.Payload), "Secret")) {
+			t.Errorf("the event stream told of %s %s", event.Type, event.Payload)
+		}
+	}
+	// An id that does not exist starts the stream from now, and so must a hidden one.
+	fromHidden := viewer.Follow(hidden.String())
+	mark(a, viewer, "test.now")
+	apptest.Equal(t, "events replayed after a hidden one", len(fromHidden.Until("test.now")), 0)
+}
+
+func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
+	t.Parallel()
+	a := stocked(t)
+	w := newWalk(t, a)
+	answered := map[string]bool{}
+	for r, replies := range w.replies(a.Client, w.ids()) {
+		for id, reply := range replies {
+			answered[r.route] = answered[r.route] || strings.HasPrefix(reply, "200 ")
+			if strings.HasPrefix(reply, "5") {
+				t.Errorf("%s %s with %s: %s", r.method, r.target, id, reply)
+			}
+		}
+	}
+	for route, ever := range answered {
+		if !ever && strings.HasPrefix(route, "GET ") && !strings.HasSuffix(route, "/") {
+			t.Errorf("%s never succeeded, so the walk proves nothing of it", route)
+		}
+	}
+}
+
+func TestSignedOutOnlyTheWayInAnswers(t *testing.T) {
+	t.Parallel()
+	a := stocked(t)
+	w := newWalk(t, a)
+	open := []string{
+		"GET /", "GET /healthz", "GET /api/v1/openapi.json",
+		"GET /api/v1/setup", "POST /api/v1/setup", "POST /api/v1/session", "POST /api/v1/session/link",
+	}
+	wrongKey, wrongCookie := a.Stranger(), a.Stranger()
+	wrongKey.Key, wrongCookie.Cookie = "alcove_wrong", &http.Cookie{Name: "alcove_session", Value: "wrong"}
+	ids := w.ids()
+	for _, stranger := range []*apptest.Client{a.Stranger(), wrongKey, wrongCookie} {
+		refusal := request{method: http.MethodGet, target: "/api/v1/events"}.call(stranger, "")
+		if refusal, _, _ = strings.Cut(refusal, "\n"); !strings.HasPrefix(refusal, "401 ") {
+			t.Fatalf("the event stream answered %s", refusal)
+		}
+		for _, r := range w.requests {
+			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
+				reply := r.call(stranger, id)
+				if slices.Contains(open, r.route) == strings.HasPrefix(reply, refusal) || strings.Contains(reply, "Harbour") {
+					t.Fatalf("%s %s answered a stranger with %.300s", r.method, r.target, reply)
+				}
+			}
+		}
+	}
+}
+
+func TestOnlyAdministratorsConfigure(t *testing.T) {
+	t.Parallel()
+	a := stocked(t)
+	w := newWalk(t, a)
+	var guarded []string
+	for route, policy := range w.policies {
+		if policy == access.Administrators {
+			guarded = append(guarded, route)
+		}
+	}
+	for _, route := range []string{
+		"GET /api/v1/folders", "POST /api/v1/folders", "DELETE /api/v1/folders/{id}", "GET /api/v1/server-folders",
+		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
+		"GET /api/v1/duplicates", "GET /api/v1/tools",
+	} {
+		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
+	}
+	member, ids := a.Member("Kit"), w.ids()
+	for who, c := range map[string]*apptest.Client{
+		"a member":                     member,
+		"a member's administrator key": a.WithKey(member, access.Administrator),
+		"the Owner's curator key":      a.WithKey(a.Client, access.Curator),
+		"the Owner's consumer key":     a.WithKey(a.Client, access.Consumer),
+	} {
+		for _, r := range w.requests {
+			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
+				if slices.Contains(guarded, r.route) && !strings.HasPrefix(r.call(c, id), "403 ") {
+					t.Errorf("%s was not refused %s %s", who, r.method, r.target)
+				}
+			}
+		}
+	}
+	for r, replies := range w.replies(a.WithKey(member, access.Consumer), ids) {
+		if strings.Contains(fmt.Sprint(replies), a.Media) {
+			t.Errorf("%s shows a member a path on the server", r.target)
+		}
+	}
+}
+
+func TestAMistakenRouteIsAnsweredWithAProblem(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	for _, c := range []struct {
+		method, path string
+		status       int
+		allow        string
+	}{
+		{"GET", "/api/v1/nothing", 404, ""},
+		{"POST", "/api/v1/nothing", 404, ""},
+		{"GET", "/stream/nothing", 404, ""},
+		{"GET", "/api/v1/works/not-an-id", 404, ""},
+		{"GET", "/api/v1/playlists/00000000-0000-0000-0000-000000000000", 404, ""},
+		{"POST", "/api/v1/works", 405, "GET"},
+		{"DELETE", "/api/v1/works/" + absentID + "/progress", 405, "GET, PUT"},
+		{"GET", "/api/v1/session/link", 405, "POST"},
+	} {
+		reply := a.Do(c.method, c.path, nil)
+		var problem struct{ Status int }
+		_ = json.Unmarshal(reply.Body.Bytes(), &problem)
+		apptest.Equal(t, c.method+" "+c.path,
+			[]any{reply.Code, problem.Status, reply.Header().Get("Content-Type"), reply.Header().Get("Allow")},
+			[]any{c.status, c.status, "application/problem+json", c.allow})
+	}
+}

@@ -1,0 +1,262 @@
+package app_test
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+func TestMain(m *testing.M) {
+	// The folder picker opens in the home folder, which must not be a real one.
+	home, err := os.MkdirTemp("", "alcove-home-")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	os.Setenv("HOME", home)
+	os.Setenv("USERPROFILE", home)
+	m.Run()
+}
+
+// The walk takes its routes from the router and their parameters from the OpenAPI
+// document. These tables tell it what to fill in, and it fails on anything they lack.
+var (
+	// idSources finds every id of one sort, hidden or not.
+	idSources = map[string]string{
+		"work":       `SELECT id FROM works`,
+		"file":       `SELECT id FROM media_assets`,
+		"text track": `SELECT id FROM text_tracks`,
+		"picture":    `SELECT id FROM entity_assets`,
+		"person":     `SELECT id FROM persons`,
+		"collection": `SELECT id FROM collections`,
+		"library":    `SELECT id FROM libraries`,
+		"folder":     `SELECT id FROM library_folders`,
+	}
+	// idSorts goes by the word before {id} in a path, or by a parameter's name.
+	idSorts = map[string]string{
+		"works": "work", "parent": "work", "files": "file", "text-tracks": "text track", "artwork": "picture",
+		"people": "person", "person": "person", "series": "collection", "playlists": "collection",
+		"libraries": "library", "library": "library", "folders": "folder", "folder_id": "folder",
+	}
+	// parameterValues is for what is neither an id, a boolean nor one of a list.
+	parameterValues = map[string][]string{
+		"q":      {"harbour", "secret", "s", "se", "ecre", "ada marsh", "tides", "title t00", "gulls"},
+		"genre":  {"Drama", "Secret Genre"},
+		"decade": {"1950", "2000"},
+		"folder": {".", "Harbour Lights (2001)", "Secret Lights (1951)", "Ada Marsh"},
+		"path":   {"Ada Marsh", "Harbour Coast"},
+		"limit":  {"2"}, // and each cursor is followed
+		"cursor": {},
+		"number": {"1"},
+	}
+	// bodies has ID where an id of that field's sort goes.
+	bodies = map[string]string{
+		"POST /api/v1/setup":              `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session":            `{"email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session/link":       `{"token": "wrong"}`,
+		"PUT /api/v1/works/{id}/progress": `{"finished": true}`,
+		"POST /api/v1/folders":            `{"path": "not from the top"}`,
+		"PATCH /api/v1/libraries/{id}":    `{"name": "Renamed"}`,
+		"POST /api/v1/scan":               `{"folder_id": "ID"}`,
+	}
+	// alsoWith is laid over every request to a route, so that filters meet each order.
+	alsoWith = map[string][]string{
+		"GET /api/v1/works":        {"", "sort=played&limit=7", "type=episode&sort=added"},
+		"GET /stream/artwork/{id}": {"size=tiny"},
+	}
+)
+
+const (
+	idMark   = "ID"
+	absentID = "01890000-0000-7000-8000-000000000001"
+)
+
+// request is a way to call a route. If idSort is set, idMark stands for an id of that sort.
+type request struct {
+	route, method, target, body, idSort string
+}
+
+type schema struct {
+	Type  string
+	Enum  []string
+	Items *schema
+}
+
+type operation struct {
+	Parameters []struct {
+		Name, In string
+		Schema   schema
+	}
+	RequestBody any
+	Responses   map[string]struct{ Content map[string]any }
+}
+
+// walk is every way to call every route.
+type walk struct {
+	t        *testing.T
+	a        *apptest.Alcove
+	policies map[string]access.Policy
+	requests []request
+	// streams never end, so they are followed rather than called.
+	streams []string
+}
+
+func newWalk(t *testing.T, a *apptest.Alcove) *walk {
+	t.Helper()
+	w := &walk{t: t, a: a, policies: a.Router(nil).Routes()}
+	document := apptest.Get[struct {
+		Paths map[string]map[string]operation
+	}](a.Client, "openapi.json")
+	for _, route := range slices.Sorted(maps.Keys(w.policies)) {
+		method, path, found := strings.Cut(route, " ")
+		if !found {
+			method, path = http.MethodPost, route+"anything"
+		}
+		op := document.Paths[path][strings.ToLower(method)]
+		if _, endless := op.Responses["200"].Content["text/event-stream"]; endless {
+			w.streams = append(w.streams, route)
+			continue
+		}
+		w.add(request{route: route, method: method, target: path}, op)
+	}
+	apptest.Equal(t, "the streams that the walk knows how to follow", w.streams, []string{"GET /api/v1/events"})
+	return w
+}
+
+var (
+	pathParameter = regexp.MustCompile(`([^/]*)/\{([^}]*)\}`)
+	idField       = regexp.MustCompile(`"(\w+)": "` + idMark + `"`)
+)
+
+func (w *walk) add(base request, op operation) {
+	unknown := func(what string) { w.t.Fatalf("the walk does not know how to fill %s of %s", what, base.route) }
+	sortOf := func(name string) string {
+		if idSorts[name] == "" {
+			unknown("the id in " + name)
+		}
+		return idSorts[name]
+	}
+	for _, match := range pathParameter.FindAllStringSubmatch(base.target, -1) {
+		value := idMark
+		if name := match[2]; name == "id" {
+			base.idSort = sortOf(match[1])
+		} else if len(parameterValues[name]) > 0 {
+			value = parameterValues[name][0]
+		} else {
+			unknown(name)
+		}
+		base.target = strings.Replace(base.target, "{"+match[2]+"}", value, 1)
+	}
+	if base.body = bodies[base.route]; op.RequestBody != nil && base.body == "" {
+		unknown("the body")
+	}
+	if match := idField.FindStringSubmatch(base.body); match != nil {
+		base.idSort = sortOf(match[1])
+	}
+	overlays := alsoWith[base.route]
+	if overlays == nil {
+		overlays = []string{""}
+	}
+	for _, overlay := range overlays {
+		with := func(name, value, idSort string) {
+			query, _ := url.ParseQuery(overlay)
+			if name != "" && query.Has(name) {
+				return
+			} else if name != "" {
+				query.Set(name, value)
+			}
+			w.requests = append(w.requests, request{base.route, base.method, base.target + "?" + query.Encode(), base.body, idSort})
+		}
+		with("", "", base.idSort)
+		for _, parameter := range op.Parameters {
+			values, known := parameterValues[parameter.Name]
+			switch s := parameter.Schema; {
+			case parameter.In == "path":
+				continue
+			case parameter.In != "query":
+				unknown(parameter.Name)
+			case known:
+			case s.Type == "boolean":
+				values = []string{"true"}
+			case s.Enum != nil:
+				values = s.Enum
+			case s.Items != nil && s.Items.Enum != nil:
+				values = s.Items.Enum
+			case base.idSort == "":
+				with(parameter.Name, idMark, sortOf(parameter.Name))
+			default:
+				unknown(parameter.Name)
+			}
+			for _, value := range values {
+				with(parameter.Name, value, base.idSort)
+			}
+		}
+	}
+}
+
+// ids returns every id in the store, by sort.
+func (w *walk) ids() map[string][]string {
+	all := map[string][]string{}
+	for sort, query := range idSources {
+		ids, err := db.Column[db.ID](w.a.Store.Read(w.t.Context()).Query(query))
+		apptest.Must(w.t, err)
+		for _, id := range ids {
+			all[sort] = append(all[sort], id.String())
+		}
+	}
+	return all
+}
+
+// scanTime is the one thing in a reply that any scan changes, whatever it finds.
+var scanTime = regexp.MustCompile(`"last_scanned_at":"[^"]*"`)
+
+// call returns all that the caller can tell from a reply, and from the pages that follow it.
+func (r request) call(c *apptest.Client, id string) string {
+	var body any
+	if r.body != "" {
+		body = json.RawMessage(strings.Replace(r.body, `"`+idMark+`"`, `"`+id+`"`, 1))
+	}
+	var told strings.Builder
+	first := strings.Replace(r.target, idMark, id, 1)
+	for target := first; ; {
+		reply := c.Do(r.method, target, body)
+		contents := scanTime.ReplaceAllString(reply.Body.String(), "")
+		if !strings.Contains(reply.Header().Get("Content-Type"), "json") {
+			contents = fmt.Sprintf("%x", sha256.Sum256(reply.Body.Bytes()))
+		}
+		fmt.Fprintln(&told, reply.Code, contents, reply.Header())
+		var page struct {
+			NextCursor string `json:"next_cursor"`
+		}
+		if json.Unmarshal(reply.Body.Bytes(), &page) != nil || page.NextCursor == "" {
+			return told.String()
+		}
+		target = first + "&cursor=" + page.NextCursor
+	}
+}
+
+// replies calls every route, reading with each of ids and changing nothing.
+func (w *walk) replies(c *apptest.Client, ids map[string][]string) map[request]map[string]string {
+	replies := map[request]map[string]string{}
+	for _, r := range w.requests {
+		replies[r] = map[string]string{absentID: r.call(c, absentID)}
+		if r.method == http.MethodGet {
+			for _, id := range ids[r.idSort] {
+				replies[r][id] = r.call(c, id)
+			}
+		}
+	}
+	return replies
+}
