@@ -45,6 +45,9 @@ func AddRoutes(r *access.Router, closing <-chan struct{}) {
 func follow(ctx context.Context, call *access.Call, after int64, closing <-chan struct{}) {
 	look, keepAlive := time.Tick(lookEvery), time.Tick(keepAliveEvery)
 	_, err := io.WriteString(call.Response, ": connected\n\n")
+	if err == nil {
+		after, err = sendSince(ctx, call, after)
+	}
 	for err == nil && http.NewResponseController(call.Response).Flush() == nil {
 		select {
 		case <-ctx.Done():

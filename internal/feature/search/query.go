@@ -9,19 +9,27 @@ import (
 )
 
 const (
+	maxQueryBytes = 2000
 	maxQueryWords = 12
 	maxWordGrams  = 24
 )
 
 // query is what someone typed, folded.
 type query struct {
-	typed, folded string
-	words         []string
+	typed, folded, key string
+	words              []string
 }
 
 func newQuery(typed string) query {
-	q := query{typed: strings.TrimSpace(typed), folded: fold.Text(typed)}
-	q.words = strings.Fields(q.folded)
+	typed = strings.TrimSpace(typed[:min(len(typed), maxQueryBytes)])
+	q := query{typed: typed, folded: fold.Text(typed), key: fold.Key(typed)}
+	words := strings.Fields(q.folded)
+	for i, word := range words {
+		// Between two words it may stand for an ampersand, which folding drops.
+		if word != "and" || i == 0 || i == len(words)-1 {
+			q.words = append(q.words, word)
+		}
+	}
 	q.words = q.words[:min(len(q.words), maxQueryWords)]
 	return q
 }
@@ -36,12 +44,16 @@ func anyOf(terms ...string) string { return "(" + strings.Join(terms, " OR ") + 
 type probe struct {
 	match     string
 	worstRank rank
+	// title, if set, takes only the Works that are called just that.
+	title string
 }
 
 // probes goes from the narrowest to the widest, so that the best matches are
 // among the candidates however many lesser ones there are.
 func (q query) probes() []probe {
-	probes := []probe{{match: token(exactToken, digest(q.typed, q.folded)), worstRank: noMatch}}
+	// The index takes "Home" and "The Home" for one name, and either could crowd out the other.
+	named := token(exactToken, digest(q.typed, q.folded))
+	probes := []probe{{match: named, worstRank: noMatch, title: q.typed}, {match: named, worstRank: noMatch}}
 	if len(q.words) == 0 {
 		return probes
 	}
@@ -112,7 +124,7 @@ func (q query) rank(name string, creators []string) rank {
 		return noMatch
 	case folded == q.folded:
 		return exact
-	case bare == bareQuery || fold.Key(name) == fold.Key(q.typed):
+	case bare == bareQuery || fold.Key(name) == q.key:
 		return exactButArticle
 	case strings.HasPrefix(folded, q.folded) || strings.HasPrefix(bare, q.folded):
 		return prefix

@@ -120,7 +120,7 @@ func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
 		if err := f.findWorks(p, visible, types); err != nil {
 			return err
 		}
-		if !everything || p.worstRank == inDescription {
+		if !everything || p.title != "" || p.worstRank == inDescription {
 			continue
 		}
 		for group, ix := range map[string]index{peopleGroup: people, seriesGroup: series} {
@@ -180,14 +180,16 @@ func (f *finder) findWorks(p probe, visible string, types []catalog.Type) error 
 
 func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err error) {
 	limit, rows := max(candidatesAtOnce, 2*f.wanted), 0
-	// As on the shelves, a Series of one title is no Series yet.
-	condition := ""
-	if ix == series {
+	condition, args := "", []any{match}
+	switch {
+	case ix == series: // as on the shelves, a Series of one title is no Series yet
 		condition = ` AND (SELECT 1 FROM collection_items WHERE collection_id = o.id LIMIT 1 OFFSET 1)`
+	case p.title != "":
+		condition, args = ` AND o.title = ? COLLATE NOCASE`, append(args, p.title)
 	}
 	err = f.read.Query(`
 		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
-		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT ?`, match, limit).Each(func(row db.Row) error {
+		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT ?`, append(args, limit)...).Each(func(row db.Row) error {
 		var c candidate
 		var original string
 		var creators []string
@@ -221,7 +223,7 @@ func (f *finder) findUnmatched(read db.Reader, types []catalog.Type) ([]shelf.Wo
 		WHERE w.ready_at IS NULL ORDER BY u.asset_id`).Each(func(row db.Row) error {
 		var c candidate
 		err := row.Scan(&c.id, &c.name)
-		if len(ids) < f.wanted && f.query.rank(c.name, nil) < noMatch {
+		if len(ids) < f.wanted && !slices.Contains(ids, c.id) && f.query.rank(c.name, nil) < noMatch {
 			ids = append(ids, c.id)
 		}
 		return err

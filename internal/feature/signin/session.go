@@ -134,8 +134,10 @@ func ResetPassword(tx *db.Tx, email, password string) (household.Account, error)
 		return account, err
 	case !found && email != "":
 		return account, problem.Invalid("No account has the email %s.", email)
+	case !found:
+		return account, problem.Invalid("There is no account yet. `alcove admin setup-code` prints a code for making one.")
 	case account.Email == "":
-		return account, problem.Invalid("There is no account with a password yet. `alcove admin setup-code` prints a code for making one.")
+		return account, problem.Invalid("The Owner's account has no password. `alcove serve` prints a link that signs in to it.")
 	}
 	if err := household.CheckPassword(password, account.Email, account.Name); err != nil {
 		return account, err

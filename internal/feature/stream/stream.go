@@ -112,6 +112,7 @@ func (s streams) page(ctx context.Context, call *access.Call, in *struct {
 	}
 	defer file.Close()
 	if call.Request.Header.Get("If-None-Match") == etagOf(info) {
+		call.Response.Header().Set("ETag", etagOf(info))
 		call.Response.Header().Set("Cache-Control", revalidate)
 		call.Response.WriteHeader(http.StatusNotModified)
 		return nil
