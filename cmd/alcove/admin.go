@@ -101,7 +101,15 @@ type resetPasswordCommand struct {
 }
 
 func (c *resetPasswordCommand) Run(ctx context.Context, admin *adminCommand) error {
-	password, err := readPassword()
+	// Were the prompt interrupted, the terminal would go on hiding what is typed.
+	if state, err := term.GetState(int(os.Stdin.Fd())); err == nil {
+		defer term.Restore(int(os.Stdin.Fd()), state) //nolint:errcheck // there is nothing else to try
+	}
+	var password string
+	err := untilStopped(ctx, func() (err error) {
+		password, err = readPassword()
+		return err
+	})
 	if err != nil {
 		return err
 	}

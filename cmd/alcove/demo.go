@@ -21,14 +21,23 @@ type demoCommand struct {
 	WriteTo string `help:"Only write the invented files, into this folder." placeholder:"DIR"`
 }
 
+// Validate keeps the demo, which has no password, to this computer.
+func (c *demoCommand) Validate() error {
+	host, port, err := net.SplitHostPort(c.Listen)
+	switch {
+	case err != nil:
+		return fmt.Errorf("%q is not an address such as 127.0.0.1:7420", c.Listen)
+	case host == "":
+		c.Listen = net.JoinHostPort("127.0.0.1", port)
+	case host != "localhost" && !net.ParseIP(host).IsLoopback():
+		return fmt.Errorf("the demo has no password, so it is served to this computer alone, not on %s", c.Listen)
+	}
+	return nil
+}
+
 func (c *demoCommand) Run(ctx context.Context) error {
 	if c.WriteTo != "" {
 		return demo.Write(ctx, c.WriteTo)
-	}
-	if host, port, err := net.SplitHostPort(c.Listen); err == nil && host == "" {
-		c.Listen = net.JoinHostPort("127.0.0.1", port)
-	} else if ip := net.ParseIP(host); err == nil && host != "localhost" && (ip == nil || !ip.IsLoopback()) {
-		return fmt.Errorf("the demo has no password, so it is served to this computer alone, not on %s", c.Listen)
 	}
 	listener, err := app.Listen(c.Listen)
 	if err != nil {

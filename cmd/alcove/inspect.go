@@ -22,6 +22,10 @@ type inspectCommand struct {
 }
 
 func (c *inspectCommand) Run(ctx context.Context) error {
+	return untilStopped(ctx, func() error { return c.inspectAll(ctx) })
+}
+
+func (c *inspectCommand) inspectAll(ctx context.Context) error {
 	var cacheDir string
 	if userCache, err := os.UserCacheDir(); err == nil {
 		cacheDir = filepath.Join(userCache, "alcove", "pdf")

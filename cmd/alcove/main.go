@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -45,6 +46,7 @@ func run(args []string) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
+	forgetEmptyVariables()
 	parser := kong.Must(&commands{}, kong.Name("alcove"),
 		kong.Description("A library for a household's films, TV, music, audiobooks, books and comics."),
 		kong.Vars{"data": defaultDataDir(), "kinds": kindHelp},
@@ -67,6 +69,28 @@ func run(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+// forgetEmptyVariables makes ALCOVE_DATA= mean the default, as whoever left it
+// blank in a service file intends, rather than the current folder.
+func forgetEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "ALCOVE_") {
+			_ = os.Unsetenv(name) // fails only for a malformed name
+		}
+	}
+}
+
+// untilStopped lets Ctrl-C end a wait for standard input, which nothing can interrupt.
+func untilStopped(ctx context.Context, wait func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- wait() }()
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 // storeFlags are those of every command that uses the store.

@@ -42,7 +42,7 @@ func (c *scanCommand) Run(ctx context.Context) error {
 		return err
 	}
 	config := c.config()
-	config.Exclusive = true
+	config.Exclusive, config.LongBatches = true, true
 	return with(ctx, config, func(a *app.App) error {
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err

@@ -43,23 +43,35 @@ func (c *serveCommand) Run(ctx context.Context) error {
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err
 		}
-		var code string
-		err = a.Store.Write(ctx, "", func(tx *db.Tx) (err error) {
-			code, err = signin.NewSetupCode(tx)
+		if err := printWayIn(ctx, a, address(listener)); err != nil {
 			return err
-		})
-		switch {
-		case errors.Is(err, signin.ErrSetUp):
-			fmt.Printf("Alcove is at %s\n", address(listener))
-		case err != nil:
-			return err
-		default:
-			fmt.Printf("To set Alcove up, open this link within %.0f minutes:\n\n  %s/setup?code=%s\n\n",
-				signin.SetupCodeLifetime.Minutes(), address(listener), code)
 		}
 		defer display.follow(a.Scanner)()
 		return a.Serve(ctx, listener, watching(c.RescanEvery))
 	})
+}
+
+// printWayIn prints the setup link of a new store, the sign-in link of an Owner
+// who has no password, or else the address alone.
+func printWayIn(ctx context.Context, a *app.App, address string) error {
+	var wayIn string
+	err := a.Store.Write(ctx, "", func(tx *db.Tx) error {
+		if code, err := signin.NewSetupCode(tx); !errors.Is(err, signin.ErrSetUp) {
+			wayIn = fmt.Sprintf("To set Alcove up, open this link within %.0f minutes:\n\n  %s/setup?code=%s\n",
+				signin.SetupCodeLifetime.Minutes(), address, code)
+			return err
+		}
+		if token, err := signin.NewOwnerLink(tx); !errors.Is(err, signin.ErrSetUp) {
+			wayIn = fmt.Sprintf("To sign in, open this link on this computer:\n\n  %s/sign-in?token=%s\n", address, token)
+			return err
+		}
+		wayIn = "Alcove is at " + address
+		return nil
+	})
+	if err == nil {
+		fmt.Println(wayIn)
+	}
+	return err
 }
 
 // address is where a browser on this computer finds the listener.
