@@ -20,14 +20,14 @@ func Settle(tx *db.Tx, e *Entry) error {
 	err := tx.Query(`
 		WITH playable AS (
 			SELECT e.id, e.sort_order, e.title,
+				NOT EXISTS (SELECT 1 FROM unmatched_assets u WHERE u.asset_id = a.id AND u.reason = 'no_identity') AS identified,
 				coalesce(c.end_seconds, a.duration_sec) - coalesce(c.start_seconds, 0) AS seconds
 			FROM work_owned_assets o
 			JOIN editions e ON e.id = o.edition_id
 			JOIN media_assets a ON a.id = o.asset_id
 			LEFT JOIN media_asset_coverage c ON c.asset_id = a.id AND c.work_id = ?1
-			WHERE o.work_id = ?1 AND NOT e.is_extra AND a.missing_since IS NULL
-				AND NOT EXISTS (SELECT 1 FROM unmatched_assets u WHERE u.asset_id = a.id AND u.reason = 'no_identity'))
-		SELECT EXISTS (SELECT 1 FROM playable)
+			WHERE o.work_id = ?1 AND NOT e.is_extra AND a.missing_since IS NULL)
+		SELECT EXISTS (SELECT 1 FROM playable WHERE identified)
 				OR EXISTS (SELECT 1 FROM works WHERE parent_id = ?1 AND +ready_at IS NOT NULL),
 			first_ready_at IS NOT NULL,
 			(SELECT sum(seconds) FROM playable GROUP BY id ORDER BY sort_order, title, id LIMIT 1)

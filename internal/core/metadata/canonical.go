@@ -12,10 +12,9 @@ func storeValues(tx *db.Tx, work db.ID, values Values) {
 					work, value.Field, ordinal, one, value.Source)
 			}
 		case value.Field.Bridge():
-			// A source that only confirms an identifier does not become the one that gave it.
 			tx.Exec(`
 				INSERT INTO bridge_ids (entity_id, id_type, id_value, provider_id, created_at) VALUES (?1, ?2, ?3, ?4, ?5)
-				ON CONFLICT DO UPDATE SET id_value = ?3, provider_id = ?4, created_at = ?5 WHERE id_value <> ?3`,
+				ON CONFLICT DO UPDATE SET id_value = ?3, provider_id = ?4, created_at = iif(id_value = ?3, created_at, ?5)`,
 				work, value.Field, value.Values[0], value.Source, tx.Now)
 		default:
 			tx.Exec(`

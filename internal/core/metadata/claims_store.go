@@ -49,6 +49,9 @@ func record(tx *db.Tx, work db.ID, held []Claim, statement Statement) (_ []Claim
 		// A repeated claim adds no row. A provider's is fresh again; a file's never went stale.
 		claim.CreatedAt, claim.ConfirmedAt = held[i].CreatedAt, held[i].ConfirmedAt
 		if claim.Source.provider() {
+			if held[i].lastHeard().Equal(tx.Now) { // neither is the later word
+				claim.Confidence, claim.Ordinal = max(claim.Confidence, held[i].Confidence), min(claim.Ordinal, held[i].Ordinal)
+			}
 			claim.ConfirmedAt = tx.Now
 		}
 		if claim != held[i] {

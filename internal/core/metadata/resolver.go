@@ -1,6 +1,8 @@
 package metadata
 
 import (
+	"slices"
+
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -60,8 +62,16 @@ func (r *Resolver) update(tx *db.Tx, work *catalog.Entry, moved bool, statements
 		parent = &stored
 	}
 	values := Resolve(claims, work.Type, r.priorities, tx.Now)
+	former, err := Stored(tx, work.ID)
+	if err != nil {
+		return err
+	}
 	clearValues(tx, work.ID, values)
 	storeValues(tx, work.ID, values)
+	// Another voice for the same answers is no news, and may be that of a hidden file.
+	if !moved && slices.EqualFunc(former, values, func(a, b Value) bool { return a.Field == b.Field && slices.Equal(a.Values, b.Values) }) {
+		return nil
+	}
 	before := *work
 	if err := r.catalog.Update(tx, work, detailsOf(work.Type, values, parent)); err != nil {
 		return err

@@ -188,13 +188,13 @@ func TestWhatIsNotANumberIsNoNumber(t *testing.T) {
 	}
 }
 
-// anyStatements has each file, provider and the person speak once. Twice would
-// be a correction, whose place in the order does matter.
+// anyStatements has each file and the person speak once. Twice would be a
+// correction, whose place in the order does matter.
 func anyStatements(t *rapid.T) (statements []Statement) {
 	for origin := range byte(3) {
 		statements = append(statements, file(origin+1, rapid.SliceOfN(anyClaim(fileSource), 0, 8).Draw(t, "file")...))
 	}
-	for _, source := range []Source{Person, Wikidata, "wikipedia", "apple", "musicbrainz"} {
+	for _, source := range []Source{Person, Wikidata, Wikidata, "wikipedia", "apple", "apple", "musicbrainz"} {
 		statements = append(statements, response(rapid.SliceOfN(anyClaim(rapid.Just(source)), 0, 5).Draw(t, string(source))...))
 	}
 	return statements
@@ -217,7 +217,7 @@ func (r *records) outcome(t *rapid.T, workType catalog.Type, statements []Statem
 			SELECT concat_ws('|', 'claim', field_key, source_id, hex(origin_id), value, ordinal, confidence, is_user_lock) FROM metadata_claims
 			UNION ALL SELECT concat_ws('|', 'value', field_key, value, source_id, confidence) FROM canonical_values
 			UNION ALL SELECT concat_ws('|', 'list', key, ordinal, value, source_id) FROM canonical_value_arrays
-			UNION ALL SELECT concat_ws('|', 'id', id_type, id_value) FROM bridge_ids
+			UNION ALL SELECT concat_ws('|', 'id', id_type, id_value, provider_id) FROM bridge_ids
 			UNION ALL SELECT concat_ws('|', 'work', title, sort_title, year, creators) FROM works
 			UNION ALL SELECT concat_ws('|', 'series', match_key) FROM collections
 			UNION ALL SELECT concat_ws('|', 'person', match_key) FROM persons

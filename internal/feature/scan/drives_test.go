@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
 func secondsInto(a *apptest.Alcove, work db.ID) float64 {
@@ -353,4 +355,32 @@ func TestAddingABadFolderSaysWhy(t *testing.T) {
 			t.Errorf("adding %s says %s", c.path, body)
 		}
 	}
+}
+
+func TestMissingFilesAreListedUntilTheyReturn(t *testing.T) {
+	a := apptest.New(t)
+	for _, name := range []string{"a", "b", "c", "stays"} {
+		a.Write("Books/"+name+".epub", apptest.Novel("Ira Penn", name))
+	}
+	a.Scan()
+	away := apptest.RealTempDir(t)
+	for _, name := range []string{"a", "b", "c"} {
+		a.Move("Books/"+name+".epub", filepath.Join(away, name))
+	}
+	a.Scan()
+	missing := func() (names []string) {
+		for cursor := new(""); cursor != nil; {
+			page := apptest.Get[httpx.Page[scan.MissingFile]](a.Client, "scan/missing?limit=2&cursor="+*cursor)
+			for _, file := range page.Items {
+				names = append(names, filepath.Base(file.Path))
+				apptest.Equal(t, "time waited", file.ForgottenAt.Sub(file.MissingSince), 90*24*time.Hour)
+			}
+			cursor = page.NextCursor
+		}
+		return slices.Sorted(slices.Values(names))
+	}
+	apptest.Equal(t, "missing", missing(), []string{"a.epub", "b.epub", "c.epub"})
+	a.Move(filepath.Join(away, "b"), "Books/b.epub")
+	a.Scan()
+	apptest.Equal(t, "still missing", missing(), []string{"a.epub", "c.epub"})
 }

@@ -22,7 +22,7 @@ type Folder struct {
 	Path          string     `json:"path"`
 	LibraryID     *db.ID     `json:"library_id" doc:"Null for a mixed folder, whose files are sorted by what they are."`
 	Offline       bool       `json:"offline"`
-	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every few minutes instead."`
+	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every minute instead."`
 	FileCount     int        `json:"file_count"`
 	MissingCount  int        `json:"missing_count" doc:"Files that have gone, and are waited for for 90 days."`
 	ProblemCount  int        `json:"problem_count"`

@@ -357,3 +357,39 @@ func TestAFileWithNoIdentityIsOnNoShelfButPlays(t *testing.T) {
 	apptest.Equal(t, "once named, it is the same Work", a.Find("movie", "Salt").ID, unmatched[0].ID)
 	apptest.Equal(t, "unmatched", a.Titles("unmatched=true"), []string{})
 }
+
+func TestAnAuthorFiledSurnameFirstIsTheSamePerson(t *testing.T) {
+	a := apptest.New(t)
+	for title, c := range map[string]struct{ tagged, want []string }{
+		"Both":     {[]string{"Ira Penn", "Penn, Ira"}, []string{"Ira Penn"}},
+		"Particle": {[]string{"de Vere, Ada K."}, []string{"Ada K. de Vere"}},
+		"Junior":   {[]string{"Sam Reed, Jr."}, []string{"Sam Reed, Jr."}},
+		"Company":  {[]string{"Heron, Inc."}, []string{"Heron, Inc."}},
+		"List":     {[]string{"Ira Penn, Sam Reed"}, []string{"Ira Penn, Sam Reed"}},
+	} {
+		a.Write("Books/"+title+".epub", apptest.Book(format.Facts{Title: title, Credits: apptest.By(format.Author, c.tagged...)}, nil))
+		a.Scan()
+		apptest.Equal(t, title, a.Find("book", title).Creators, c.want)
+	}
+}
+
+func TestAnUnidentifiedFileKeepsItsLengthWhenItIsReadAgain(t *testing.T) {
+	a := apptest.New(t)
+	a.Write("Movies/title_t00.mp4", apptest.Film(format.Facts{}))
+	a.Scan()
+	a.Write("Movies/title_t00.mp4", apptest.Film(format.Facts{}))
+	a.Scan()
+	apptest.Equal(t, "length", a.Strings(`SELECT round(duration_sec) FROM works`), []string{"10.0"})
+}
+
+func TestAShowIsNotPicturedByAnEpisodeRatedAboveIt(t *testing.T) {
+	a := apptest.New(t)
+	a.Write("TV/Tides/tvshow.nfo", []byte("<tvshow><mpaa>TV-PG</mpaa></tvshow>"))
+	a.Write("TV/Tides/S01E01.nfo", []byte("<episodedetails><mpaa>TV-MA</mpaa></episodedetails>"))
+	a.Write("TV/Tides/S01E01.mp4", apptest.Film(format.Facts{}))
+	a.Write("TV/Tides/S01E02.mp4", apptest.Film(format.Facts{}))
+	a.Scan()
+	apptest.Equal(t, "the show's frames", a.Strings(`
+		SELECT DISTINCT source_path FROM entity_assets WHERE source = 'frame' AND entity_id = ?`, a.Find("show", "Tides").ID),
+		[]string{"Tides/S01E02.mp4"})
+}

@@ -28,6 +28,7 @@ type playlistFile struct {
 	title      string
 	locations  []string
 	collection db.ID
+	library    db.ID
 	// dir is the absolute path of its directory, with slashes.
 	dir string
 }
@@ -67,14 +68,14 @@ func (d *reading) readPlaylist(name string) (sidecar.Playlist, error) {
 func loadPlaylistFiles(read db.Reader, condition string, args ...any) ([]playlistFile, error) {
 	var files []playlistFile
 	err := read.Query(`
-		SELECT p.directory_id, p.file_name, p.title, p.entries, p.collection_id, f.path, d.path
+		SELECT p.directory_id, p.file_name, p.title, p.entries, p.collection_id, f.library_id, f.path, d.path
 		FROM playlist_files p
 		CROSS JOIN library_directories d ON d.id = p.directory_id
 		CROSS JOIN library_folders f ON f.id = d.folder_id
 		WHERE `+condition, args...).Each(func(row db.Row) error {
 		var p playlistFile
 		var folder, directory string
-		err := row.Scan(&p.directory, &p.name, &p.title, db.JSON(&p.locations), &p.collection, &folder, &directory)
+		err := row.Scan(&p.directory, &p.name, &p.title, db.JSON(&p.locations), &p.collection, &p.library, &folder, &directory)
 		p.dir = path.Join(filepath.ToSlash(folder), directory)
 		files = append(files, p)
 		return err
@@ -104,6 +105,8 @@ func storePlaylistFiles(tx *db.Tx, directory db.ID, files []playlistFile) error 
 type trackFile struct {
 	path         string
 	track, album db.ID
+	// vault is its library if that is in the Vault, which no playlist outside may hint at.
+	vault db.ID
 }
 
 // comparablePath is blind to case and Unicode form, as the systems on which playlists are made often are.
@@ -125,16 +128,17 @@ func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
 		}
 	}
 	err = r.store.Read(ctx).Query(`
-		SELECT f.path, d.path, a.file_name, w.id, w.parent_id
+		SELECT f.path, d.path, a.file_name, w.id, w.parent_id, v.library_id
 		FROM media_assets a
 		CROSS JOIN editions e ON e.id = a.edition_id
 		CROSS JOIN works w ON w.id = e.work_id
 		CROSS JOIN library_directories d ON d.id = a.directory_id
 		CROSS JOIN library_folders f ON f.id = d.folder_id
+		LEFT JOIN vault_libraries v ON v.library_id = w.library_id
 		WHERE w.work_type = 'track' AND +a.missing_since IS NULL`).Each(func(row db.Row) error {
 		var t trackFile
 		var folder, directory, name string
-		err := row.Scan(&folder, &directory, &name, &t.track, &t.album)
+		err := row.Scan(&folder, &directory, &name, &t.track, &t.album, &t.vault)
 		if found, wanted := byName[comparablePath(name)]; wanted {
 			t.path = comparablePath("/" + path.Join(filepath.ToSlash(folder), directory, name))
 			byName[comparablePath(name)] = append(found, t)
@@ -156,7 +160,7 @@ func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
 	albums := map[db.ID]bool{}
 	besideItsTracks := true
 	for _, location := range p.locations {
-		found, ok := findTrack(byName, sidecar.Entry{Location: location}.Candidates(p.dir))
+		found, ok := p.findTrack(byName, location)
 		if !ok {
 			unmatched = append(unmatched, location)
 			continue
@@ -183,11 +187,11 @@ func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
 }
 
 // findTrack takes the longest ending that fits exactly one track.
-func findTrack(byName map[string][]trackFile, endings []string) (trackFile, bool) {
-	for _, ending := range endings {
+func (p playlistFile) findTrack(byName map[string][]trackFile, location string) (trackFile, bool) {
+	for _, ending := range (sidecar.Entry{Location: location}).Candidates(p.dir) {
 		ending = comparablePath(ending)
 		fitting := slices.DeleteFunc(slices.Clone(byName[path.Base(ending)]), func(t trackFile) bool {
-			return !strings.HasSuffix(t.path, "/"+ending)
+			return !strings.HasSuffix(t.path, "/"+ending) || (!t.vault.IsZero() && t.vault != p.library)
 		})
 		if len(fitting) == 1 {
 			return fitting[0], true

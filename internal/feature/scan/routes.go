@@ -21,6 +21,7 @@ func (s *Scanner) AddRoutes(r *access.Router) {
 	access.Route(r, op("GET /api/v1/scan", "get-scan", "Get the progress of the scan", 0), s.getStatus)
 	access.Action(r, op("POST /api/v1/scan", "start-scan", "Scan one folder, or all", http.StatusAccepted), s.startScan)
 	access.Route(r, op("GET /api/v1/scan/problems", "list-problems", "List what could not be read", 0), listProblems)
+	access.Route(r, op("GET /api/v1/scan/missing", "list-missing", "List the files that have gone and are waited for", 0), listMissing)
 	access.Route(r, op("GET /api/v1/duplicates", "list-duplicates", "List the files that are exact copies", 0), listDuplicates)
 	access.Route(r, op("GET /api/v1/tools", "list-tools", "List the optional programs", 0), listTools)
 }

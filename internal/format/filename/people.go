@@ -38,6 +38,19 @@ func people(text string) []string {
 	return names
 }
 
+// GivenNameFirst turns one writer's "Marsh, Ada" into "Ada Marsh". Any other name,
+// a list or a company's among them, is returned as it is.
+func GivenNameFirst(name string) string {
+	_, rest, _ := strings.Cut(name, ",")
+	if rest == "" || isNameSuffix(rest) || slices.Contains([]string{"inc", "ltd", "llc", "the", "etal"}, key(rest)) {
+		return name
+	}
+	if names := people(name); len(names) == 1 {
+		return names[0]
+	}
+	return name
+}
+
 // isSurname reports one word after any particles: "Smith", "von Mises", "Le Guin".
 // Chinese, Japanese and Korean names are whole without a space.
 func isSurname(name string) bool {

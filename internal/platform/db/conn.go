@@ -84,9 +84,12 @@ func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error)
 	key := statementKey{scope, query}
 	stmt := c.statements[key]
 	if stmt == nil {
-		prepared, _, err := c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT)
+		prepared, rest, err := c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT)
 		if err != nil {
 			return failed(query, err)
+		}
+		if strings.TrimSpace(rest) != "" {
+			return failed(query, errors.Join(errors.New("only one statement can run at a time"), prepared.Close()))
 		}
 		stmt = &statement{Stmt: prepared, bound: make([]any, prepared.BindCount())}
 	} else {

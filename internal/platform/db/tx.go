@@ -1,10 +1,13 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"time"
+
+	"github.com/ncruces/go-sqlite3"
 )
 
 const (
@@ -89,8 +92,8 @@ func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, chang
 	if err := change(tx); err != nil && !errors.Is(err, tx.err) {
 		return errors.Join(tx.err, err)
 	}
-	for _, finish := range tx.beforeCommit {
-		finish()
+	for i := 0; i < len(tx.beforeCommit); i++ { // each may add more
+		tx.beforeCommit[i]()
 	}
 	if tx.err != nil {
 		return tx.err
@@ -115,7 +118,12 @@ func (tx *Tx) Query(query string, args ...any) Rows {
 		if tx.err != nil {
 			return tx.err
 		}
-		return tx.store.writer.run(tx.scope, query, args, visit)
+		err := tx.store.writer.run(tx.scope, query, args, visit)
+		// SQLite may have rolled back by itself, and would commit what follows piecemeal.
+		if _, failed := errors.AsType[*sqlite3.Error](err); failed || tx.store.writer.raw.GetAutocommit() {
+			tx.err = cmp.Or(tx.err, err)
+		}
+		return err
 	}
 }
 

@@ -35,6 +35,9 @@ func (e *Evidence) say(source metadata.Source, field metadata.Field, values ...s
 		confidence = firmTagConfidence
 	}
 	for _, value := range values {
+		if field == creditField(format.Author) || field == creditField(format.Translator) {
+			value = filename.GivenNameFirst(value) // as catalogues write them
+		}
 		if value != "" {
 			e.Claims = append(e.Claims, metadata.Claim{Field: field, Value: value, Source: source, Confidence: confidence})
 		}

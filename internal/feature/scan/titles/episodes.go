@@ -2,9 +2,11 @@ package titles
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/metadata"
@@ -34,6 +36,7 @@ func (g *grouping) addEpisode(file *File) {
 	described := g.nfo(g.Directory, sidecar.Episode, lowerStem(file)+".nfo")
 	seasonNumber, numbers := episodeNumbers(name, described, file.Facts)
 	season := g.addSeason(show, showDirectory, seasonNumber)
+	g.offerShowFrame(show, file, described)
 	if len(numbers) == 0 {
 		holding := g.episodeHolding(file, nth(described, 0), true)
 		title := cmp.Or(name.Title, name.AirDate, text(file.entry().Stem()))
@@ -81,12 +84,19 @@ func (g *grouping) addShow(file *File, name filename.Name) (*Title, *Directory) 
 		show.say(metadata.FileName, metadata.Year, whole(name.Year))
 		show.sayIDs(metadata.FileName, name.IDs)
 		g.offerFolderPictures(&show.Evidence, home)
-		if !name.Extra {
-			g.offer(&show.Evidence, artwork.Cover, artwork.Frame, g.locate(file))
-			g.offer(&show.Evidence, artwork.Backdrop, artwork.Frame, g.locate(file))
-		}
 	}
 	return show, home
+}
+
+// offerShowFrame lets an episode stand for its show, unless it is rated above the
+// show, and so hidden from some who see the show.
+func (g *grouping) offerShowFrame(show *Title, file *File, described []format.Facts) {
+	showAge := access.RatingAge(show.value(metadata.ContentRating))
+	ratedAbove := func(episode format.Facts) bool { return access.RatingAge(episode.ContentRating) > showAge }
+	if !ratedAbove(*file.Facts) && !slices.ContainsFunc(described, ratedAbove) {
+		g.offer(&show.Evidence, artwork.Cover, artwork.Frame, g.locate(file))
+		g.offer(&show.Evidence, artwork.Backdrop, artwork.Frame, g.locate(file))
+	}
 }
 
 // withColon undoes the usual way of writing "Show: Subtitle" where a name may have no colon.
