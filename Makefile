@@ -1,0 +1,56 @@
+# See docs/development.md.
+
+export CGO_ENABLED := 0
+
+# Not ./..., which would take in any Go file that an npm package ships.
+GO_PACKAGES := ./cmd/... ./internal/... ./tools/... ./web
+NODE_MODULES := web/node_modules/.package-lock.json
+FUZZ_TIME ?= 1m
+
+SHA256 := $(shell command -v sha256sum || echo shasum -a 256)
+WEB_SOURCES_HASH = cd web && find src index.html package.json package-lock.json tsconfig.json vite.config.ts \
+	-type f ! -name '*.test.*' ! -name '.*' | LC_ALL=C sort | xargs $(SHA256) | $(SHA256) | cut -c1-64
+
+.PHONY: build test test-go test-web lint web web-check bench fuzz
+
+build:
+	go build -o bin/alcove ./cmd/alcove
+
+test: web-check test-go test-web
+
+test-go:
+	tools/install-missing ffmpeg
+	go test $(GO_PACKAGES)
+
+test-web: build $(NODE_MODULES)
+	tools/install-missing ffmpeg chromium
+	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
+
+lint: build $(NODE_MODULES)
+	tools/install-missing golangci-lint
+	PATH="$(CURDIR)/bin:$$PATH" golangci-lint run $(GO_PACKAGES)
+	cd web && npm run lint && npm run typecheck
+	@bin/alcove openapi | (cd web && npx openapi-typescript) | cmp -s - web/src/api/schema.gen.ts \
+		|| { echo 'web/src/api/schema.gen.ts does not match the API. Run `make web`.' >&2; exit 1; }
+
+web: $(NODE_MODULES)
+	cd web && npm run api && npm run build
+	@($(WEB_SOURCES_HASH)) > web/dist/.stamp
+
+web-check:
+	@test "$$($(WEB_SOURCES_HASH))" = "$$(cat web/dist/.stamp)" \
+		|| { echo 'web/dist was not built from these sources. Run `make web` and commit it.' >&2; exit 1; }
+
+bench: build
+	tools/install-missing mpd
+	go run ./tools/bench $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(TRACKS),-tracks $(TRACKS))
+
+fuzz:
+	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \
+		while read -r package target; do \
+			go test "./$$package" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZ_TIME) || exit; \
+		done
+
+$(NODE_MODULES): web/package-lock.json
+	tools/install-missing npm
+	cd web && npm ci
