@@ -1,6 +1,16 @@
 import { defineConfig } from '@playwright/test'
 import { findChromium } from './e2e/harness/programs'
 
+const chromiumArgs = [
+  '--disable-gpu',
+  '--disable-quic',
+  // No name resolves, so neither a page nor the browser itself reaches another host.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // Each test's window would load the address bar's pop-ups, which cost nearly as much as the test.
+  // This replaces Playwright's own list, of which PaintHolding matters here: it delays input.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PaintHolding',
+]
+
 export default defineConfig({
   testDir: 'e2e',
   // One server and one browser at a time, so that a small machine still plays in real time.
@@ -13,6 +23,6 @@ export default defineConfig({
     viewport: { width: 1440, height: 900 },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
-    launchOptions: { executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] },
+    launchOptions: { executablePath: findChromium(), args: chromiumArgs },
   },
 })

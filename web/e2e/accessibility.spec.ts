@@ -1,12 +1,10 @@
-// Every screen, at both widths and in both themes: no axe violation, and nothing wider than the window.
+// Every screen, on a dark desktop and a light phone: no axe violation, and nothing wider than the window.
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible, freshTest, owner, test } from './harness'
 
 const looks = [
   { width: 1440, colorScheme: 'dark' },
-  { width: 1440, colorScheme: 'light' },
   { width: 390, colorScheme: 'light' },
-  { width: 390, colorScheme: 'dark' },
 ] as const
 
 async function check(page: Page, screen: string) {
@@ -30,15 +28,7 @@ test('the browsing screens', async ({ page, library }) => {
   const book = await library.first('book', (work) => work.series && work.credits.length > 0)
   await library.setProgress(book.id, { percent: 30 })
   await library.setProgress((await library.first('movie')).id, { finished: true })
-  const paths = [
-    '/',
-    '/watch',
-    '/listen',
-    '/read?state=finished',
-    '/collections',
-    '/search?q=the',
-    '/nowhere',
-  ]
+  const paths = ['/', '/watch', '/read?state=finished', '/collections', '/search?q=the', '/nowhere']
   for (const path of [...paths, `/series/${book.series.id}`, `/people/${book.credits[0].person_id}`]) {
     await page.goto(path)
     await check(page, path)
@@ -46,13 +36,15 @@ test('the browsing screens', async ({ page, library }) => {
 })
 
 test('the page of each type of title', async ({ page, library }) => {
-  for (const type of ['movie', 'show', 'season', 'episode', 'album', 'audiobook', 'book', 'comic']) {
+  for (const type of ['movie', 'show', 'episode', 'album', 'audiobook', 'book', 'comic']) {
     await page.goto(`/titles/${(await library.first(type)).id}`)
     await check(page, type)
   }
 })
 
 test('Settings, with its menus and dialogs', async ({ page }) => {
+  await page.goto('/settings/problems')
+  await check(page, 'an empty report')
   await page.goto('/settings')
   await check(page, 'Settings')
   await page

@@ -105,6 +105,7 @@ test('a show opens on the season reached, and leads down to an episode and back'
 
   await cards.first().click()
   await expect(heading(page)).toHaveText(inSeason(1)[0].title)
+  await expectCards(region(page, 'Up next').getByRole('link'), inSeason(1).slice(1))
   await page.getByRole('link', { name: reached.show.title, exact: true }).click()
   await expect(heading(page)).toHaveText(reached.show.title)
 })
@@ -114,6 +115,16 @@ test('a song’s address opens its album at that song', async ({ page, library }
   await page.goto(`/titles/${track.id}`)
   await expect(heading(page)).toHaveText(track.parent.title)
   await expect(region(page, 'Songs').getByRole('button', { name: `Play ${track.title}` })).toBeFocused()
+})
+
+test('an album offers the other titles of its artist', async ({ page, library }) => {
+  const albums = await library.works({ type: 'album' })
+  const byArtistOf = ({ id, creators }) =>
+    albums.filter((other) => other.id !== id && other.creators[0] === creators[0])
+  const album = albums.find((one) => byArtistOf(one).length === 1)
+  await page.goto(`/titles/${album.id}`)
+  const shelf = region(page, `More from ${album.creators[0]}`).getByRole('list')
+  await expectCards(shelf.getByRole('link'), byArtistOf(album))
 })
 
 test('a book leads to its author, its Series and its file', async ({ page, library }) => {

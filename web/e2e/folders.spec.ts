@@ -8,7 +8,7 @@ const test = testServing(async (server) => {
   const music = join(server.home, 'Music')
   const [first, second] = await writeAlbums(music, 1, 2)
   await copyFile(second, join(music, 'track07.wav'))
-  await writeFile(join(music, 'Round Trip.m3u'), [first, second, first].join('\n'))
+  await writeFile(join(music, 'Round Trip.m3u'), [first, second, 'Lost/Nowhere.mp3', first].join('\n'))
   await writeAlbums(join(server.home, 'Tapes'), 3, 4)
   await server.run('scan', join(server.home, 'Tapes'), '--kind', 'other_audio')
   await server.start('serve', music)
@@ -53,21 +53,23 @@ test('a file that nothing identifies is found apart, and opens', async ({ page, 
   await expect(page.getByRole('button', { name: 'Play', exact: true })).toBeEnabled()
 })
 
-test('an M3U file is a playlist that plays, repeats included', async ({ page }) => {
+test('an M3U file is a playlist that plays, repeats included, and lists what it lacks', async ({ page }) => {
   await page.goto('/collections')
   await page.getByRole('link', { name: 'Round Trip' }).click()
   const songs = page.getByRole('region', { name: 'Songs' }).getByRole('button')
   await expect(songs).toContainText([albumTitle(1), albumTitle(2), albumTitle(1)])
+  await expect(page.getByRole('region', { name: 'Not found' }).getByRole('listitem')).toHaveText([
+    'Lost/Nowhere.mp3',
+  ])
   await expectAccessible(page)
   await songs.nth(1).click()
   await expect(songs.nth(1)).toHaveAttribute('aria-current', 'true')
 })
 
-test('Settings lists exact copies, and the media tools', async ({ page, library }) => {
+test('Settings lists exact copies', async ({ page, library }) => {
   await expect.poll(async () => (await library.send('GET', 'duplicates')).items.length).toBe(1)
-  await page.goto('/settings')
+  await page.goto('/settings/duplicates')
   await expect(page.getByRole('region', { name: 'Duplicates' }).getByRole('link')).toHaveCount(2)
   await expect(page.getByRole('region', { name: 'Duplicates' })).toContainText('track07.wav')
-  await expect(page.getByRole('region', { name: 'Media tools' })).toContainText('ffmpeg')
   await expectAccessible(page)
 })

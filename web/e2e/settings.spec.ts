@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs'
-import { rename, writeFile } from 'node:fs/promises'
+import { rename, rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { albumTitle, writeAlbums } from './albums'
 import { expect, expectAccessible, Library, owner, freshTest as test } from './harness'
+import { encode } from './players/shelf'
 
 async function signIn(page, password = owner.password) {
   await page.getByLabel('Email').fill(owner.email)
@@ -76,8 +77,13 @@ test('a folder is added, renamed, scanned and removed, and its files stay', asyn
     await expect(page.getByRole('button', { name: 'Invented Band' })).toBeVisible()
     await page.getByRole('button', { name: 'Add this folder' }).click()
     await expect(page.getByText('2 titles')).toBeVisible()
-    await expect(page.getByRole('region', { name: 'Problem files' })).toContainText('empty.mp3')
+  })
+
+  await test.step('see which file could not be read, and why', async () => {
+    await page.getByRole('link', { name: 'Problems 1' }).click()
+    await expect(page.getByRole('region', { name: 'Problem files' })).toContainText(/empty\.mp3.*it is empty/)
     await expectAccessible(page)
+    await page.goBack()
   })
 
   await test.step('rename its library, and scan now', async () => {
@@ -104,11 +110,23 @@ test('a folder is added, renamed, scanned and removed, and its files stay', asyn
     await page.getByRole('menuitem', { name: action }).click()
   }
 
-  await test.step('an unplugged drive is named as such', async () => {
+  await test.step('a file that has gone is waited for', async () => {
+    await rm(join(music, 'Invented Band', albumTitle(4)), { recursive: true })
+    await act('Scan this folder')
+    await expect(page.getByText(/1 file is gone.*90 days/)).toBeVisible()
+  })
+
+  await test.step('an unplugged drive is named as such, here and on its titles', async () => {
     await rename(music, `${music}-away`)
     await act('Scan this folder')
     await expect(page.getByText('Drive offline')).toBeVisible()
+    await expect(page.getByRole('status')).toHaveText('1 folder offline')
+    await page.getByRole('link', { name: 'Records' }).click()
+    await page.getByRole('link', { name: albumTitle(1) }).click()
+    await expect(page.getByText('Drive offline')).toBeVisible()
+    await expect(page.getByRole('button', { name: 'Play', exact: true })).toBeDisabled()
     await rename(`${music}-away`, music)
+    await page.goto('/settings')
   })
 
   await test.step('remove it, after being told what goes', async () => {
@@ -120,4 +138,21 @@ test('a folder is added, renamed, scanned and removed, and its files stay', asyn
     await expect.poll(() => library.works()).toEqual([])
     expect(songs.filter(existsSync)).toEqual(songs)
   })
+})
+
+test('without ffmpeg, Tools says what is waiting and how to install it', async ({ page, server }) => {
+  const films = join(server.home, 'Movies')
+  encode(join(films, 'Flash Flood (2006).flv'), 1, '-an')
+  server.searchPath = ''
+  await server.start('serve', films)
+  const library = await Library.signIn(server)
+  await page.goto('/settings/tools')
+  await signIn(page)
+  const tools = page.getByRole('region', { name: 'Media tools' })
+  await expect(tools).toContainText('Not installed · 1 file waiting')
+  await expect(tools).toContainText('apt install ffmpeg')
+  await expectAccessible(page)
+
+  await page.goto(`/titles/${(await library.first('movie')).id}`)
+  await expect(page.getByRole('list', { name: 'Files' })).toContainText('Waiting for media tools')
 })

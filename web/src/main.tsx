@@ -1,3 +1,6 @@
+// The fonts are imported here, not from a style sheet, so that the build lists their licences.
+import '@fontsource-variable/inter/wght.css'
+import '@fontsource-variable/fraunces/opsz.css'
 import './ui/base.css'
 import { QueryClientProvider } from '@tanstack/react-query'
 import { RouterProvider } from '@tanstack/react-router'

@@ -114,6 +114,21 @@ function parseType(raw: RawSearch): { type?: WorkType } {
   return { type: oneOf(raw.type, workTypes) }
 }
 
+const loadSettings = () => import('./features/scan/settings')
+const settings = createRoute({
+  ...inShell,
+  path: 'settings',
+  component: lazyRouteComponent(loadSettings, 'SettingsPage'),
+})
+
+function settingsPart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadSettings>>) {
+  return createRoute({
+    getParentRoute: () => settings,
+    path,
+    component: lazyRouteComponent(loadSettings, name),
+  })
+}
+
 const pages = [
   createRoute({
     ...inShell,
@@ -151,11 +166,12 @@ const pages = [
   createRoute({ ...inShell, path: 'series/$seriesId', component: SeriesPage }),
   createRoute({ ...inShell, path: 'playlists/$playlistId', component: PlaylistPage }),
   createRoute({ ...inShell, path: 'people/$personId', validateSearch: parseType, component: PersonPage }),
-  createRoute({
-    ...inShell,
-    path: 'settings',
-    component: lazyRouteComponent(() => import('./features/scan/SettingsPage'), 'SettingsPage'),
-  }),
+  settings.addChildren([
+    settingsPart('/', 'LibrarySettings'),
+    settingsPart('problems', 'Problems'),
+    settingsPart('duplicates', 'Duplicates'),
+    settingsPart('tools', 'Tools'),
+  ]),
   createRoute({ ...inShell, path: '$', component: NotFoundPage }),
 ] as const
 

@@ -14,14 +14,11 @@ const watchful = base.extend({
   context: async ({ context }, use) => {
     const faults: string[] = []
     context.on('weberror', (report) => faults.push(`${report.error().stack}`))
-    await context.route(
-      ({ protocol, hostname }) =>
-        protocol.startsWith('http') && !['127.0.0.1', 'localhost'].includes(hostname),
-      (route) => {
-        faults.push(`A request left for ${route.request().url()}`)
-        return route.abort()
-      },
-    )
+    // Watched, not routed, since a route would switch the browser's cache off.
+    context.on('request', (request) => {
+      const { protocol, hostname, href } = new URL(request.url())
+      if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(`A request left for ${href}`)
+    })
     await use(context)
     // A closing page saves its place, which must not land in the next test.
     await context.clearCookies()
@@ -84,7 +81,8 @@ export async function expectAccessible(page: Page) {
         (animation) => animation.playState !== 'running' || animation.effect?.getTiming().iterations !== 1,
       ),
   )
-  const { violations } = await new AxeBuilder({ page }).analyze()
+  // Legacy mode differs only for frames of other origins, and spares a new tab for each check.
+  const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze()
   const found = violations.flatMap(({ id, nodes }) =>
     nodes.map(({ html, failureSummary }) => `${id}: ${html}\n${failureSummary}`),
   )

@@ -5,7 +5,7 @@ import type { Alcove } from './server'
 /** An invented account for servers that the tests set up. */
 export const owner = { name: 'Owner', email: 'owner@example.test', password: 'a long test password' }
 
-const playable: WorkType[] = ['movie', 'episode', 'video', 'track', 'audiobook', 'book', 'comic']
+export const playable: WorkType[] = ['movie', 'episode', 'video', 'track', 'audiobook', 'book', 'comic']
 
 /** A signed-in client of the API, for arranging a test and checking what the server has kept. */
 export class Library {

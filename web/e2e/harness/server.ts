@@ -24,6 +24,8 @@ export class Alcove {
   readonly url: string
   /** The home folder of the server's user, where the folder picker starts. */
   readonly home: string
+  /** Where the server looks for ffmpeg. */
+  searchPath = process.env.PATH
   readonly #root: string
   #args: string[] = []
   #process: ChildProcess | undefined
@@ -92,7 +94,7 @@ export class Alcove {
 
   #environment(): NodeJS.ProcessEnv {
     return {
-      PATH: process.env.PATH,
+      PATH: this.searchPath,
       HOME: this.home,
       TMPDIR: this.#root,
       ALCOVE_DATA: join(this.#root, 'data'),

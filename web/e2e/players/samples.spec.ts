@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path'
 import type { Page } from '@playwright/test'
 import type { MediaFile, WorkDetail } from '../../src/api/types'
 import { expect, type Library, testServing } from '../harness'
+import { playable } from '../harness/library'
 import { bookFrame, pagesOnScreen, scrub, slider, sliderValue, textOnScreen } from './screen'
 
 const folder = resolve(import.meta.dirname, '../../../../shared/samples')
@@ -31,15 +32,19 @@ interface Found {
   file: MediaFile
 }
 
+let catalogue: Promise<Found[]> | undefined
+
+async function listFiles(library: Library): Promise<Found[]> {
+  const works = await Promise.all(
+    (await library.works({ type: playable })).map(({ id }) => library.detail(id)),
+  )
+  return works.flatMap((work) => work.files.map((file) => ({ work, file })))
+}
+
 async function find(library: Library, path: string): Promise<Found | undefined> {
   const { size } = statSync(join(folder, path))
-  for (const { id } of await library.works({
-    type: ['movie', 'episode', 'video', 'track', 'audiobook', 'book', 'comic'],
-  })) {
-    const work = await library.detail(id)
-    const file = work.files.find(({ name, size_bytes }) => name === basename(path) && size_bytes === size)
-    if (file) return { work, file }
-  }
+  catalogue ??= listFiles(library)
+  return (await catalogue).find(({ file }) => file.name === basename(path) && file.size_bytes === size)
 }
 
 /** Asks a bare media element, so that the answer owes nothing to Alcove's players. */

@@ -15,7 +15,7 @@ function ffmpeg(args: string[], input = ''): Buffer {
   return execFileSync('ffmpeg', ['-v', 'error', ...args], { input })
 }
 
-function encode(path: string, seconds: number, args: string, metadata: string[] = []) {
+export function encode(path: string, seconds: number, args: string, metadata: string[] = []) {
   mkdirSync(dirname(path), { recursive: true })
   const inputs =
     '-f ffmetadata -i - -f lavfi -i sine=330:sample_rate=32000 -f lavfi -i testsrc2=320x180:rate=5'
@@ -43,6 +43,8 @@ function writeVideos(root: string) {
   write(movie('Test Signal (2020)', '.de.srt'), 'These are not subtitles.')
   write(movie('Two Reels (2021)', ' - cd1.fr.srt'), subtitles('Première bobine'))
   write(movie('Two Reels (2021)', ' - cd2.fr.srt'), subtitles('Deuxième bobine'))
+  encode(movie('Two Cuts (2019)', '.mp4'), 10, film)
+  encode(movie('Two Cuts (2019)', ' {edition-Extended}.mp4'), 20, film)
   encode(movie('Old Codec (1999)', '.mkv'), 10, '-c:v mpeg2video -r 25 -c:a aac')
   encode(movie('Surround (2005)', '.mkv'), 20, `${h264} -c:a ac3`)
   const episode = (name: string) => join(root, 'TV', 'Test Card', 'Season 01', `Test Card - ${name}`)

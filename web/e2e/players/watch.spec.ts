@@ -101,6 +101,17 @@ test('a film resumes, and starts over only when asked', async ({ page, library }
   await expect(page).toHaveURL(`/play/${film.id}`)
 })
 
+test('each version of a film plays its own file', async ({ page, library }) => {
+  const film = await library.first('movie', 'Two Cuts')
+  const extended = film.files.find(({ name }) => name.includes('Extended'))
+  await page.goto(`/titles/${film.id}`)
+  const versions = page.getByRole('region', { name: 'Versions' }).getByRole('button')
+  await expect(versions).toHaveCount(2)
+  await versions.filter({ hasText: 'Extended' }).click()
+  await expectPlaying(page.locator('video'))
+  await expect(page.locator('video')).toHaveAttribute('src', new RegExp(extended.id))
+})
+
 test('a film that never loads keeps its saved place', async ({ page, library }) => {
   const film = await library.first('movie', 'Test Signal')
   await library.setProgress(film.id, { position_seconds: 70 })

@@ -845,6 +845,16 @@ export interface components {
             /** Format: int64 */
             work_count: number;
         };
+        PlaylistDetail: {
+            /** @description The first four covers in it. */
+            artwork_ids: string[];
+            id: string;
+            title: string;
+            /** @description The entries of its file that match no track, as written. Empty except for administrators. */
+            unresolved: string[];
+            /** Format: int64 */
+            work_count: number;
+        };
         Problem: {
             folder_id: string;
             id: string;
@@ -1600,7 +1610,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Playlist"];
+                    "application/json": components["schemas"]["PlaylistDetail"];
                 };
             };
             /** @description Error */

@@ -112,22 +112,32 @@ export function SeriesCard({ series }: { series: Series }) {
   return (
     <Link to="/series/$seriesId" params={{ seriesId: series.id }} className={styles.card}>
       <Caption title={series.title} note={seriesByline(series)} />
-      <span className={classes(styles.picture, styles.fanFrame)}>
-        <Artwork id={series.artwork_ids[0] ?? ''} shape="wide" size="tiny" className={styles.wash} />
-        <Fan series={series} />
-      </span>
+      <FanPicture covers={series} />
     </Link>
   )
 }
 
-/** The first covers of a Series, spread like a hand of cards. */
-export function Fan({ series }: { series: Series }) {
-  const shape = shapeOf(series.type)
+type Covers = Pick<Series, 'type' | 'artwork_ids'>
+
+/** A few covers, spread like a hand of cards. */
+export function Fan({ covers }: { covers: Covers }) {
+  const shape = shapeOf(covers.type)
+  const ids = [...new Set(covers.artwork_ids)]
   return (
-    <span className={styles.fan} data-shape={shape} data-count={new Set(series.artwork_ids).size}>
-      {[...new Set(series.artwork_ids)].map((id) => (
+    <span className={styles.fan} data-shape={shape} data-count={ids.length}>
+      {ids.map((id) => (
         <Artwork key={id} id={id} shape={shape} className={styles.leaf} />
       ))}
+    </span>
+  )
+}
+
+/** A fan on a blur of its first cover. */
+export function FanPicture({ covers }: { covers: Covers }) {
+  return (
+    <span className={classes(styles.picture, styles.fanFrame)}>
+      <Artwork id={covers.artwork_ids[0] ?? ''} shape="wide" size="tiny" className={styles.wash} />
+      <Fan covers={covers} />
     </span>
   )
 }
@@ -148,6 +158,19 @@ export function WorkShelf({ id, works, note }: ShelfProps) {
       {works.map((work) => (
         <ShelfItem key={work.id} shape={frameOf(work)}>
           <WorkCard work={work} frame={frameOf(work)} note={note?.(work)} />
+        </ShelfItem>
+      ))}
+    </Shelf>
+  )
+}
+
+/** A shelf of titles that start at a press. */
+export function StartShelf({ id, works, note }: ShelfProps) {
+  return (
+    <Shelf id={id} shape="wide">
+      {works.map((work) => (
+        <ShelfItem key={work.id} shape="wide">
+          <StartCard work={work} note={note?.(work)} />
         </ShelfItem>
       ))}
     </Shelf>

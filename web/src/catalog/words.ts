@@ -80,6 +80,11 @@ export function byline(work: Work): string {
   }
 }
 
+/** The line under a title among others by the same person. */
+export function typeAndYear({ type, year }: Work): string {
+  return joinFacts(typeNames[type].one, year)
+}
+
 export function seriesByline(series: Series): string {
   return joinFacts(countOf(series.work_count, series.type), series.creators.join(', '))
 }

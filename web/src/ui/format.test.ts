@@ -46,6 +46,8 @@ test.each([
   ['Owner', 'O'],
   ['salt & the (pepper)', 'SP'],
   ['Émile de la Rue', 'ÉR'],
+  ['The Hedgerow Almanac', 'HA'],
+  ['Theo Marsh', 'TM'],
   ['!!!', ''],
 ])('the initials of %s are %j', (name, letters) => {
   expect(initials(name)).toBe(letters)

@@ -45,8 +45,11 @@ export function joinFacts(...facts: (string | number | false | null | undefined)
   return facts.filter(Boolean).join(' · ')
 }
 
-/** The first letters of a name's first and last words. */
+/** The first letters of a name's first and last words, passing over a band's "The". */
 export function initials(name: string): string {
-  const letters = name.split(/\s+/).flatMap((word) => word.match(/[\p{L}\p{N}]/u)?.[0] ?? [])
+  const letters = name
+    .replace(/^the\s+/i, '')
+    .split(/\s+/)
+    .flatMap((word) => word.match(/[\p{L}\p{N}]/u)?.[0] ?? [])
   return `${letters[0] ?? ''}${letters.slice(1).at(-1) ?? ''}`.toUpperCase()
 }

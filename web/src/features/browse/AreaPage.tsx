@@ -11,6 +11,7 @@ import { Button } from '../../ui/Button'
 import { Page } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
+import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
 import { AreaFilters, noFilters } from './AreaFilters'
@@ -78,8 +79,9 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
       </div>
       {view === 'unmatched' && (
         <p className={styles.explanation}>
-          Nothing in these files or their names says what they are. They open like any other title; tag or
-          rename them, and the next scan shelves them.
+          {library?.kind === 'youtube'
+            ? 'These videos name no YouTube id. Put it in the file’s name, in square brackets, or keep the .info.json file beside it.'
+            : 'Nothing in these files or their names says what they are. They open like any other title; tag or rename them, and the next scan shelves them.'}
         </p>
       )}
       {library && view === 'folders' ? (
@@ -107,7 +109,7 @@ function LibraryTabs({ area, libraries, search }: { area: Area; libraries: Libra
   ]
   const current = tabs.find(({ id }) => id === search.library) ?? tabs[0]
   return (
-    <nav aria-label="Libraries" className={styles.tabs}>
+    <Tabs label="Libraries">
       {tabs.map((tab) => (
         <Link
           key={tab.id ?? 'all'}
@@ -115,12 +117,12 @@ function LibraryTabs({ area, libraries, search }: { area: Area; libraries: Libra
           search={{ library: tab.id, sort: search.sort, reverse: search.reverse }}
           activeOptions={{ explicitUndefined: true }}
           aria-current={tab === current ? 'page' : undefined}
-          className={styles.tab}
+          className={tabClass}
         >
-          {tab.name} <span className={styles.count}>{tab.title_count.toLocaleString('en-GB')}</span>
+          {tab.name} <TabCount count={tab.title_count} />
         </Link>
       ))}
-    </nav>
+    </Tabs>
   )
 }
 

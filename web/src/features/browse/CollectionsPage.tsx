@@ -5,7 +5,7 @@ import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages, byCursor, librariesQuery } from '../../api/queries'
 import { CardFace, cardClass, SeriesCard } from '../../catalog/Cards'
-import { countOf, typeOptions } from '../../catalog/words'
+import { countOf, typeNames, typeOptions } from '../../catalog/words'
 import { Chips } from '../../ui/Chips'
 import { Page, Section } from '../../ui/Page'
 import { Shelf, ShelfItem } from '../../ui/Shelf'
@@ -91,7 +91,10 @@ function AllSeries() {
         query={series}
         shape="wide"
         empty={
-          <EmptyState icon={LibraryBig} title="No Series yet">
+          <EmptyState
+            icon={LibraryBig}
+            title={type ? `No Series of ${typeNames[type].many.toLowerCase()} yet` : 'No Series yet'}
+          >
             When you own two or more titles of a Series, they gather here in order.
           </EmptyState>
         }

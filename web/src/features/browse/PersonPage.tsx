@@ -8,10 +8,9 @@ import type { WorkType } from '../../api/types'
 import { Banner, BannerHeading } from '../../catalog/Banner'
 import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
-import { byline, describeRoles, topLevelTypes, typeNames } from '../../catalog/words'
+import { byline, describeRoles, topLevelTypes, typeAndYear, typeNames } from '../../catalog/words'
 import { Avatar } from '../../ui/Avatar'
 import { Chips } from '../../ui/Chips'
-import { joinFacts } from '../../ui/format'
 import { Page } from '../../ui/Page'
 import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
@@ -83,11 +82,7 @@ function CreditedTitles({ personId }: { personId: string }) {
         empty={<EmptyState icon={UserRound} title="No titles in your library" />}
       >
         {(work) => (
-          <WorkCard
-            work={work}
-            frame={frame}
-            note={shown === titles ? joinFacts(typeNames[work.type].one, work.year) : byline(work)}
-          />
+          <WorkCard work={work} frame={frame} note={shown === titles ? typeAndYear(work) : byline(work)} />
         )}
       </VirtualGrid>
     </>

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useParams } from '@tanstack/react-router'
-import { Pause, Play } from 'lucide-react'
+import { FileQuestion, Pause, Play } from 'lucide-react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages } from '../../api/queries'
@@ -54,7 +54,12 @@ export function PlaylistPage() {
       >
         <BannerHeading eyebrow="Playlist" title={playlist.title} />
         <BannerFacts>
-          {joinFacts(countOf(playlist.work_count, 'track'), seconds && formatDuration(seconds))}
+          {joinFacts(
+            countOf(playlist.work_count, 'track'),
+            seconds && formatDuration(seconds),
+            playlist.unresolved.length > 0 &&
+              `${playlist.unresolved.length.toLocaleString('en-GB')} not found`,
+          )}
         </BannerFacts>
         <BannerActions>
           <Button
@@ -83,6 +88,7 @@ export function PlaylistPage() {
                     number={place + 1}
                     title={track.title}
                     note={byline(track)}
+                    artworkId={track.artwork_id}
                     seconds={track.duration_seconds}
                     current={track.id === currentId}
                     playing={playing && track.id === currentId}
@@ -93,7 +99,32 @@ export function PlaylistPage() {
             )}
           </Folded>
         </Section>
+        <Unresolved entries={playlist.unresolved} />
       </Page>
     </>
+  )
+}
+
+function Unresolved({ entries }: { entries: string[] }) {
+  if (entries.length === 0) return null
+  return (
+    <Section title="Not found">
+      <p className={styles.explanation}>
+        The playlist’s file also names these, which match no song in your library. Each takes its place as
+        soon as a scan finds it.
+      </p>
+      <Folded items={[...new Set(entries)]} shown={10} noun="entries">
+        {(shown) => (
+          <ul className={styles.unresolved}>
+            {shown.map((entry) => (
+              <li key={entry}>
+                <FileQuestion size={18} />
+                {entry}
+              </li>
+            ))}
+          </ul>
+        )}
+      </Folded>
+    </Section>
   )
 }

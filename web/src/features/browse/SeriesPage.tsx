@@ -38,7 +38,7 @@ export function SeriesPage() {
         artworkId={series.artwork_ids[0]}
         picture={
           <div className={styles.fan}>
-            <Fan series={series} />
+            <Fan covers={series} />
           </div>
         }
       >

@@ -1,16 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
-import { Link } from '@tanstack/react-router'
-import { ChevronRight, LibraryBig } from 'lucide-react'
+import { LibraryBig } from 'lucide-react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import type { Row, Work, WorkType } from '../../api/types'
-import { SeriesShelf, StartCard, WorkShelf } from '../../catalog/Cards'
+import { SeriesShelf, StartShelf, WorkShelf } from '../../catalog/Cards'
 import { EmptyLibrary } from '../../catalog/EmptyLibrary'
 import { byline, describeProgress, typeNames } from '../../catalog/words'
-import { buttonClass } from '../../ui/Button'
 import { joinFacts } from '../../ui/format'
+import { MoreLink } from '../../ui/MoreLink'
 import { Page, Section } from '../../ui/Page'
-import { Shelf, ShelfItem } from '../../ui/Shelf'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
@@ -50,13 +48,7 @@ function HomeRow({ row, types }: { row: Row; types: WorkType[] }) {
     case 'continue':
       return (
         <Section title={row.title}>
-          <Shelf id={row.id} shape="wide">
-            {row.items.map((work) => (
-              <ShelfItem key={work.id} shape="wide">
-                <StartCard work={work} note={continueNote(work)} />
-              </ShelfItem>
-            ))}
-          </Shelf>
+          <StartShelf id={row.id} works={row.items} note={continueNote} />
         </Section>
       )
     case 'recently_added':
@@ -83,13 +75,8 @@ function continueNote(work: Work): string {
 
 function SeeAll({ to, title }: { to: '/watch' | '/listen' | '/read' | '/collections'; title: string }) {
   return (
-    <Link
-      to={to}
-      aria-label={`See all: ${title}`}
-      className={buttonClass({ variant: 'ghost', size: 'small' })}
-    >
+    <MoreLink to={to} aria-label={`See all: ${title}`}>
       See all
-      <ChevronRight />
-    </Link>
+    </MoreLink>
   )
 }

@@ -1,7 +1,11 @@
+import { useInfiniteQuery } from '@tanstack/react-query'
+import { Link } from '@tanstack/react-router'
 import { Ellipsis, type LucideIcon, Pencil, RefreshCw, Shapes, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { worksQuery } from '../../api/queries'
 import type { Folder, Library } from '../../api/types'
 import { areas } from '../../catalog/areas'
+import { FanPicture } from '../../catalog/Cards'
 import { IconButton } from '../../ui/Button'
 import { formatCount, joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
@@ -58,17 +62,29 @@ export function Libraries({ libraries, folders, onScan }: Props) {
       {libraries.map((library) => {
         const own = folders.filter((folder) => folder.library_id === library.id)
         const kind = kindNames[library.kind]
+        const grid = { to: `/${library.area}`, search: { library: library.id } } as const
         return (
           <Card
             key={library.id}
-            icon={areas[library.area].icon}
-            title={library.name}
-            note={joinFacts(
-              kind !== library.name && kind,
-              formatCount(library.title_count, 'title'),
-              library.unmatched_count > 0 && `${library.unmatched_count.toLocaleString('en-GB')} unmatched`,
-              own.length === 0 && library.title_count > 0 && 'from mixed folders',
-            )}
+            picture={<LibraryPicture library={library} />}
+            title={<Link {...grid}>{library.name}</Link>}
+            note={
+              <>
+                {joinFacts(
+                  kind !== library.name && kind,
+                  formatCount(library.title_count, 'title'),
+                  own.length === 0 && library.title_count > 0 && 'from mixed folders',
+                )}
+                {library.unmatched_count > 0 && (
+                  <>
+                    {' · '}
+                    <Link to={grid.to} search={{ ...grid.search, view: 'unmatched' }} className={styles.link}>
+                      {library.unmatched_count.toLocaleString('en-GB')} unmatched
+                    </Link>
+                  </>
+                )}
+              </>
+            }
             action={
               <IconButton
                 icon={Pencil}
@@ -82,7 +98,11 @@ export function Libraries({ libraries, folders, onScan }: Props) {
         )
       })}
       {mixed.length > 0 && (
-        <Card icon={Shapes} title="Mixed folders" note="Each file goes to the library that suits it">
+        <Card
+          picture={<Blank icon={Shapes} />}
+          title="Mixed folders"
+          note="Each file goes to the library that suits it"
+        >
           {rows(mixed)}
         </Card>
       )}
@@ -92,23 +112,37 @@ export function Libraries({ libraries, folders, onScan }: Props) {
   )
 }
 
+/** The covers that came in last. */
+function LibraryPicture({ library }: { library: Library }) {
+  const { data } = useInfiniteQuery(worksQuery({ library: library.id, sort: 'added', limit: 3 }))
+  const latest = data?.pages[0]?.items ?? []
+  if (!latest[0]) return <Blank icon={areas[library.area].icon} />
+  return <FanPicture covers={{ type: latest[0].type, artwork_ids: latest.map((work) => work.artwork_id) }} />
+}
+
+function Blank({ icon: Icon }: { icon: LucideIcon }) {
+  return (
+    <span className={styles.blank}>
+      <Icon strokeWidth={1.5} />
+    </span>
+  )
+}
+
 interface CardProps {
-  icon: LucideIcon
-  title: string
-  note: string
+  picture: ReactNode
+  title: ReactNode
+  note: ReactNode
   action?: ReactNode
   children: ReactNode[]
 }
 
-function Card({ icon: Icon, title, note, action, children }: CardProps) {
+function Card({ picture, title, note, action, children }: CardProps) {
   return (
     <div className={styles.card}>
       <div className={styles.row}>
-        <span className={styles.emblem}>
-          <Icon />
-        </span>
+        <div className={styles.picture}>{picture}</div>
         <div className={styles.lines}>
-          <h3>{title}</h3>
+          <h3 className={styles.name}>{title}</h3>
           <small>{note}</small>
         </div>
         {action}

@@ -1,5 +1,5 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query'
-import { CircleCheck } from 'lucide-react'
+import { CircleCheck, Unplug } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { keys } from '../../api/keys'
 import { scanQuery } from '../../api/queries'
@@ -10,7 +10,7 @@ import { Spinner } from '../../ui/Spinner'
 import styles from './Settings.module.css'
 import { describeOutcome, scanPercent } from './words'
 
-export function ScanProgress({ action }: { action?: ReactNode }) {
+export function ScanProgress({ action, offlineCount = 0 }: { action?: ReactNode; offlineCount?: number }) {
   const { data: scan, error } = useQuery(scanQuery)
   useRefreshAfter(scan?.running ?? false)
   if (!scan) return error ? <FormError error={error} /> : <Spinner />
@@ -19,13 +19,25 @@ export function ScanProgress({ action }: { action?: ReactNode }) {
   const counted = scan.walking
     ? `${formatCount(scan.found, 'file')} found so far`
     : `${scan.done.toLocaleString('en-GB')} of ${formatCount(scan.found, 'file')}`
+  const atRest =
+    offlineCount > 0
+      ? {
+          icon: <Unplug />,
+          title: `${formatCount(offlineCount, 'folder')} offline`,
+          note: 'Nothing has been forgotten.',
+        }
+      : {
+          icon: <CircleCheck />,
+          title: 'Up to date',
+          note: outcome ? `Last scan: ${outcome}` : 'New files appear by themselves.',
+        }
   return (
     <div className={`${styles.card} ${styles.scan}`}>
       <div className={styles.row}>
-        <span className={styles.emblem}>{scan.running ? <Spinner label="Scan" /> : <CircleCheck />}</span>
+        <span className={styles.emblem}>{scan.running ? <Spinner label="Scan" /> : atRest.icon}</span>
         <div className={styles.lines}>
-          <strong role="status">{scan.running ? 'Scanning…' : 'Up to date'}</strong>
-          <small>{scan.running ? counted : outcome ? `Last scan: ${outcome}` : 'No scan is running.'}</small>
+          <strong role="status">{scan.running ? 'Scanning…' : atRest.title}</strong>
+          <small>{scan.running ? counted : atRest.note}</small>
         </div>
         {!scan.running && action}
       </div>

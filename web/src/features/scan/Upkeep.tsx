@@ -1,46 +1,63 @@
 // The parts of Settings that report on the library's health.
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { CircleAlert, CircleCheck, Copy, FileWarning } from 'lucide-react'
+import { CircleCheck, Copy, FileWarning, Wrench } from 'lucide-react'
+import { classes } from '../../ui/classes'
 import { formatBytes, formatCount, joinFacts } from '../../ui/format'
-import { PagedSection } from './PagedSection'
+import { EmptyState } from '../../ui/States'
 import { duplicatesQuery, problemsQuery, toolsQuery } from './queries'
+import { Report } from './Report'
 import styles from './Settings.module.css'
+import { splitPath } from './words'
 
 export function Problems() {
   return (
-    <PagedSection
+    <Report
       title="Problem files"
+      lead="Alcove could not read all of these. Mend or replace one, and it leaves this list at the next scan."
       query={useInfiniteQuery(problemsQuery)}
-      empty="None. Files that Alcove cannot read are listed here."
-      lead="Alcove could not read these. Mend or replace them, then scan again."
+      empty={
+        <EmptyState icon={CircleCheck} title="No problem files">
+          A file that Alcove cannot read is listed here, with the reason.
+        </EmptyState>
+      }
     >
       {({ id, path, reason }) => (
         <li key={id} className={styles.row}>
-          <FileWarning size={20} className={styles.warning} />
+          <span className={classes(styles.emblem, styles.warning)}>
+            <FileWarning />
+          </span>
           <div className={styles.lines}>
-            {path}
-            <small>{reason}</small>
+            <h3>{splitPath(path).name}</h3>
+            {reason}
+            <small>{splitPath(path).folder}</small>
           </div>
         </li>
       )}
-    </PagedSection>
+    </Report>
   )
 }
 
 export function Duplicates() {
   return (
-    <PagedSection
+    <Report
       title="Duplicates"
-      query={useInfiniteQuery(duplicatesQuery)}
-      empty="None found. Alcove looks for exact copies in the background after each scan."
       lead="These files are exact copies of each other. Alcove leaves them all where they are."
+      query={useInfiniteQuery(duplicatesQuery)}
+      empty={
+        <EmptyState icon={Copy} title="No duplicates found">
+          Alcove looks for exact copies in the background after each scan.
+        </EmptyState>
+      }
     >
       {({ fingerprint, copies, size_bytes }) => (
         <li key={fingerprint} className={styles.row}>
-          <Copy size={20} className={styles.quiet} />
+          <span className={styles.emblem}>
+            <Copy />
+          </span>
           <div className={styles.lines}>
-            {joinFacts(copies[0]?.title, `${copies.length} copies of ${formatBytes(size_bytes)}`)}
+            <h3>{copies[0]?.title}</h3>
+            {copies.length} copies, {formatBytes(size_bytes)} each
             {copies.map(({ file_id, work_id: workId, path }) => (
               <Link key={file_id} to="/titles/$workId" params={{ workId }} className={styles.copy}>
                 <small>{path}</small>
@@ -49,42 +66,61 @@ export function Duplicates() {
           </div>
         </li>
       )}
-    </PagedSection>
+    </Report>
   )
 }
 
 export function Tools() {
+  const query = useInfiniteQuery(toolsQuery)
+  const lacksFfmpeg = query.data?.pages.some(({ items }) =>
+    items.some(({ name, installed }) => !installed && ['ffmpeg', 'ffprobe'].includes(name)),
+  )
   return (
-    <PagedSection
+    <Report
       title="Media tools"
-      query={useInfiniteQuery(toolsQuery)}
-      empty="This server needs none."
       lead="Alcove runs without these, and uses them when they are installed on the server."
+      query={query}
+      footer={lacksFfmpeg && <InstallFfmpeg />}
     >
       {({ name, purpose, installed, waiting_files: waiting }) => (
         <li key={name} className={styles.row}>
-          {installed ? (
-            <CircleCheck size={20} className={styles.good} />
-          ) : (
-            <CircleAlert size={20} className={styles.warning} />
-          )}
+          <span className={classes(styles.emblem, installed && styles.good)}>
+            {installed ? <CircleCheck /> : <Wrench />}
+          </span>
           <div className={styles.lines}>
+            <h3>{name}</h3>
             {joinFacts(
-              name,
-              installed ? 'installed' : 'not installed',
+              installed ? 'Installed' : 'Not installed',
               waiting > 0 && `${formatCount(waiting, 'file')} waiting`,
             )}
             <small>{purpose}</small>
-            {!installed && ['ffmpeg', 'ffprobe'].includes(name) && (
-              <small className={styles.advice}>
-                Install it with <code>sudo apt install ffmpeg</code> on Debian or Ubuntu,{' '}
-                <code>brew install ffmpeg</code> on macOS, or <code>winget install ffmpeg</code> on Windows.
-                Then scan again.
-              </small>
-            )}
           </div>
         </li>
       )}
-    </PagedSection>
+    </Report>
+  )
+}
+
+const installCommands = {
+  'Debian, Ubuntu': 'sudo apt install ffmpeg',
+  macOS: 'brew install ffmpeg',
+  Windows: 'winget install ffmpeg',
+}
+
+function InstallFfmpeg() {
+  return (
+    <div className={styles.howTo}>
+      <h3>Install ffmpeg, then scan again</h3>
+      <dl>
+        {Object.entries(installCommands).map(([system, command]) => (
+          <div key={system}>
+            <dt>{system}</dt>
+            <dd>
+              <code>{command}</code>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </div>
   )
 }

@@ -40,3 +40,9 @@ export function describeOutcome(scan: ScanStatus): string {
 export function scanPercent({ walking, found, done }: ScanStatus): number | undefined {
   return walking || found === 0 ? undefined : Math.min(100, (done / found) * 100)
 }
+
+/** A server's path, with either kind of slash, as a file's name and the folder that holds it. */
+export function splitPath(path: string): { folder: string; name: string } {
+  const cut = path.lastIndexOf(path.startsWith('/') ? '/' : '\\')
+  return { folder: path.slice(0, Math.max(0, cut)), name: path.slice(cut + 1) }
+}

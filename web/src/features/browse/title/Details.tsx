@@ -3,6 +3,7 @@ import { Download } from 'lucide-react'
 import { librariesQuery } from '../../../api/queries'
 import type { MediaFile, WorkDetail } from '../../../api/types'
 import { downloadUrl } from '../../../api/urls'
+import { areaOf } from '../../../catalog/areas'
 import { iconButtonClass } from '../../../ui/Button'
 import { Section } from '../../../ui/Page'
 import { Folded } from './Folded'
@@ -13,7 +14,8 @@ export function Details({ work }: { work: WorkDetail }) {
   const library = useQuery(librariesQuery).data?.find(({ id }) => id === work.library_id)
   const facts = {
     Genres: work.genres.join(', '),
-    [work.type === 'album' ? 'Label' : 'Publisher']: work.publisher,
+    [work.type === 'album' ? 'Label' : areaOf(work.type) === 'watch' ? 'Studio' : 'Publisher']:
+      work.publisher,
     Language: work.language && languageName(work.language),
     // Other identifiers are for programs; these two are printed on the book.
     ISBN: work.identifiers.find(({ type }) => type.startsWith('isbn'))?.value,

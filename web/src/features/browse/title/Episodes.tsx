@@ -23,8 +23,8 @@ export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryRes
   const episodes = useQuery(allWorksQuery({ parent: season?.id ?? work.id }))
 
   return (
-    <Section title="Episodes">
-      {season && (
+    <Section title={season && seasons.length === 1 ? season.title : 'Episodes'}>
+      {season && seasons.length > 1 && (
         <Chips
           label="Season"
           options={seasons.map(({ id, title }) => ({ id, name: title }))}

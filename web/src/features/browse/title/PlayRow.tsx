@@ -1,5 +1,6 @@
 import { AudioLines, Pause, Play } from 'lucide-react'
 import type { ReactNode, Ref } from 'react'
+import { Artwork } from '../../../ui/Artwork'
 import { formatClock } from '../../../ui/format'
 import styles from './PlayRow.module.css'
 
@@ -11,6 +12,8 @@ interface Props {
   number: number | null
   title: string
   note?: string
+  /** Its cover, in a list drawn from several albums. */
+  artworkId?: string
   seconds: number | null
   /** It is in the player, or is where you left off. */
   current?: boolean
@@ -27,6 +30,7 @@ export function PlayRow({
   number,
   title,
   note,
+  artworkId,
   seconds,
   current,
   playing,
@@ -52,6 +56,7 @@ export function PlayRow({
           {playing ? <AudioLines size={17} /> : (number ?? '–')}
         </span>
         <Action size={15} fill="currentColor" className={styles.action} />
+        {artworkId && <Artwork id={artworkId} shape="square" size="tiny" className={styles.cover} />}
         <span className={styles.words}>
           {title} {note && <span className={styles.note}>{note}</span>}
         </span>{' '}

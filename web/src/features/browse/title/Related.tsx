@@ -1,29 +1,27 @@
-import { useInfiniteQuery } from '@tanstack/react-query'
-import { Link } from '@tanstack/react-router'
-import { ChevronRight } from 'lucide-react'
-import { worksQuery } from '../../../api/queries'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
+import { allWorksQuery, worksQuery } from '../../../api/queries'
 import type { WorkDetail } from '../../../api/types'
-import { PersonTile, StartCard, tileListClass, WorkShelf } from '../../../catalog/Cards'
-import { placeInSeries } from '../../../catalog/words'
-import { buttonClass } from '../../../ui/Button'
+import { PersonTile, StartShelf, tileListClass, WorkShelf } from '../../../catalog/Cards'
+import { placeInSeries, topLevelTypes, typeAndYear } from '../../../catalog/words'
 import { joinFacts } from '../../../ui/format'
+import { MoreLink } from '../../../ui/MoreLink'
 import { Section } from '../../../ui/Page'
 import { Folded } from './Folded'
-import { peopleOf } from './facts'
-import styles from './Sections.module.css'
+import { leadCredits, peopleOf } from './facts'
 
-export function UpNext({ work }: { work: WorkDetail }) {
-  if (work.type !== 'episode' || !work.next) return null
+const shelfLength = 24
+
+/** The rest of an episode's season or, at its end, the start of the next. */
+export function UpNext({ episode }: { episode: WorkDetail }) {
+  const season = useQuery(allWorksQuery({ parent: episode.parent_id })).data ?? []
+  const rest = season.slice(season.findIndex(({ id }) => id === episode.id) + 1)
+  if (!episode.next) return null
   return (
-    <Section title="Next episode">
-      <div className={styles.episodes}>
-        <StartCard work={work.next} />
-      </div>
+    <Section title="Up next">
+      <StartShelf id="next" works={rest.length > 0 ? rest.slice(0, shelfLength) : [episode.next]} />
     </Section>
   )
 }
-
-const shelfLength = 24
 
 export function MoreInSeries({
   work,
@@ -41,14 +39,9 @@ export function MoreInSeries({
     <Section
       title={series.title}
       aside={
-        <Link
-          to="/series/$seriesId"
-          params={{ seriesId: series.id }}
-          className={buttonClass({ variant: 'ghost', size: 'small' })}
-        >
+        <MoreLink to="/series/$seriesId" params={{ seriesId: series.id }}>
           See the Series
-          <ChevronRight />
-        </Link>
+        </MoreLink>
       }
     >
       <WorkShelf
@@ -56,6 +49,31 @@ export function MoreInSeries({
         works={members.slice(from, from + shelfLength)}
         note={(member) => joinFacts(placeInSeries(member), member.id === work.id ? 'This one' : member.year)}
       />
+    </Section>
+  )
+}
+
+/** What else its author, artist or director made, beyond the title's own Series. */
+export function MoreFromCreator({ work }: { work: WorkDetail }) {
+  const creator = leadCredits(work)[0]?.people[0]
+  const { data } = useInfiniteQuery({
+    ...worksQuery({ person: creator?.person_id, type: topLevelTypes, sort: 'year' }),
+    enabled: Boolean(creator),
+  })
+  const others = data?.pages[0]?.items.filter(
+    ({ id, series }) => id !== work.id && !(series && series.id === work.series?.id),
+  )
+  if (!creator || !others?.length) return null
+  return (
+    <Section
+      title={`More from ${creator.name}`}
+      aside={
+        <MoreLink to="/people/$personId" params={{ personId: creator.person_id }}>
+          See all
+        </MoreLink>
+      }
+    >
+      <WorkShelf id="creator" works={others.slice(0, shelfLength)} note={typeAndYear} />
     </Section>
   )
 }

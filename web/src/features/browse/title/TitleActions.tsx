@@ -11,21 +11,26 @@ import { isUnderway } from '../../../catalog/words'
 import { IconButton, iconButtonClass } from '../../../ui/Button'
 import { useReportError } from '../../../ui/Toasts'
 import { ShuffleButton } from '../ShuffleButton'
-import { filesOf, isOffline } from './facts'
+import { filesOf } from './facts'
 
 const beside = { variant: 'secondary', size: 'large' } as const
 
-export function TitleActions({ work, contents }: { work: WorkDetail; contents: Work[] }) {
+interface Props {
+  work: WorkDetail
+  contents: Work[]
+  offline: boolean
+}
+
+export function TitleActions({ work, contents, offline }: Props) {
   const start = useStart()
   const files = filesOf(work)
-  const offline = isOffline(files)
   const onlyFile = files.length === 1 && !offline ? files[0] : undefined
 
   if (work.type === 'album') {
     return (
       <BannerActions>
-        <StartButton work={work} resume={work.resume} tracks={contents} />
-        <ShuffleButton tracks={contents} />
+        <StartButton work={work} resume={work.resume} tracks={contents} isDisabled={offline} />
+        {!offline && <ShuffleButton tracks={contents} />}
       </BannerActions>
     )
   }

@@ -1,6 +1,8 @@
+import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { Unplug } from 'lucide-react'
 import { Fragment, useState } from 'react'
+import { workQuery } from '../../../api/queries'
 import type { Work, WorkDetail } from '../../../api/types'
 import { Banner, BannerCover, BannerFacts, BannerHeading, BannerProgress } from '../../../catalog/Banner'
 import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
@@ -11,6 +13,7 @@ import styles from './TitleBanner.module.css'
 
 export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Work[] }) {
   const credits = leadCredits(work)
+  const offline = useOffline(work)
   // A wide cover is a scene already, and it pushes the words over where a backdrop would be.
   const backdropId = shapeOf(work.type) === 'wide' ? null : work.backdrop_id
   return (
@@ -35,16 +38,22 @@ export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Wo
       <BannerFacts>{headlineFacts(work, contents)}</BannerFacts>
       {work.tagline && <p className={styles.tagline}>{work.tagline}</p>}
       {work.description && <Description text={work.description} />}
-      <BannerProgress work={work.resume ?? work} />
-      {isOffline(filesOf(work)) && (
+      {work.type !== 'album' && <BannerProgress work={work.resume ?? work} />}
+      {offline && (
         <p className={styles.offline}>
           <Unplug size={18} />
-          Drive offline. Connect it and scan again to open this.
+          Drive offline. This opens again once the drive is back.
         </p>
       )}
-      <TitleActions work={work} contents={contents} />
+      <TitleActions work={work} contents={contents} offline={offline} />
     </Banner>
   )
+}
+
+/** A show or an album has no files of its own, so the episode or song that it would open answers for it. */
+function useOffline(work: WorkDetail): boolean {
+  const part = useQuery({ ...workQuery(work.resume?.id ?? work.id), enabled: Boolean(work.resume) }).data
+  return isOffline(filesOf(part ?? work))
 }
 
 /** What the title is, and the way up to whatever it is part of. */

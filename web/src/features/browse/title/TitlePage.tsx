@@ -10,7 +10,8 @@ import { Chapters } from './Chapters'
 import { Details } from './Details'
 import { Editions } from './Editions'
 import { Episodes } from './Episodes'
-import { Credits, MoreInSeries, UpNext } from './Related'
+import { Credits, MoreFromCreator, MoreInSeries, UpNext } from './Related'
+import styles from './Sections.module.css'
 import { TitleBanner } from './TitleBanner'
 import { Tracks } from './Tracks'
 
@@ -33,10 +34,13 @@ export function TitlePage() {
         {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
         <Chapters work={work} />
         <Editions work={work} />
-        <UpNext work={work} />
+        {work.type === 'episode' && <UpNext episode={work} />}
         {work.series && <MoreInSeries work={work} series={work.series} />}
-        <Credits work={work} />
-        <Details work={work} />
+        <MoreFromCreator work={work} />
+        <div className={styles.about}>
+          <Credits work={work} />
+          <Details work={work} />
+        </div>
       </Page>
     </>
   )

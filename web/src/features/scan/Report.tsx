@@ -3,28 +3,30 @@ import type { ReactNode } from 'react'
 import { Button } from '../../ui/Button'
 import { FormError } from '../../ui/Field'
 import { Section } from '../../ui/Page'
-import { Spinner } from '../../ui/Spinner'
+import { Loading } from '../../ui/Spinner'
+import { ErrorState } from '../../ui/States'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import styles from './Settings.module.css'
 
 interface Props<T> {
   title: string
-  query: UseInfiniteQueryResult<InfiniteData<{ items: T[] }>>
-  /** What is said when the list is empty, and what is said above it when it is not. */
-  empty: string
   lead: string
+  query: UseInfiniteQueryResult<InfiniteData<{ items: T[] }>>
+  empty?: ReactNode
+  footer?: ReactNode
   children: (item: T) => ReactNode
 }
 
-/** A list in Settings that grows a page at a time. */
-export function PagedSection<T>({ title, query, empty, lead, children }: Props<T>) {
+/** A part of Settings that is one list, which grows a page at a time. */
+export function Report<T>({ title, lead, query, empty, footer, children }: Props<T>) {
+  useDocumentTitle(title)
   const items = query.data?.pages.flatMap((page) => page.items)
+  if (!items) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+  if (items.length === 0) return empty
   return (
     <Section title={title}>
-      {query.isPending && <Spinner />}
-      {items && <p className={styles.quiet}>{items.length === 0 ? empty : lead}</p>}
-      {items && items.length > 0 && (
-        <ul className={`${styles.card} ${styles.list}`}>{items.map(children)}</ul>
-      )}
+      <p className={styles.lead}>{lead}</p>
+      <ul className={`${styles.card} ${styles.list}`}>{items.map(children)}</ul>
       <FormError error={query.error} />
       {query.hasNextPage && (
         <div>
@@ -33,6 +35,7 @@ export function PagedSection<T>({ title, query, empty, lead, children }: Props<T
           </Button>
         </div>
       )}
+      {footer}
     </Section>
   )
 }

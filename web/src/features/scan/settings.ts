@@ -1,0 +1,4 @@
+// Settings loads as one piece, on demand.
+export { LibrarySettings } from './LibrarySettings'
+export { SettingsPage } from './SettingsPage'
+export { Duplicates, Problems, Tools } from './Upkeep'
