@@ -39,7 +39,8 @@ func (q query) plan(t *testing.T, a *apptest.Alcove) string {
 }
 
 // steps runs the query again and counts SQLite's instructions, which unlike its
-// time are the same on every machine. It fails on a pass over a large table.
+// time are the same on every machine. It fails on a pass over a large table,
+// and on a statement that cannot be kept compiled.
 func (q query) steps(t *testing.T, a *apptest.Alcove, conn *sqlite3.Conn) int {
 	statement, _, err := conn.Prepare(q.text)
 	apptest.Must(t, err)
@@ -62,6 +63,9 @@ func (q query) steps(t *testing.T, a *apptest.Alcove, conn *sqlite3.Conn) int {
 	apptest.Must(t, statement.Exec())
 	if rows := statement.Status(sqlite3.STMTSTATUS_FULLSCAN_STEP, false) + statement.Status(sqlite3.STMTSTATUS_AUTOINDEX, false); rows > 100 {
 		t.Errorf("…%s passes over %d rows:\n%s", q.text[max(len(q.text)-200, 0):], rows, q.plan(t, a))
+	}
+	if statement.Status(sqlite3.STMTSTATUS_REPREPARE, false) > 0 {
+		t.Errorf("…%s is compiled again for its arguments", q.text[max(len(q.text)-200, 0):])
 	}
 	return statement.Status(sqlite3.STMTSTATUS_VM_STEP, false)
 }

@@ -82,10 +82,11 @@ func (tidyUpJob) Kind() string    { return "tidy_up" }
 func (tidyUpJob) Lane() jobs.Lane { return jobs.Background }
 
 func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
-	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+	err := a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
 		events.Prune(tx)
 		access.PruneSessions(tx)
 		signin.Prune(tx)
 		return nil
 	})
+	return errors.Join(err, a.pictures.Prune(ctx))
 }

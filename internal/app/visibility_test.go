@@ -28,7 +28,7 @@ type hiding struct {
 	// add writes the hidden titles, which have "Secret" in every name.
 	add func(secret stock, viewer *apptest.Client)
 	// alsoTold is a type of event that the viewer does hear: that titles which were on
-	// the shelves have left, or that a show which the viewer sees was looked at again.
+	// the shelves have left.
 	alsoTold string
 }
 
@@ -68,13 +68,9 @@ func hidings(t *testing.T) []hiding {
 		{name: "the library is for selected others", add: inOwnLibraries(t, `
 			UPDATE libraries SET access_mode = 'selected' WHERE id = ?1 AND ?2 IS NOT NULL`)},
 		{name: "the Vault, to a member", add: inOwnLibraries(t, intoVault)},
-		{name: "the Vault, to the administrator", owner: true, add: inOwnLibraries(t, intoVault), restrict: func(a *apptest.Alcove, _ *apptest.Client) {
-			a.Delete("Music/Harbour Mix.m3u")
-			a.Scan()
-		}},
+		{name: "the Vault, to the administrator", owner: true, add: inOwnLibraries(t, intoVault)},
 		{
 			name:     "rated for older people in another country",
-			alsoTold: "library.item_updated",
 			restrict: func(a *apptest.Alcove, viewer *apptest.Client) { a.Limit(viewer, 10, true) },
 			add: func(s stock, _ *apptest.Client) {
 				s.rating = "SE: 11"
@@ -206,7 +202,7 @@ func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start 
 		SELECT event_id FROM application_events WHERE event_type = 'library.item_added' AND payload LIKE '%Secret%'`).Scan(&hidden))
 	mark(a, viewer, "test.end")
 	for _, event := range viewer.Follow(start).Until("test.end") {
-		if event.Type != alsoTold || (alsoTold == "library.item_updated" && strings.Contains(string(event.Payload), "Secret")) {
+		if event.Type != alsoTold {
 			t.Errorf("the event stream told of %s %s", event.Type, event.Payload)
 		}
 	}
@@ -276,7 +272,7 @@ func TestOnlyAdministratorsConfigure(t *testing.T) {
 	for _, route := range []string{
 		"GET /api/v1/folders", "POST /api/v1/folders", "DELETE /api/v1/folders/{id}", "GET /api/v1/server-folders",
 		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
-		"GET /api/v1/duplicates", "GET /api/v1/tools",
+		"GET /api/v1/scan/missing", "GET /api/v1/duplicates", "GET /api/v1/tools",
 	} {
 		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
 	}

@@ -114,6 +114,9 @@ test('a folder is added, renamed, scanned and removed, and its files stay', asyn
     await rm(join(music, 'Invented Band', albumTitle(4)), { recursive: true })
     await act('Scan this folder')
     await expect(page.getByText(/1 file is gone.*90 days/)).toBeVisible()
+    await page.getByRole('link', { name: 'Missing 1' }).click()
+    await expect(page.getByRole('region', { name: 'Missing files' })).toContainText(albumTitle(4))
+    await page.goBack()
   })
 
   await test.step('an unplugged drive is named as such, here and on its titles', async () => {

@@ -169,6 +169,7 @@ const pages = [
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
     settingsPart('problems', 'Problems'),
+    settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),
     settingsPart('tools', 'Tools'),
   ]),

@@ -67,7 +67,7 @@ func List(read db.Reader, q Query, paging httpx.Paging) (page httpx.Page[Work], 
 	}
 	if q.Genre != "" {
 		// Hidden titles count too: the answer chooses a plan, and changes no result.
-		err := read.Query(`SELECT NOT EXISTS (`+titlesOfGenre+` LIMIT 1 OFFSET ?)`, q.Genre, commonGenre-1).Scan(&q.rareGenre)
+		err := read.Query(`SELECT NOT EXISTS (`+titlesOfGenre+` LIMIT 1 OFFSET CAST(? AS INTEGER))`, q.Genre, commonGenre-1).Scan(&q.rareGenre)
 		if err != nil {
 			return page, err
 		}

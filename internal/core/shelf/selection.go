@@ -111,6 +111,7 @@ func (s *selection) run(read db.Reader, st stage, limit int) db.Rows {
 		direction = " DESC, "
 	}
 	order := strings.TrimSuffix(strings.Join(st.keys, direction)+direction+"w.id"+direction, ", ")
+	// Given a bare parameter as its limit, SQLite compiles a statement again for every run.
 	return read.Query("SELECT w.id, json_array("+strings.Join(st.keys, ", ")+") FROM "+s.from+
-		" WHERE "+strings.Join(s.conditions, " AND ")+" ORDER BY "+order+" LIMIT ?", append(s.args, limit)...)
+		" WHERE "+strings.Join(s.conditions, " AND ")+" ORDER BY "+order+" LIMIT CAST(? AS INTEGER)", append(s.args, limit)...)
 }

@@ -66,7 +66,7 @@ func ListSeries(read db.Reader, types []catalog.Type, library db.ID, paging http
 				WHERE w.collection_id = c.id AND +w.work_type IN (SELECT value FROM json_each(?3))
 					AND (?4 IS NULL OR +w.library_id = ?4)
 				LIMIT 1 OFFSET 1)
-		ORDER BY c.sort_title, c.id LIMIT ?5`, after.SortTitle, after.ID, db.JSON(types), library, paging.Limit+1))
+		ORDER BY c.sort_title, c.id LIMIT CAST(?5 AS INTEGER)`, after.SortTitle, after.ID, db.JSON(types), library, paging.Limit+1))
 	if err != nil {
 		return httpx.Page[Series]{}, err
 	}

@@ -93,7 +93,7 @@ func listPlaylistItems(ctx context.Context, call *access.Call, in *struct {
 	}
 	items, err := db.Collect(read.Query(`
 		SELECT * FROM (SELECT row_number() OVER (ORDER BY sort_order) AS place, work_id FROM collection_items WHERE collection_id = ?)
-		WHERE place > ? ORDER BY place LIMIT ?`, in.ID, after, in.Limit+1),
+		WHERE place > ? ORDER BY place LIMIT CAST(? AS INTEGER)`, in.ID, after, in.Limit+1),
 		func(i *item) []any { return []any{&i.place, &i.work} })
 	if err != nil {
 		return page, err

@@ -36,7 +36,7 @@ func listMissing(ctx context.Context, call *access.Call, in *struct{ httpx.Pagin
 		CROSS JOIN main.works w ON w.id = e.work_id
 		CROSS JOIN libraries l ON l.id = w.library_id
 		WHERE a.missing_since IS NOT NULL AND (a.missing_since, a.id) > (coalesce(?, ''), coalesce(?, x''))
-		ORDER BY a.missing_since, a.id LIMIT ?`, after.MissingSince, after.ID, in.Limit+1).Each(func(row db.Row) error {
+		ORDER BY a.missing_since, a.id LIMIT CAST(? AS INTEGER)`, after.MissingSince, after.ID, in.Limit+1).Each(func(row db.Row) error {
 		var m MissingFile
 		var folder, directory, name string
 		err := row.Scan(&m.ID, &m.FolderID, &folder, &directory, &name, &m.MissingSince)

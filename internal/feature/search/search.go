@@ -189,7 +189,7 @@ func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err err
 	}
 	err = f.read.Query(`
 		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
-		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT ?`, append(args, limit)...).Each(func(row db.Row) error {
+		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT CAST(? AS INTEGER)`, append(args, limit)...).Each(func(row db.Row) error {
 		var c candidate
 		var original string
 		var creators []string

@@ -145,7 +145,7 @@ func (s streams) textTrack(ctx context.Context, call *access.Call, in *byID) err
 		facts, err = s.reader.Read(ctx, file, info.Size())
 		contents = []byte(facts.Lyrics)
 	} else {
-		contents, err = io.ReadAll(io.LimitReader(file, format.MaxDocumentBytes+1))
+		contents, err = format.ReadDocument(file, info.Size())
 	}
 	var track subtitle.Track
 	if err == nil {

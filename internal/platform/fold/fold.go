@@ -77,12 +77,15 @@ func WithoutArticle(folded string) string {
 	return folded
 }
 
+// maxSortKeyBytes keeps a junk title from making a cursor too long to send back.
+const maxSortKeyBytes = 512
+
 // SortKey orders titles as a shelf does when compared as bytes: articles are
 // ignored and 2 comes before 10.
 func SortKey(title string) string {
 	folded := WithoutArticle(Text(title))
 	if folded == "" {
-		return title
+		return shortened(title)
 	}
 	var key strings.Builder
 	for folded != "" {
@@ -99,7 +102,12 @@ func SortKey(title string) string {
 		key.WriteString(digits)
 		folded = rest
 	}
-	return key.String()
+	return shortened(key.String())
+}
+
+// shortened returns whole characters, which a cursor's JSON carries unchanged.
+func shortened(key string) string {
+	return strings.ToValidUTF8(key[:min(len(key), maxSortKeyBytes)], "")
 }
 
 // Unspaced reports whether r belongs to a script in which words are not

@@ -73,6 +73,16 @@ func TestSortKeyOrdersAShelf(t *testing.T) {
 	}
 }
 
+func TestSortKeyIsShortAndWhole(t *testing.T) {
+	for title, want := range map[string]string{
+		strings.Repeat("星", 5000): strings.Repeat("星", 170),
+		strings.Repeat("★", 5000): strings.Repeat("★", 170),
+		"!\xff":                   "!",
+	} {
+		testenv.Equal(t, "key", SortKey(title), want)
+	}
+}
+
 func TestUnspaced(t *testing.T) {
 	for _, r := range "千とカー기ก" {
 		testenv.Equal(t, string(r), Unspaced(r), true)

@@ -16,6 +16,7 @@ export const keys = {
   libraries: ['catalog', 'libraries'],
   folders: ['catalog', 'folders'],
   problems: ['catalog', 'problems'],
+  missing: ['catalog', 'missing'],
   duplicates: ['catalog', 'duplicates'],
   tools: ['catalog', 'tools'],
   libraryFolders: (id: string, path: string | undefined) => ['catalog', 'library-folders', id, path],

@@ -282,6 +282,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/scan/missing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files that have gone and are waited for
+         * @description For administrators.
+         */
+        get: operations["list-missing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/scan/problems": {
         parameters: {
             query?: never;
@@ -712,7 +732,7 @@ export interface components {
             missing_count: number;
             offline: boolean;
             path: string;
-            /** @description The system would not watch it, so it is looked at every few minutes instead. */
+            /** @description The system would not watch it, so it is looked at every minute instead. */
             polled: boolean;
             /** Format: int64 */
             problem_count: number;
@@ -776,6 +796,18 @@ export interface components {
              */
             width: number;
         };
+        MissingFile: {
+            folder_id: string;
+            /**
+             * Format: date-time
+             * @description When its title, and everyone's place in it, goes unless it has returned.
+             */
+            forgotten_at: string;
+            id: string;
+            /** Format: date-time */
+            missing_since: string;
+            path: string;
+        };
         PageDuplicate: {
             items: components["schemas"]["Duplicate"][];
             /** @description Null on the last page. */
@@ -788,6 +820,11 @@ export interface components {
         };
         PageLibrary: {
             items: components["schemas"]["Library"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageMissingFile: {
+            items: components["schemas"]["MissingFile"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -1707,6 +1744,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-missing": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMissingFile"];
+                };
             };
             /** @description Error */
             default: {

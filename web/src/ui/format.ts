@@ -40,6 +40,11 @@ export function formatAgo(moment: string, now = Date.now()): string {
   return `${formatCount(Math.floor(minutes / (24 * 60)), 'day')} ago`
 }
 
+/** A moment's day, where the browser is: "25 March 2027". */
+export function formatDate(moment: string): string {
+  return new Date(moment).toLocaleDateString('en-GB', { dateStyle: 'long' })
+}
+
 /** Joins the facts that are known with a middle dot. */
 export function joinFacts(...facts: (string | number | false | null | undefined)[]): string {
   return facts.filter(Boolean).join(' · ')

@@ -21,6 +21,7 @@ export function SettingsPage() {
     )
   }
   const problems = folders.reduce((sum, folder) => sum + folder.problem_count, 0)
+  const missing = folders.reduce((sum, folder) => sum + folder.missing_count, 0)
   return (
     <div className={styles.column}>
       <Page title="Settings">
@@ -31,6 +32,9 @@ export function SettingsPage() {
             </Link>
             <Link to="/settings/problems" className={tabClass}>
               Problems {problems > 0 && <TabCount count={problems} />}
+            </Link>
+            <Link to="/settings/missing" className={tabClass}>
+              Missing {missing > 0 && <TabCount count={missing} />}
             </Link>
             <Link to="/settings/duplicates" className={tabClass}>
               Duplicates

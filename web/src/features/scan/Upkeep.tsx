@@ -1,11 +1,11 @@
 // The parts of Settings that report on the library's health.
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { CircleCheck, Copy, FileWarning, Wrench } from 'lucide-react'
+import { CircleCheck, Copy, FileQuestion, FileWarning, Wrench } from 'lucide-react'
 import { classes } from '../../ui/classes'
-import { formatBytes, formatCount, joinFacts } from '../../ui/format'
+import { formatAgo, formatBytes, formatCount, formatDate, joinFacts } from '../../ui/format'
 import { EmptyState } from '../../ui/States'
-import { duplicatesQuery, problemsQuery, toolsQuery } from './queries'
+import { duplicatesQuery, missingQuery, problemsQuery, toolsQuery } from './queries'
 import { Report } from './Report'
 import styles from './Settings.module.css'
 import { splitPath } from './words'
@@ -30,6 +30,34 @@ export function Problems() {
           <div className={styles.lines}>
             <h3>{splitPath(path).name}</h3>
             {reason}
+            <small>{splitPath(path).folder}</small>
+          </div>
+        </li>
+      )}
+    </Report>
+  )
+}
+
+export function Missing() {
+  return (
+    <Report
+      title="Missing files"
+      lead="These files have gone from their folders. Put one back, anywhere in its library, and it returns with everyone’s progress."
+      query={useInfiniteQuery(missingQuery)}
+      empty={
+        <EmptyState icon={CircleCheck} title="No missing files">
+          A file that goes from its folder is listed here for 90 days.
+        </EmptyState>
+      }
+    >
+      {({ id, path, missing_since, forgotten_at }) => (
+        <li key={id} className={styles.row}>
+          <span className={styles.emblem}>
+            <FileQuestion />
+          </span>
+          <div className={styles.lines}>
+            <h3>{splitPath(path).name}</h3>
+            {joinFacts(`Went ${formatAgo(missing_since)}`, `remembered until ${formatDate(forgotten_at)}`)}
             <small>{splitPath(path).folder}</small>
           </div>
         </li>

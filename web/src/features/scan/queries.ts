@@ -16,6 +16,13 @@ export const problemsQuery = infiniteQueryOptions({
   ...byCursor,
 })
 
+export const missingQuery = infiniteQueryOptions({
+  queryKey: keys.missing,
+  queryFn: ({ pageParam: cursor, signal }) =>
+    unwrap(api.GET('/api/v1/scan/missing', { params: { query: { cursor, limit: 25 } }, signal })),
+  ...byCursor,
+})
+
 export const duplicatesQuery = infiniteQueryOptions({
   queryKey: keys.duplicates,
   queryFn: ({ pageParam: cursor, signal }) =>

@@ -1,4 +1,4 @@
 // Settings loads as one piece, on demand.
 export { LibrarySettings } from './LibrarySettings'
 export { SettingsPage } from './SettingsPage'
-export { Duplicates, Problems, Tools } from './Upkeep'
+export { Duplicates, Missing, Problems, Tools } from './Upkeep'

@@ -5,6 +5,7 @@ import type { MediaFile, WorkDetail } from '../../../api/types'
 import { downloadUrl } from '../../../api/urls'
 import { areaOf } from '../../../catalog/areas'
 import { iconButtonClass } from '../../../ui/Button'
+import { formatDate } from '../../../ui/format'
 import { Section } from '../../../ui/Page'
 import { Folded } from './Folded'
 import { describeFiles, describeStreams, languageName } from './facts'
@@ -21,7 +22,7 @@ export function Details({ work }: { work: WorkDetail }) {
     ISBN: work.identifiers.find(({ type }) => type.startsWith('isbn'))?.value,
     ASIN: work.identifiers.find(({ type }) => type === 'asin')?.value,
     Library: library?.name,
-    Added: new Date(work.added_at).toLocaleDateString('en-GB', { dateStyle: 'long' }),
+    Added: formatDate(work.added_at),
   }
   return (
     <Section title="Details">
