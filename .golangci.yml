@@ -40,7 +40,7 @@ linters:
             - *feature
             - *app
         core:
-          files: ["**/internal/core/**"]
+          files: ["**/internal/core/**", "!$test"]
           deny: [*feature, *app]
         feature:
           files: ["**/internal/feature/**", "!$test"]

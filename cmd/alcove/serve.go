@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -18,8 +19,20 @@ import (
 type serveCommand struct {
 	folderFlags
 	storeFlags
-	Listen      string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
-	RescanEvery time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
+	Listen         string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
+	RescanEvery    time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
+	ConvertJobs    int           `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
+	ConvertCacheGB float64       `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
+}
+
+func (c *serveCommand) Validate() error {
+	if c.ConvertJobs < 1 {
+		return errors.New("--convert-jobs must be 1 or more")
+	}
+	if !(c.ConvertCacheGB >= 0 && c.ConvertCacheGB <= 1e6) {
+		return errors.New("--convert-cache-gb must be from 0 to 1000000")
+	}
+	return nil
 }
 
 func watching(rescanEvery time.Duration) scan.Watching {
@@ -34,6 +47,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	display := newScanDisplay(os.Stderr)
 	config := c.config()
 	config.Exclusive, config.OnScan = true, display.summariseChanges
+	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	return with(ctx, config, func(a *app.App) error {
 		listener, err := app.Listen(c.Listen)
 		if err != nil {

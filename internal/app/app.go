@@ -2,6 +2,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,11 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/progress"
+	"github.com/alcove-library/alcove/internal/feature/bookmarks"
+	"github.com/alcove-library/alcove/internal/feature/convert"
+	"github.com/alcove-library/alcove/internal/feature/listen"
+	"github.com/alcove-library/alcove/internal/feature/personal"
+	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
@@ -38,9 +44,11 @@ type Config struct {
 	// LongBatches is for a scan that runs alone. See db.Options.
 	LongBatches bool
 	// Reset sets aside a store that would be refused.
-	Reset   bool
-	Version string
-	Log     *slog.Logger
+	Reset bool
+	// Converting is convert.DefaultLimits, when zero.
+	Converting convert.Limits
+	Version    string
+	Log        *slog.Logger
 	// OnScan, if set, is told of each scan that the server runs.
 	OnScan func(scan.Result)
 	// OnQuery, if set, is told of each read. See db.Options.
@@ -53,10 +61,11 @@ type App struct {
 	Store   *db.Store
 	Scanner *scan.Scanner
 
-	key      *secrets.MachineKey
-	queue    *jobs.Queue
-	reader   *mediafile.Reader
-	pictures *artwork.Copies
+	key       *secrets.MachineKey
+	queue     *jobs.Queue
+	reader    *mediafile.Reader
+	pictures  *artwork.Copies
+	converter *convert.Converter
 }
 
 // StorePath returns where the store of a data folder is.
@@ -98,9 +107,14 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Described:   search.IndexWork,
 		PersonAdded: search.IndexPerson,
 		SeriesAdded: search.IndexSeries,
-		Merging:     progress.Merge,
+		Merging: func(tx *db.Tx, from, into db.ID) {
+			for _, merge := range []func(*db.Tx, db.ID, db.ID){progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge} {
+				merge(tx, from, into)
+			}
+		},
 	})
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), a.reader, a.Log)
+	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: works, Resolver: metadata.NewResolver(works, metadata.DefaultPriorities()),
 		Reader: a.reader, Queue: a.queue, Log: a.Log, DataDir: a.DataDir,

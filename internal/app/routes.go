@@ -8,9 +8,14 @@ import (
 	"github.com/klauspost/compress/gzhttp"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/home"
+	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/live"
+	"github.com/alcove-library/alcove/internal/feature/personal"
+	"github.com/alcove-library/alcove/internal/feature/playlists"
+	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
@@ -26,6 +31,12 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	browse.AddRoutes(r)
 	search.AddRoutes(r)
 	stream.AddRoutes(r, a.reader, a.pictures)
+	a.converter.AddRoutes(r)
+	personal.AddRoutes(r, a.pictures, a.Log)
+	listen.AddRoutes(r)
+	playlists.AddRoutes(r)
+	read.AddRoutes(r)
+	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
 

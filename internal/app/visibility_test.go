@@ -131,9 +131,8 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			if way.restrict != nil {
 				way.restrict(a, viewer)
 			}
-			for _, work := range viewer.Works("type=movie,episode,track,comic")[:2] {
-				viewer.Report(work.ID, map[string]any{"percent": 40})
-			}
+			viewer.Furnish(viewer.Works("type=movie,episode,track,comic")[:2])
+			other := a.Member("Wren")
 			w := newWalk(t, a)
 			known := w.ids()
 			before := w.replies(viewer, known)
@@ -141,6 +140,8 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 
 			way.add(stock{a, a.Media, "Secret", 1951, "PG"}, viewer)
 			a.Scan()
+			other.Furnish(other.Playable())
+			queueAll(other, other.Playable())
 
 			shown := 0
 			fail := func(r request, id, got, want string) {
@@ -151,7 +152,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			}
 			for r, replies := range w.replies(viewer, known) {
 				for id, reply := range replies {
-					if reply != before[r][id] || strings.Contains(reply, "Secret") {
+					if reply != before[r][id] {
 						fail(r, id, reply, before[r][id])
 					}
 				}
@@ -202,7 +203,8 @@ func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start 
 		SELECT event_id FROM application_events WHERE event_type = 'library.item_added' AND payload LIKE '%Secret%'`).Scan(&hidden))
 	mark(a, viewer, "test.end")
 	for _, event := range viewer.Follow(start).Until("test.end") {
-		if event.Type != alsoTold {
+		// The walk itself changes the viewer's own queue and history.
+		if event.Type != alsoTold && event.Subject.ID != viewer.Profile {
 			t.Errorf("the event stream told of %s %s", event.Type, event.Payload)
 		}
 	}
@@ -215,6 +217,10 @@ func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start 
 func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	t.Parallel()
 	a := stocked(t)
+	a.Write("Movies/lines", []byte("1\n00:00:00,000 --> 00:00:01,000\nWords\n"))
+	a.Encode("Movies/Harbour Lights (2001)/Harbour Lights (2001).mkv", "-f lavfi -i color=size=32x18 -f lavfi -i sine -f srt -i ../lines -t 1")
+	a.Scan()
+	a.Furnish(a.Playable())
 	w := newWalk(t, a)
 	answered := map[string]bool{}
 	for r, replies := range w.replies(a.Client, w.ids()) {
@@ -272,7 +278,7 @@ func TestOnlyAdministratorsConfigure(t *testing.T) {
 	for _, route := range []string{
 		"GET /api/v1/folders", "POST /api/v1/folders", "DELETE /api/v1/folders/{id}", "GET /api/v1/server-folders",
 		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
-		"GET /api/v1/scan/missing", "GET /api/v1/duplicates", "GET /api/v1/tools",
+		"GET /api/v1/scan/missing", "DELETE /api/v1/activity", "GET /api/v1/duplicates", "GET /api/v1/tools",
 	} {
 		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
 	}

@@ -35,20 +35,28 @@ func TestMain(m *testing.M) {
 var (
 	// idSources finds every id of one sort, hidden or not.
 	idSources = map[string]string{
-		"work":       `SELECT id FROM works`,
-		"file":       `SELECT id FROM media_assets`,
-		"text track": `SELECT id FROM text_tracks`,
-		"picture":    `SELECT id FROM entity_assets`,
-		"person":     `SELECT id FROM persons`,
-		"collection": `SELECT id FROM collections`,
-		"library":    `SELECT id FROM libraries`,
-		"folder":     `SELECT id FROM library_folders`,
+		"work":            `SELECT id FROM works`,
+		"file":            `SELECT id FROM media_assets`,
+		"text track":      `SELECT id FROM text_tracks`,
+		"picture":         `SELECT id FROM entity_assets`,
+		"person":          `SELECT id FROM persons`,
+		"collection":      `SELECT id FROM collections`,
+		"library":         `SELECT id FROM libraries`,
+		"folder":          `SELECT id FROM library_folders`,
+		"profile":         `SELECT id FROM profiles`,
+		"bookmark":        `SELECT id FROM audiobook_bookmarks`,
+		"pack":            `SELECT id FROM bookmark_packs`,
+		"reader bookmark": `SELECT id FROM reader_bookmarks`,
+		"highlight":       `SELECT id FROM reader_highlights`,
+		"activity":        `SELECT id FROM personal_activity`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
 		"works": "work", "parent": "work", "files": "file", "text-tracks": "text track", "artwork": "picture",
 		"people": "person", "person": "person", "series": "collection", "playlists": "collection",
 		"libraries": "library", "library": "library", "folders": "folder", "folder_id": "folder",
+		"profile": "profile", "bookmarks": "bookmark", "bookmark-packs": "pack", "reader-bookmarks": "reader bookmark",
+		"highlights": "highlight", "activity": "activity", "work_id": "work", "work_ids": "work",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -59,23 +67,44 @@ var (
 		"path":   {"Ada Marsh", "Harbour Coast"},
 		"limit":  {"2"}, // and each cursor is followed
 		"cursor": {},
-		"number": {"1"},
+		"number": {"1"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
+		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
+		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
 	}
 	// bodies has ID where an id of that field's sort goes.
 	bodies = map[string]string{
-		"POST /api/v1/setup":              `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
-		"POST /api/v1/session":            `{"email": "ada@example.com", "password": "a long way round"}`,
-		"POST /api/v1/session/link":       `{"token": "wrong"}`,
-		"PUT /api/v1/works/{id}/progress": `{"finished": true}`,
-		"POST /api/v1/folders":            `{"path": "not from the top"}`,
-		"PATCH /api/v1/libraries/{id}":    `{"name": "Renamed"}`,
-		"POST /api/v1/scan":               `{"folder_id": "ID"}`,
+		"POST /api/v1/setup":                       `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session":                     `{"email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session/link":                `{"token": "wrong"}`,
+		"PUT /api/v1/works/{id}/progress":          `{"finished": true}`,
+		"POST /api/v1/folders":                     `{"path": "not from the top"}`,
+		"PATCH /api/v1/libraries/{id}":             `{"name": "Renamed"}`,
+		"POST /api/v1/scan":                        `{"folder_id": "ID"}`,
+		"PATCH /api/v1/works/{id}/marks":           `{"liked": true}`,
+		"PATCH /api/v1/preferences":                `{}`,
+		"PUT /api/v1/queue":                        `{"entries": [{"place": 0, "work_id": "ID"}], "current": 0, "repeat": "off", "shuffled": false}`,
+		"POST /api/v1/playlists":                   `{"title": "Walked", "work_ids": ["ID"]}`,
+		"POST /api/v1/playlist-imports":            `"Ada Marsh/Secret Songs/01 Secret.mp3"`,
+		"PATCH /api/v1/playlists/{id}":             `{"title": "Renamed"}`,
+		"POST /api/v1/playlists/{id}/items":        `{"work_ids": ["` + absentID + `"]}`,
+		"PUT /api/v1/files/{id}/chapters/{index}":  `{"title": "Renamed"}`,
+		"PATCH /api/v1/text-tracks/{id}":           `{"rejected": true}`,
+		"POST /api/v1/works/{id}/reader-bookmarks": `{"page": 1, "percent": 1}`,
+		"POST /api/v1/works/{id}/highlights":       `{"cfi": "epubcfi(/6/2)", "percent": 1, "text": "Words", "color": "#f5c542"}`,
+		"PATCH /api/v1/highlights/{id}":            `{"note": "Changed"}`,
+		"POST /api/v1/works/{id}/bookmarks":        `{"position_seconds": 1}`,
+		"PUT /api/v1/bookmarks/{id}":               `{"position_seconds": 2}`,
+		"POST /api/v1/works/{id}/bookmark-packs":   `"not a pack"`,
+		"PATCH /api/v1/bookmark-packs/{id}":        `{"enabled": false}`,
 	}
 	// alsoWith is laid over every request to a route, so that filters meet each order.
 	alsoWith = map[string][]string{
 		"GET /api/v1/works":        {"", "sort=played&limit=7", "type=episode&sort=added"},
 		"GET /stream/artwork/{id}": {"size=tiny"},
+		"DELETE /api/v1/activity":  {"before=2001-01-01T00:00:00Z"},
 	}
+	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
+	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
 )
 
 const (
@@ -137,7 +166,7 @@ func newWalk(t *testing.T, a *apptest.Alcove) *walk {
 
 var (
 	pathParameter = regexp.MustCompile(`([^/]*)/\{([^}]*)\}`)
-	idField       = regexp.MustCompile(`"(\w+)": "` + idMark + `"`)
+	idField       = regexp.MustCompile(`"(\w+)": \[?"` + idMark + `"`)
 )
 
 func (w *walk) add(base request, op operation) {
@@ -254,7 +283,9 @@ func (w *walk) replies(c *apptest.Client, ids map[string][]string) map[request]m
 		replies[r] = map[string]string{absentID: r.call(c, absentID)}
 		if r.method == http.MethodGet {
 			for _, id := range ids[r.idSort] {
-				replies[r][id] = r.call(c, id)
+				if replies[r][id] = r.call(c, id); costly.MatchString(r.route) && strings.HasPrefix(replies[r][id], "200 ") {
+					break
+				}
 			}
 		}
 	}

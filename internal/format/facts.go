@@ -156,6 +156,19 @@ type Stream struct {
 	DolbyVisionProfile int    `json:"dolby_vision_profile,omitempty"`
 }
 
+// DolbyVisionOnly reports whether a picture has no base layer for other screens.
+func (s Stream) DolbyVisionOnly() bool { return s.DolbyVisionProfile == 5 }
+
+// FirstStream returns the first stream of a kind.
+func FirstStream(streams []Stream, kind StreamKind) (Stream, bool) {
+	for _, stream := range streams {
+		if stream.Kind == kind {
+			return stream, true
+		}
+	}
+	return Stream{}, false
+}
+
 // ReplayGain holds loudness corrections in decibels, and peaks where 1 is full scale.
 type ReplayGain struct {
 	TrackGain *float64 `json:"track_gain,omitempty"`

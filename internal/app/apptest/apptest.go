@@ -32,14 +32,18 @@ type Alcove struct {
 }
 
 // New opens an Alcove that is checked for damage, and closed, when the test ends.
-func New(t *testing.T) *Alcove {
+func New(t *testing.T, adjustments ...func(*app.Config)) *Alcove {
 	t.Helper()
 	a := &Alcove{t: t, Media: RealTempDir(t), clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
-	var err error
-	a.App, err = app.Open(t.Context(), app.Config{
+	config := app.Config{
 		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery,
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
-	})
+	}
+	for _, adjust := range adjustments {
+		adjust(&config)
+	}
+	var err error
+	a.App, err = app.Open(t.Context(), config)
 	Must(t, err)
 	closing := make(chan struct{})
 	t.Cleanup(func() {

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"reflect"
+	"strings"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -50,10 +51,11 @@ func (a *Alcove) Member(name string) *Client {
 	return c
 }
 
-// Request returns a request with the Client's credential, and body as JSON.
+// Request returns a request with the Client's credential, and body as JSON unless it is bytes.
 func (c *Client) Request(method, path string, body any) *http.Request {
 	var encoded bytes.Buffer
-	if body != nil {
+	raw, isRaw := body.([]byte)
+	if encoded.Write(raw); body != nil && !isRaw {
 		Must(c.t, json.NewEncoder(&encoded).Encode(body))
 	}
 	r := httptest.NewRequestWithContext(c.t.Context(), method, path, &encoded)
@@ -61,7 +63,7 @@ func (c *Client) Request(method, path string, body any) *http.Request {
 	for name, values := range c.Header {
 		r.Header[name] = values
 	}
-	if body != nil {
+	if body != nil && !isRaw {
 		r.Header.Set("Content-Type", "application/json")
 	}
 	if c.Key != "" {
@@ -99,10 +101,27 @@ func (c *Client) Expect(status int, method, path string, body any) string {
 }
 
 // Get decodes the reply to a request under /api/v1 that must succeed.
-func Get[T any](c *Client, path string) (reply T) {
+func Get[T any](c *Client, path string) T {
 	c.t.Helper()
-	Must(c.t, json.Unmarshal([]byte(c.Expect(http.StatusOK, http.MethodGet, "/api/v1/"+path, nil)), &reply))
+	return Ask[T](c, http.StatusOK, http.MethodGet, path, nil)
+}
+
+// Ask decodes the reply to a request under /api/v1 that must be answered with status.
+func Ask[T any](c *Client, status int, method, path string, body any) (reply T) {
+	c.t.Helper()
+	Must(c.t, json.Unmarshal([]byte(c.Expect(status, method, "/api/v1/"+path, body)), &reply))
 	return reply
+}
+
+// Refused checks that a request under /api/v1, or to a path from the root, is refused with status and these words.
+func (c *Client) Refused(status int, words, method, path string, body any) {
+	c.t.Helper()
+	if !strings.HasPrefix(path, "/") {
+		path = "/api/v1/" + path
+	}
+	if reply := c.Expect(status, method, path, body); !strings.Contains(reply, words) {
+		c.t.Errorf("%s %s was refused with %s, which does not say %q", method, path, reply, words)
+	}
 }
 
 // Items returns the first page of a list.

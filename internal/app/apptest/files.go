@@ -3,9 +3,14 @@ package apptest
 import (
 	"crypto/rand"
 	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 // By credits people in one role.
@@ -71,3 +76,16 @@ func Comic(tags format.Facts) []byte {
 
 // Picture returns a JPEG of one colour, 60 by 90 pixels.
 func Picture(fill color.Color) []byte { return synth.JPEG(60, 90, fill) }
+
+// Encode has ffmpeg write a file in Media. The arguments are split at spaces, and
+// may name other files in the same folder. It skips the test without ffmpeg.
+func (a *Alcove) Encode(path, arguments string) {
+	a.t.Helper()
+	path = a.Path(path)
+	Must(a.t, os.MkdirAll(filepath.Dir(path), 0o755))
+	command := exec.Command(testenv.Tool(a.t, "ffmpeg"), append(strings.Fields("-v error -y "+arguments), path)...)
+	command.Dir = filepath.Dir(path)
+	if said, err := command.CombinedOutput(); err != nil {
+		a.t.Fatalf("ffmpeg %s: %v: %s", arguments, err, said)
+	}
+}

@@ -10,7 +10,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 const maxBodyBytes = 1 << 20
@@ -24,6 +26,34 @@ type Operation struct {
 	Policy  Policy
 	// Status is that of success, if it is not 200, or 204 for no reply.
 	Status int
+}
+
+// Operation describes a route that has this policy.
+func (p Policy) Operation(route, id, summary string) Operation {
+	return Operation{Route: route, ID: id, Summary: summary, Policy: p}
+}
+
+// Creating makes success a 201.
+func (op Operation) Creating() Operation {
+	op.Status = http.StatusCreated
+	return op
+}
+
+// ByID is the input of a route that takes only an id.
+type ByID struct {
+	ID db.ID `path:"id"`
+}
+
+// DeleteFrom returns an Action that deletes a row of a scoped table, if the caller sees it.
+func DeleteFrom(table string) func(context.Context, *Call, *ByID) error {
+	return func(ctx context.Context, call *Call, in *ByID) error {
+		return call.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
+			if tx.Exec(`DELETE FROM `+table+` WHERE id = (SELECT id FROM `+table+` WHERE id = ?)`, in.ID) == 0 {
+				return problem.ErrNotFound
+			}
+			return nil
+		})
+	}
 }
 
 // Route adds an operation that replies with JSON.
@@ -77,9 +107,7 @@ func (r *Router) declare(op Operation) huma.Operation {
 	if op.Policy != Anyone {
 		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}
 	}
-	if op.Policy == Administrators {
-		described.Description = "For administrators."
-	}
+	described.Description = map[Policy]string{Curators: "For curators and administrators.", Administrators: "For administrators."}[op.Policy]
 	return described
 }
 

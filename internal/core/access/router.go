@@ -21,6 +21,8 @@ const (
 	// Anyone may call; a caller without a credential has a Viewer that sees no title.
 	Anyone Policy = iota + 1
 	SignedIn
+	// Curators may change what everyone sees of a title.
+	Curators
 	Administrators
 )
 
@@ -126,6 +128,8 @@ func (g guardedMux) HandleFunc(pattern string, handler func(http.ResponseWriter,
 			err = errSignIn
 		case policy == Administrators && !viewer.Role.atLeast(Administrator):
 			err = problem.Forbidden("Only an administrator may do that.")
+		case policy == Curators && !viewer.Role.atLeast(Curator):
+			err = problem.Forbidden("That changes the title for everyone, so only an administrator or a curator may do it.")
 		case r.PathValue("id") != "" && new(db.ID).UnmarshalText([]byte(r.PathValue("id"))) != nil:
 			err = problem.ErrNotFound
 		}

@@ -51,15 +51,20 @@ work_owned_assets AS {view} main.work_owned_assets t WHERE {work} t.work_id) AND
 media_asset_coverage AS {view} main.media_asset_coverage t WHERE {work} t.work_id) AND {file} t.asset_id)),
 media_asset_chapters AS {view} main.media_asset_chapters t WHERE {file} t.asset_id)),
 text_tracks AS {view} main.text_tracks t WHERE {file} t.asset_id)),
+text_track_rejections AS {view} main.text_track_rejections t WHERE {file} t.asset_id)),
+audiobook_chapter_title_overrides AS {view} main.audiobook_chapter_title_overrides t WHERE {file} t.asset_id)),
 media_inspection_holds AS {view} main.media_inspection_holds t WHERE {file} t.asset_id)),
 unmatched_assets AS {view} main.unmatched_assets t WHERE {file} t.asset_id)),
 collection_items AS {view} main.collection_items t WHERE {work} t.work_id) AND NOT EXISTS (
 	SELECT 1 FROM main.playlist_files p
 	CROSS JOIN main.library_directories d ON d.id = p.directory_id
 	CROSS JOIN main.library_folders f ON f.id = d.folder_id
-	WHERE p.collection_id = t.collection_id AND f.library_id NOT IN ({libraries}))),
+	WHERE p.collection_id = t.collection_id AND f.library_id NOT IN ({libraries}))
+	AND NOT EXISTS (SELECT 1 FROM main.profile_playlists p WHERE p.collection_id = t.collection_id AND p.profile_id <> {profile})),
+profile_playlists AS {view} main.profile_playlists t WHERE {own}),
 collections AS {view} main.collections t
-	WHERE EXISTS (SELECT 1 FROM collection_items i WHERE i.collection_id = t.id)),
+	WHERE EXISTS (SELECT 1 FROM collection_items i WHERE i.collection_id = t.id)
+		OR EXISTS (SELECT 1 FROM profile_playlists p WHERE p.collection_id = t.id)),
 person_roles AS {view} main.person_roles t WHERE {work} t.work_id)),
 persons AS {view} main.persons t WHERE EXISTS (SELECT 1 FROM person_roles r WHERE r.person_id = t.id)),
 metadata_claims AS {view} main.metadata_claims t WHERE {work} t.entity_id)),
@@ -68,7 +73,24 @@ canonical_value_arrays AS {view} main.canonical_value_arrays t WHERE {work} t.en
 bridge_ids AS {view} main.bridge_ids t WHERE {work} t.entity_id)),
 entity_assets AS {view} main.entity_assets t
 	WHERE {work} t.entity_id AND t.id IN (w.artwork_id, w.backdrop_id)) AND (t.source <> 'frame' OR {frame})),
-user_states AS {view} main.user_states t WHERE t.profile_id = {profile} AND {work} t.work_id)),
+user_states AS {view} main.user_states t WHERE {own} AND {work} t.work_id)),
+user_state_history AS {view} main.user_state_history t WHERE {own} AND {work} t.work_id)),
+user_marks AS {view} main.user_marks t WHERE {own} AND {work} t.work_id)),
+music_play_stats AS {view} main.music_play_stats t WHERE {own} AND {work} t.work_id)),
+reader_statistics AS {view} main.reader_statistics t WHERE {own} AND {work} t.work_id)),
+reader_bookmarks AS {view} main.reader_bookmarks t WHERE {own} AND {work} t.work_id)),
+reader_highlights AS {view} main.reader_highlights t WHERE {own} AND {work} t.work_id)),
+player_queue_items AS {view} main.player_queue_items t WHERE {own} AND {work} t.work_id)),
+bookmark_packs AS {view} main.bookmark_packs t WHERE {own} AND {work} t.work_id)),
+player_sessions AS {view} main.player_sessions t WHERE {own}),
+profile_hero_settings AS {view} main.profile_hero_settings t WHERE {own}),
+profile_grid_preferences AS {view} main.profile_grid_preferences t WHERE {own}),
+profile_languages AS {view} main.profile_languages t WHERE {own}),
+audiobook_bookmarks AS {view} main.audiobook_bookmarks t WHERE ({own} OR t.is_global) AND {work} t.work_id)),
+bookmark_pack_items AS {view} main.bookmark_pack_items t WHERE EXISTS (SELECT 1 FROM bookmark_packs p WHERE p.id = t.pack_id)),
+personal_activity AS {view} main.personal_activity t WHERE {own} AND ({work} t.work_id) OR ` + ofGoneTitle + `)),
+personal_activity_artwork AS {view} main.personal_activity_artwork t
+	WHERE EXISTS (SELECT 1 FROM personal_activity a WHERE a.artwork_key = t.key)),
 library_folders AS {view} main.library_folders t
 	WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
 library_directories AS {view} main.library_directories t
@@ -81,6 +103,7 @@ application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
 		WHEN t.event_type = 'library.item_removed' THEN t.library_id IN ({libraries}) AND {rated}
+		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
 	END)`
 
@@ -105,6 +128,12 @@ const withinFamily = `
 			AND (+below.work_type <> 'season' OR EXISTS (
 				SELECT 1 FROM main.works part
 				WHERE part.parent_id = below.id AND +part.ready_at IS NOT NULL AND +part.rating_age <= {oldest}))))`
+
+// ofGoneTitle lets history outlive its title, unless the profile could not see
+// that title were it back. What was played in the Vault goes with its library.
+const ofGoneTitle = `(
+	NOT EXISTS (SELECT 1 FROM main.works w WHERE w.id = t.work_id AND w.ready_at IS NOT NULL) AND {rated}
+	AND (+t.library_id IN ({libraries}) OR (NOT t.in_vault AND t.library_id NOT IN (SELECT id FROM main.libraries))))`
 
 // ofVisibleFile keeps a frame of a hidden episode from showing as its show's
 // picture. Trimming a path of all but slashes leaves its directory.
@@ -145,6 +174,7 @@ func (s sight) scope() db.Scope {
 		"{rated}", "+t.rating_age BETWEEN "+youngest+" AND "+oldest,
 		"{family}", family,
 		"{ready}", ready,
+		"{own}", "t.profile_id = "+blob(s.profile),
 		"{profile}", blob(s.profile),
 		"{administers}", strconv.FormatBool(s.administers),
 	).Replace(scopeTemplate))

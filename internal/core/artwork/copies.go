@@ -22,7 +22,7 @@ import (
 
 const jpegQuality = 86
 
-// Size is one of the four sizes in which a picture is served.
+// Size is how large a copy of a picture is.
 type Size string
 
 // The sizes.
@@ -31,6 +31,8 @@ const (
 	Small  Size = "small"
 	Medium Size = "medium"
 	Large  Size = "large"
+	// Keepsake is not served. It is the copy that a person's history keeps.
+	Keepsake Size = "keepsake"
 )
 
 // longEdge is the most pixels along a copy's longer side. Nothing is enlarged.
@@ -38,6 +40,8 @@ func (s Size) longEdge() int {
 	switch s {
 	case Tiny:
 		return 96
+	case Keepsake:
+		return 240
 	case Small:
 		return 320
 	case Large:

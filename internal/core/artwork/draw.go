@@ -11,12 +11,14 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork/cover"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 )
 
 const (
 	// frameAt is far enough into a video to be past its titles, and early enough to spoil nothing.
-	frameAt = 0.18
+	frameAt    = 0.18
+	frameWidth = 1920
 	// showFrameSecond serves for a show, which has no length of its own.
 	showFrameSecond = 240
 	// pixelsAtOnce bounds the pictures that are held decoded together. A larger one is held alone.
@@ -97,9 +99,10 @@ func (c *Copies) original(ctx context.Context, viewer *access.Viewer, p *picture
 		if p.seconds == 0 {
 			second = showFrameSecond
 		}
-		frame, err := ffmpeg.Frame(ctx, file, second)
+		facts, _ := c.reader.Read(ctx, file, info.Size()) // what we cannot read, ffmpeg still may
+		frame, err := mediafile.Frame(ctx, file, facts.Streams, second, frameWidth)
 		if errors.Is(err, ffmpeg.ErrRefused) {
-			frame, err = ffmpeg.Frame(ctx, file, 0)
+			frame, err = mediafile.Frame(ctx, file, facts.Streams, 0, frameWidth)
 		}
 		if err == nil {
 			c.keep(c.path(p, "frame"), frame)

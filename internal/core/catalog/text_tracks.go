@@ -20,6 +20,7 @@ type TextTrack struct {
 	Title           string `json:"title,omitempty"`
 	Forced          bool   `json:"forced"`
 	HearingImpaired bool   `json:"hearing_impaired"`
+	Rejected        bool   `json:"rejected" doc:"Someone has marked it as wrong, so it is shown only when asked for."`
 	// FileName is beside the media file; it is empty for lyrics in its tags.
 	FileName string `json:"-"`
 }

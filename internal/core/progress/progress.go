@@ -15,6 +15,8 @@ const (
 	finishedFrom = 99.5
 	// endSlackSeconds allows for a player that measures a file longer than its header says.
 	endSlackSeconds = 5
+	// deliveryTime is how long a report may have been on its way, and so how much newer than it is the last may look.
+	deliveryTime = 15 * time.Second
 )
 
 // Progress is one person's place in one title.
@@ -24,7 +26,7 @@ type Progress struct {
 	Page            *int       `json:"page" doc:"Counted from 1."`
 	Percent         float64    `json:"percent" doc:"0 to 100. For a show, season or album, the share of its parts that are finished."`
 	Finished        bool       `json:"finished"`
-	FileID          *db.ID     `json:"file_id"`
+	FileID          *db.ID     `json:"file_id" nullable:"true"`
 	UpdatedAt       *time.Time `json:"updated_at" doc:"Null if the title has not been started."`
 }
 
@@ -51,9 +53,16 @@ type Report struct {
 	Percent         *float64 `json:"percent,omitempty" minimum:"0" maximum:"100" doc:"Worked out from the seconds or the page when absent."`
 	Finished        *bool    `json:"finished,omitempty" doc:"Follows from 99.5 percent when absent. False alone forgets the place."`
 	FileID          *db.ID   `json:"file_id,omitempty" doc:"Names the edition in use; the first, when absent."`
+	AgeSeconds      float64  `json:"age_seconds,omitempty" minimum:"0" maximum:"31536000" doc:"How long ago the person was there. A report older than the saved place goes to the history instead."`
 }
 
-func (r *Report) hasPlace() bool {
+// At returns when the person was at the place.
+func (r *Report) At(now time.Time) time.Time {
+	return now.Add(-time.Duration(r.AgeSeconds * float64(time.Second))).Truncate(time.Millisecond)
+}
+
+// HasPlace reports whether it says more than that a title is finished or not.
+func (r *Report) HasPlace() bool {
 	return r.PositionSeconds != nil || r.CFI != nil || r.Page != nil || r.Percent != nil
 }
 
@@ -66,13 +75,16 @@ func Save(tx *db.Tx, profile, workID db.ID, report Report) error {
 		return err
 	case !found:
 		return problem.ErrNotFound
-	case !report.hasPlace() && report.Finished == nil:
+	case !report.HasPlace() && report.Finished == nil:
 		return problem.Invalid("Say where you are: give position_seconds, cfi, page, percent or finished.")
-	case report.hasPlace() && work.Type.Container():
+	case report.HasPlace() && work.Type.Container():
 		return problem.Invalid("A place is kept in an episode or a track. This %s can only be marked finished or not.", work.Type)
-	case report.hasPlace():
+	case report.HasPlace():
 		err = savePlace(tx, profile, &work, report)
 	default:
+		var before Progress
+		before, err = Get(tx, work.ID)
+		keep(tx, profile, &work, before)
 		mark(tx, profile, &work, *report.Finished)
 	}
 	if err != nil {
@@ -108,12 +120,21 @@ func savePlace(tx *db.Tx, profile db.ID, work *catalog.Entry, report Report) err
 	if report.Finished != nil {
 		finished = *report.Finished
 	}
+	at := report.At(tx.Now)
+	reported := Progress{report.PositionSeconds, report.CFI, report.Page, percent, finished, &extent.file, &at}
+	if before.UpdatedAt != nil && before.UpdatedAt.Sub(at) > deliveryTime {
+		keep(tx, profile, work, reported)
+		return nil
+	}
+	if before.farFrom(reported) {
+		keep(tx, profile, work, before)
+	}
 	tx.Exec(`
 		INSERT INTO user_states (profile_id, work_id, asset_id, position_seconds, cfi, page, percent, finished, updated_at)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
 		ON CONFLICT DO UPDATE SET
-			asset_id = ?3, position_seconds = ?4, cfi = ?5, page = ?6, percent = ?7, finished = ?8, updated_at = ?9`,
-		profile, work.ID, extent.file, report.PositionSeconds, report.CFI, report.Page, percent, finished, tx.Now)
+			asset_id = ?3, position_seconds = ?4, cfi = ?5, page = ?6, percent = ?7, finished = ?8, updated_at = max(updated_at, ?9)`,
+		profile, work.ID, extent.file, report.PositionSeconds, report.CFI, report.Page, percent, finished, at)
 	if finished && !before.Finished {
 		events.Append(tx, "playback.completed", events.Subject{Type: "work", ID: work.ID},
 			events.Audience{ProfileID: profile}, map[string]any{"type": work.Type, "title": work.Title})
@@ -157,5 +178,6 @@ func Merge(tx *db.Tx, from, into db.ID) {
 			SELECT updated_at FROM user_states other WHERE other.work_id = ?1 AND other.profile_id = user_states.profile_id)`,
 		from, into)
 	tx.Exec(`UPDATE OR IGNORE user_states SET work_id = ?2 WHERE work_id = ?1`, from, into)
+	tx.Exec(`UPDATE user_state_history SET work_id = ?2 WHERE work_id = ?1`, from, into)
 	tx.Exec(`UPDATE user_states SET last_child_id = ?2 WHERE last_child_id = ?1`, from, into)
 }

@@ -22,6 +22,8 @@ type Query struct {
 	Genre  string
 	Decade int
 	State  State
+	// Marked lists My list or the likes, of any type. By date added, they go by when they were marked.
+	Marked Mark
 	// Unmatched lists the titles with a file that needs attention.
 	Unmatched bool
 	// Illustrated leaves out the titles whose cover is generated.
@@ -46,6 +48,22 @@ const (
 	InProgress State = "in_progress"
 	Finished   State = "finished"
 )
+
+// Mark is one of a person's own lists.
+type Mark string
+
+// The lists.
+const (
+	Listed Mark = "listed"
+	Liked  Mark = "liked"
+)
+
+func (m Mark) column() string {
+	if m == Liked {
+		return "liked_at"
+	}
+	return "listed_at"
+}
 
 // place is what a cursor holds: where in which stage of a sort a page ended.
 type place struct {

@@ -10,7 +10,7 @@ type Person struct {
 	ID        db.ID         `json:"id"`
 	Name      string        `json:"name"`
 	Roles     []format.Role `json:"roles" doc:"Their most frequent first."`
-	ArtworkID *db.ID        `json:"artwork_id" doc:"The cover of one of their titles."`
+	ArtworkID *db.ID        `json:"artwork_id" nullable:"true" doc:"The cover of one of their titles."`
 }
 
 // People returns the people with these ids, in that order.

@@ -33,7 +33,7 @@ func (q Query) selection(st stage) *selection {
 	default:
 		s.from, plus = cmp.Or(st.listed, "listed_by_title")+" w", ""
 	}
-	if len(types) == 0 && q.Parent.IsZero() && q.Person.IsZero() && q.Folder == "" && !q.Unmatched {
+	if len(types) == 0 && q.Parent.IsZero() && q.Person.IsZero() && q.Folder == "" && q.Marked == "" && !q.Unmatched {
 		types = catalog.TopLevelTypes()
 	}
 	if len(types) > 0 {
@@ -83,6 +83,9 @@ func (q Query) narrow(s *selection) bool {
 	}
 	if q.State == InProgress || q.State == Finished {
 		s.where(`w.id IN (SELECT work_id FROM user_states WHERE finished = ?)`, q.State == Finished)
+	}
+	if q.Marked != "" {
+		s.where(`w.id IN (SELECT work_id FROM user_marks WHERE ` + q.Marked.column() + ` IS NOT NULL)`)
 	}
 	if q.Folder != "" {
 		s.where(`w.id IN (SELECT e.work_id FROM main.library_folders f

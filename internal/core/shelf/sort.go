@@ -41,6 +41,9 @@ func (q Query) stages() []stage {
 	switch q.sort() {
 	case ByAdded:
 		stages = []stage{{keys: []string{"w.added_at"}, listed: "listed_by_added", descending: true}}
+		if q.Marked != "" {
+			stages[0].keys = []string{"(SELECT " + q.Marked.column() + " FROM user_marks WHERE work_id = w.id)"}
+		}
 	case ByYear:
 		stages = []stage{{keys: []string{"w.year"}, listed: "listed_by_year", descending: true}}
 	case ByPlayed:

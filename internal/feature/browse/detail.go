@@ -24,7 +24,7 @@ type WorkDetail struct {
 	RightToLeft   bool         `json:"right_to_left"`
 	Credits       []Credit     `json:"credits"`
 	Identifiers   []Identifier `json:"identifiers"`
-	Contents
+	shelf.Contents
 	Resume *shelf.Work `json:"resume,omitempty" doc:"In a show, season or album, the part to carry on with."`
 	Next   *shelf.Work `json:"next,omitempty" doc:"The next episode, or the next title of its Series."`
 }
@@ -42,9 +42,9 @@ type Identifier struct {
 	Value string `json:"value"`
 }
 
-func getWork(ctx context.Context, call *access.Call, in *byID) (d WorkDetail, err error) {
+func getWork(ctx context.Context, call *access.Call, in *access.ByID) (d WorkDetail, err error) {
 	read := call.WithUnmatched().Read(ctx)
-	if d.Work, err = only(shelf.Works(read, []db.ID{in.ID})); err != nil {
+	if d.Work, err = shelf.Get(read, in.ID); err != nil {
 		return d, err
 	}
 	values, err := metadata.Stored(read, d.ID)
@@ -59,7 +59,7 @@ func getWork(ctx context.Context, call *access.Call, in *byID) (d WorkDetail, er
 	if err != nil {
 		return d, err
 	}
-	if d.Contents, err = contentsOf(read, d.ID); err != nil {
+	if d.Contents, err = shelf.ContentsOf(read, d.ID); err != nil {
 		return d, err
 	}
 	switch read = call.Read(ctx); {

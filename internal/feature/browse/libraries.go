@@ -107,12 +107,21 @@ type Filters struct {
 // getFilters steps from one genre, or decade, to the next through its index, so
 // it costs by how many of those there are rather than by the titles.
 func getFilters(ctx context.Context, call *access.Call, in *struct{ ShelfFilter }) (filters Filters, err error) {
-	types := in.Types
-	if len(types) == 0 {
-		types = catalog.TopLevelTypes()
+	if filters.Genres, err = genresOn(call.Read(ctx), in.ShelfFilter); err != nil {
+		return filters, err
 	}
-	const onShelf = `work_type IN (SELECT value FROM json_each(?1)) AND (?2 IS NULL OR w.library_id = ?2)`
-	filters.Genres, err = db.Column[string](call.Read(ctx).Query(`
+	filters.Decades, err = db.Column[int](call.Read(ctx).Query(`
+		WITH known (decade) AS (
+			SELECT 10000
+			UNION ALL SELECT (
+				SELECT year / 10 * 10 FROM listed_by_year w WHERE w.`+onShelf+` AND year >= 10 AND year < decade ORDER BY year DESC LIMIT 1)
+			FROM known WHERE decade IS NOT NULL)
+		SELECT decade FROM known WHERE decade < 10000`, db.JSON(in.typesOrAll()), in.Library))
+	return filters, err
+}
+
+func genresOn(read db.Reader, shelf ShelfFilter) ([]string, error) {
+	return db.Column[string](read.Query(`
 		WITH known (genre) AS (
 			SELECT ''
 			UNION ALL SELECT (
@@ -124,16 +133,5 @@ func getFilters(ctx context.Context, call *access.Call, in *struct{ ShelfFilter 
 				SELECT g.value FROM main.canonical_value_arrays g CROSS JOIN works w ON w.id = g.entity_id
 				WHERE g.key = 'genre' AND g.value = known.genre COLLATE NOCASE AND +w.`+onShelf+` LIMIT 1)
 			FROM known)
-		SELECT genre FROM seen WHERE genre IS NOT NULL`, db.JSON(types), in.Library))
-	if err != nil {
-		return filters, err
-	}
-	filters.Decades, err = db.Column[int](call.Read(ctx).Query(`
-		WITH known (decade) AS (
-			SELECT 10000
-			UNION ALL SELECT (
-				SELECT year / 10 * 10 FROM listed_by_year w WHERE w.`+onShelf+` AND year >= 10 AND year < decade ORDER BY year DESC LIMIT 1)
-			FROM known WHERE decade IS NOT NULL)
-		SELECT decade FROM known WHERE decade < 10000`, db.JSON(types), in.Library))
-	return filters, err
+		SELECT genre FROM seen WHERE genre IS NOT NULL`, db.JSON(shelf.typesOrAll()), shelf.Library))
 }

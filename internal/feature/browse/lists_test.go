@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/browse"
+	"github.com/alcove-library/alcove/internal/feature/playlists"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -208,13 +209,13 @@ func TestAPlaylistKeepsItsOrderAndItsRepeats(t *testing.T) {
 	a.Write("Music/b/2.mp3", apptest.MP3(apptest.Song("Terns", "Winds", 1, "Gale")))
 	a.Write("Music/Mix.m3u", []byte("b/2.mp3\na/1.mp3\ngone.mp3\nb/2.mp3\n"))
 	a.Scan()
-	mix := apptest.Items[browse.Playlist](a.Client, "playlists")[0]
-	apptest.Equal(t, "by id", apptest.Get[browse.Playlist](a.Client, "playlists/"+mix.ID.String()), browse.Playlist{
+	mix := apptest.Items[playlists.Playlist](a.Client, "playlists")[0]
+	apptest.Equal(t, "by id", apptest.Get[playlists.Playlist](a.Client, "playlists/"+mix.ID.String()), playlists.Playlist{
 		ID: mix.ID, Title: "Mix", WorkCount: 3, ArtworkIDs: []db.ID{a.Find("album", "Winds").ArtworkID, a.Find("album", "Tides").ArtworkID},
 	})
 	apptest.Equal(t, "tracks", apptest.TitlesOf(paged[shelf.Work](t, a.Client, "playlists/"+mix.ID.String()+"/items?", 2)), []string{"Gale", "Ebb", "Gale"})
 	unresolved := func(c *apptest.Client) []string {
-		return apptest.Get[browse.PlaylistDetail](c, "playlists/"+mix.ID.String()).Unresolved
+		return apptest.Get[playlists.PlaylistDetail](c, "playlists/"+mix.ID.String()).Unresolved
 	}
 	apptest.Equal(t, "unresolved, to the Owner and to a member", [][]string{unresolved(a.Client), unresolved(a.Member("Kit"))}, [][]string{{"gone.mp3"}, {}})
 	a.Expect(http.StatusNotFound, "GET", "/api/v1/series/"+mix.ID.String(), nil)

@@ -8,16 +8,14 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/core/preferences"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
-const (
-	heroSlides = 5
-	rowLength  = 20
-)
+const rowLength = 20
 
 // AddRoutes adds the Home route.
 func AddRoutes(r *access.Router) {
@@ -42,7 +40,7 @@ type Slide struct {
 
 // Row is a run of titles, or of Series.
 type Row struct {
-	ID     string         `json:"id" enum:"continue,recently_added,watch,read,listen,series"`
+	ID     string         `json:"id" enum:"continue,next_up,my_list,recently_added,watch,read,listen,series"`
 	Title  string         `json:"title"`
 	Items  []shelf.Work   `json:"items"`
 	Series []shelf.Series `json:"series"`
@@ -112,15 +110,23 @@ func withResume(read db.Reader, works []shelf.Work) ([]Slide, error) {
 
 // hero takes titles with real artwork: those in progress, then the newest.
 func hero(read db.Reader, started []Slide) ([]Slide, error) {
-	newest, err := shelf.First(read, shelf.Query{Sort: shelf.ByAdded, Illustrated: true}, 2*heroSlides)
-	if err != nil {
-		return nil, err
+	settings, err := preferences.HeroOf(read)
+	types := slices.DeleteFunc(catalog.TopLevelTypes(), func(t catalog.Type) bool { return !settings.Allows(t.Area()) })
+	if err != nil || !settings.Enabled || len(types) == 0 {
+		return []Slide{}, err
 	}
-	fresh, err := withResume(read, newest)
-	if err != nil {
-		return nil, err
+	candidates := slices.DeleteFunc(slices.Clone(started), func(s Slide) bool { return !slices.Contains(types, s.Work.Type) })
+	if !settings.ContinuedOnly {
+		newest, err := shelf.First(read, shelf.Query{Types: types, Sort: shelf.ByAdded, Illustrated: true}, 2*settings.SlideCount)
+		if err != nil {
+			return nil, err
+		}
+		fresh, err := withResume(read, newest)
+		if err != nil {
+			return nil, err
+		}
+		candidates = append(candidates, fresh...)
 	}
-	candidates := slices.Concat(started, fresh)
 	ids := make([]db.ID, len(candidates))
 	for i, slide := range candidates {
 		ids[i] = slide.Work.ID
@@ -135,7 +141,7 @@ func hero(read db.Reader, started []Slide) ([]Slide, error) {
 		var i int
 		var description *string
 		err := row.Scan(&i, &description)
-		if slide := candidates[i]; len(slides) < heroSlides && slices.Index(ids, ids[i]) == i {
+		if slide := candidates[i]; len(slides) < settings.SlideCount && slices.Index(ids, ids[i]) == i {
 			slide.Description = description
 			slides = append(slides, slide)
 		}
@@ -146,23 +152,35 @@ func hero(read db.Reader, started []Slide) ([]Slide, error) {
 
 func rows(read db.Reader, started []Slide) ([]Row, error) {
 	continued := Row{ID: "continue", Title: "Continue", Series: []shelf.Series{}}
+	next := Row{ID: "next_up", Title: "Next up", Series: []shelf.Series{}}
 	for _, slide := range started {
-		if slide.Work.Type == catalog.Show {
-			slide.Work = *slide.Resume
+		switch {
+		case slide.Work.Type != catalog.Show:
+			continued.Items = append(continued.Items, slide.Work)
+		case slide.Resume.Progress != nil:
+			continued.Items = append(continued.Items, *slide.Resume)
+		default:
+			next.Items = append(next.Items, *slide.Resume)
 		}
-		continued.Items = append(continued.Items, slide.Work)
 	}
-	all := []Row{continued}
+	sequels, err := nextInSeries(read)
+	if err != nil {
+		return nil, err
+	}
+	next.Items = append(next.Items, sequels...)
+	all := []Row{continued, next}
 	for _, lane := range []struct {
 		id, title string
-		types     []catalog.Type
+		shelf.Query
 	}{
-		{"recently_added", "Recently added", nil},
-		{"watch", "Watch", catalog.TypesIn(household.Watch)},
-		{"read", "Read", catalog.TypesIn(household.Read)},
-		{"listen", "Listen", catalog.TypesIn(household.Listen)},
+		{"my_list", "My list", shelf.Query{Marked: shelf.Listed}},
+		{"recently_added", "Recently added", shelf.Query{}},
+		{"watch", "Watch", shelf.Query{Types: catalog.TypesIn(household.Watch)}},
+		{"read", "Read", shelf.Query{Types: catalog.TypesIn(household.Read)}},
+		{"listen", "Listen", shelf.Query{Types: catalog.TypesIn(household.Listen)}},
 	} {
-		items, err := shelf.First(read, shelf.Query{Types: lane.types, Sort: shelf.ByAdded}, rowLength)
+		lane.Sort = shelf.ByAdded
+		items, err := shelf.First(read, lane.Query, rowLength)
 		if err != nil {
 			return nil, err
 		}
@@ -171,4 +189,28 @@ func rows(read db.Reader, started []Slide) ([]Row, error) {
 	series, err := shelf.ListSeries(read, nil, db.ID{}, httpx.Paging{Limit: rowLength})
 	all = append(all, Row{ID: "series", Title: "Series", Items: []shelf.Work{}, Series: series.Items})
 	return slices.DeleteFunc(all, func(row Row) bool { return len(row.Items)+len(row.Series) == 0 }), err
+}
+
+// nextInSeries returns what follows in each Series whose latest title was finished, unless that has been started.
+func nextInSeries(read db.Reader) ([]shelf.Work, error) {
+	const recentTitles = 200
+	ids, err := db.Column[db.ID](read.Query(`
+		WITH recent AS (
+			SELECT w.collection_id, w.ordinal_sort, w.year, w.sort_title, s.finished, s.updated_at
+			FROM user_states s CROSS JOIN works w ON w.id = s.work_id WHERE +w.collection_id IS NOT NULL
+			ORDER BY s.updated_at DESC LIMIT CAST(?1 AS INTEGER)),
+		latest AS (SELECT *, max(updated_at) FROM recent GROUP BY collection_id),
+		following AS MATERIALIZED (
+			SELECT l.updated_at, (
+				SELECT w.id FROM works w
+				WHERE w.collection_id = l.collection_id AND (w.ordinal_sort, w.year, w.sort_title) > (l.ordinal_sort, l.year, l.sort_title)
+					AND NOT EXISTS (SELECT 1 FROM user_states WHERE work_id = w.id AND finished)
+				ORDER BY +w.ordinal_sort, +w.year, +w.sort_title, +w.id LIMIT 1) AS id
+			FROM latest l WHERE l.finished)
+		SELECT id FROM following f WHERE id IS NOT NULL AND NOT EXISTS (SELECT 1 FROM user_states WHERE work_id = f.id)
+		ORDER BY updated_at DESC, id LIMIT CAST(?2 AS INTEGER)`, recentTitles, rowLength))
+	if err != nil {
+		return nil, err
+	}
+	return shelf.Works(read, ids)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/preferences"
 	"github.com/alcove-library/alcove/internal/feature/home"
 	"github.com/alcove-library/alcove/internal/format"
 )
@@ -75,15 +76,15 @@ func TestHomeLeadsWithWhatIsInProgressAndThenTheNewest(t *testing.T) {
 	play(a, "book", "Ash", 30)
 	play(a, "book", "Plain", 30)
 	apptest.Equal(t, "once started", outline(a.Client),
-		append([]string{"hero: Ash, Coast at Flood, Tides at Shanty", "continue: Plain, Ash, Flood"}, rows...))
+		append([]string{"hero: Ash, Coast at Flood, Tides at Shanty", "continue: Plain, Ash", "next_up: Flood"}, rows...))
 	apptest.Equal(t, "for someone else", outline(a.Member("Kit")), untouched)
 
 	play(a, "episode", "Flood", 100)
 	play(a, "book", "Ash", 100)
 	apptest.Equal(t, "once finished", outline(a.Client)[1], "continue: Plain")
 	add(a, "TV/Coast/Season 2/S02E01 - Neap.mp4", apptest.Film(format.Facts{}))
-	apptest.Equal(t, "with a new episode", outline(a.Client)[:3],
-		[]string{"hero: Coast at Neap, Tides at Shanty, Ash", "continue: Neap, Plain", "recently_added: Coast, Weir, Tides, Plain, Ash"})
+	apptest.Equal(t, "with a new episode", outline(a.Client)[:4],
+		[]string{"hero: Coast at Neap, Tides at Shanty, Ash", "continue: Plain", "next_up: Neap", "recently_added: Coast, Weir, Tides, Plain, Ash"})
 }
 
 func TestTheHeroAndRowsAreBounded(t *testing.T) {
@@ -98,4 +99,38 @@ func TestTheHeroAndRowsAreBounded(t *testing.T) {
 	}
 	page := apptest.Get[home.Home](a.Client, "home")
 	apptest.Equal(t, "lengths", []int{len(page.Hero), len(page.Rows[0].Items), len(page.Rows[1].Items)}, []int{5, 20, 20})
+}
+
+func TestNextUpFollowsASeriesAndMyListHasItsRow(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	for i, title := range []string{"Oak", "Ash", "Elm"} {
+		add(a, "Books/"+title+".epub", apptest.Book(format.Facts{Title: title, Series: "Trees", Position: new(float64(i + 1))}, nil))
+	}
+	a.Expect(200, "PATCH", "/api/v1/works/"+a.Find("book", "Elm").ID.String()+"/marks", map[string]any{"listed": true})
+	play(a, "book", "Oak", 100)
+	apptest.Equal(t, "after the first", outline(a.Client)[1:3], []string{"next_up: Ash", "my_list: Elm"})
+	play(a, "book", "Ash", 10)
+	apptest.Equal(t, "within the second", outline(a.Client)[1:3], []string{"continue: Ash", "my_list: Elm"})
+}
+
+func TestHeroSettingsOnlyNarrow(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	for _, title := range []string{"Oak", "Ash"} {
+		add(a, "Books/"+title+".epub", apptest.Book(format.Facts{Title: title}, cover()))
+	}
+	a.Write("Movies/Weir (2001)/poster.jpg", cover())
+	add(a, "Movies/Weir (2001)/Weir (2001).mp4", apptest.Film(format.Facts{}))
+	play(a, "book", "Oak", 10)
+	for want, hero := range map[string]preferences.Hero{
+		"Oak, Weir, Ash": {Enabled: true, SlideCount: 5, Watch: true, Read: true},
+		"Oak, Weir":      {Enabled: true, SlideCount: 2, Watch: true, Read: true},
+		"Weir":           {Enabled: true, SlideCount: 5, Watch: true},
+		"Oak":            {Enabled: true, SlideCount: 5, Watch: true, Read: true, ContinuedOnly: true},
+		"":               {SlideCount: 5, Watch: true, Read: true},
+	} {
+		a.Expect(200, "PATCH", "/api/v1/preferences", map[string]any{"hero": hero})
+		apptest.Equal(t, fmt.Sprintf("%+v", hero), outline(a.Client)[0], "hero: "+want)
+	}
 }

@@ -20,7 +20,7 @@ import (
 type Folder struct {
 	ID            db.ID      `json:"id"`
 	Path          string     `json:"path"`
-	LibraryID     *db.ID     `json:"library_id" doc:"Null for a mixed folder, whose files are sorted by what they are."`
+	LibraryID     *db.ID     `json:"library_id" nullable:"true" doc:"Null for a mixed folder, whose files are sorted by what they are."`
 	Offline       bool       `json:"offline"`
 	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every minute instead."`
 	FileCount     int        `json:"file_count"`

@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/feature/scan/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -91,6 +92,9 @@ func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew
 	if !parentIsNew {
 		known, found, err = catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
 	}
+	if len(title.Identity) > 0 && err == nil {
+		known, found, err = p.amongNamesakes(title, &target, known)
+	}
 	if !found && err == nil {
 		known, found, err = p.formerSelf(title, &target)
 		moved = found
@@ -112,6 +116,34 @@ func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew
 	return &known, moved, nil
 }
 
+// amongNamesakes keeps a title apart from another that has its key and another
+// identity, by changing target's key. holder is the Work with the key, or zero.
+func (p *placing) amongNamesakes(title *titles.Title, target *catalog.Entry, holder catalog.Entry) (catalog.Entry, bool, error) {
+	apart := title.Identity.Apart(title.Key)
+	if known, found, err := catalog.Find(p.tx, target.LibraryID, target.ParentID, apart); found || err != nil {
+		target.MatchKey = apart
+		return known, found, err
+	}
+	if holder.ID.IsZero() {
+		return holder, false, nil
+	}
+	if differs, err := p.contradicts(title, holder.ID); !differs {
+		return holder, true, err
+	}
+	// If it has no files but ours, it is this title, and someone has corrected its sidecar.
+	files, err := catalog.FilesUnder(p.tx, holder.ID)
+	if own := p.formerIDs(title); !slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return !own[f.ID] }) {
+		return holder, true, err
+	}
+	target.MatchKey, p.taken[holder.ID] = apart, true
+	return catalog.Entry{}, false, err
+}
+
+func (p *placing) contradicts(title *titles.Title, work db.ID) (bool, error) {
+	values, err := metadata.Stored(p.tx, work)
+	return title.Identity.Contradicts(titles.IdentityOf(title.Type, title.Key, values.One)), err
+}
+
 // formerSelf finds a Work that title can take over, keeping its id: one that its
 // files came from, or a variant of it, provided that no file of that Work's stays behind.
 func (p *placing) formerSelf(title *titles.Title, target *catalog.Entry) (catalog.Entry, bool, error) {
@@ -126,9 +158,14 @@ func (p *placing) formerSelf(title *titles.Title, target *catalog.Entry) (catalo
 		}
 		// "Show" on one drive and "Show (2019)" on another are one show, while there is no other.
 		if title.Type == catalog.Show && len(variants) == 1 {
-			if only := variants[0]; strings.HasSuffix(only.MatchKey, catalog.KeyVariant) {
+			only := variants[0]
+			switch differs, err := p.contradicts(title, only.ID); {
+			case err != nil:
+				return only, false, err
+			case differs:
+			case strings.HasSuffix(only.MatchKey, catalog.KeyVariant):
 				return only, true, nil
-			} else if strings.HasSuffix(target.MatchKey, catalog.KeyVariant) {
+			case strings.HasSuffix(target.MatchKey, catalog.KeyVariant):
 				target.MatchKey = only.MatchKey
 				return only, true, nil
 			}

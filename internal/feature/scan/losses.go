@@ -8,6 +8,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
 const (
@@ -64,8 +65,10 @@ func (r *run) lose(tx *db.Tx, from *outcome, file catalog.KnownFile) error {
 // copy, in another folder, has replaced it, and hands over what people did with it.
 func (r *run) passToReplacement(tx *db.Tx, id db.ID) error {
 	gone, _, err := catalog.Get(tx, id)
-	if err == nil && gone.Type == catalog.Track {
-		gone, _, err = catalog.Get(tx, gone.ParentID)
+	if track := gone; err == nil && track.Type == catalog.Track {
+		if gone, _, err = catalog.Get(tx, track.ParentID); err == nil && gone.Ready && !track.Ready {
+			return r.passToBetterCopy(tx, track, gone)
+		}
 	}
 	if err != nil || gone.Ready || (gone.Type != catalog.Album && gone.Type != catalog.Audiobook) {
 		return err
@@ -84,6 +87,22 @@ func (r *run) passToReplacement(tx *db.Tx, id db.ID) error {
 		}
 		if found {
 			r.catalog.HandOver(tx, track.ID, heir.ID)
+		}
+	}
+	return err
+}
+
+// passToBetterCopy does the same for one song, while the rest of its album stays where it was.
+func (r *run) passToBetterCopy(tx *db.Tx, track, album catalog.Entry) error {
+	variants, err := catalog.Variants(tx, album.LibraryID, album.MatchKey)
+	for _, other := range variants {
+		heir, _, err := catalog.Find(tx, album.LibraryID, other.ID, track.MatchKey)
+		if err != nil {
+			return err
+		}
+		if heir.Ready && fold.Key(heir.Title) == fold.Key(track.Title) {
+			r.catalog.HandOver(tx, track.ID, heir.ID)
+			break
 		}
 	}
 	return err

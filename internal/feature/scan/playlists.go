@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
@@ -28,6 +26,8 @@ type playlistFile struct {
 	title      string
 	locations  []string
 	collection db.ID
+	// unresolved is what its last matching could not find. It is nil if the file has changed since.
+	unresolved []string
 	library    db.ID
 	// dir is the absolute path of its directory, with slashes.
 	dir string
@@ -68,14 +68,14 @@ func (d *reading) readPlaylist(name string) (sidecar.Playlist, error) {
 func loadPlaylistFiles(read db.Reader, condition string, args ...any) ([]playlistFile, error) {
 	var files []playlistFile
 	err := read.Query(`
-		SELECT p.directory_id, p.file_name, p.title, p.entries, p.collection_id, f.library_id, f.path, d.path
+		SELECT p.directory_id, p.file_name, p.title, p.entries, iif(p.is_matched, p.unresolved, NULL), p.collection_id, f.library_id, f.path, d.path
 		FROM playlist_files p
 		CROSS JOIN library_directories d ON d.id = p.directory_id
 		CROSS JOIN library_folders f ON f.id = d.folder_id
 		WHERE `+condition, args...).Each(func(row db.Row) error {
 		var p playlistFile
 		var folder, directory string
-		err := row.Scan(&p.directory, &p.name, &p.title, db.JSON(&p.locations), &p.collection, &p.library, &folder, &directory)
+		err := row.Scan(&p.directory, &p.name, &p.title, db.JSON(&p.locations), db.JSON(&p.unresolved), &p.collection, &p.library, &folder, &directory)
 		p.dir = path.Join(filepath.ToSlash(folder), directory)
 		files = append(files, p)
 		return err
@@ -101,72 +101,53 @@ func storePlaylistFiles(tx *db.Tx, directory db.ID, files []playlistFile) error 
 	return err
 }
 
-// trackFile is a track by the path of its file.
-type trackFile struct {
-	path         string
-	track, album db.ID
-	// vault is its library if that is in the Vault, which no playlist outside may hint at.
-	vault db.ID
-}
-
-// comparablePath is blind to case and Unicode form, as the systems on which playlists are made often are.
-func comparablePath(path string) string { return strings.ToLower(norm.NFC.String(path)) }
-
 // matchPlaylists finds the tracks of each playlist that is new or, if the library
-// has changed, that still lacks some. One that matched wholly follows its tracks as they move.
+// has changed, that still lacks some. Entries that have matched follow their tracks as they move.
 func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
 	files, err := loadPlaylistFiles(r.store.Read(ctx), `NOT p.is_matched OR (? AND p.unresolved <> '[]')`, libraryChanged)
 	if err != nil || len(files) == 0 {
 		return err
 	}
-	byName := map[string][]trackFile{}
+	finder := catalog.TrackFinder{}
 	for _, file := range files {
 		for _, location := range file.locations {
-			for _, ending := range (sidecar.Entry{Location: location}).Candidates(file.dir) {
-				byName[comparablePath(path.Base(ending))] = nil
-			}
+			finder.Want(file.endings(location))
 		}
 	}
-	err = r.store.Read(ctx).Query(`
-		SELECT f.path, d.path, a.file_name, w.id, w.parent_id, v.library_id
-		FROM media_assets a
-		CROSS JOIN editions e ON e.id = a.edition_id
-		CROSS JOIN works w ON w.id = e.work_id
-		CROSS JOIN library_directories d ON d.id = a.directory_id
-		CROSS JOIN library_folders f ON f.id = d.folder_id
-		LEFT JOIN vault_libraries v ON v.library_id = w.library_id
-		WHERE w.work_type = 'track' AND +a.missing_since IS NULL`).Each(func(row db.Row) error {
-		var t trackFile
-		var folder, directory, name string
-		err := row.Scan(&folder, &directory, &name, &t.track, &t.album, &t.vault)
-		if found, wanted := byName[comparablePath(name)]; wanted {
-			t.path = comparablePath("/" + path.Join(filepath.ToSlash(folder), directory, name))
-			byName[comparablePath(name)] = append(found, t)
-		}
-		return err
-	})
-	if err != nil {
+	if err := finder.Load(r.store.Read(ctx)); err != nil {
 		return err
 	}
 	return writeEach(ctx, r.store, files, func(tx *db.Tx, file playlistFile) error {
-		file.match(tx, byName)
-		return nil
+		return file.match(tx, finder)
 	})
 }
 
-func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
+func (p playlistFile) match(tx *db.Tx, finder catalog.TrackFinder) error {
+	// Entries that were found before keep their tracks, which may have moved since.
+	kept, err := db.Column[db.ID](tx.Query(`SELECT work_id FROM collection_items WHERE collection_id = ? ORDER BY sort_order`, p.collection))
+	if err != nil {
+		return err
+	}
+	if p.unresolved == nil || len(kept)+len(p.unresolved) != len(p.locations) {
+		kept = nil
+	}
 	var tracks []db.ID
 	unmatched := []string{}
 	albums := map[db.ID]bool{}
-	besideItsTracks := true
+	besideItsTracks := len(kept) == 0
 	for _, location := range p.locations {
-		found, ok := p.findTrack(byName, location)
+		if len(kept) > 0 && !slices.Contains(p.unresolved, location) {
+			tracks, kept = append(tracks, kept[0]), kept[1:]
+			continue
+		}
+		// No playlist outside the Vault may hint at what is in it.
+		found, ok := finder.Find(p.endings(location), func(t catalog.TrackFile) bool { return t.Vault.IsZero() || t.Vault == p.library })
 		if !ok {
 			unmatched = append(unmatched, location)
 			continue
 		}
-		tracks, albums[found.album] = append(tracks, found.track), true
-		besideItsTracks = besideItsTracks && path.Dir(found.path) == path.Clean(comparablePath("/"+p.dir))
+		tracks, albums[found.Album] = append(tracks, found.Track), true
+		besideItsTracks = besideItsTracks && path.Dir(found.Path) == path.Clean(catalog.ComparablePath("/"+p.dir))
 	}
 	// A ripper leaves a list of the album's own tracks in its folder, which is nobody's playlist.
 	if len(tracks) == 0 || (len(albums) == 1 && besideItsTracks) {
@@ -179,23 +160,14 @@ func (p playlistFile) match(tx *db.Tx, byName map[string][]trackFile) {
 		p.collection, db.JSON(unmatched), p.directory, p.name)
 	if len(unmatched) == 0 {
 		clearProblem(tx, p.directory, p.name)
-		return
+		return nil
 	}
 	noteProblem(tx, p.directory, p.name, fileProblem{
 		reason: fmt.Sprintf("%d of this playlist's %d entries match no track: %s", len(unmatched), len(p.locations), strings.Join(unmatched, "; ")),
 	})
+	return nil
 }
 
-// findTrack takes the longest ending that fits exactly one track.
-func (p playlistFile) findTrack(byName map[string][]trackFile, location string) (trackFile, bool) {
-	for _, ending := range (sidecar.Entry{Location: location}).Candidates(p.dir) {
-		ending = comparablePath(ending)
-		fitting := slices.DeleteFunc(slices.Clone(byName[path.Base(ending)]), func(t trackFile) bool {
-			return !strings.HasSuffix(t.path, "/"+ending) || (!t.vault.IsZero() && t.vault != p.library)
-		})
-		if len(fitting) == 1 {
-			return fitting[0], true
-		}
-	}
-	return trackFile{}, false
+func (p playlistFile) endings(location string) []string {
+	return sidecar.Entry{Location: location}.Candidates(p.dir)
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/browse"
+	"github.com/alcove-library/alcove/internal/feature/playlists"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
@@ -125,7 +126,7 @@ func TestPlaylistEntriesResolveOrAreListed(t *testing.T) {
 		"../Bo Marsh/Reeds/01 Wind.mp3",
 	}, "\r\n")))
 	a.Scan()
-	lists := apptest.Items[browse.Playlist](a.Client, "playlists")
+	lists := apptest.Items[playlists.Playlist](a.Client, "playlists")
 	if len(lists) != 1 || lists[0].Title != "Evening" {
 		t.Fatalf("an album's own list is no playlist, but there are %+v", lists)
 	}
@@ -145,7 +146,7 @@ func TestPlaylistEntriesResolveOrAreListed(t *testing.T) {
 	apptest.Equal(t, "after a move", tracks(), []string{"Wind", "Marée", "Later", "Wind"})
 	a.Delete("Music/Lists")
 	a.Scan()
-	apptest.Equal(t, "once the file has gone", apptest.Items[browse.Playlist](a.Client, "playlists"), []browse.Playlist{})
+	apptest.Equal(t, "once the file has gone", apptest.Items[playlists.Playlist](a.Client, "playlists"), []playlists.Playlist{})
 }
 
 func zipOf(t *testing.T, namesAndContents ...string) []byte {

@@ -49,7 +49,7 @@ type whereabouts struct {
 type ScanStatus struct { //nolint:revive // its name in the API
 	Running  bool    `json:"running" doc:"Or about to."`
 	Walking  bool    `json:"walking" doc:"Files are still being found."`
-	FolderID *db.ID  `json:"folder_id"`
+	FolderID *db.ID  `json:"folder_id" nullable:"true"`
 	Path     *string `json:"path" doc:"The folder being read."`
 	Found    int64   `json:"found"`
 	Done     int64   `json:"done"`

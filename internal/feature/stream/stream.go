@@ -38,18 +38,13 @@ type streams struct {
 // AddRoutes adds the routes that serve bytes.
 func AddRoutes(r *access.Router, reader *mediafile.Reader, pictures *artwork.Copies) {
 	s := streams{reader, pictures}
-	op := func(route, id, summary string) access.Operation {
-		return access.Operation{Route: route, ID: id, Summary: summary, Policy: access.SignedIn}
-	}
+	op := access.SignedIn.Operation
 	access.Stream(r, op("GET /stream/files/{id}", "stream-file", "Get a media file, or a range of it"), "application/octet-stream", s.file)
 	access.Stream(r, op("GET /stream/files/{id}/pages/{number}", "stream-page", "Get a page of a comic or a PDF"), "image/*", s.page)
+	access.Stream(r, op("GET /stream/works/{id}/download", "download-work", "Get all the files of a title as a zip"), "application/zip", s.download)
 	access.Stream(r, op("GET /stream/text-tracks/{id}", "stream-text-track", "Get subtitles or lyrics as WebVTT, or untimed lyrics as plain text"), "text/vtt", s.textTrack)
 	access.Stream(r, op("GET /stream/artwork/{id}", "stream-artwork", "Get a picture"), "image/jpeg", s.artwork)
 	access.Route(r, op("GET /api/v1/artwork/{id}", "get-artwork", "Get a picture's proportions and palette"), s.measure)
-}
-
-type byID struct {
-	ID db.ID `path:"id"`
 }
 
 func prepare(call *access.Call, mimeType, etag, caching string) {
@@ -129,7 +124,7 @@ func (s streams) page(ctx context.Context, call *access.Call, in *struct {
 	return nil
 }
 
-func (s streams) textTrack(ctx context.Context, call *access.Call, in *byID) error {
+func (s streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
 	handle, embedded, err := call.WithUnmatched().TextTrack(ctx, in.ID)
 	if err != nil {
 		return err
@@ -190,6 +185,6 @@ func (s streams) artwork(ctx context.Context, call *access.Call, in *struct {
 	return nil
 }
 
-func (s streams) measure(ctx context.Context, call *access.Call, in *byID) (artwork.Measure, error) {
+func (s streams) measure(ctx context.Context, call *access.Call, in *access.ByID) (artwork.Measure, error) {
 	return s.pictures.Measure(ctx, call.WithUnmatched(), in.ID)
 }

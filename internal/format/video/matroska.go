@@ -44,11 +44,18 @@ type matroska struct {
 	visited     []int64
 	tickSeconds float64
 	title       string
-	nextIndex   int
+	// entries holds each track's description, by the index of its stream.
+	entries []av.Span
+	// cues is the index if it comes before the clusters, and cuesFrom is where a seek head puts it.
+	cues, cuesFrom av.Span
 }
 
-func parseMatroska(f *av.File) error {
-	m := matroska{File: f, ebml: ebml{&f.Source}, tickSeconds: 0.001}
+func newMatroska(f *av.File) *matroska {
+	return &matroska{File: f, ebml: ebml{&f.Source}, tickSeconds: 0.001}
+}
+
+func (m *matroska) parse() error {
+	f := m.File
 	whole := av.Span{End: f.Size}
 	_, header, _ := m.element(whole)
 	switch docType := m.name(m.child(header, idDocType)); {
@@ -65,6 +72,9 @@ func parseMatroska(f *av.File) error {
 	for id, body := range m.children(m.segment) {
 		if id == idCluster {
 			break
+		}
+		if id == idCues {
+			m.cues = body
 		}
 		if id == idSeekHead && len(seekHeads) < maxSections {
 			seekHeads = append(seekHeads, body)
@@ -117,6 +127,9 @@ func isSection(id uint64) bool {
 func (m *matroska) followSeeks(seekHead av.Span) {
 	for _, seek := range m.children(seekHead) {
 		wanted, position := m.number(m.child(seek, idSeekID)), m.number(m.child(seek, idSeekPosition))
+		if wanted == idCues && position < uint64(m.segment.Len()) {
+			m.cuesFrom = m.segment.From(int64(position))
+		}
 		if !isSection(wanted) || position >= uint64(m.segment.Len()) {
 			continue
 		}

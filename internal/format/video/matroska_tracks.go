@@ -105,9 +105,9 @@ func (m *matroska) readTrack(entry av.Span) {
 	if codecID == "" || !slices.Contains([]uint64{videoType, audioType, subtitleType, metadataType}, trackType) {
 		return // ffmpeg gives these no index.
 	}
-	stream.Index, stream.Codec = m.nextIndex, matroskaCodec(codecID)
+	stream.Index, stream.Codec = len(m.entries), matroskaCodec(codecID)
 	stream.Language = language.Primary(cmp.Or(newLanguage, oldLanguage))
-	m.nextIndex++
+	m.entries = append(m.entries, entry)
 	switch trackType {
 	case videoType:
 		m.readVideo(&stream, codecID, picture, private)

@@ -27,13 +27,14 @@ func Cover(r io.ReaderAt, size int64) ([]byte, error) {
 	return av.Cover(r, size, parse)
 }
 
+const headBytes = 12
+
 func parse(f *av.File) error {
-	const headBytes = 12
 	switch head := f.Bytes(0, headBytes); {
 	case len(head) < headBytes:
 		return format.ErrUnknownFormat
 	case bytes.HasPrefix(head, []byte(ebmlMagic)):
-		return parseMatroska(f)
+		return newMatroska(f).parse()
 	case mp4.Matches(head):
 		return mp4.Parse(f)
 	case bytes.HasPrefix(head, []byte(asf.Magic)):

@@ -47,6 +47,30 @@ CREATE TABLE application_events (
     profile_id   BLOB
 );
 
+CREATE TABLE audiobook_bookmarks (
+    id               BLOB PRIMARY KEY,
+    profile_id       BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id          BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id         BLOB REFERENCES media_assets ON DELETE SET NULL,
+    position_seconds REAL NOT NULL,
+    end_seconds      REAL CHECK (end_seconds > position_seconds),
+    chapter_title    TEXT,
+    note             TEXT NOT NULL,
+    description      TEXT NOT NULL,
+    is_global        INTEGER NOT NULL,
+    created_at       TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX audiobook_bookmarks_asset ON audiobook_bookmarks (asset_id);
+CREATE INDEX audiobook_bookmarks_work ON audiobook_bookmarks (work_id);
+
+CREATE TABLE audiobook_chapter_title_overrides (
+    asset_id      BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    chapter_index INTEGER NOT NULL,
+    title         TEXT NOT NULL,
+    updated_at    TEXT NOT NULL,
+    PRIMARY KEY (asset_id, chapter_index)
+) WITHOUT ROWID;
+
 CREATE TABLE auth_sessions (
     id                    BLOB PRIMARY KEY,
     account_id            BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
@@ -61,6 +85,34 @@ CREATE TABLE auth_sessions (
     revoked_reason        TEXT
 ) WITHOUT ROWID;
 CREATE INDEX auth_sessions_account ON auth_sessions (account_id);
+
+CREATE TABLE bookmark_pack_items (
+    id               BLOB PRIMARY KEY,
+    pack_id          BLOB NOT NULL REFERENCES bookmark_packs ON DELETE CASCADE,
+    position_seconds REAL NOT NULL,
+    end_seconds      REAL,
+    chapter_title    TEXT,
+    note             TEXT NOT NULL,
+    description      TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX bookmark_pack_items_pack ON bookmark_pack_items (pack_id);
+
+CREATE TABLE bookmark_packs (
+    id                          BLOB PRIMARY KEY,
+    profile_id                  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id                     BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id                    BLOB REFERENCES media_assets ON DELETE SET NULL,
+    name                        TEXT NOT NULL,
+    author                      TEXT,
+    content_hash                TEXT NOT NULL,
+    source_running_time_seconds REAL,
+    source_edition              TEXT,
+    is_aligned                  INTEGER NOT NULL,
+    is_enabled                  INTEGER NOT NULL,
+    imported_at                 TEXT NOT NULL,
+    UNIQUE (work_id, profile_id, content_hash)
+) WITHOUT ROWID;
+CREATE INDEX bookmark_packs_asset ON bookmark_packs (asset_id);
 
 CREATE TABLE bridge_ids (
     entity_id   BLOB NOT NULL,
@@ -284,6 +336,15 @@ CREATE TABLE metadata_claims (
     PRIMARY KEY (entity_id, field_key, source_id, origin_id, value)
 ) WITHOUT ROWID;
 
+CREATE TABLE music_play_stats (
+    profile_id     BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id        BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    play_count     INTEGER NOT NULL,
+    last_played_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, work_id)
+) WITHOUT ROWID;
+CREATE INDEX music_play_stats_work ON music_play_stats (work_id);
+
 CREATE TABLE nsfw_session_unlocks (
     session_id  BLOB PRIMARY KEY REFERENCES auth_sessions ON DELETE CASCADE,
     profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
@@ -302,6 +363,39 @@ CREATE INDEX person_roles_person ON person_roles (person_id);
 
 CREATE VIRTUAL TABLE person_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
+CREATE TABLE personal_activity (
+    id                   BLOB PRIMARY KEY,
+    profile_id           BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    kind                 TEXT NOT NULL CHECK (kind IN ('watch', 'listen', 'read', 'my_list')),
+    telemetry_session_id BLOB, -- the player's own id for the sitting
+    music_session_id     BLOB,
+    started_at           TEXT NOT NULL,
+    ended_at             TEXT NOT NULL,
+    played_seconds       REAL NOT NULL,
+    progress_pct         REAL,
+    finished             INTEGER NOT NULL,
+    device_name          TEXT NOT NULL,
+    work_id              BLOB NOT NULL,
+    library_id           BLOB NOT NULL, -- these three keep it from a profile that may not see such titles now
+    in_vault             INTEGER NOT NULL,
+    rating_age           INTEGER NOT NULL,
+    work_type            TEXT NOT NULL,
+    title                TEXT NOT NULL,
+    subtitle             TEXT,
+    parent_title         TEXT,
+    year                 INTEGER,
+    artwork_key          TEXT
+) WITHOUT ROWID;
+CREATE INDEX personal_activity_picture ON personal_activity (artwork_key);
+CREATE INDEX personal_activity_recent ON personal_activity (profile_id, started_at, id);
+CREATE INDEX personal_activity_work ON personal_activity (work_id, profile_id, started_at);
+
+CREATE TABLE personal_activity_artwork (
+    key        TEXT PRIMARY KEY, -- the SHA-256 of image, which is a JPEG
+    image      BLOB NOT NULL,
+    created_at TEXT NOT NULL
+);
+
 CREATE TABLE persons (
     search_key INTEGER PRIMARY KEY,
     id         BLOB NOT NULL UNIQUE,
@@ -312,6 +406,23 @@ CREATE TABLE persons (
 CREATE TRIGGER search_goes_with_person AFTER DELETE ON persons BEGIN
     DELETE FROM person_search_index WHERE rowid = old.search_key;
 END;
+
+CREATE TABLE player_queue_items (
+    profile_id BLOB NOT NULL REFERENCES player_sessions ON DELETE CASCADE,
+    sort_order INTEGER NOT NULL,
+    place      INTEGER NOT NULL, -- its order when the queue is not shuffled
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (profile_id, sort_order)
+) WITHOUT ROWID;
+CREATE INDEX player_queue_items_work ON player_queue_items (work_id);
+
+CREATE TABLE player_sessions (
+    profile_id    BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    current_order INTEGER NOT NULL, -- the sort_order of the entry that is playing
+    repeat_mode   TEXT NOT NULL CHECK (repeat_mode IN ('off', 'all', 'one')),
+    is_shuffled   INTEGER NOT NULL,
+    updated_at    TEXT NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE playlist_files (
     directory_id  BLOB NOT NULL REFERENCES library_directories ON DELETE CASCADE,
@@ -332,12 +443,50 @@ CREATE TABLE profile_feature_grants (
     PRIMARY KEY (profile_id, feature_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE profile_grid_preferences (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    grid_key   TEXT NOT NULL CHECK (grid_key IN ('watch', 'read', 'listen', 'my-list', 'liked')),
+    sort       TEXT NOT NULL CHECK (sort IN ('added', 'title', 'year', 'played')),
+    updated_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, grid_key)
+) WITHOUT ROWID;
+
+CREATE TABLE profile_hero_settings (
+    profile_id     BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    hero_enabled   INTEGER NOT NULL,
+    slide_count    INTEGER NOT NULL CHECK (slide_count BETWEEN 1 AND 5),
+    allow_watch    INTEGER NOT NULL,
+    allow_read     INTEGER NOT NULL,
+    allow_listen   INTEGER NOT NULL,
+    continued_only INTEGER NOT NULL,
+    updated_at     TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE profile_languages (
+    profile_id       BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    audio            TEXT NOT NULL,
+    subtitles        TEXT NOT NULL,
+    hearing_impaired INTEGER NOT NULL,
+    updated_at       TEXT NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE profile_library_hidden (
     profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
     created_at TEXT NOT NULL,
     PRIMARY KEY (profile_id, library_id)
 ) WITHOUT ROWID;
+
+CREATE TABLE profile_playlists (
+    collection_id BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
+    profile_id    BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    unresolved    TEXT NOT NULL -- a JSON array: the entries of an imported file that matched no track
+) WITHOUT ROWID;
+CREATE INDEX profile_playlists_owner ON profile_playlists (profile_id);
+
+CREATE TRIGGER playlist_goes_with_owner AFTER DELETE ON profile_playlists BEGIN
+    DELETE FROM collections WHERE id = old.collection_id;
+END;
 
 CREATE TABLE profiles (
     id                          BLOB PRIMARY KEY,
@@ -352,6 +501,46 @@ CREATE TABLE profiles (
     created_at                  TEXT NOT NULL,
     CHECK (role <> 'RestrictedProfile' OR NOT (is_server_admin OR is_household_admin))
 ) WITHOUT ROWID;
+
+CREATE TABLE reader_bookmarks (
+    id           BLOB PRIMARY KEY,
+    profile_id   BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id      BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id     BLOB REFERENCES media_assets ON DELETE SET NULL,
+    cfi_position TEXT,
+    page         INTEGER,
+    percent      REAL NOT NULL,
+    label        TEXT NOT NULL,
+    created_at   TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX reader_bookmarks_asset ON reader_bookmarks (asset_id);
+CREATE INDEX reader_bookmarks_work ON reader_bookmarks (work_id, profile_id);
+
+CREATE TABLE reader_highlights (
+    id            BLOB PRIMARY KEY,
+    profile_id    BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id       BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id      BLOB REFERENCES media_assets ON DELETE SET NULL,
+    cfi_range     TEXT NOT NULL,
+    percent       REAL NOT NULL,
+    chapter_title TEXT NOT NULL,
+    selected_text TEXT NOT NULL,
+    note_text     TEXT,
+    color         TEXT NOT NULL,
+    created_at    TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX reader_highlights_asset ON reader_highlights (asset_id);
+CREATE INDEX reader_highlights_work ON reader_highlights (work_id, profile_id);
+
+CREATE TABLE reader_statistics (
+    profile_id     BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id        BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    total_seconds  REAL NOT NULL,
+    session_count  INTEGER NOT NULL,
+    last_opened_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, work_id)
+) WITHOUT ROWID;
+CREATE INDEX reader_statistics_work ON reader_statistics (work_id);
 
 CREATE TABLE river_job (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -444,6 +633,15 @@ CREATE TABLE storage_metadata (
     value TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE text_track_rejections (
+    asset_id    BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    kind        TEXT NOT NULL,
+    provider    TEXT NOT NULL, -- 'file', whose source_id is the text track's file_name
+    source_id   TEXT NOT NULL,
+    rejected_at TEXT NOT NULL,
+    PRIMARY KEY (asset_id, kind, provider, source_id)
+) WITHOUT ROWID;
+
 CREATE TABLE text_tracks (
     id               BLOB PRIMARY KEY,
     asset_id         BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
@@ -461,6 +659,30 @@ CREATE TABLE unmatched_assets (
     reason             TEXT NOT NULL CHECK (reason IN ('no_identity', 'no_youtube_id')),
     first_unmatched_at TEXT NOT NULL
 ) WITHOUT ROWID;
+
+CREATE TABLE user_marks (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    listed_at  TEXT, -- when it was put on My list
+    liked_at   TEXT,
+    rating     INTEGER CHECK (rating BETWEEN 1 AND 5),
+    PRIMARY KEY (profile_id, work_id)
+) WITHOUT ROWID;
+CREATE INDEX user_marks_work ON user_marks (work_id);
+
+CREATE TABLE user_state_history (
+    id               BLOB PRIMARY KEY,
+    profile_id       BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id          BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    asset_id         BLOB REFERENCES media_assets ON DELETE SET NULL,
+    position_seconds REAL,
+    cfi              TEXT,
+    page             INTEGER,
+    percent          REAL NOT NULL,
+    updated_at       TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX user_state_history_asset ON user_state_history (asset_id) WHERE asset_id IS NOT NULL;
+CREATE INDEX user_state_history_work ON user_state_history (work_id, profile_id);
 
 CREATE TABLE user_states (
     profile_id       BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,

@@ -30,7 +30,8 @@ func (s *statement) bindAll(args []any) error {
 		if err := bind(s.Stmt, i+1, arg); err != nil {
 			return err
 		}
-		if _, isJSON := arg.(jsonValue); !isJSON && reflect.ValueOf(arg).Kind() != reflect.Pointer {
+		kind := reflect.ValueOf(arg).Kind()
+		if _, isJSON := arg.(jsonValue); !isJSON && kind != reflect.Pointer && kind != reflect.Slice {
 			s.bound[i] = arg
 		}
 	}

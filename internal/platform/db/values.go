@@ -51,6 +51,8 @@ func bind(stmt *sqlite3.Stmt, param int, arg any) error {
 		return stmt.BindBlob(param, value[:])
 	case string:
 		return stmt.BindText(param, value)
+	case []byte:
+		return stmt.BindBlob(param, value)
 	case time.Time:
 		if value.IsZero() {
 			return stmt.BindNull(param)
@@ -89,6 +91,9 @@ func scan(stmt *sqlite3.Stmt, column int, dest any) (err error) {
 		return nil
 	case *string:
 		*dest = stmt.ColumnText(column)
+		return nil
+	case *[]byte:
+		*dest = stmt.ColumnBlob(column, nil)
 		return nil
 	case *time.Time:
 		*dest = time.Time{}

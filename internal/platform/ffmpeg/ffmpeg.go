@@ -11,14 +11,17 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
 
-const timeout = time.Minute
+const (
+	timeout      = time.Minute
+	trialTimeout = 10 * time.Second
+)
 
 // selfContained lists the demuxers that read only the file they are given. A
 // playlist posing as a film could otherwise make ffmpeg open any path or URL.
@@ -33,15 +36,17 @@ func Probe(ctx context.Context, file *os.File) ([]byte, error) {
 	return run(ctx, tools.FFprobe, file, nil, []string{"-show_format", "-show_streams", "-show_chapters", "-of", "json"})
 }
 
-// Frame returns a JPEG of a key frame near the given second, at most 1920 pixels wide.
-func Frame(ctx context.Context, file *os.File, second float64) ([]byte, error) {
+// Frame returns a JPEG of a key frame near the given second. Any filters, which
+// end in a comma, are applied once it has been scaled.
+func Frame(ctx context.Context, file *os.File, second float64, maxWidth int, filters string) ([]byte, error) {
 	picture, err := run(ctx, tools.FFmpeg, file,
 		[]string{"-nostdin", "-threads", "1", "-noaccurate_seek", "-ss", strconv.FormatFloat(second, 'f', 3, 64)},
 		[]string{
 			// A key frame from before the time asked for would be dropped. The option
 			// that keeps it has no name that every ffmpeg knows, so it is given the time zero.
 			"-map", "0:V:0", "-frames:v", "1",
-			"-vf", "setpts=0,scale='min(1920,iw*sar)':'ow/dar',format=yuvj420p", "-q:v", "3", "-f", "mjpeg", "pipe:1",
+			"-vf", fmt.Sprintf("setpts=0,scale='2*ceil(min(%d,iw*sar)/2)':'2*ceil(ow/dar/2)',%sformat=yuvj420p", maxWidth, filters),
+			"-q:v", "3", "-f", "mjpeg", "pipe:1",
 		})
 	if err == nil && len(picture) == 0 {
 		return nil, fmt.Errorf("ffmpeg %w: there is no picture at that time", ErrRefused)
@@ -49,39 +54,67 @@ func Frame(ctx context.Context, file *os.File, second float64) ([]byte, error) {
 	return picture, err
 }
 
-func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, afterInput []string) ([]byte, error) {
-	program, err := tool.Path()
+// Convert writes what ffmpeg makes of file to out, until it is done or ctx ends.
+// While out does not accept more, ffmpeg waits.
+func Convert(ctx context.Context, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
+	return pipe(ctx, tools.FFmpeg, file, out, append([]string{"-nostdin"}, beforeInput...), append(afterInput, "pipe:1"))
+}
+
+// TryEncoder encodes a moment of blank video with these options, and returns why that failed.
+func TryEncoder(ctx context.Context, beforeInput, afterInput []string) error {
+	program, err := tools.FFmpeg.Path()
 	if err != nil {
-		return nil, err
+		return err
 	}
+	ctx, cancel := context.WithTimeout(ctx, trialTimeout)
+	defer cancel()
+	return finish(ctx, tools.FFmpeg, exec.CommandContext(ctx, program, slices.Concat(
+		[]string{"-v", "error", "-nostdin"}, beforeInput, []string{"-f", "lavfi", "-i", "color=size=640x360:duration=0.4"},
+		afterInput, []string{"-f", "null", "-"})...), "")
+}
+
+func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, afterInput []string) ([]byte, error) {
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	command := exec.CommandContext(limited, program, "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", selfContained)
+	var output bytes.Buffer
+	if err := pipe(limited, tool, file, &output, beforeInput, afterInput); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return output.Bytes(), nil
+}
+
+func pipe(ctx context.Context, tool tools.Tool, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
+	program, err := tool.Path()
+	if err != nil {
+		return err
+	}
+	command := exec.CommandContext(ctx, program, "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", selfContained)
 
 	// Handing over the descriptor means that the program reads the very file that was checked.
 	input := "file:" + file.Name()
 	if runtime.GOOS != "windows" {
 		// Outside Linux it shares our place in the file, too.
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return nil, err
+			return err
 		}
 		command.ExtraFiles, input = []*os.File{file}, "file:/dev/fd/3"
 	}
-	command.Args = append(append(append(command.Args, beforeInput...), "-i", input), afterInput...)
+	command.Args = slices.Concat(command.Args, beforeInput, []string{"-i", input}, afterInput)
+	command.Stdout = out
+	return finish(ctx, tool, command, input)
+}
 
-	var complaints bytes.Buffer
-	command.Stderr = &complaints
-	output, err := command.Output()
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+func finish(ctx context.Context, tool tools.Tool, command *exec.Cmd, input string) error {
+	var said complaints
+	command.Stderr = &said
+	err := command.Run()
+	exit, ran := errors.AsType[*exec.ExitError](err)
+	switch {
+	// A slow drive or a shortage of memory says nothing about the file.
+	case err != nil && ctx.Err() != nil, ran && !exit.Exited():
+		return fmt.Errorf("%s was stopped before it finished: %w", tool.Name, cmp.Or(ctx.Err(), err))
+	case ran:
+		return fmt.Errorf("%s %w: %s", tool.Name, ErrRefused, said.summary(input))
 	}
-	if exit, ran := errors.AsType[*exec.ExitError](err); ran {
-		// A slow drive or a shortage of memory says nothing about the file.
-		if limited.Err() != nil || !exit.Exited() {
-			return nil, fmt.Errorf("%s was stopped before it finished: %w", tool.Name, cmp.Or(limited.Err(), err))
-		}
-		lines := strings.Split(strings.TrimSpace(complaints.String()), "\n")
-		return nil, fmt.Errorf("%s %w: %s", tool.Name, ErrRefused, strings.TrimPrefix(lines[len(lines)-1], input+": "))
-	}
-	return output, err
+	return err
 }

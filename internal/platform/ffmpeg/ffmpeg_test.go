@@ -44,7 +44,7 @@ func open(t *testing.T, path string) *os.File {
 
 func frameAt(t *testing.T, file *os.File, second float64) image.Image {
 	t.Helper()
-	encoded, err := Frame(t.Context(), file, second)
+	encoded, err := Frame(t.Context(), file, second, 1920, "")
 	testenv.Must(t, err)
 	picture, err := jpeg.Decode(bytes.NewReader(encoded))
 	testenv.Must(t, err)
@@ -111,7 +111,7 @@ func TestPlaylistsAndRubbishAreRefused(t *testing.T) {
 		path := filepath.Join(filepath.Dir(other), name)
 		testenv.Must(t, os.WriteFile(path, []byte(contents), 0o600))
 		_, probeErr := Probe(t.Context(), open(t, path))
-		_, frameErr := Frame(t.Context(), open(t, path), 0)
+		_, frameErr := Frame(t.Context(), open(t, path), 0, 1920, "")
 		for _, err := range []error{probeErr, frameErr} {
 			if !errors.Is(err, ErrRefused) || strings.Contains(err.Error(), "/dev/fd") {
 				t.Errorf("%s: %v", name, err)
@@ -122,7 +122,7 @@ func TestPlaylistsAndRubbishAreRefused(t *testing.T) {
 
 func TestSoundAloneHasNoFrame(t *testing.T) {
 	t.Parallel()
-	if _, err := Frame(t.Context(), open(t, encode(t, "song.wav", "sine=d=1")), 0); !errors.Is(err, ErrRefused) {
+	if _, err := Frame(t.Context(), open(t, encode(t, "song.wav", "sine=d=1")), 0, 1920, ""); !errors.Is(err, ErrRefused) {
 		t.Errorf("got %v", err)
 	}
 }

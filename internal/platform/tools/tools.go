@@ -19,7 +19,7 @@ type Tool struct {
 
 // The programs that Alcove uses when they are there.
 var (
-	FFmpeg  = Tool{"ffmpeg", "Takes a picture from each film and episode that has no artwork."}
+	FFmpeg  = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, and takes pictures from videos."}
 	FFprobe = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
 )
 

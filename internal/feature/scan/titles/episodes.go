@@ -38,7 +38,7 @@ func (g *grouping) addEpisode(file *File) {
 	season := g.addSeason(show, showDirectory, seasonNumber)
 	g.offerShowFrame(show, file, described)
 	if len(numbers) == 0 {
-		holding := g.episodeHolding(file, nth(described, 0), true)
+		holding := g.episodeHolding(show, file, nth(described, 0), true)
 		title := cmp.Or(name.Title, name.AirDate, text(file.entry().Stem()))
 		holding.say(metadata.FileName, metadata.Title, title)
 		if name.AirDate != "" {
@@ -51,7 +51,7 @@ func (g *grouping) addEpisode(file *File) {
 	}
 	titles := episodeTitles(name.Title, file.Facts, len(numbers))
 	for i, n := range numbers {
-		holding := g.episodeHolding(file, nth(described, i), len(numbers) == 1)
+		holding := g.episodeHolding(show, file, nth(described, i), len(numbers) == 1)
 		holding.say(metadata.FileName, metadata.Title, cmp.Or(titles[i], "Episode "+strconv.Itoa(n)))
 		holding.say(metadata.FileName, metadata.EpisodeNumber, strconv.Itoa(n))
 		if len(numbers) > 1 {
@@ -74,15 +74,17 @@ func (g *grouping) addShow(file *File, name filename.Name) (*Title, *Directory) 
 	if called == "" {
 		return nil, nil
 	}
-	show, isNew := g.title(nil, file.Kind, catalog.Show, fold.Key(called)+catalog.KeyVariant+whole(name.Year))
+	var said Evidence
+	said.sayAll(metadata.Sidecar, described)
+	if fold.Key(file.Facts.Series) == fold.Key(called) {
+		said.say(metadata.Tags, metadata.Title, file.Facts.Series)
+	}
+	said.say(metadata.FileName, metadata.Title, withColon(called))
+	said.say(metadata.FileName, metadata.Year, whole(name.Year))
+	said.sayIDs(metadata.FileName, name.IDs)
+	show, isNew := g.namesake(file.Kind, catalog.Show, fold.Key(called)+catalog.KeyVariant+whole(name.Year), &said)
 	if isNew {
-		show.sayAll(metadata.Sidecar, described)
-		if fold.Key(file.Facts.Series) == fold.Key(called) {
-			show.say(metadata.Tags, metadata.Title, file.Facts.Series)
-		}
-		show.say(metadata.FileName, metadata.Title, withColon(called))
-		show.say(metadata.FileName, metadata.Year, whole(name.Year))
-		show.sayIDs(metadata.FileName, name.IDs)
+		show.Evidence = said
 		g.offerFolderPictures(&show.Evidence, home)
 	}
 	return show, home
@@ -192,11 +194,15 @@ func episodeTitles(named string, tags *format.Facts, count int) []string {
 
 // episodeHolding gathers an episode's evidence. Tags describe the whole file, so
 // of a file that holds several episodes only the rating is taken.
-func (g *grouping) episodeHolding(file *File, described *format.Facts, alone bool) Holding {
+func (g *grouping) episodeHolding(show *Title, file *File, described *format.Facts, alone bool) Holding {
 	holding := Holding{File: file}
 	holding.sayAll(metadata.Sidecar, described)
 	if alone {
-		holding.sayAll(metadata.Tags, videoTags(file))
+		tags := videoTags(file)
+		if fold.Key(tags.Title) == fold.Key(show.value(metadata.Title)) {
+			tags.Title = ""
+		}
+		holding.sayAll(metadata.Tags, tags)
 	}
 	holding.say(metadata.Tags, metadata.ContentRating, file.Facts.ContentRating)
 	g.offerOwnPictures(&holding.Evidence, file)

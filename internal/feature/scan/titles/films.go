@@ -3,6 +3,8 @@ package titles
 import (
 	"cmp"
 	"path"
+	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
@@ -76,6 +78,10 @@ func (g *grouping) addFilm(file *File) {
 			holding.saySeries(metadata.Sidecar, described.Series, nil)
 		}
 		if tags := videoTags(file); name.Part == 0 || usable(name.Title) == "" {
+			// A title with no other tag beside it is most often the disc's label or an editor's default.
+			if name.Year != 0 && tags.Description == "" && len(tags.Genres)+len(tags.Credits) == 0 && fold.Key(tags.Title) != fold.Key(name.Title) && usable(name.Title) != "" {
+				tags.Title = ""
+			}
 			holding.sayAll(metadata.Tags, tags)
 		}
 		g.offerNamesakes(&holding.Evidence, file)
@@ -93,7 +99,7 @@ func (g *grouping) addFilm(file *File) {
 		return
 	}
 	g.setVideoEdition(file, name)
-	film, _ := g.title(nil, file.Kind, catalog.Movie, filmKey(title, name.Year))
+	film, _ := g.namesake(file.Kind, catalog.Movie, filmKey(title, name.Year), &holding.Evidence)
 	film.Holdings = append(film.Holdings, holding)
 }
 
@@ -109,12 +115,31 @@ func (g *grouping) setVideoEdition(file *File, name filename.Name) {
 	if name.Edition != "" {
 		file.Edition.Order += specialEdition
 	}
-	if name.Part > 0 {
+	if dvd := dvdFile.FindStringSubmatch(file.Name); dvd != nil {
+		g.setDVDEdition(file, dvd[1], dvd[2])
+	} else if name.Part > 0 {
 		file.PartOrder = name.Part
 		file.Edition.Key = strings.Join([]string{
 			g.placeKey(g.homePath()), fold.Key(name.Edition), file.Facts.Container, whole(file.Facts.Width),
 		}, "|")
 	}
+}
+
+var dvdFile = regexp.MustCompile(`(?i)^(VTS_\d\d|VIDEO_TS)(?:_(\d))?\.VOB$`)
+
+// setDVDEdition chains the files of a DVD's title set. The largest set is the film, and file 0 of each is a menu.
+func (g *grouping) setDVDEdition(file *File, set, part string) {
+	if file.PartOrder, _ = strconv.Atoi(part); file.PartOrder == 0 {
+		file.Edition = catalog.Edition{Extra: true, Title: "Disc menu"}
+		return
+	}
+	var size int64
+	for _, entry := range g.Media {
+		if strings.HasPrefix(strings.ToUpper(entry.Name), strings.ToUpper(set)) {
+			size += entry.Size
+		}
+	}
+	file.Edition.Key, file.Edition.Order = g.placeKey(g.Path)+"|"+strings.ToUpper(set), -int(size>>10)
 }
 
 // home returns the directory of the title whose files are here: this one, or the

@@ -45,7 +45,7 @@ func (g *grouping) addReading(files []*File) {
 		}
 		g.offerNamesakes(&said, best)
 		g.offerNamed(&said, artwork.Cover, home, coverNames...)
-		title, _ := g.title(nil, best.Kind, t, key)
+		title, _ := g.namesake(best.Kind, t, key, &said)
 		for _, file := range formats {
 			g.offerOwnPictures(&said, file)
 			file.Edition = catalog.Edition{Order: formatOrder(file)}

@@ -35,7 +35,8 @@ type Title struct {
 	Kind library.Kind
 	Type catalog.Type
 	// Key is how the same Work is found again, from this or another directory.
-	Key string
+	Key      string
+	Identity Identity
 	// Evidence is the directory's: what its files say together.
 	Evidence
 	Holdings []Holding

@@ -2,6 +2,7 @@ package titles
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
@@ -109,5 +110,11 @@ func (g *grouping) addTrack(album *Title, t *track, byNumberAlone bool) {
 		key += "|" + fold.Key(t.title()) + "|" + fold.Key(first(t.artists()))
 	}
 	song, _ := g.title(album, t.file.Kind, catalog.Track, key)
+	// With no number to go by, two interludes differ only in length, where one song in two formats does not.
+	const sameLengthWithin = 3
+	if seconds := t.file.Facts.DurationSeconds; t.number() == nil && len(song.Holdings) > 0 &&
+		math.Abs(song.Holdings[0].File.Facts.DurationSeconds-seconds) > sameLengthWithin {
+		song, _ = g.title(album, t.file.Kind, catalog.Track, key+"|"+whole(int(seconds)))
+	}
 	song.Holdings = append(song.Holdings, holding)
 }

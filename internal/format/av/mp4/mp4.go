@@ -42,8 +42,10 @@ type reader struct {
 }
 
 // Parse reads a file that Matches. Its container is "m4a" if it has no video, and otherwise "mp4" or "mov".
-func Parse(f *av.File) error {
-	r := reader{File: f}
+func Parse(f *av.File) error { return (&reader{File: f}).parse() }
+
+func (r *reader) parse() error {
+	f := r.File
 	isQuickTime := !f.Has(4, "ftyp") || f.Has(8, "qt  ")
 	movie := r.find(av.Span{End: f.Size}, "moov")
 	if movie.Len() == 0 {

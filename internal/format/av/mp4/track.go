@@ -12,9 +12,9 @@ import (
 
 type track struct {
 	format.Stream
-	id               uint64
-	timescale, ticks uint64
-	sampleTable      av.Span
+	id                 uint64
+	timescale, ticks   uint64
+	sampleTable, edits av.Span
 	// chapterTracks and forcedTracks are the ids of tracks that serve this one.
 	chapterTracks, forcedTracks []uint64
 	protected                   bool
@@ -50,6 +50,8 @@ func (r *reader) readTrack(span av.Span) {
 			t.readHeader(r.Head(body, 96))
 		case "mdia":
 			r.readMedia(&t, body)
+		case "edts":
+			t.edits = r.find(body, "elst")
 		case "tref":
 			t.chapterTracks = trackIDs(r.Head(r.find(body, "chap"), 32))
 			t.forcedTracks = trackIDs(r.Head(r.find(body, "forc"), 32))

@@ -1,7 +1,8 @@
-package browse
+package shelf
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // Contents is what there is to play or read.
@@ -20,9 +22,10 @@ type Contents struct {
 
 // Edition is one version, format or extra of a title.
 type Edition struct {
-	ID      db.ID   `json:"id"`
-	Title   *string `json:"title"`
-	IsExtra bool    `json:"is_extra"`
+	ID       db.ID     `json:"id"`
+	Title    *string   `json:"title"`
+	IsExtra  bool      `json:"is_extra"`
+	Chapters []Chapter `json:"chapters" doc:"Across all its files."`
 }
 
 // File is one media file of a title.
@@ -53,9 +56,23 @@ type File struct {
 type Chapter struct {
 	Title        string  `json:"title"`
 	StartSeconds float64 `json:"start_seconds"`
+	FileID       db.ID   `json:"file_id"`
+	Index        int     `json:"index" doc:"Within that file, counted from 0."`
+	Renamed      bool    `json:"renamed"`
 }
 
-func contentsOf(read db.Reader, work db.ID) (Contents, error) {
+// File returns the file with that id, or the first if id is nil.
+func (c Contents) File(id *db.ID) (File, error) {
+	for _, file := range c.Files {
+		if id == nil || file.ID == *id {
+			return file, nil
+		}
+	}
+	return File{}, problem.Invalid("That file is not one of this title's.")
+}
+
+// ContentsOf returns a Work's editions, files and chapters.
+func ContentsOf(read db.Reader, work db.ID) (Contents, error) {
 	c := Contents{Editions: []Edition{}, Files: []File{}, Chapters: []Chapter{}}
 	var elapsed float64
 	err := read.Query(`
@@ -71,7 +88,7 @@ func contentsOf(read db.Reader, work db.ID) (Contents, error) {
 		LEFT JOIN main.media_inspection_holds h ON h.asset_id = a.id
 		WHERE o.work_id = ?1
 		ORDER BY e.is_extra, e.sort_order, e.title, e.id, a.part_order, d.path, a.file_name`, work).Each(func(row db.Row) error {
-		var e Edition
+		e := Edition{Chapters: []Chapter{}}
 		f := File{Streams: []format.Stream{}, TextTracks: []catalog.TextTrack{}}
 		err := row.Scan(&e.ID, &e.Title, &e.IsExtra, &f.ID, &f.Name, &f.Container, &f.SizeBytes, &f.DurationSeconds,
 			&f.WorkStartSeconds, &f.WorkEndSeconds, &f.Pages, &f.Width, &f.Height, db.JSON(&f.Streams), db.JSON(&f.ReplayGain),
@@ -102,12 +119,15 @@ func contentsOf(read db.Reader, work db.ID) (Contents, error) {
 
 func addTextTracks(read db.Reader, files map[db.ID]*File, ids []db.ID) error {
 	return read.Query(`
-		SELECT asset_id, id, kind, language, title, forced, hearing_impaired FROM text_tracks
+		SELECT asset_id, id, kind, language, title, forced, hearing_impaired, EXISTS (
+			SELECT 1 FROM main.text_track_rejections r
+			WHERE (r.asset_id, r.kind, r.provider, r.source_id) = (t.asset_id, t.kind, 'file', t.file_name))
+		FROM text_tracks t
 		WHERE asset_id IN (SELECT unhex(value) FROM json_each(?)) ORDER BY asset_id, file_name`, db.IDs(ids)).
 		Each(func(row db.Row) error {
 			var file db.ID
 			var t catalog.TextTrack
-			if err := row.Scan(&file, &t.ID, &t.Kind, &t.Language, &t.Title, &t.Forced, &t.HearingImpaired); err != nil {
+			if err := row.Scan(&file, &t.ID, &t.Kind, &t.Language, &t.Title, &t.Forced, &t.HearingImpaired, &t.Rejected); err != nil {
 				return err
 			}
 			files[file].TextTracks = append(files[file].TextTracks, t)
@@ -115,32 +135,53 @@ func addTextTracks(read db.Reader, files map[db.ID]*File, ids []db.ID) error {
 		})
 }
 
-// addChapters lays the files' marks on one timeline. In an audiobook, a part
-// that has none is a chapter itself.
+// addChapters lays the marks of each edition's files on one timeline. In an
+// audiobook, a part that has none is a chapter itself.
 func (c *Contents) addChapters(read db.Reader, ids []db.ID) error {
 	marks := map[db.ID][]Chapter{}
 	err := read.Query(`
-		SELECT asset_id, title, start_ms / 1000.0 FROM media_asset_chapters
-		WHERE asset_id IN (SELECT unhex(value) FROM json_each(?)) ORDER BY asset_id, chapter_index`, db.IDs(ids)).
-		Each(func(row db.Row) error {
-			var file db.ID
-			var mark Chapter
-			err := row.Scan(&file, &mark.Title, &mark.StartSeconds)
-			marks[file] = append(marks[file], mark)
-			return err
-		})
-	inParts := len(c.Files) > 1 && c.Files[1].EditionID == c.Files[0].EditionID
-	for _, file := range c.Files {
-		if file.EditionID != c.Editions[0].ID || c.Editions[0].IsExtra {
-			break
+		SELECT a.id, coalesce(m.chapter_index, 0), coalesce(o.title, m.title), m.start_ms / 1000.0, o.title IS NOT NULL, m.asset_id IS NOT NULL
+		FROM json_each(?) wanted CROSS JOIN media_assets a ON a.id = unhex(wanted.value)
+		LEFT JOIN main.media_asset_chapters m ON m.asset_id = a.id
+		LEFT JOIN main.audiobook_chapter_title_overrides o ON o.asset_id = a.id AND o.chapter_index = coalesce(m.chapter_index, 0)
+		ORDER BY wanted.key, m.chapter_index`, db.IDs(ids)).Each(func(row db.Row) error {
+		var mark Chapter
+		var marked bool
+		err := row.Scan(&mark.FileID, &mark.Index, &mark.Title, &mark.StartSeconds, &mark.Renamed, &marked)
+		if !marked {
+			part := c.partTitle(mark.FileID)
+			if part == "" {
+				return err
+			}
+			mark.Title = cmp.Or(mark.Title, part)
 		}
-		if len(marks[file.ID]) == 0 && inParts && file.partTitle != "" {
-			marks[file.ID] = []Chapter{{Title: file.partTitle}}
-		}
-		for _, mark := range marks[file.ID] {
-			title := cmp.Or(mark.Title, "Chapter "+strconv.Itoa(len(c.Chapters)+1))
-			c.Chapters = append(c.Chapters, Chapter{title, file.StartSeconds + mark.StartSeconds})
+		marks[mark.FileID] = append(marks[mark.FileID], mark)
+		return err
+	})
+	for i := range c.Editions {
+		edition := &c.Editions[i]
+		for _, file := range c.Files {
+			if file.EditionID != edition.ID {
+				continue
+			}
+			for _, mark := range marks[file.ID] {
+				mark.Title = cmp.Or(mark.Title, "Chapter "+strconv.Itoa(len(edition.Chapters)+1))
+				mark.StartSeconds += file.StartSeconds
+				edition.Chapters = append(edition.Chapters, mark)
+			}
 		}
 	}
+	if !c.Editions[0].IsExtra {
+		c.Chapters = c.Editions[0].Chapters
+	}
 	return err
+}
+
+// partTitle is empty for a file that is a whole edition.
+func (c *Contents) partTitle(id db.ID) string {
+	file, _ := c.File(&id) // it is one of ours
+	if !slices.ContainsFunc(c.Files, func(other File) bool { return other.EditionID == file.EditionID && other.ID != id }) {
+		return ""
+	}
+	return file.partTitle
 }

@@ -1,18 +1,21 @@
-package browse
+package playlists
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // Playlist is tracks in an order of someone's choosing.
 type Playlist struct {
 	ID         db.ID   `json:"id"`
 	Title      string  `json:"title"`
+	Own        bool    `json:"own" doc:"Yours to change. The others are M3U files in the library's folders."`
 	WorkCount  int     `json:"work_count"`
 	ArtworkIDs []db.ID `json:"artwork_ids" doc:"The first four covers in it."`
 }
@@ -23,19 +26,22 @@ func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
 	all := []Playlist{}
 	seen := map[db.ID]bool{}
 	err := read.Query(`
-		SELECT c.id, c.title, coalesce(w.artwork_id, album.artwork_id)
+		SELECT c.id, c.title, c.id IN (SELECT collection_id FROM profile_playlists), coalesce(w.artwork_id, album.artwork_id)
 		FROM collections c
-		CROSS JOIN collection_items i ON i.collection_id = c.id
-		CROSS JOIN works w ON w.id = i.work_id
-		LEFT JOIN works album ON album.id = w.parent_id
+		LEFT JOIN collection_items i ON i.collection_id = c.id
+		LEFT JOIN main.works w ON w.id = i.work_id
+		LEFT JOIN main.works album ON album.id = w.parent_id
 		WHERE c.collection_type = 'Playlist' AND (?1 IS NULL OR c.id = ?1)
 		ORDER BY c.sort_title, c.id, i.sort_order`, id).Each(func(row db.Row) error {
-		var p Playlist
+		p := Playlist{ArtworkIDs: []db.ID{}}
 		var cover db.ID
-		err := row.Scan(&p.ID, &p.Title, &cover)
+		err := row.Scan(&p.ID, &p.Title, &p.Own, &cover)
 		if len(all) == 0 || all[len(all)-1].ID != p.ID {
 			all = append(all, p)
 			clear(seen)
+		}
+		if cover.IsZero() { // the playlist is empty
+			return err
 		}
 		last := &all[len(all)-1]
 		if last.WorkCount++; !seen[cover] && len(last.ArtworkIDs) < coversShown {
@@ -57,19 +63,24 @@ func listPlaylists(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 // PlaylistDetail is all that a playlist's page shows besides its tracks.
 type PlaylistDetail struct {
 	Playlist
-	Unresolved []string `json:"unresolved" doc:"The entries of its file that match no track, as written. Empty except for administrators."`
+	Unresolved []string `json:"unresolved" doc:"The entries of its file that match no track, as written. Of a file in the folders, only administrators are told."`
 }
 
-func getPlaylist(ctx context.Context, call *access.Call, in *byID) (d PlaylistDetail, err error) {
-	if in.ID.IsZero() {
-		return d, db.ErrNoRows
+func getPlaylist(ctx context.Context, call *access.Call, in *access.ByID) (PlaylistDetail, error) {
+	return detail(call.Read(ctx), in.ID)
+}
+
+func detail(read db.Reader, id db.ID) (d PlaylistDetail, err error) {
+	found, err := playlists(read, id)
+	if err != nil || len(found) == 0 || id.IsZero() {
+		return d, cmp.Or(err, problem.ErrNotFound)
 	}
-	if d.Playlist, err = only(playlists(call.Read(ctx), in.ID)); err != nil {
-		return d, err
-	}
-	d.Unresolved, err = db.Column[string](call.Read(ctx).Query(`
-		SELECT entry.value FROM playlist_files p CROSS JOIN json_each(p.unresolved) entry
-		WHERE p.collection_id = ? AND entry.type = 'text' ORDER BY entry.key`, in.ID))
+	d.Playlist = found[0]
+	d.Unresolved, err = db.Column[string](read.Query(`
+		SELECT entry.value FROM (
+			SELECT unresolved FROM playlist_files WHERE collection_id = ?1
+			UNION ALL SELECT unresolved FROM profile_playlists WHERE collection_id = ?1) p
+		CROSS JOIN json_each(p.unresolved) entry WHERE entry.type = 'text' ORDER BY entry.key`, id))
 	return d, err
 }
 

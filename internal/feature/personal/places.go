@@ -1,0 +1,78 @@
+package personal
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/progress"
+	"github.com/alcove-library/alcove/internal/core/shelf"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+)
+
+// PlaceReport is a place, and how the person came to it.
+type PlaceReport struct {
+	progress.Report
+	Sitting *Sitting `json:"sitting,omitempty" doc:"Without it, time played is worked out from one report to the next."`
+}
+
+func getProgress(ctx context.Context, call *access.Call, in *access.ByID) (progress.Progress, error) {
+	return progress.Get(call.WithUnmatched().Read(ctx), in.ID)
+}
+
+func (p routes) putProgress(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body PlaceReport
+}) (saved progress.Progress, err error) {
+	var begun *entry
+	err = call.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
+		before, err := shelf.Get(tx, in.ID)
+		if err != nil {
+			return err
+		}
+		if err := progress.Save(tx, call.Profile.ID, in.ID, in.Body.Report); err != nil {
+			return err
+		}
+		if saved, err = progress.Get(tx, in.ID); err != nil || !in.Body.HasPlace() {
+			return err
+		}
+		begun, err = recordSitting(tx, call, before, saved, in.Body)
+		return err
+	})
+	if err == nil {
+		p.keepCover(ctx, call, begun)
+	}
+	return saved, err
+}
+
+func listEarlierPlaces(ctx context.Context, call *access.Call, in *struct {
+	access.ByID
+	httpx.Paging
+}) (page httpx.Page[progress.Progress], err error) {
+	read := call.WithUnmatched().Read(ctx)
+	if _, err := progress.Get(read, in.ID); err != nil {
+		return page, err
+	}
+	places, err := progress.History(read, in.ID)
+	if err != nil {
+		return page, err
+	}
+	return httpx.PageOf(in.Paging, places, func(p progress.Progress) string { return fmt.Sprint(p.UpdatedAt.UnixMilli(), p.Percent) })
+}
+
+// ReadingStatistics is how much one person has read one title.
+type ReadingStatistics struct {
+	TotalSeconds float64    `json:"total_seconds"`
+	SessionCount int        `json:"session_count"`
+	LastOpenedAt *time.Time `json:"last_opened_at"`
+}
+
+func getReadingStatistics(ctx context.Context, call *access.Call, in *access.ByID) (s ReadingStatistics, err error) {
+	err = call.WithUnmatched().Read(ctx).Query(`
+		SELECT s.total_seconds, s.session_count, s.last_opened_at
+		FROM works w LEFT JOIN reader_statistics s ON s.work_id = w.id WHERE w.id = ?`, in.ID).
+		Scan(&s.TotalSeconds, &s.SessionCount, &s.LastOpenedAt)
+	return s, err
+}

@@ -1,0 +1,181 @@
+package playlists
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+)
+
+const maxSongs = 20_000
+
+var errTooLong = problem.Invalid("A playlist may hold %d songs.", maxSongs)
+
+// NewPlaylist is a playlist to be made.
+type NewPlaylist struct {
+	Title   string  `json:"title" maxLength:"200"`
+	WorkIDs []db.ID `json:"work_ids,omitempty" doc:"Songs, or albums for all of theirs."`
+}
+
+// PlaylistChange replaces what it names.
+type PlaylistChange struct {
+	Title   *string  `json:"title,omitempty" maxLength:"200"`
+	WorkIDs *[]db.ID `json:"work_ids,omitempty" doc:"All its songs, in order. Any that is out of your sight for now keeps its place."`
+}
+
+// PlaylistAddition is what to put at a playlist's end.
+type PlaylistAddition struct {
+	WorkIDs []db.ID `json:"work_ids" minItems:"1" doc:"Songs, or albums for all of theirs."`
+}
+
+func createPlaylist(ctx context.Context, call *access.Call, in *struct{ Body NewPlaylist }) (d PlaylistDetail, err error) {
+	err = call.Write(ctx, func(tx *db.Tx) error {
+		songs, err := songsOf(tx, in.Body.WorkIDs)
+		if err == nil {
+			d, err = create(tx, call.Profile.ID, in.Body.Title, songs, []string{})
+		}
+		return err
+	})
+	return d, err
+}
+
+func create(tx *db.Tx, owner db.ID, title string, songs []db.ID, unresolved []string) (PlaylistDetail, error) {
+	id, err := save(tx, db.ID{}, title, songs)
+	if err != nil {
+		return PlaylistDetail{}, err
+	}
+	tx.Exec(`INSERT INTO profile_playlists VALUES (?, ?, ?)`, id, owner, db.JSON(unresolved))
+	return detail(tx, id)
+}
+
+func save(tx *db.Tx, id db.ID, title string, songs []db.ID) (db.ID, error) {
+	switch title = strings.Join(strings.Fields(title), " "); {
+	case title == "":
+		return id, problem.Invalid("A playlist needs a name.")
+	case len(songs) > maxSongs:
+		return id, errTooLong
+	}
+	return catalog.SavePlaylist(tx, id, title, songs), nil
+}
+
+// songsOf puts each album's songs in its place.
+func songsOf(read db.Reader, works []db.ID) (songs []db.ID, err error) {
+	if len(works) > maxSongs {
+		return nil, errTooLong
+	}
+	covered := map[int]bool{}
+	err = read.Query(`
+		SELECT wanted.key, song.id FROM json_each(?) wanted
+		CROSS JOIN works song ON song.id = unhex(wanted.value) OR song.parent_id = unhex(wanted.value)
+		WHERE +song.work_type = 'track' ORDER BY wanted.key, song.ordinal_sort, song.sort_title`, db.IDs(works)).Each(func(row db.Row) error {
+		var index int
+		var song db.ID
+		err := row.Scan(&index, &song)
+		if songs, covered[index] = append(songs, song), true; len(songs) > maxSongs {
+			return errTooLong
+		}
+		return err
+	})
+	for i := 0; err == nil && i < len(works); i++ {
+		if !covered[i] {
+			err = problem.Invalid("Item %d is not a song or an album in your library. Nothing was changed.", i+1)
+		}
+	}
+	return songs, err
+}
+
+// slot is one place in a playlist, whether or not its owner can see the song just now.
+type slot struct {
+	song    db.ID
+	visible bool
+}
+
+// edit gives change the playlist's title and slots, and saves what it returns.
+func edit(ctx context.Context, call *access.Call, id db.ID, change func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error)) (d PlaylistDetail, err error) {
+	err = call.Write(ctx, func(tx *db.Tx) error {
+		title, err := ownTitle(tx, id)
+		if err != nil {
+			return err
+		}
+		slots, err := db.Collect(tx.Query(`
+			SELECT i.work_id, EXISTS (SELECT 1 FROM works WHERE id = i.work_id) FROM main.collection_items i
+			WHERE i.collection_id = ? ORDER BY i.sort_order`, id), func(s *slot) []any { return []any{&s.song, &s.visible} })
+		if err != nil {
+			return err
+		}
+		title, songs, err := change(tx, title, slots)
+		if err != nil {
+			return err
+		}
+		if _, err := save(tx, id, title, songs); err != nil {
+			return err
+		}
+		d, err = detail(tx, id)
+		return err
+	})
+	return d, err
+}
+
+func ownTitle(read db.Reader, id db.ID) (title string, err error) {
+	var own bool
+	err = read.Query(`
+		SELECT title, id IN (SELECT collection_id FROM profile_playlists) FROM collections WHERE id = ? AND collection_type = 'Playlist'`, id).
+		Scan(&title, &own)
+	if err == nil && !own {
+		err = problem.Conflict("This playlist is an M3U file in the library's folders, which Alcove does not change. Make a copy of your own.")
+	}
+	return title, err
+}
+
+func songsIn(slots []slot) (songs []db.ID) {
+	for _, s := range slots {
+		songs = append(songs, s.song)
+	}
+	return songs
+}
+
+func changePlaylist(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body PlaylistChange
+}) (PlaylistDetail, error) {
+	return edit(ctx, call, in.ID, func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error) {
+		title = *cmp.Or(in.Body.Title, &title)
+		if in.Body.WorkIDs == nil {
+			return title, songsIn(slots), nil
+		}
+		wanted, err := songsOf(tx, *in.Body.WorkIDs)
+		var songs []db.ID
+		for _, s := range slots {
+			if !s.visible {
+				songs = append(songs, s.song)
+			} else if len(wanted) > 0 {
+				songs, wanted = append(songs, wanted[0]), wanted[1:]
+			}
+		}
+		return title, append(songs, wanted...), err
+	})
+}
+
+func addPlaylistItems(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body PlaylistAddition
+}) (PlaylistDetail, error) {
+	return edit(ctx, call, in.ID, func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error) {
+		added, err := songsOf(tx, in.Body.WorkIDs)
+		return title, append(songsIn(slots), added...), err
+	})
+}
+
+func deletePlaylist(ctx context.Context, call *access.Call, in *access.ByID) error {
+	return call.Write(ctx, func(tx *db.Tx) error {
+		_, err := ownTitle(tx, in.ID)
+		if err == nil {
+			catalog.DeletePlaylist(tx, in.ID)
+		}
+		return err
+	})
+}
