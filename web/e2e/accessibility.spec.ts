@@ -28,7 +28,16 @@ test('the browsing screens', async ({ page, library }) => {
   const book = await library.first('book', (work) => work.series && work.credits.length > 0)
   await library.setProgress(book.id, { percent: 30 })
   await library.setProgress((await library.first('movie')).id, { finished: true })
-  const paths = ['/', '/watch', '/read?state=finished', '/collections', '/search?q=the', '/nowhere']
+  const paths = [
+    '/',
+    '/watch',
+    '/read?state=finished',
+    '/collections',
+    '/search?q=the',
+    '/nowhere',
+    '/listen?view=artists',
+    '/you/preferences',
+  ]
   for (const path of [...paths, `/series/${book.series.id}`, `/people/${book.credits[0].person_id}`]) {
     await page.goto(path)
     await check(page, path)

@@ -9,13 +9,11 @@ import {
 import { lazy, type ReactNode } from 'react'
 import { flag, localPath, oneOf, parseSearch, type RawSearch, stringifySearch, text } from './address'
 import { sessionQuery, setupQuery, workQuery } from './api/queries'
-import type { Area, WorkType } from './api/types'
+import type { Activity, Area, WorkType } from './api/types'
 import { workTypes } from './catalog/words'
 import { AreaPage } from './features/browse/AreaPage'
 import { parseAreaSearch } from './features/browse/areaSearch'
-import { CollectionsPage } from './features/browse/CollectionsPage'
 import { PersonPage } from './features/browse/PersonPage'
-import { PlaylistPage } from './features/browse/PlaylistPage'
 import { SeriesPage } from './features/browse/SeriesPage'
 import { TitlePage } from './features/browse/title/TitlePage'
 import { HomePage } from './features/home/HomePage'
@@ -72,8 +70,9 @@ const setupFolders = createRoute({
   component: lazyRouteComponent(() => import('./features/scan/SetupFoldersPage'), 'SetupFoldersPage'),
 })
 
-function parseOpening(raw: RawSearch): { edition?: string; restart?: boolean } {
-  return { edition: text(raw.edition), restart: flag(raw.restart) }
+function parseOpening(raw: RawSearch): { edition?: string; restart?: boolean; at?: number } {
+  const at = Number.parseFloat(String(raw.at))
+  return { edition: text(raw.edition), restart: flag(raw.restart), at: at >= 0 ? at : undefined }
 }
 
 const play = createRoute({
@@ -82,8 +81,8 @@ const play = createRoute({
   validateSearch: parseOpening,
   component: function Play(): ReactNode {
     const { workId } = play.useParams()
-    const { edition, restart } = play.useSearch()
-    return <WatchPage key={workId} workId={workId} editionId={edition} fromStart={restart} />
+    const { edition, restart, at } = play.useSearch()
+    return <WatchPage key={workId} workId={workId} editionId={edition} fromStart={restart} at={at} />
   },
 })
 
@@ -129,6 +128,13 @@ function settingsPart<Path extends string>(path: Path, name: keyof Awaited<Retur
   })
 }
 
+const loadOwnPages = () => import('./features/personal/pages')
+const you = createRoute({ ...inShell, path: 'you', component: lazyRouteComponent(loadOwnPages, 'YouPage') })
+const inYou = (name: keyof Awaited<ReturnType<typeof loadOwnPages>>) => ({
+  getParentRoute: () => you,
+  component: lazyRouteComponent(loadOwnPages, name),
+})
+
 const pages = [
   createRoute({
     ...inShell,
@@ -139,7 +145,12 @@ const pages = [
   areaRoute('watch'),
   areaRoute('listen'),
   areaRoute('read'),
-  createRoute({ ...inShell, path: 'collections', validateSearch: parseType, component: CollectionsPage }),
+  createRoute({
+    ...inShell,
+    path: 'collections',
+    validateSearch: parseType,
+    component: lazyRouteComponent(() => import('./features/browse/CollectionsPage'), 'CollectionsPage'),
+  }),
   createRoute({
     ...inShell,
     path: 'search',
@@ -164,8 +175,31 @@ const pages = [
     component: TitlePage,
   }),
   createRoute({ ...inShell, path: 'series/$seriesId', component: SeriesPage }),
-  createRoute({ ...inShell, path: 'playlists/$playlistId', component: PlaylistPage }),
+  createRoute({
+    ...inShell,
+    path: 'playlists/$playlistId',
+    component: lazyRouteComponent(() => import('./features/playlists/PlaylistPage'), 'PlaylistPage'),
+  }),
   createRoute({ ...inShell, path: 'people/$personId', validateSearch: parseType, component: PersonPage }),
+  you.addChildren([
+    createRoute({
+      getParentRoute: () => you,
+      path: '/',
+      beforeLoad: () => {
+        throw redirect({ to: '/you/my-list', replace: true })
+      },
+    }),
+    createRoute({ ...inYou('MarkedPage'), path: 'my-list' }),
+    createRoute({ ...inYou('MarkedPage'), path: 'liked' }),
+    createRoute({
+      ...inYou('ActivityPage'),
+      path: 'activity',
+      validateSearch: (raw: RawSearch): { kind?: Activity['kind'] } => ({
+        kind: oneOf(raw.kind, ['watch', 'listen', 'read', 'my_list']),
+      }),
+    }),
+    createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
+  ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
     settingsPart('problems', 'Problems'),

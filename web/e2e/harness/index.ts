@@ -37,7 +37,7 @@ export const freshTest = watchful.extend<{ server: Alcove }>({
   baseURL: ({ server }, use) => use(server.url),
 })
 
-/** Tests that share one server, which `start` starts. Each begins signed in, with no progress saved. */
+/** Tests that share one server, which `start` starts. Each begins signed in, with no progress, queue or preferences saved. */
 export function testServing(start: (server: Alcove) => Promise<void>) {
   return watchful.extend<{ library: Library }, { server: Alcove; session: Library }>({
     server: [
@@ -59,7 +59,7 @@ export function testServing(start: (server: Alcove) => Promise<void>) {
     ],
     library: [
       async ({ session }, use) => {
-        await session.clearProgress()
+        await session.reset()
         await use(session)
       },
       { auto: true },
@@ -67,6 +67,22 @@ export function testServing(start: (server: Alcove) => Promise<void>) {
     baseURL: ({ server }, use) => use(server.url),
     storageState: async ({ session }, use) => use(await session.api.storageState()),
   })
+}
+
+/** Runs steps in a browser of its own, which shares nothing with the first but the sign-in. */
+export async function inAnotherBrowser(page: Page, steps: (page: Page) => Promise<void>) {
+  const other = await page
+    .context()
+    .browser()
+    .newContext({ baseURL: new URL(page.url()).origin })
+  try {
+    await other.clearCookies()
+    await other.addCookies(await page.context().cookies())
+    await steps(await other.newPage())
+  } finally {
+    await other.clearCookies()
+    await other.close()
+  }
 }
 
 /** Tests on `alcove demo`. */

@@ -65,7 +65,14 @@ export class Library {
     return this.send('PUT', `works/${id}/progress`, update)
   }
 
-  async clearProgress() {
+  /** Puts back what would change how the next test's pages start. */
+  async reset() {
+    await this.send('PUT', 'queue', { entries: [], current: 0, repeat: 'off', shuffled: false })
+    await this.send('PATCH', 'preferences', {
+      hero: { enabled: true, slide_count: 5, watch: true, read: true, listen: true, continued_only: false },
+      languages: { audio: '', subtitles: '', hearing_impaired: false },
+      grids: ['watch', 'read', 'listen'].map((grid) => ({ grid, sort: 'title' })),
+    })
     for (const { id, progress } of await this.works({ type: playable })) {
       if (progress) await this.setProgress(id, { finished: false })
     }

@@ -82,6 +82,18 @@ export class Alcove {
     if (signal === 'SIGKILL') throw new Error(`alcove did not stop when asked.\n${this.#stderr}`)
   }
 
+  /** How many programs the server is running. */
+  async children(): Promise<number> {
+    const listed = await promisify(execFile)('pgrep', ['-P', String(this.#process?.pid)]).catch((error) => {
+      if (error.code !== 1) throw error // 1 means that there are none
+    })
+    return listed?.stdout.trim().split('\n').length ?? 0
+  }
+
+  get dataFolder(): string {
+    return join(this.#root, 'data')
+  }
+
   /** Comes back on the same port with the same data. */
   async restart() {
     await this.stop()
@@ -97,7 +109,7 @@ export class Alcove {
       PATH: this.searchPath,
       HOME: this.home,
       TMPDIR: this.#root,
-      ALCOVE_DATA: join(this.#root, 'data'),
+      ALCOVE_DATA: this.dataFolder,
     }
   }
 

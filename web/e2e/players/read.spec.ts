@@ -1,5 +1,6 @@
+import { readFileSync } from 'node:fs'
 import { expect, expectAccessible, phone } from '../harness'
-import { bookFrame, pagesOnScreen, scrub, slider, swipe, textOnScreen, turnPage } from './screen'
+import { bookFrame, choose, pagesOnScreen, scrub, slider, swipe, textOnScreen, turnPage } from './screen'
 import { test } from './shelf'
 
 test('a book turns by keys, contents and slider, and ends', async ({ page, library }) => {
@@ -12,7 +13,7 @@ test('a book turns by keys, contents and slider, and ends', async ({ page, libra
   await page.mouse.click(500, 400)
   expect(await turnPage(page, () => page.keyboard.press('ArrowLeft'))).toBe(opening)
 
-  await page.getByRole('button', { name: 'Contents' }).click()
+  await page.getByRole('button', { name: 'Contents and marks' }).click()
   await expectAccessible(page)
   expect(await turnPage(page, () => page.getByRole('option', { name: 'Midnight' }).click())).toContain(
     'Lamp 2.1 ',
@@ -45,6 +46,8 @@ test("text size and theme override a book's own, and are remembered", async ({ p
   await page.getByRole('button', { name: 'Text and theme' }).click()
   await page.getByRole('button', { name: 'Larger text' }).click({ clickCount: 3, delay: 50 })
   await expect(await text()).toHaveCSS('font-size', '25.2px')
+  await page.getByLabel('Typeface').selectOption('Sans serif')
+  await page.getByLabel('Line spacing').selectOption('Wide')
   for (const theme of ['Paper', 'Sepia', 'Night']) {
     await page.getByText(theme, { exact: true }).click()
     await expectAccessible(page)
@@ -52,8 +55,93 @@ test("text size and theme override a book's own, and are remembered", async ({ p
 
   await page.reload()
   await expect(await text()).toHaveCSS('font-size', '25.2px')
+  await expect(await text()).toHaveCSS('font-family', /sans-serif/)
+  await expect(await text()).toHaveCSS('line-height', '46.62px')
   await expect(await text()).toHaveCSS('color', 'rgb(246, 241, 233)')
   await expectAccessible(page)
+})
+
+test('a book is searched, bookmarked and highlighted, and the notes are saved as Markdown', async ({
+  page,
+  library,
+}) => {
+  const book = await library.first('book', 'Numbered Lamps')
+  await page.goto(`/open/${book.id}`)
+  await textOnScreen(page)
+  const ribbon = page.getByRole('button', { name: 'Bookmark this page' })
+  await ribbon.click()
+  await expect(ribbon).toHaveAttribute('aria-pressed', 'true')
+
+  await page.getByRole('button', { name: 'Search this book' }).click()
+  await page.getByLabel('Words').fill('LAMP 2.133 ')
+  await expect(page.getByRole('status')).toHaveText('1 match')
+  await expectAccessible(page)
+  const match = page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: /Midnight/ })
+  expect(await turnPage(page, () => match.click())).toContain('Lamp 2.133 ')
+  await expect(ribbon).toHaveAttribute('aria-pressed', 'false')
+
+  const words = (await bookFrame(page)).getByText('Lamp 2.133 was')
+  await words.evaluate(({ firstChild: text }) => getSelection().setBaseAndExtent(text, 0, text, 18))
+  await page.getByRole('button', { name: 'Highlight in green' }).click()
+  const drawn = page.locator('g[fill="#6cc57c"] rect')
+  await expect(drawn).toBeVisible()
+  const box = await drawn.boundingBox()
+  await page.mouse.click(box.x + 5, box.y + 5)
+  await page.getByLabel('Note').fill('The lamp that matters')
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+
+  await page.reload()
+  await textOnScreen(page)
+  const show = async (part: string) => {
+    await page.getByRole('button', { name: 'Contents and marks' }).click()
+    await page.getByRole('radio', { name: part }).click()
+  }
+  await show('Highlights')
+  const download = page.waitForEvent('download')
+  await page.getByRole('link', { name: 'Save as Markdown' }).click()
+  expect(readFileSync(await (await download).path(), 'utf8')).toContain(
+    '## Midnight\n\n> Lamp 2.133 was lit\n\nThe lamp that matters\n',
+  )
+  await page.getByRole('button', { name: /The lamp that matters/ }).click()
+  await expect(drawn).toBeInViewport()
+  await show('Bookmarks')
+  await page.getByRole('button', { name: /^\d+% Dusk/ }).click()
+  await expect.poll(() => textOnScreen(page)).toContain('Lamp 1.1 ')
+  await ribbon.click()
+  await expect(ribbon).toHaveAttribute('aria-pressed', 'false')
+
+  await page.getByRole('button', { name: 'Next page' }).click()
+  await page.keyboard.press('Escape')
+  await expect(page.getByText(/sec in \d+ sittings?/)).toBeVisible()
+})
+
+test('a webtoon is one strip that loads as it is scrolled, and keeps its place', async ({
+  page,
+  library,
+}) => {
+  const comic = await library.first('comic', 'More Panels')
+  await page.goto(`/open/${comic.id}`)
+  await choose(page, 'Page layout', 'Top to bottom')
+  const picture = (number: number) => page.getByRole('img', { name: `Page ${number}`, exact: true })
+  await expect(picture(5)).toBeVisible()
+  await expect(picture(8)).toHaveCount(0)
+  const [first, second] = [await picture(1).boundingBox(), await picture(2).boundingBox()]
+  expect(second.y).toBe(first.y + first.height)
+  await expectAccessible(page)
+
+  await picture(5).evaluate((element) => element.scrollIntoView())
+  await expect(picture(8)).toBeVisible()
+  await page.getByRole('button', { name: 'Bookmark this page' }).click()
+  await page.getByRole('button', { name: 'Back', exact: true }).click()
+  await page.getByRole('button', { name: 'Continue reading' }).click()
+  await expect(picture(5)).toBeInViewport({ ratio: 0.6 })
+  await page.keyboard.press('Home')
+  await expect(picture(1)).toBeInViewport()
+  await page.getByRole('button', { name: 'Bookmarks' }).click()
+  await page.getByRole('button', { name: /^\d+% Page 5/ }).click()
+  await expect(picture(5)).toBeInViewport({ ratio: 0.6 })
 })
 
 test('an FB2 book keeps its letters and its loose entities', async ({ page, library }) => {

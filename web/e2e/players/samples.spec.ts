@@ -9,7 +9,8 @@ import { bookFrame, pagesOnScreen, scrub, slider, sliderValue, textOnScreen } fr
 
 const folder = resolve(import.meta.dirname, '../../../../shared/samples')
 const listing = join(folder, 'expected.jsonl')
-const formats = /\.(mp3|flac|m4a|m4b|ogg|opus|wav|mp4|mkv|webm|epub|mobi|azw3|fb2|cbz|cbr|cb7|pdf)$/i
+const formats =
+  /\.(mp3|flac|m4a|m4b|ogg|opus|wav|aiff?|wma|ape|wv|aac|mp4|mkv|webm|avi|mov|wmv|ts|mpg|epub|mobi|azw3|fb2|cbz|cbr|cb7|pdf)$/i
 const lines = existsSync(listing) ? readFileSync(listing, 'utf8').trim().split('\n') : []
 const samples = lines
   .map((line): { path: string; kind: string; whole?: boolean; expect: { encrypted?: boolean } } =>
@@ -47,54 +48,28 @@ async function find(library: Library, path: string): Promise<Found | undefined> 
   return (await catalogue).find(({ file }) => file.name === basename(path) && file.size_bytes === size)
 }
 
-/** Asks a bare media element, so that the answer owes nothing to Alcove's players. */
-function canDecode(page: Page, tag: 'audio' | 'video', { id }: MediaFile): Promise<boolean> {
-  return page.evaluate(
-    ([tag, id]) =>
-      new Promise<boolean>((answer) => {
-        const media = Object.assign(document.createElement(tag), { muted: true, src: `/stream/files/${id}` })
-        media.ontimeupdate = () => {
-          if (media.currentTime === 0) return
-          media.pause()
-          answer(!(media instanceof HTMLVideoElement) || media.videoWidth > 0)
-        }
-        media.play().catch(() => answer(false))
-        media.onerror = () => answer(false)
-      }),
-    [tag, id] as const,
-  )
-}
-
 async function expectToPlay(page: Page, library: Library, { work, file }: Found) {
-  const tag = work.type === 'track' || work.type === 'audiobook' ? 'audio' : 'video'
   // A saved place picks this file from among the title's parts and editions.
   await library.setProgress(work.id, { position_seconds: file.start_seconds + 0.01, file_id: file.id })
   await page.goto(`/titles/${work.type === 'track' ? work.parent_id : work.id}`)
-  const decodable = await canDecode(page, tag, file)
+  const asked = page.waitForRequest((request) => request.url().includes(`stream/files/${file.id}`))
   // Some samples last under a second, so playing is recorded as it happens.
   const played = await page.evaluateHandle(() => {
-    const sources = new Set<string>()
+    const heard = { any: false }
     const record = ({ target }: Event) => {
-      const { played, currentSrc } = target as HTMLMediaElement
-      if (played.length > 0 && played.end(0) > played.start(0)) sources.add(currentSrc)
+      const { played } = target as HTMLMediaElement
+      heard.any ||= played.length > 0 && played.end(0) > played.start(0)
     }
     document.addEventListener('timeupdate', record, true)
-    return sources
+    return heard
   })
   await page
     .getByRole('main')
     .getByRole('button', { name: /^(Resume|Continue)/ })
     .click()
-  const heard = () => played.evaluate((sources) => [...sources].join())
-  if (decodable) return expect.poll(heard).toContain(file.id)
-
-  test.info().annotations.push({ type: 'undecodable', description: file.name })
-  const anotherFormat = async () => {
-    const sources = await heard()
-    return work.files.some(({ id }) => sources.includes(id))
-  }
-  const refusal = page.getByRole('alert').filter({ hasText: 'This browser cannot play' })
-  await expect.poll(async () => (await refusal.isVisible()) || anotherFormat()).toBe(true)
+  await asked
+  await expect.poll(() => played.evaluate(({ any }) => any)).toBe(true)
+  await expect(page.getByRole('alert')).toBeHidden()
 }
 
 async function expectToOpen(page: Page, { work, file }: Found) {

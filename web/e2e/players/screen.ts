@@ -111,3 +111,41 @@ export function pagesOnScreen(page: Page): Promise<number[]> {
       .map((picture) => Number(picture.alt.replace('Page ', ''))),
   )
 }
+
+/** The subtitles that are on screen. */
+export function linesShown(video: Locator): Promise<(string | null)[]> {
+  return video.evaluate(({ textTracks }: HTMLVideoElement) =>
+    [...textTracks]
+      .filter(({ mode }) => mode === 'showing')
+      .flatMap(({ activeCues }) => [...(activeCues ?? [])] as VTTCue[])
+      .map((cue) => cue.getCueAsHTML().textContent),
+  )
+}
+
+/** Listens to an element, and gives a function that tells the loudest pitch in hertz, to the nearest ten. */
+export async function listenTo(media: Locator): Promise<() => Promise<number>> {
+  const ear = await media.evaluateHandle((element: HTMLMediaElement) => {
+    const context = new AudioContext()
+    const analyser = new AnalyserNode(context, { fftSize: 16_384, smoothingTimeConstant: 0 })
+    context.createMediaElementSource(element).connect(analyser).connect(context.destination)
+    return analyser
+  })
+  return () =>
+    ear.evaluate((analyser) => {
+      const levels = new Float32Array(analyser.frequencyBinCount)
+      analyser.getFloatFrequencyData(levels)
+      return (
+        10 *
+        Math.round(
+          (levels.indexOf(Math.max(...levels)) * analyser.context.sampleRate) / analyser.fftSize / 10,
+        )
+      )
+    })
+}
+
+/** Chooses from a player's menu by keyboard, which also wakes controls that have faded. */
+export async function choose(page: Page, menu: string, item: string | RegExp) {
+  await page.getByRole('button', { name: menu, exact: true }).press('Enter')
+  await page.getByRole('menu').getByText(item).click()
+  await expect(page.getByRole('menu')).toBeHidden()
+}

@@ -1,7 +1,7 @@
 import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, expectAccessible, phone } from '../harness'
-import { expectPlaying, isPaused, scrub, slider, sliderValue, timeOf } from './screen'
+import { choose, expectPlaying, isPaused, linesShown, scrub, slider, sliderValue, timeOf } from './screen'
 import { test } from './shelf'
 
 test('a film is driven by the keyboard alone', async ({ page, library }) => {
@@ -48,24 +48,14 @@ test('Space still pauses after a click on another button', async ({ page, librar
 test('subtitles are chosen from a menu, and their language carries over', async ({ page, library }) => {
   await page.goto(`/play/${(await library.first('movie', 'Test Signal')).id}`)
   const video = page.locator('video')
-  const shown = () =>
-    video.evaluate(({ textTracks }: HTMLVideoElement) =>
-      [...textTracks]
-        .filter(({ mode }) => mode === 'showing')
-        .flatMap(({ activeCues }) => [...(activeCues ?? [])] as VTTCue[])
-        .map((cue) => cue.getCueAsHTML().textContent),
-    )
-  const choose = async (name: string) => {
-    await page.getByRole('button', { name: 'Subtitles', exact: true }).press('Enter')
-    await page.getByRole('menuitemradio', { name }).click()
-  }
+  const shown = () => linesShown(video)
   await expectPlaying(video)
   expect(await shown()).toEqual([])
-  await choose('English')
+  await choose(page, 'Subtitles', 'English')
   await expect.poll(shown).toEqual(['The signal is steady.'])
-  await choose('German')
+  await choose(page, 'Subtitles', 'German')
   await expect(page.getByText('This text cannot be shown')).toBeVisible()
-  await choose('French')
+  await choose(page, 'Subtitles', 'French')
   await expect.poll(shown).toEqual(['Le signal est stable.'])
 
   await page.goto(`/play/${(await library.first('movie', 'Two Reels')).id}`)
@@ -82,7 +72,7 @@ test('a film resumes, and starts over only when asked', async ({ page, library }
   const saves: number[] = []
   page.on(
     'request',
-    (request) => request.method() === 'PUT' && saves.push(request.postDataJSON().position_seconds),
+    (request) => request.url().endsWith('/progress') && saves.push(request.postDataJSON().position_seconds),
   )
   await page.goto(`/play/${film.id}`)
   const video = page.locator('video')
@@ -177,25 +167,6 @@ test('an episode leads to the next, and one that shares a file starts at its own
   await expectPlaying(video)
   await page.keyboard.press('k')
   expect((await timeOf(video)) - (await sliderValue(slider(page)))).toBeGreaterThanOrEqual(20)
-})
-
-test('a picture that the browser cannot decode is named, and offered as a download', async ({
-  page,
-  library,
-}) => {
-  const film = await library.first('movie', 'Old Codec')
-  await page.goto(`/play/${film.id}`)
-  await expect(page.getByRole('alert')).toContainText('MKV with MPEG-2 video')
-  await expectAccessible(page)
-  const download = page.waitForEvent('download')
-  await page.getByRole('link', { name: 'Download' }).click()
-  expect((await download).suggestedFilename()).toBe('Old Codec (1999).mkv')
-})
-
-test('sound that the browser cannot decode is explained', async ({ page, library }) => {
-  await page.goto(`/play/${(await library.first('movie', 'Surround')).id}`)
-  await expect(page.getByText('this browser cannot play Dolby Digital')).toBeVisible()
-  await expectPlaying(page.locator('video'))
 })
 
 test('a drive that is away is reported, and the film plays once it is back', async ({

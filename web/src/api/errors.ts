@@ -18,6 +18,10 @@ export class ApiError extends Error {
       if (location?.startsWith('body.') && message) this.fields[location.slice('body.'.length)] = message
     }
   }
+
+  static async of(response: Response): Promise<ApiError> {
+    return new ApiError(response.status, await response.json().catch(() => undefined))
+  }
 }
 
 function fallbackMessage(status: number): string {
@@ -32,4 +36,9 @@ export function hasStatus(error: unknown, status: number): boolean {
 
 export function errorMessage(error: unknown): string {
   return error instanceof Error && error.message ? error.message : 'Something went wrong.'
+}
+
+/** Whether the server has said no, so that asking again is pointless. */
+export function isRefusal(error: unknown): boolean {
+  return error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429
 }

@@ -8,6 +8,11 @@ export const keys = {
   session: ['session'],
   setup: ['setup'],
   scan: ['scan'],
+  preferences: ['preferences'],
+  queue: ['queue'],
+  bookmarks: (id: string) => ['bookmarks', id],
+  readerBookmarks: (id: string) => ['reader-bookmarks', id],
+  highlights: (id: string) => ['highlights', id],
   serverFolders: (path: string | undefined) => ['server-folders', path],
   artwork: (id: string) => ['artwork', id],
 
@@ -30,5 +35,10 @@ export const keys = {
   series: (id: string) => ['catalog', 'series', id],
   seriesList: (scope: object) => ['catalog', 'series-list', scope],
   person: (id: string) => ['catalog', 'person', id],
+  people: (scope: object) => ['catalog', 'people', scope],
+  genres: (scope: object) => ['catalog', 'genres', scope],
+  activity: (part: string) => ['catalog', 'activity', part],
+  earlierPlaces: (id: string) => ['catalog', 'earlier-places', id],
+  readingStatistics: (id: string) => ['catalog', 'reading-statistics', id],
   search: (query: object) => ['catalog', 'search', query],
 } as const

@@ -4,6 +4,44 @@
  */
 
 export interface paths {
+    "/api/v1/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List what you have watched, listened to and read */
+        get: operations["list-activity"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a person's history
+         * @description For administrators.
+         */
+        delete: operations["delete-activity"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/activity/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Add up your last 30 days */
+        get: operations["summarise-activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/artwork/{id}": {
         parameters: {
             query?: never;
@@ -16,6 +54,42 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/bookmark-packs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Remove a pack */
+        delete: operations["delete-bookmark-pack"];
+        options?: never;
+        head?: never;
+        /** Show or hide a pack's bookmarks */
+        patch: operations["change-bookmark-pack"];
+        trace?: never;
+    };
+    "/api/v1/bookmarks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change a bookmark */
+        put: operations["put-bookmark"];
+        post?: never;
+        /** Delete a bookmark */
+        delete: operations["delete-bookmark"];
         options?: never;
         head?: never;
         patch?: never;
@@ -50,6 +124,43 @@ export interface paths {
         };
         /** Follow what happens */
         get: operations["stream-events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/files/{id}/chapters/{index}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Rename a chapter, leaving the file as it is
+         * @description For curators and administrators.
+         */
+        put: operations["rename-chapter"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/files/{id}/playback": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find the best way to play a video */
+        get: operations["plan-playback"];
         put?: never;
         post?: never;
         delete?: never;
@@ -117,6 +228,41 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/genres": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the genres, with a few covers of each */
+        get: operations["list-genres"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/highlights/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Delete a highlight and its note */
+        delete: operations["delete-highlight"];
+        options?: never;
+        head?: never;
+        /** Change a highlight's colour or note */
+        patch: operations["change-highlight"];
         trace?: never;
     };
     "/api/v1/home": {
@@ -190,6 +336,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/people": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the people credited, such as the artists of albums */
+        get: operations["list-people"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/people/{id}": {
         parameters: {
             query?: never;
@@ -207,6 +370,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/playlist-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a playlist from an M3U file */
+        post: operations["import-playlist"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/playlists": {
         parameters: {
             query?: never;
@@ -217,7 +397,8 @@ export interface paths {
         /** List the playlists */
         get: operations["list-playlists"];
         put?: never;
-        post?: never;
+        /** Make a playlist */
+        post: operations["create-playlist"];
         delete?: never;
         options?: never;
         head?: never;
@@ -235,10 +416,12 @@ export interface paths {
         get: operations["get-playlist"];
         put?: never;
         post?: never;
-        delete?: never;
+        /** Delete your playlist */
+        delete: operations["delete-playlist"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Rename your playlist, or replace its songs */
+        patch: operations["change-playlist"];
         trace?: never;
     };
     "/api/v1/playlists/{id}/items": {
@@ -248,11 +431,65 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a playlist's tracks */
+        /** List a playlist's songs */
         get: operations["list-playlist-items"];
+        put?: never;
+        /** Add songs or albums to your playlist */
+        post: operations["add-playlist-items"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your preferences */
+        get: operations["get-preferences"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        /** Change your preferences */
+        patch: operations["change-preferences"];
+        trace?: never;
+    };
+    "/api/v1/queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your queue */
+        get: operations["get-queue"];
+        /** Replace your queue */
+        put: operations["put-queue"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reader-bookmarks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Take a bookmark out */
+        delete: operations["delete-reader-bookmark"];
         options?: never;
         head?: never;
         patch?: never;
@@ -447,6 +684,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/text-tracks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Mark subtitles or lyrics as wrong
+         * @description For curators and administrators.
+         */
+        patch: operations["change-text-track"];
+        trace?: never;
+    };
     "/api/v1/tools": {
         parameters: {
             query?: never;
@@ -501,6 +758,77 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/bookmark-packs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the packs that you have added to a title */
+        get: operations["list-bookmark-packs"];
+        put?: never;
+        /** Add a pack to a title */
+        post: operations["import-bookmark-pack"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/bookmarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the bookmarks in a video or audiobook */
+        get: operations["list-bookmarks"];
+        put?: never;
+        /** Bookmark a moment or a scene */
+        post: operations["add-bookmark"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/highlights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your highlights in a book */
+        get: operations["list-highlights"];
+        put?: never;
+        /** Highlight a passage */
+        post: operations["add-highlight"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /** Put a title on My list, like it or rate it */
+        patch: operations["change-marks"];
+        trace?: never;
+    };
     "/api/v1/works/{id}/progress": {
         parameters: {
             query?: never;
@@ -512,6 +840,75 @@ export interface paths {
         get: operations["get-progress"];
         /** Save your place in a title */
         put: operations["put-progress"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/progress/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the places that you have jumped away from */
+        get: operations["list-earlier-places"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/reader-bookmarks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your bookmarks in a book or comic */
+        get: operations["list-reader-bookmarks"];
+        put?: never;
+        /** Bookmark a page */
+        post: operations["add-reader-bookmark"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/reading-statistics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get how long you have read a title */
+        get: operations["get-reading-statistics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/activity/{id}/artwork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the cover that an entry was made with */
+        get: operations["stream-activity-artwork"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -553,6 +950,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/files/{id}/hls/{recipe}/index.m3u8": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a video's HLS playlist */
+        get: operations["stream-hls-playlist"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/files/{id}/hls/{recipe}/init.mp4": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the header of its segments */
+        get: operations["stream-hls-header"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/files/{id}/hls/{recipe}/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a segment */
+        get: operations["stream-hls-segment"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/files/{id}/pages/{number}": {
         parameters: {
             query?: never;
@@ -562,6 +1010,74 @@ export interface paths {
         };
         /** Get a page of a comic or a PDF */
         get: operations["stream-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/files/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a small picture from a video */
+        get: operations["stream-preview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/files/{id}/sound": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a file's sound as FLAC in fragmented MP4 */
+        get: operations["stream-sound"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/files/{id}/subtitles/{stream}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get half a minute of a video's own subtitles as WebVTT */
+        get: operations["stream-subtitles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/playlists/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a playlist as an M3U file */
+        get: operations["export-playlist"];
         put?: never;
         post?: never;
         delete?: never;
@@ -587,13 +1103,190 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/works/{id}/bookmark-pack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your own and everyone's bookmarks as a pack */
+        get: operations["export-bookmark-pack"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/works/{id}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get all the files of a title as a zip */
+        get: operations["download-work"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/works/{id}/highlights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get your highlights as Markdown */
+        get: operations["export-highlights"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Activity: {
+            device: string;
+            /** Format: date-time */
+            ended_at: string;
+            finished: boolean;
+            has_artwork: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "watch" | "listen" | "read" | "my_list";
+            /** @description Shared by songs less than 30 minutes apart with nothing else between. */
+            music_session_id: string | null;
+            /** @description A song's album. */
+            parent_title: string | null;
+            /**
+             * Format: double
+             * @description The furthest point reached.
+             */
+            percent: number | null;
+            /** Format: double */
+            played_seconds: number;
+            /** Format: date-time */
+            started_at: string;
+            /** @description The episode, author or artist. */
+            subtitle: string | null;
+            /** @description For an episode, its show's. */
+            title: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+            /** @description Null once the title has left the library. */
+            work_id: string | null;
+            /** Format: int64 */
+            year: number | null;
+        };
+        ActivityDeleted: {
+            /**
+             * Format: int64
+             * @description Entries that the caller could see; 0 for another person's.
+             */
+            count: number;
+        };
+        ActivitySummary: {
+            listen: components["schemas"]["ActivityTotal"];
+            read: components["schemas"]["ActivityTotal"];
+            watch: components["schemas"]["ActivityTotal"];
+        };
+        ActivityTotal: {
+            /**
+             * Format: int64
+             * @description On how many days, in UTC.
+             */
+            days: number;
+            /**
+             * Format: int64
+             * @description How many different titles were finished.
+             */
+            finished: number;
+            /** Format: double */
+            seconds: number;
+        };
+        Bookmark: {
+            chapter_title: string | null;
+            description?: string;
+            /** @description Null if the file that it was made on has gone, when it serves for any edition. */
+            edition_id: string | null;
+            /**
+             * Format: double
+             * @description Makes it a scene.
+             */
+            end_seconds?: number;
+            /** @description For everyone who sees the title. Only an administrator makes or changes such a one. */
+            global?: boolean;
+            id: string;
+            note?: string;
+            /** @description Set if it comes from a pack, when it cannot be changed. */
+            pack_name: string | null;
+            /**
+             * Format: double
+             * @description Counted as in a title's progress.
+             */
+            position_seconds: number;
+        };
+        BookmarkDraft: {
+            description?: string;
+            /**
+             * Format: double
+             * @description Makes it a scene.
+             */
+            end_seconds?: number;
+            /** @description For everyone who sees the title. Only an administrator makes or changes such a one. */
+            global?: boolean;
+            note?: string;
+            /**
+             * Format: double
+             * @description Counted as in a title's progress.
+             */
+            position_seconds: number;
+        };
+        BookmarkPack: {
+            /** @description It was made on another cut, and fitted to this one by chapter. */
+            aligned: boolean;
+            author: string | null;
+            /** Format: int64 */
+            count: number;
+            enabled: boolean;
+            id: string;
+            /** Format: date-time */
+            imported_at: string;
+            name: string;
+            source_edition: string | null;
+            /** Format: double */
+            source_running_time_seconds: number | null;
+        };
+        BookmarkPackChange: {
+            enabled: boolean;
+        };
         Chapter: {
+            file_id: string;
+            /**
+             * Format: int64
+             * @description Within that file, counted from 0.
+             */
+            index: number;
+            renamed: boolean;
             /** Format: double */
             start_seconds: number;
+            title: string;
+        };
+        ChapterRenaming: {
+            /** @description Empty goes back to the file's own. */
             title: string;
         };
         Credentials: {
@@ -623,6 +1316,8 @@ export interface components {
             work_id: string;
         };
         Edition: {
+            /** @description Across all its files. */
+            chapters: components["schemas"]["Chapter"][];
             id: string;
             is_extra: boolean;
             title: string | null;
@@ -724,7 +1419,7 @@ export interface components {
             /** Format: date-time */
             last_scanned_at: string | null;
             /** @description Null for a mixed folder, whose files are sorted by what they are. */
-            library_id: string;
+            library_id: string | null;
             /**
              * Format: int64
              * @description Files that have gone, and are waited for for 90 days.
@@ -748,6 +1443,50 @@ export interface components {
             /** @description An absolute path on the server. */
             path: string;
         };
+        Genre: {
+            artwork_ids: string[];
+            name: string;
+        };
+        Grid: {
+            /** @enum {string} */
+            grid: "watch" | "read" | "listen" | "my-list" | "liked";
+            /** @enum {string} */
+            sort: "added" | "title" | "year" | "played";
+        };
+        Hero: {
+            /** @description Only titles that have been started. */
+            continued_only: boolean;
+            enabled: boolean;
+            listen: boolean;
+            read: boolean;
+            /** Format: int64 */
+            slide_count: number;
+            watch: boolean;
+        };
+        Highlight: {
+            /** @description A range. */
+            cfi: string;
+            chapter_title?: string;
+            /** @enum {string} */
+            color: "#f5c542" | "#6cc57c" | "#62a8ea" | "#ee7fae";
+            /** Format: date-time */
+            created_at: string;
+            /** @description The file that the cfi is of; the first, when absent. */
+            file_id?: string;
+            id: string;
+            note?: string;
+            /**
+             * Format: double
+             * @description Orders the list, and finds the place in another format.
+             */
+            percent: number;
+            text: string;
+        };
+        HighlightChange: {
+            /** @enum {string} */
+            color?: "#f5c542" | "#6cc57c" | "#62a8ea" | "#ee7fae";
+            note?: string;
+        };
         Home: {
             hero: components["schemas"]["Slide"][];
             /** @description Empty rows are left out. */
@@ -759,6 +1498,34 @@ export interface components {
             /** @example isbn */
             type: string;
             value: string;
+        };
+        ImportedPack: {
+            /** @description It was made on another cut, and fitted to this one by chapter. */
+            aligned: boolean;
+            author: string | null;
+            /** Format: int64 */
+            count: number;
+            enabled: boolean;
+            id: string;
+            /** Format: date-time */
+            imported_at: string;
+            /**
+             * Format: int64
+             * @description How many of its bookmarks have no place in this cut.
+             */
+            left_out: number;
+            name: string;
+            source_edition: string | null;
+            /** Format: double */
+            source_running_time_seconds: number | null;
+        };
+        Languages: {
+            /** @description A language code, or empty for each video's own. */
+            audio: string;
+            /** @description Prefer subtitles that describe sounds. */
+            hearing_impaired: boolean;
+            /** @description A language code; off; or empty for only when they are needed. */
+            subtitles: string;
         };
         Library: {
             /** @enum {string} */
@@ -782,6 +1549,26 @@ export interface components {
         };
         LinkRequest: {
             token: string;
+        };
+        Marks: {
+            liked: boolean;
+            /** @description On My list. */
+            listed: boolean;
+            /**
+             * Format: int64
+             * @description 1 to 5 stars, or 0 for none.
+             */
+            rating: number;
+        };
+        MarksChange: {
+            liked?: boolean;
+            /** @description On My list. */
+            listed?: boolean;
+            /**
+             * Format: int64
+             * @description Stars; 0 takes the rating away.
+             */
+            rating?: number;
         };
         Measure: {
             /**
@@ -808,6 +1595,90 @@ export interface components {
             missing_since: string;
             path: string;
         };
+        NewBookmark: {
+            description?: string;
+            /**
+             * Format: double
+             * @description Makes it a scene.
+             */
+            end_seconds?: number;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            /** @description For everyone who sees the title. Only an administrator makes or changes such a one. */
+            global?: boolean;
+            note?: string;
+            /**
+             * Format: double
+             * @description Counted as in a title's progress.
+             */
+            position_seconds: number;
+        };
+        NewHighlight: {
+            /** @description A range. */
+            cfi: string;
+            chapter_title?: string;
+            /** @enum {string} */
+            color: "#f5c542" | "#6cc57c" | "#62a8ea" | "#ee7fae";
+            /** @description The file that the cfi is of; the first, when absent. */
+            file_id?: string;
+            note?: string;
+            /**
+             * Format: double
+             * @description Orders the list, and finds the place in another format.
+             */
+            percent: number;
+            text: string;
+        };
+        NewPlaylist: {
+            title: string;
+            /** @description Songs, or albums for all of theirs. */
+            work_ids?: string[];
+        };
+        NewQueue: {
+            /**
+             * Format: int64
+             * @description The index of the entry that is playing. The place within it is that title's progress.
+             */
+            current: number;
+            /** @description In playing order. Any that is not a song or an audiobook of yours is left out. */
+            entries: components["schemas"]["NewQueueEntry"][];
+            /** @enum {string} */
+            repeat: "off" | "all" | "one";
+            shuffled: boolean;
+        };
+        NewQueueEntry: {
+            /** Format: int64 */
+            place: number;
+            work_id: string;
+        };
+        NewReaderBookmark: {
+            cfi?: string;
+            /** @description The file that the cfi or page is of; the first, when absent. */
+            file_id?: string;
+            label?: string;
+            /** Format: int64 */
+            page?: number;
+            /**
+             * Format: double
+             * @description Orders the list, and finds the place in another format.
+             */
+            percent: number;
+        };
+        PageActivity: {
+            items: components["schemas"]["Activity"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageBookmark: {
+            items: components["schemas"]["Bookmark"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageBookmarkPack: {
+            items: components["schemas"]["BookmarkPack"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageDuplicate: {
             items: components["schemas"]["Duplicate"][];
             /** @description Null on the last page. */
@@ -815,6 +1686,16 @@ export interface components {
         };
         PageFolder: {
             items: components["schemas"]["Folder"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageGenre: {
+            items: components["schemas"]["Genre"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageHighlight: {
+            items: components["schemas"]["Highlight"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -828,6 +1709,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePerson: {
+            items: components["schemas"]["Person"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PagePlaylist: {
             items: components["schemas"]["Playlist"][];
             /** @description Null on the last page. */
@@ -835,6 +1721,16 @@ export interface components {
         };
         PageProblem: {
             items: components["schemas"]["Problem"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageProgress: {
+            items: components["schemas"]["Progress"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageReaderBookmark: {
+            items: components["schemas"]["ReaderBookmark"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -868,29 +1764,91 @@ export interface components {
         };
         Person: {
             /** @description The cover of one of their titles. */
-            artwork_id: string;
+            artwork_id: string | null;
             id: string;
             name: string;
             /** @description Their most frequent first. */
             roles: string[];
         };
+        PlaceReport: {
+            /**
+             * Format: double
+             * @description How long ago the person was there. A report older than the saved place goes to the history instead.
+             */
+            age_seconds?: number;
+            cfi?: string;
+            /** @description Names the edition in use; the first, when absent. */
+            file_id?: string;
+            /** @description Follows from 99.5 percent when absent. False alone forgets the place. */
+            finished?: boolean;
+            /** Format: int64 */
+            page?: number;
+            /**
+             * Format: double
+             * @description Worked out from the seconds or the page when absent.
+             */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @description Without it, time played is worked out from one report to the next. */
+            sitting?: components["schemas"]["Sitting"];
+        };
+        PlaybackPlan: {
+            /**
+             * Format: int64
+             * @description The index of the sound track that will be heard.
+             */
+            audio: number | null;
+            /**
+             * @description Direct is the file itself. The others are HLS: remux keeps the picture as it is.
+             * @enum {string}
+             */
+            method: "direct" | "remux" | "transcode";
+            /** @description From the server's root, without the first slash. */
+            url: string;
+        };
         Playlist: {
             /** @description The first four covers in it. */
             artwork_ids: string[];
             id: string;
+            /** @description Yours to change. The others are M3U files in the library's folders. */
+            own: boolean;
             title: string;
             /** Format: int64 */
             work_count: number;
+        };
+        PlaylistAddition: {
+            /** @description Songs, or albums for all of theirs. */
+            work_ids: string[];
+        };
+        PlaylistChange: {
+            title?: string;
+            /** @description All its songs, in order. Any that is out of your sight for now keeps its place. */
+            work_ids?: string[];
         };
         PlaylistDetail: {
             /** @description The first four covers in it. */
             artwork_ids: string[];
             id: string;
+            /** @description Yours to change. The others are M3U files in the library's folders. */
+            own: boolean;
             title: string;
-            /** @description The entries of its file that match no track, as written. Empty except for administrators. */
+            /** @description The entries of its file that match no track, as written. Of a file in the folders, only administrators are told. */
             unresolved: string[];
             /** Format: int64 */
             work_count: number;
+        };
+        Preferences: {
+            /** @description Only those whose order has been chosen. */
+            grids: components["schemas"]["Grid"][];
+            hero: components["schemas"]["Hero"];
+            languages: components["schemas"]["Languages"];
+        };
+        PreferencesChange: {
+            /** @description The grids that are not named stay as they are. */
+            grids?: components["schemas"]["Grid"][];
+            hero?: components["schemas"]["Hero"];
+            languages?: components["schemas"]["Languages"];
         };
         Problem: {
             folder_id: string;
@@ -908,7 +1866,7 @@ export interface components {
         Progress: {
             /** @description An EPUB Canonical Fragment Identifier. */
             cfi: string | null;
-            file_id: string;
+            file_id: string | null;
             finished: boolean;
             /**
              * Format: int64
@@ -931,6 +1889,50 @@ export interface components {
              */
             updated_at: string | null;
         };
+        Queue: {
+            /**
+             * Format: int64
+             * @description The index of the entry that is playing. The place within it is that title's progress.
+             */
+            current: number;
+            /** @description In playing order. */
+            entries: components["schemas"]["QueueEntry"][];
+            /** @enum {string} */
+            repeat: "off" | "all" | "one";
+            shuffled: boolean;
+        };
+        QueueEntry: {
+            /**
+             * Format: int64
+             * @description Orders the entries when the queue is not shuffled.
+             */
+            place: number;
+            work: components["schemas"]["Work"];
+        };
+        ReaderBookmark: {
+            cfi?: string;
+            /** Format: date-time */
+            created_at: string;
+            /** @description The file that the cfi or page is of; the first, when absent. */
+            file_id?: string;
+            id: string;
+            label?: string;
+            /** Format: int64 */
+            page?: number;
+            /**
+             * Format: double
+             * @description Orders the list, and finds the place in another format.
+             */
+            percent: number;
+        };
+        ReadingStatistics: {
+            /** Format: date-time */
+            last_opened_at: string | null;
+            /** Format: int64 */
+            session_count: number;
+            /** Format: double */
+            total_seconds: number;
+        };
         ReplayGain: {
             /** Format: double */
             album_gain?: number;
@@ -941,25 +1943,9 @@ export interface components {
             /** Format: double */
             track_peak?: number;
         };
-        Report: {
-            cfi?: string;
-            /** @description Names the edition in use; the first, when absent. */
-            file_id?: string;
-            /** @description Follows from 99.5 percent when absent. False alone forgets the place. */
-            finished?: boolean;
-            /** Format: int64 */
-            page?: number;
-            /**
-             * Format: double
-             * @description Worked out from the seconds or the page when absent.
-             */
-            percent?: number;
-            /** Format: double */
-            position_seconds?: number;
-        };
         Row: {
             /** @enum {string} */
-            id: "continue" | "recently_added" | "watch" | "read" | "listen" | "series";
+            id: "continue" | "next_up" | "my_list" | "recently_added" | "watch" | "read" | "listen" | "series";
             items: components["schemas"]["Work"][];
             series: components["schemas"]["Series"][];
             title: string;
@@ -977,7 +1963,7 @@ export interface components {
             done: number;
             /** Format: int64 */
             failed: number;
-            folder_id: string;
+            folder_id: string | null;
             /** Format: int64 */
             found: number;
             /** Format: int64 */
@@ -1062,6 +2048,15 @@ export interface components {
         SetupState: {
             needed: boolean;
         };
+        Sitting: {
+            /** @description A UUID of the player's choosing, new each time that a title starts. */
+            id: string;
+            /**
+             * Format: double
+             * @description Spent playing or reading in this sitting so far, without pauses and seeks.
+             */
+            played_seconds: number;
+        };
         Slide: {
             description: string | null;
             /** @description In a show or album, the part to carry on with. */
@@ -1101,7 +2096,12 @@ export interface components {
             /** @enum {string} */
             kind: "subtitles" | "lyrics";
             language?: string;
+            /** @description Someone has marked it as wrong, so it is shown only when asked for. */
+            rejected: boolean;
             title?: string;
+        };
+        TextTrackChange: {
+            rejected: boolean;
         };
         Tool: {
             installed: boolean;
@@ -1114,7 +2114,7 @@ export interface components {
             /** Format: date-time */
             added_at: string;
             artwork_id: string;
-            backdrop_id: string;
+            backdrop_id: string | null;
             /** @description Authors, artists or directors. */
             creators: string[];
             /** Format: int64 */
@@ -1125,8 +2125,14 @@ export interface components {
             edition: string | null;
             id: string;
             library_id: string;
+            marks: components["schemas"]["Marks"];
             parent?: components["schemas"]["WorkRef"];
-            parent_id: string;
+            parent_id: string | null;
+            /**
+             * Format: int64
+             * @description How often you have played a song.
+             */
+            play_count: number;
             /**
              * Format: double
              * @description The track, episode or season number, or the place in its Series.
@@ -1146,7 +2152,7 @@ export interface components {
             /** Format: date-time */
             added_at: string;
             artwork_id: string;
-            backdrop_id: string;
+            backdrop_id: string | null;
             /** @description Across all the files of the first edition. */
             chapters: components["schemas"]["Chapter"][];
             content_rating: string | null;
@@ -1169,10 +2175,16 @@ export interface components {
             identifiers: components["schemas"]["Identifier"][];
             language: string | null;
             library_id: string;
+            marks: components["schemas"]["Marks"];
             /** @description The next episode, or the next title of its Series. */
             next?: components["schemas"]["Work"];
             parent?: components["schemas"]["WorkRef"];
-            parent_id: string;
+            parent_id: string | null;
+            /**
+             * Format: int64
+             * @description How often you have played a song.
+             */
+            play_count: number;
             /**
              * Format: double
              * @description The track, episode or season number, or the place in its Series.
@@ -1210,6 +2222,103 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "list-activity": {
+        parameters: {
+            query?: {
+                kind?: "watch" | "listen" | "read" | "my_list";
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageActivity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-activity": {
+        parameters: {
+            query: {
+                /** @description Your own, when absent. */
+                profile?: string;
+                /** @description Entries that began before this time go. Places, marks and play counts stay. */
+                before: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActivityDeleted"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "summarise-activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActivitySummary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-artwork": {
         parameters: {
             query?: never;
@@ -1229,6 +2338,134 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Measure"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-bookmark-pack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-bookmark-pack": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BookmarkPackChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BookmarkPack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BookmarkDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bookmark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -1293,6 +2530,81 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "rename-chapter": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description The chapter's index within this file. */
+                index: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChapterRenaming"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "plan-playback": {
+        parameters: {
+            query?: {
+                /** @description What the player can decode, with commas: containers such as mp4 and mkv, codecs by ffmpeg's names, h264_10 and hevc_10 for ten bits, and dolby_vision. */
+                supports?: string[];
+                /** @description The most lines to send. The original, when absent. */
+                quality?: 1080 | 720 | 480;
+                /** @description The index of a sound track. The main one, when absent. */
+                audio?: number;
+                /** @description The index of picture subtitles to burn in. */
+                burn?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaybackPlan"];
                 };
             };
             /** @description Error */
@@ -1422,6 +2734,106 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-genres": {
+        parameters: {
+            query?: {
+                /** @description Several may be given, with commas. */
+                type?: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+                library?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageGenre"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-highlight": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-highlight": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HighlightChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Highlight"];
+                };
             };
             /** @description Error */
             default: {
@@ -1566,6 +2978,42 @@ export interface operations {
             };
         };
     };
+    "list-people": {
+        parameters: {
+            query?: {
+                /** @description Several may be given, with commas. */
+                type?: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+                library?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePerson"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-person": {
         parameters: {
             query?: never;
@@ -1584,6 +3032,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Person"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "import-playlist": {
+        parameters: {
+            query?: {
+                /** @description Used unless the file names the playlist itself. */
+                title?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "audio/x-mpegurl": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaylistDetail"];
                 };
             };
             /** @description Error */
@@ -1630,6 +3114,39 @@ export interface operations {
             };
         };
     };
+    "create-playlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPlaylist"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaylistDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-playlist": {
         parameters: {
             query?: never;
@@ -1640,6 +3157,70 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaylistDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-playlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-playlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaylistChange"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -1684,6 +3265,192 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageWork"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-playlist-items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlaylistAddition"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PlaylistDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreferencesChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Queue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "put-queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewQueue"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-reader-bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -2141,6 +3908,39 @@ export interface operations {
             };
         };
     };
+    "change-text-track": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextTrackChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-tools": {
         parameters: {
             query?: {
@@ -2192,6 +3992,8 @@ export interface operations {
                 genre?: string;
                 decade?: number;
                 state?: "unstarted" | "in_progress" | "finished";
+                /** @description My list, or your likes, of any type. */
+                marked?: "listed" | "liked";
                 /** @description Only titles with a file that could not be identified, which are otherwise left out. */
                 unmatched?: boolean;
                 /** @description By position within a parent, Series or folder, else by title, when absent. */
@@ -2256,6 +4058,256 @@ export interface operations {
             };
         };
     };
+    "list-bookmark-packs": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBookmarkPack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "import-bookmark-pack": {
+        parameters: {
+            query?: {
+                /** @description Names the edition; the first, when absent. */
+                file?: string;
+                /** @description Add it although nothing shows that it is for this title, which is otherwise a 409. */
+                anyway?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedPack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-bookmarks": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBookmark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewBookmark"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Bookmark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-highlights": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageHighlight"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-highlight": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewHighlight"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Highlight"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MarksChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Marks"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-progress": {
         parameters: {
             query?: never;
@@ -2298,7 +4350,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Report"];
+                "application/json": components["schemas"]["PlaceReport"];
             };
         };
         responses: {
@@ -2309,6 +4361,173 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-earlier-places": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-reader-bookmarks": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageReaderBookmark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-reader-bookmark": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewReaderBookmark"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReaderBookmark"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-reading-statistics": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadingStatistics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-activity-artwork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
                 };
             };
             /** @description Error */
@@ -2390,6 +4609,107 @@ export interface operations {
             };
         };
     };
+    "stream-hls-playlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description As in the url that the file's playback route gives. */
+                recipe: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.apple.mpegurl": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-hls-header": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description As in the url that the file's playback route gives. */
+                recipe: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-hls-segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @description As in the url that the file's playback route gives. */
+                recipe: string;
+                /** @description Counted from 0. */
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-page": {
         parameters: {
             query?: never;
@@ -2423,6 +4743,141 @@ export interface operations {
             };
         };
     };
+    "stream-preview": {
+        parameters: {
+            query?: {
+                /** @description A second of the file. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-sound": {
+        parameters: {
+            query?: {
+                /** @description The second to start at, which becomes the reply's second 0. */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "audio/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-subtitles": {
+        parameters: {
+            query?: {
+                /** @description A second of the file. */
+                at?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                /** @description Its index. The reply has the lines that start in the same half minute as the given second. */
+                stream: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/vtt": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-playlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "audio/x-mpegurl": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-text-track": {
         parameters: {
             query?: never;
@@ -2441,6 +4896,106 @@ export interface operations {
                 };
                 content: {
                     "text/vtt": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-bookmark-pack": {
+        parameters: {
+            query?: {
+                /** @description Names the edition; the first, when absent. */
+                file?: string;
+                /** @description The pack's name; "Bookmarks" when absent. */
+                name?: string;
+                /** @description Nobody is named unless it is given. */
+                author?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "download-work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-highlights": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/markdown; charset=utf-8": unknown;
                 };
             };
             /** @description Error */

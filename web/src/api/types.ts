@@ -2,6 +2,13 @@ import type { components, paths } from './schema.gen'
 
 type Schemas = components['schemas']
 
+export type Activity = Schemas['Activity']
+export type Bookmark = Schemas['Bookmark']
+export type Highlight = Schemas['Highlight']
+export type Languages = Schemas['Languages']
+export type PlaybackPlan = Schemas['PlaybackPlan']
+export type Preferences = Schemas['Preferences']
+export type ReaderBookmark = Schemas['ReaderBookmark']
 export type Chapter = Schemas['Chapter']
 export type Credit = Schemas['Credit']
 export type Edition = Schemas['Edition']

@@ -38,6 +38,7 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
   let behind = missedEvents
 
   const refreshScan = () => void client.invalidateQueries({ queryKey: keys.scan })
+  const refreshQueue = () => void client.invalidateQueries({ queryKey: keys.queue })
   const refreshCatalog = throttle(() => {
     // Restarting a fetch every time would starve a long list; joining it could miss the last change.
     if (client.isFetching({ queryKey: keys.catalog }) > 0) refreshCatalog.call()
@@ -52,8 +53,11 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     source = new EventSource(serverUrl('api/v1/events'))
     for (const name of catalogEvents) source.addEventListener(name, refreshCatalog.call)
     for (const name of scanEvents) source.addEventListener(name, refreshAll)
+    source.addEventListener('queue.changed', refreshQueue)
     source.onopen = () => {
-      if (behind) refreshAll()
+      if (!behind) return
+      refreshAll()
+      refreshQueue()
     }
     source.onerror = () => {
       behind = true

@@ -3,5 +3,9 @@ import { sessionQuery } from './queries'
 
 export function useSession() {
   const session = useQuery(sessionQuery).data ?? null
-  return { session, isAdministrator: session?.role === 'administrator' }
+  return {
+    session,
+    isAdministrator: session?.role === 'administrator',
+    mayCurate: Boolean(session && session.role !== 'consumer'),
+  }
 }

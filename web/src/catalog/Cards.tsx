@@ -22,7 +22,7 @@ export function titleLink(work: Work) {
   } as const
 }
 
-function Caption({ title, note }: { title: string; note: string }) {
+export function Caption({ title, note }: { title: string; note: string }) {
   return (
     <span className={styles.caption}>
       <span className={styles.title} title={title}>

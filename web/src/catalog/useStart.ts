@@ -8,6 +8,8 @@ import { useReportError } from '../ui/Toasts'
 export interface StartOptions {
   edition?: string
   restart?: boolean
+  /** A second to start at, counted as the server does. */
+  at?: number
 }
 
 /** Plays or opens any title in the way that suits its type, from where it was left. */
@@ -30,7 +32,7 @@ export function useStart() {
       case 'comic':
         return navigate({ to: '/open/$workId', ...target })
       case 'audiobook':
-        return listen.playAudiobook(work, options.restart ? 0 : undefined)
+        return listen.playAudiobook(work, options.restart ? 0 : options.at, options.edition)
       case 'track':
         return work.parent_id ? playAlbum(work.parent_id, work.id) : listen.playTracks([work], 0)
       case 'album':

@@ -1,4 +1,5 @@
 import { Download, FileWarning } from 'lucide-react'
+import type { ReactNode } from 'react'
 import { downloadUrl } from '../api/urls'
 import { Button, buttonClass } from '../ui/Button'
 import { EmptyState } from '../ui/States'
@@ -8,10 +9,12 @@ interface Props {
   title: string
   failure: Failure
   onRetry?: () => void
+  /** One more way out. */
+  alternative?: ReactNode
 }
 
 /** Stands in for a picture or page that cannot be shown, and offers the file itself where that helps. */
-export function FailureState({ title, failure: { message, download }, onRetry }: Props) {
+export function FailureState({ title, failure: { message, download }, onRetry, alternative }: Props) {
   return (
     <div role="alert">
       <EmptyState
@@ -25,6 +28,7 @@ export function FailureState({ title, failure: { message, download }, onRetry }:
                 Download
               </a>
             )}
+            {alternative}
             {onRetry && <Button onPress={onRetry}>Try again</Button>}
           </>
         }

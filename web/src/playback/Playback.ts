@@ -1,17 +1,22 @@
-import type { ProgressUpdate } from '../api/types'
-import { fileUrl } from '../api/urls'
+import type { MediaFile, ProgressUpdate } from '../api/types'
+import { Sitting } from '../progress/sitting'
 import { damaged, type Failure, offline, probe, undecodable } from './failure'
+import type { Feed, Way } from './feed'
 import { Store } from './store'
 import { type Part, partAt, progressAt, type Timeline } from './timeline'
 
 export interface Programme {
   timeline: Timeline
   startAt: number
+  /** Tried in turn for each file, until one plays. */
+  ways: Way[]
+  /** Shows the place, and fetches nothing until the person plays or seeks. */
+  cued?: boolean
   /** Told each new position, but none before `startAt` has been reached. */
   onProgress?: (update: ProgressUpdate) => void
   /** Told when playing comes to rest, which is the moment to save. */
   onRest?: () => void
-  /** It may load the next programme at once; one that follows in the same file then has no gap. */
+  /** It may load the next programme at once; one that follows in the same feed then has no gap. */
   onEnded?: () => void
   onFailed?: (failure: Failure) => void
 }
@@ -43,11 +48,19 @@ const idle: PlaybackState = {
 const reconnectEveryMs = 2000
 /** A seek shorter than this is skipped when a new programme starts where the last one ended. */
 const seamlessSeconds = 0.3
+/** A busy page may notice a join this late, and must not then go back over what has been heard. */
+const lateSeconds = 3
 
 /** Plays a timeline through one audio or video element, hiding the joins between its files. */
 export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends Store<PlaybackState> {
   readonly media: Media
   #programme: Programme | undefined
+  #feed: Feed | undefined
+  #follower: MediaFile | undefined
+  /** Which of the programme's ways is in use, and the server's reason against an earlier one. */
+  #way = 0
+  #refusal: Failure | undefined
+  #sitting = new Sitting()
   /** Where to go once the file has loaded. Until then the element's own time means nothing. */
   #pendingSeek: number | undefined
   #reopenedAt: number | undefined
@@ -74,12 +87,32 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
   }
 
   load(programme: Programme) {
-    const { timeline, startAt } = programme
+    const { timeline, startAt, cued } = programme
+    const { part, status } = this.state
+    if (cued) this.#release()
     this.#programme = programme
-    this.#reopenedAt = undefined
-    const { part } = this.state
-    this.update({ ...idle, part, status: 'playing', time: startAt, duration: timeline.duration })
-    this.#open(partAt(timeline, startAt), startAt, seamlessSeconds)
+    this.#follower = undefined
+    this.#sitting = new Sitting()
+    this.#forgetFailures()
+    this.update({ ...idle, part: cued ? undefined : part, time: startAt, duration: timeline.duration })
+    if (cued) return
+    this.update({ status: 'playing' })
+    this.#open(partAt(timeline, startAt), startAt, status === 'ended' ? lateSeconds : 0)
+    this.#feed?.follow?.(undefined)
+  }
+
+  /** Names the file that will be loaded next, for a feed that can join it on. */
+  follow(file: MediaFile | undefined) {
+    this.#follower = file
+    this.#feed?.follow?.(file)
+  }
+
+  /** Opens the file again at the same place, because something else is wanted of it. */
+  reopen() {
+    const { part, time } = this.state
+    if (!part) return
+    this.#forgetFailures()
+    this.#openAfresh(part, time)
   }
 
   /** Lets go of the file, so that the browser stops fetching it. */
@@ -95,7 +128,8 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     const { status, time } = this.state
     const at = status === 'ended' ? 0 : time
     this.update({ status: 'playing', failure: undefined, time: at })
-    if (status === 'ended' || status === 'failed') this.#open(partAt(this.#programme.timeline, at), at)
+    if (status === 'ended') this.#sitting = new Sitting()
+    if (status === 'ended' || !this.#feed) this.#open(partAt(this.#programme.timeline, at), at)
     else this.#start()
   }
 
@@ -133,7 +167,11 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     if (!programme || this.state.status === 'ended') return
     const time = this.state.duration || this.state.time
     this.update({ status: 'ended', waiting: false, time })
-    programme.onProgress?.({ ...progressAt(programme.timeline, time, time), finished: true })
+    programme.onProgress?.({
+      ...progressAt(programme.timeline, time, time),
+      sitting: this.#sitting.report,
+      finished: true,
+    })
     programme.onRest?.()
     const turn = this.#nextTurn()
     programme.onEnded?.()
@@ -151,26 +189,56 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     return ++this.#turn
   }
 
-  #release() {
-    this.#nextTurn()
-    this.update({ part: undefined })
+  #forgetFailures() {
+    this.#way = 0
+    this.#refusal = undefined
+    this.#reopenedAt = undefined
+  }
+
+  #closeFeed() {
+    this.#feed?.close()
+    this.#feed = undefined
     this.media.removeAttribute('src')
     this.media.load()
   }
 
-  #open(part: Part | undefined, time: number, tolerance = 0) {
+  #release() {
+    this.#nextTurn()
+    this.update({ part: undefined })
+    this.#closeFeed()
+  }
+
+  #openAfresh(part: Part, time: number) {
+    this.#closeFeed()
+    this.#open(part, time)
+  }
+
+  #open(part: Part | undefined, time: number, mayBeLateBy = 0) {
     const { media } = this
     this.#nextTurn()
-    if (!part) return this.#fail({ message: 'This title has no file to play.' })
-    const loaded = this.state.part?.file.id === part.file.id && !media.error
+    const way = this.#programme?.ways[this.#way]
+    if (!part || !way) return this.#fail({ message: 'This title has no file to play.' })
     const fileTime = part.from + time - part.start
-    this.update({ part })
-    if (loaded && this.#pendingSeek === undefined) {
-      this.#measure()
-      if (Math.abs(media.currentTime - fileTime) > tolerance) media.currentTime = fileTime
-    } else {
+    if (!this.#feed?.takeUp(part.file) || media.error) {
+      this.#closeFeed()
       this.#pendingSeek = fileTime
-      if (!loaded) media.src = fileUrl(part.file.id)
+      this.#feed = way({
+        media,
+        file: part.file,
+        from: fileTime,
+        onError: (refusal) => this.#onError(refusal),
+      })
+      this.#feed.follow?.(this.#follower)
+    }
+    this.update({ part })
+    const target = this.#feed.origin + fileTime
+    if (this.#pendingSeek === undefined) {
+      this.#measure()
+      const ahead = media.currentTime - target
+      const isThere = mayBeLateBy > 0 && ahead > -seamlessSeconds && ahead < mayBeLateBy
+      if (!isThere) media.currentTime = target
+    } else {
+      this.#pendingSeek = target
       this.update({ waiting: true })
     }
     if (this.state.status === 'playing') this.#start()
@@ -189,16 +257,24 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     if (!file) return
     // Given a picture that it cannot decode, a browser plays the sound alone and reports no error.
     const blind = media instanceof HTMLVideoElement && media.videoWidth === 0
-    if (blind && file.streams.some(({ kind }) => kind === 'video')) return this.#fail(undecodable(file))
+    if (blind && file.streams.some(({ kind }) => kind === 'video')) return this.#tryNextWay(undecodable(file))
     if (this.#pendingSeek) media.currentTime = this.#pendingSeek
     this.#pendingSeek = undefined
     this.#measure()
+    // A feed that finds its source late undoes the first request to play.
+    if (this.state.status === 'playing') this.#start()
   }
 
   /** The browser knows best how long the last file is: a header can be wrong or absent. */
   #measure() {
     const { part } = this.state
-    if (!part || part !== this.#programme?.timeline.parts.at(-1) || part.to !== undefined) return
+    if (
+      !this.#feed?.isDirect ||
+      !part ||
+      part !== this.#programme?.timeline.parts.at(-1) ||
+      part.to !== undefined
+    )
+      return
     const length = this.media.duration
     if (Number.isFinite(length)) this.update({ duration: part.start + length - part.from })
   }
@@ -207,22 +283,30 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     const { media } = this
     const { part } = this.state
     if (!part || this.#pendingSeek !== undefined || media.seeking || this.state.status === 'ended') return
-    if (part.to !== undefined) {
-      const left = (part.to - media.currentTime) / media.playbackRate
+    const origin = this.#feed?.origin ?? 0
+    const end = part.to === undefined ? this.#feed?.joinsAt : origin + part.to
+    if (end !== undefined) {
+      const left = (end - media.currentTime) / media.playbackRate
       if (left <= 0) return this.#onPartEnded()
       // Time events come only four times a second, which would let the next title be heard.
       clearTimeout(this.#timer)
       if (left < 1 && !media.paused) this.#timer = setTimeout(() => this.#onTime(), left * 1000)
     }
-    const time = part.start + Math.max(0, media.currentTime - part.from)
-    if (Math.abs(time - this.state.time) < 0.01) return
+    const time = part.start + Math.max(0, media.currentTime - origin - part.from)
+    const step = time - this.state.time
+    if (Math.abs(step) < 0.01) return
+    // A seek of ours has set the time already, and one from outside the page is too long a step.
+    if (step > 0 && step < lateSeconds * media.playbackRate) this.#sitting.add(step / media.playbackRate)
     this.update({ time, buffered: this.#bufferedUntil() })
     this.#report()
   }
 
   #report() {
     const { time, duration } = this.state
-    this.#programme?.onProgress?.(progressAt(this.#programme.timeline, time, duration))
+    this.#programme?.onProgress?.({
+      ...progressAt(this.#programme.timeline, time, duration),
+      sitting: this.#sitting.report,
+    })
   }
 
   #onPartEnded() {
@@ -238,13 +322,13 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
     const { buffered, currentTime } = this.media
     for (let i = 0; this.state.part && i < buffered.length; i++) {
       if (buffered.start(i) <= currentTime && currentTime <= buffered.end(i)) {
-        return this.state.part.start + buffered.end(i) - this.state.part.from
+        return this.state.part.start + buffered.end(i) - (this.#feed?.origin ?? 0) - this.state.part.from
       }
     }
     return 0
   }
 
-  async #onError() {
+  async #onError(refusal?: Failure) {
     const { part } = this.state
     if (!part) return
     const turn = this.#nextTurn()
@@ -256,19 +340,31 @@ export class Playback<Media extends HTMLMediaElement = HTMLMediaElement> extends
       return
     }
     if (answer !== 'served') return this.#fail(part.file.offline ? offline(part.file) : answer)
+    if (refusal) {
+      this.#refusal = { ...refusal, download: part.file }
+      return this.#tryNextWay(this.#refusal)
+    }
 
     // A file that had been playing gets one more try at each spot: the connection may have dropped.
     const { time, reconnecting } = this.state
     const hadLoaded = this.#pendingSeek === undefined
     const triedHere = this.#reopenedAt !== undefined && Math.abs(time - this.#reopenedAt) < 2
-    if (!reconnecting && !hadLoaded) return this.#fail(undecodable(part.file))
-    if (!reconnecting && triedHere) return this.#fail(damaged(part.file))
+    if (!reconnecting && !hadLoaded) return this.#tryNextWay(this.#refusal ?? undecodable(part.file))
+    if (!reconnecting && triedHere) return this.#tryNextWay(damaged(part.file))
     this.#reopenedAt = time
     this.update({ reconnecting: false })
-    this.#open(part, time)
+    this.#openAfresh(part, time)
+  }
+
+  #tryNextWay(failure: Failure) {
+    const { part, time } = this.state
+    if (!part || !this.#programme?.ways[++this.#way]) return this.#fail(failure)
+    this.#reopenedAt = undefined
+    this.#openAfresh(part, time)
   }
 
   #fail(failure: Failure) {
+    this.#forgetFailures()
     this.#release()
     this.update({ status: 'failed', waiting: false, reconnecting: false, failure })
     this.#programme?.onRest?.()

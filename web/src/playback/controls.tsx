@@ -1,6 +1,6 @@
 // The controls that the video and audio players share.
 import { Pause, Play, RotateCcw, RotateCw, Volume1, Volume2, VolumeX } from 'lucide-react'
-import { useCallback, useSyncExternalStore } from 'react'
+import { type ComponentProps, type ReactNode, useCallback, useSyncExternalStore } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
 import type { Chapter } from '../api/types'
 import { Button, type ButtonLook, IconButton, iconButtonClass } from '../ui/Button'
@@ -63,7 +63,12 @@ export function SkipButton({ playback, seconds, className, size }: Props & Butto
 
 const keyStepSeconds = 5
 
-export function SeekBar({ playback, chapters, className }: Props & { chapters: Chapter[] }) {
+interface SeekProps extends Props, Pick<ComponentProps<typeof Scrubber>, 'ticks'> {
+  chapters: Chapter[]
+  picture?: (seconds: number) => ReactNode
+}
+
+export function SeekBar({ playback, chapters, ticks, picture, className }: SeekProps) {
   const { time, duration, buffered } = useStore(playback, (state) => state)
   return (
     <Scrubber
@@ -74,9 +79,11 @@ export function SeekBar({ playback, chapters, className }: Props & { chapters: C
       onStep={(step) => playback.skip(step * keyStepSeconds)}
       loaded={buffered}
       marks={chapters.map(({ start_seconds }) => start_seconds)}
+      ticks={ticks}
       describe={(seconds) => `${formatClock(seconds)} of ${formatClock(duration)}`}
       preview={(seconds) => ({
         label: formatClock(seconds),
+        picture: picture?.(seconds),
         detail: chapters[chapterAt(chapters, seconds)]?.title,
       })}
       onCommit={(seconds) => playback.seek(seconds)}

@@ -24,9 +24,6 @@ const codecNames: Record<string, string> = {
   opus: 'Opus',
 }
 
-/** Sound that some browsers drop silently while the picture plays, by its name in `canPlayType`. */
-const optionalSound: Record<string, string> = { ac3: 'ac-3', eac3: 'ec-3', dts: 'dtsc', truehd: 'mlpa' }
-
 function codecName({ codec }: Stream): string {
   return codecNames[codec] ?? codec.toUpperCase()
 }
@@ -58,13 +55,10 @@ export function offline(file: MediaFile): Failure {
   return { message: `Drive offline. Connect the drive that holds “${file.name}”, then try again.` }
 }
 
-/** A warning for a film none of whose sound tracks this browser can decode. */
-export function missingSound(file: MediaFile, media: HTMLMediaElement): string | undefined {
-  const tracks = file.streams.filter(({ kind }) => kind === 'audio')
-  const isSilent = ({ codec }: Stream) =>
-    codec in optionalSound && !media.canPlayType(`audio/mp4; codecs="${optionalSound[codec]}"`)
-  if (!tracks[0] || !tracks.every(isSilent)) return undefined
-  return `There is no sound, because this browser cannot play ${codecName(tracks[0])}.`
+/** The server's own reason for not giving something. A server that is away, or its proxy, has none. */
+export function refusalOf(error: unknown): Failure | undefined {
+  const answered = error instanceof ApiError && error.status > 0 && ![502, 504].includes(error.status)
+  return answered ? { message: error.message } : undefined
 }
 
 /** A media element reports a lost server as it does a bad format, so the server is asked which. */

@@ -4,6 +4,6 @@ import { ApiError } from '../api/errors'
 export async function fetchBytes(url: string, signal: AbortSignal): Promise<Blob> {
   const unanswered = () => Promise.reject(new ApiError(0))
   const response = await fetch(url, { signal }).catch(unanswered)
-  if (!response.ok) throw new ApiError(response.status, await response.json().catch(() => undefined))
+  if (!response.ok) throw await ApiError.of(response)
   return response.blob().catch(unanswered)
 }

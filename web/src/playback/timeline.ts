@@ -32,8 +32,7 @@ export function buildTimeline({ work, files }: Pick<Opening, 'work' | 'files'>):
   const last = parts.at(-1)
   const end = last?.to ?? last?.file.duration_seconds
   const duration = last && end ? last.start + end - last.from : 0
-  // The server's chapters describe the first edition alone.
-  const chapters = (files[0]?.edition_id === work.editions[0]?.id ? work.chapters : [])
+  const chapters = (work.editions.find(({ id }) => id === files[0]?.edition_id)?.chapters ?? [])
     .map((chapter) => ({ ...chapter, start_seconds: chapter.start_seconds - offset }))
     .filter(({ start_seconds }) => start_seconds >= 0 && (duration === 0 || start_seconds < duration))
   return { parts, duration, chapters: chapters.length > 1 ? chapters : [] }

@@ -30,12 +30,13 @@ export function OpenTitle({
   workId,
   editionId,
   fromStart,
+  at,
   children,
 }: OpenTitleProps & { children: (opening: Opening) => ReactNode }) {
   const outbox = useOutbox()
   const navigate = useNavigate()
   const leave = useLeave(workId)
-  const [options] = useState({ editionId, fromStart })
+  const [options] = useState({ editionId, fromStart, at })
   const { data, error, refetch } = useQuery({
     queryKey: ['opening', workId, useId()],
     queryFn: () => fetchCurrentWork(outbox, workId),
@@ -47,8 +48,9 @@ export function OpenTitle({
 
   // Left in the address, "start over" would happen again on every reload.
   useEffect(() => {
-    if (fromStart) void navigate({ to: '.', search: { edition: editionId }, replace: true })
-  }, [fromStart, editionId, navigate])
+    if (fromStart || at !== undefined)
+      void navigate({ to: '.', search: { edition: editionId }, replace: true })
+  }, [fromStart, at, editionId, navigate])
 
   useEffect(() => () => void outbox.flush(), [outbox])
 

@@ -9,11 +9,11 @@ const saveTimeoutMs = 10_000
 
 function createOutbox(queries: QueryClient): Outbox {
   return new Outbox({
-    send: (id, body) =>
+    send: (id, update, ageSeconds) =>
       unwrap(
         api.PUT('/api/v1/works/{id}/progress', {
           params: { path: { id } },
-          body,
+          body: { ...update, age_seconds: ageSeconds },
           keepalive: true,
           signal: AbortSignal.timeout(saveTimeoutMs),
         }),

@@ -6,6 +6,8 @@ import type { Outbox } from './outbox'
 export interface OpenOptions {
   editionId?: string
   fromStart?: boolean
+  /** A second to start at, counted as the server does, in place of the saved one. */
+  at?: number
 }
 
 export interface Opening {
@@ -29,7 +31,7 @@ export async function fetchCurrentWork(outbox: Outbox, id: string): Promise<Work
 }
 
 /** Chooses the edition asked for, else the one last used, else the first whose drive is online. */
-export function planOpening(work: WorkDetail, { editionId, fromStart }: OpenOptions = {}): Opening {
+export function planOpening(work: WorkDetail, { editionId, fromStart, at }: OpenOptions = {}): Opening {
   const filesOf = (id: string | undefined) => work.files.filter((file) => file.edition_id === id)
   const online = work.editions.filter(({ id, is_extra }) => !is_extra && !filesOf(id).some((f) => f.offline))
   const edition =
@@ -39,5 +41,7 @@ export function planOpening(work: WorkDetail, { editionId, fromStart }: OpenOpti
     work.editions[0]
   const isExtra = edition?.is_extra ?? false
   const resumes = !fromStart && !isExtra && !work.progress?.finished
-  return { work, files: filesOf(edition?.id), saved: resumes ? work.progress : undefined, isExtra }
+  const place = { cfi: null, page: null, percent: 0, finished: false, file_id: null, updated_at: null }
+  const saved = at === undefined ? (resumes ? work.progress : undefined) : { ...place, position_seconds: at }
+  return { work, files: filesOf(edition?.id), saved, isExtra }
 }

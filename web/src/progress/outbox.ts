@@ -1,4 +1,4 @@
-import { ApiError } from '../api/errors'
+import { isRefusal } from '../api/errors'
 import type { ProgressUpdate } from '../api/types'
 
 /** The longest that a noted position waits, and so the most that a crash can lose. */
@@ -7,7 +7,8 @@ const firstRetryMs = 1000
 const slowestRetryMs = 15_000
 
 interface Options {
-  send: (workId: string, update: ProgressUpdate) => Promise<unknown>
+  /** The age lets the server tell a place that waited here from a newer one of another device. */
+  send: (workId: string, update: ProgressUpdate, ageSeconds: number) => Promise<unknown>
   /** Called after each round that saved something. A routine round is one that nobody asked for. */
   onSaved: (routine: boolean) => void
 }
@@ -19,6 +20,7 @@ interface Options {
 export class Outbox {
   readonly #options: Options
   readonly #unsent = new Map<string, ProgressUpdate>()
+  readonly #notedAt = new WeakMap<ProgressUpdate, number>()
   #round: Promise<void> = Promise.resolve()
   #timer: ReturnType<typeof setTimeout> | undefined
   #retryMs = firstRetryMs
@@ -34,6 +36,7 @@ export class Outbox {
     // Moving it to the back keeps titles in the order of their last use, which Continue shows.
     this.#unsent.delete(workId)
     this.#unsent.set(workId, update)
+    this.#notedAt.set(update, Date.now())
     this.#timer ??= setTimeout(() => this.#queueRound(true), saveEveryMs)
   }
 
@@ -69,7 +72,11 @@ export class Outbox {
   /** False when it is worth trying again. A refusal is final, so it holds up nothing behind it. */
   async #deliver(workId: string, update: ProgressUpdate): Promise<boolean> {
     try {
-      await this.#options.send(workId, update)
+      await this.#options.send(
+        workId,
+        update,
+        Math.max(0, Date.now() - (this.#notedAt.get(update) ?? 0)) / 1000,
+      )
     } catch (error) {
       if (!isRefusal(error)) return false
     }
@@ -82,8 +89,4 @@ export class Outbox {
     this.#timer = setTimeout(() => this.#queueRound(true), this.#retryMs)
     this.#retryMs = Math.min(this.#retryMs * 2, slowestRetryMs)
   }
-}
-
-function isRefusal(error: unknown): boolean {
-  return error instanceof ApiError && error.status >= 400 && error.status < 500 && error.status !== 429
 }

@@ -1,6 +1,16 @@
 import { useMutation } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
-import { LogOut, Moon, Settings, Sun, SunMoon } from 'lucide-react'
+import {
+  Heart,
+  History,
+  ListCheck,
+  LogOut,
+  Moon,
+  Settings,
+  SlidersHorizontal,
+  Sun,
+  SunMoon,
+} from 'lucide-react'
 import { useState } from 'react'
 import { Button } from 'react-aria-components'
 import { api, unwrap } from '../api/client'
@@ -19,6 +29,13 @@ const themeLooks = {
   light: { name: 'Light', icon: Sun },
   dark: { name: 'Dark', icon: Moon },
 }
+
+const ownPages = [
+  { to: '/you/my-list', name: 'My list', icon: ListCheck },
+  { to: '/you/liked', name: 'Liked', icon: Heart },
+  { to: '/you/activity', name: 'Activity', icon: History },
+  { to: '/you/preferences', name: 'Preferences', icon: SlidersHorizontal },
+] as const
 
 export function AccountMenu() {
   const { session, isAdministrator } = useSession()
@@ -46,6 +63,13 @@ export function AccountMenu() {
         </Button>
       }
     >
+      <MenuSection aria-label="Yours">
+        {ownPages.map(({ to, name, icon }) => (
+          <MenuItem key={to} icon={icon} onAction={() => navigate({ to })}>
+            {name}
+          </MenuItem>
+        ))}
+      </MenuSection>
       <MenuSection title="Appearance" selectionMode="single" selectedKeys={[theme]}>
         {themes.map((choice) => (
           <MenuItem

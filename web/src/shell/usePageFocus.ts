@@ -17,7 +17,8 @@ export function usePageFocus() {
     })
     const stopArriving = router.subscribe('onRendered', ({ fromLocation, toLocation, pathChanged }) => {
       const content = main.current
-      if (!content || !fromLocation || !pathChanged || content.contains(document.activeElement)) return
+      if (!content || !fromLocation || !pathChanged) return
+      if (document.activeElement !== content && content.contains(document.activeElement)) return
       content.focus({ preventScroll: true })
       const href = leftBy.get(toLocation.state.__TSR_key)
       if (href) returnTo(content, href)

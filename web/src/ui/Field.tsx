@@ -1,5 +1,13 @@
 import type { ReactNode } from 'react'
-import { FieldError, Input, Label, Text, TextField, type TextFieldProps } from 'react-aria-components'
+import {
+  FieldError,
+  Input,
+  Label,
+  Text,
+  TextArea,
+  TextField,
+  type TextFieldProps,
+} from 'react-aria-components'
 import { errorMessage } from '../api/errors'
 import styles from './Field.module.css'
 
@@ -7,13 +15,19 @@ interface Props extends Omit<TextFieldProps, 'className' | 'children'> {
   label: string
   hint?: ReactNode
   placeholder?: string
+  /** Makes room for several lines. */
+  rows?: number
 }
 
-export function Field({ label, hint, placeholder, ...props }: Props) {
+export function Field({ label, hint, placeholder, rows, ...props }: Props) {
   return (
     <TextField {...props} className={styles.field}>
       <Label className={styles.label}>{label}</Label>
-      <Input placeholder={placeholder} className={styles.input} />
+      {rows ? (
+        <TextArea rows={rows} placeholder={placeholder} className={styles.input} />
+      ) : (
+        <Input placeholder={placeholder} className={styles.input} />
+      )}
       {hint && (
         <Text slot="description" className={styles.hint}>
           {hint}

@@ -1,4 +1,4 @@
-import { type CSSProperties, type KeyboardEvent, type PointerEvent, useState } from 'react'
+import { type CSSProperties, type KeyboardEvent, type PointerEvent, type ReactNode, useState } from 'react'
 import { classes } from './classes'
 import styles from './Scrubber.module.css'
 
@@ -13,11 +13,13 @@ interface Props {
   loaded?: number
   /** Values at which the rail has a gap, such as the starts of chapters. */
   marks?: number[]
+  /** Values or stretches that are flagged above the rail, such as bookmarks. */
+  ticks?: { id: string; from: number; to: number }[]
   rightToLeft?: boolean
   /** What a screen reader says for a value. */
   describe: (value: number) => string
   /** What the bubble above the pointer says for a value. */
-  preview: (value: number) => { label: string; detail?: string }
+  preview: (value: number) => { label: string; detail?: string; picture?: ReactNode }
   onCommit: (value: number) => void
   className?: string
 }
@@ -99,10 +101,18 @@ export function Scrubber(props: Props) {
         <div className={styles.loaded} style={{ width: percent(loaded) }} />
         <div className={styles.fill} />
       </div>
+      {props.ticks?.map(({ id, from, to }) => (
+        <div
+          key={id}
+          className={styles.tick}
+          style={{ insetInlineStart: percent(from), width: percent(min + to - from) }}
+        />
+      ))}
       <div className={styles.thumb} />
       {preview && (
         <div dir="ltr" className={styles.preview}>
           <div className={styles.bubble}>
+            {preview.picture}
             {preview.detail && <span className={styles.detail}>{preview.detail}</span>}
             {preview.label}
           </div>

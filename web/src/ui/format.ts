@@ -58,3 +58,17 @@ export function initials(name: string): string {
     .flatMap((word) => word.match(/[\p{L}\p{N}]/u)?.[0] ?? [])
   return `${letters[0] ?? ''}${letters.slice(1).at(-1) ?? ''}`.toUpperCase()
 }
+
+export function languageName(code: string): string {
+  try {
+    return new Intl.DisplayNames('en-GB', { type: 'language' }).of(code) ?? code
+  } catch {
+    return code
+  }
+}
+
+/** The seconds of "3:07", "1:02:03" or "45". */
+export function parseClock(text: string): number | undefined {
+  if (!/^\d+(:[0-5]?\d){0,2}$/.test(text.trim())) return undefined
+  return text.split(':').reduce((sum, part) => sum * 60 + Number(part), 0)
+}

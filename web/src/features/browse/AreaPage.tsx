@@ -1,13 +1,13 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link, useNavigate, useSearch } from '@tanstack/react-router'
-import { FileQuestion, Folder, ListFilter } from 'lucide-react'
+import { FileQuestion, Folder, ListFilter, ListMusic, MicVocal, Tags } from 'lucide-react'
 import { librariesQuery, worksQuery } from '../../api/queries'
 import type { Area, Library, WorkFilter } from '../../api/types'
 import { areas } from '../../catalog/areas'
 import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
 import { EmptyLibrary } from '../../catalog/EmptyLibrary'
-import { Button } from '../../ui/Button'
+import { Button, buttonClass } from '../../ui/Button'
 import { Page } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
@@ -18,6 +18,8 @@ import { AreaFilters, noFilters } from './AreaFilters'
 import styles from './AreaPage.module.css'
 import { type AreaSearch, offersFolders, viewOf } from './areaSearch'
 import { FolderView } from './FolderView'
+import { Artists, Genres } from './Indexes'
+import { useGridSort } from './useGridSort'
 
 /** Watch, Listen or Read: every title of an area, or of one library in it. */
 export function AreaPage({ area }: { area: Area }) {
@@ -36,12 +38,18 @@ export function AreaPage({ area }: { area: Area }) {
 }
 
 function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
-  const search = useSearch({ from: `/signed-in/shell/${area}` })
+  const address = useSearch({ from: `/signed-in/shell/${area}` })
+  const remembered = useGridSort(area)
+  const search = { ...address, sort: address.sort ?? remembered.sort }
   const navigate = useNavigate()
-  const change = (changes: AreaSearch) => navigate({ to: `/${area}`, search: { ...search, ...changes } })
+  function change(changes: AreaSearch) {
+    if (changes.sort) remembered.remember(changes.sort)
+    void navigate({ to: `/${area}`, search: { ...address, ...changes } })
+  }
 
   const library = libraries.length === 1 ? libraries[0] : libraries.find(({ id }) => id === search.library)
-  const view = viewOf(library, search)
+  const asked = viewOf(library, search)
+  const view = area !== 'listen' && (asked === 'artists' || asked === 'genres') ? 'titles' : asked
   const types = [...new Set((library ? [library] : libraries).flatMap(({ types }) => types))]
   const scope = { type: types, library: library?.id }
   const { sort, reverse, genre, decade, state } = search
@@ -51,7 +59,7 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
     view === 'unmatched'
       ? { library: library?.id, unmatched: true }
       : { ...scope, sort, reverse, genre, decade, state }
-  const toggle = (other: 'folders' | 'unmatched', off: AreaSearch['view']) =>
+  const toggle = (other: AreaSearch['view'], off: AreaSearch['view']) =>
     ({
       size: 'small',
       variant: view === other ? 'primary' : 'secondary',
@@ -62,8 +70,22 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
   return (
     <>
       <div className={styles.toolbar}>
-        <LibraryTabs area={area} libraries={libraries} search={search} />
+        <LibraryTabs area={area} libraries={libraries} search={address} />
         <div className={styles.filters}>
+          {area === 'listen' && types.includes('album') && (
+            <>
+              <Button icon={MicVocal} {...toggle('artists', undefined)}>
+                Artists
+              </Button>
+              <Button icon={Tags} {...toggle('genres', undefined)}>
+                Genres
+              </Button>
+              <Link to="/collections" className={buttonClass({ size: 'small' })}>
+                <ListMusic />
+                Playlists
+              </Link>
+            </>
+          )}
           {view === 'titles' && <AreaFilters scope={scope} search={search} onChange={change} />}
           {library && offersFolders(library) && (
             <Button icon={Folder} {...toggle('folders', 'titles')}>
@@ -84,11 +106,15 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
             : 'Nothing in these files or their names says what they are. They open like any other title; tag or rename them, and the next scan shelves them.'}
         </p>
       )}
-      {library && view === 'folders' ? (
-        <FolderView library={library} path={search.folder} />
-      ) : (
-        <Titles area={area} filter={filter} onClearFilters={() => change(noFilters)} />
-      )}
+      {view === 'artists' && <Artists scope={{ ...scope, type: ['album'] }} />}
+      {view === 'genres' && <Genres scope={scope} />}
+      {view === 'folders' && library && <FolderView library={library} path={search.folder} />}
+      {(view === 'titles' || view === 'unmatched') &&
+        (remembered.isKnown ? (
+          <Titles area={area} filter={filter} onClearFilters={() => change(noFilters)} />
+        ) : (
+          <Loading />
+        ))}
     </>
   )
 }

@@ -1,66 +1,43 @@
-import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
-import { Link, useNavigate, useSearch } from '@tanstack/react-router'
+import { keepPreviousData, useInfiniteQuery, useQueries } from '@tanstack/react-query'
+import { useNavigate, useSearch } from '@tanstack/react-router'
 import { LibraryBig } from 'lucide-react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
-import { allPages, byCursor, librariesQuery } from '../../api/queries'
-import { CardFace, cardClass, SeriesCard } from '../../catalog/Cards'
-import { countOf, typeNames, typeOptions } from '../../catalog/words'
+import { byCursor } from '../../api/queries'
+import type { WorkType } from '../../api/types'
+import { useSession } from '../../api/useSession'
+import { SeriesCard } from '../../catalog/Cards'
+import { typeNames, typeOptions } from '../../catalog/words'
 import { Chips } from '../../ui/Chips'
 import { Page, Section } from '../../ui/Page'
-import { Shelf, ShelfItem } from '../../ui/Shelf'
-import { EmptyState, ErrorState } from '../../ui/States'
+import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
-import { PlaylistCover } from './PlaylistCover'
+import { Playlists } from '../playlists/Playlists'
 
 export function CollectionsPage() {
   useDocumentTitle('Collections')
+  const { session } = useSession()
   return (
     <Page title="Collections">
-      <Playlists />
+      {session?.areas.includes('listen') && <Playlists />}
       <AllSeries />
     </Page>
-  )
-}
-
-function Playlists() {
-  const query = useQuery({
-    queryKey: keys.playlists,
-    queryFn: ({ signal }) =>
-      allPages((page) => unwrap(api.GET('/api/v1/playlists', { params: { query: page }, signal }))),
-  })
-  if (query.isPending || query.data?.length === 0) return null
-  return (
-    <Section title="Playlists">
-      {query.data ? (
-        <Shelf id="playlists" shape="square">
-          {query.data.map((playlist) => (
-            <ShelfItem key={playlist.id} shape="square">
-              <Link to="/playlists/$playlistId" params={{ playlistId: playlist.id }} className={cardClass}>
-                <CardFace title={playlist.title} note={countOf(playlist.work_count, 'track')}>
-                  <PlaylistCover playlist={playlist} />
-                </CardFace>
-              </Link>
-            </ShelfItem>
-          ))}
-        </Shelf>
-      ) : (
-        <ErrorState error={query.error} onRetry={query.refetch} />
-      )}
-    </Section>
   )
 }
 
 const typesInSeries = ['movie', 'video', 'audiobook', 'book', 'comic'] as const
 
 function AllSeries() {
-  const { type } = useSearch({ from: '/signed-in/shell/collections' })
+  const { type }: { type?: WorkType } = useSearch({ from: '/signed-in/shell/collections' })
   const navigate = useNavigate()
-  const { data: libraries } = useQuery(librariesQuery)
-  const types = typesInSeries.filter((one) =>
-    libraries?.some((library) => library.title_count > 0 && library.types.includes(one)),
-  )
+  const types = useQueries({
+    queries: typesInSeries.map((one) => ({
+      queryKey: keys.seriesList({ firstOf: one }),
+      queryFn: () => unwrap(api.GET('/api/v1/series', { params: { query: { type: [one], limit: 1 } } })),
+    })),
+    combine: (firsts) => typesInSeries.filter((_, i) => firsts[i]?.data?.items.length),
+  })
   const scope = { type: type && [type] }
   const series = useInfiniteQuery({
     queryKey: keys.seriesList(scope),

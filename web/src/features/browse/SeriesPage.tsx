@@ -26,7 +26,8 @@ export function SeriesPage() {
   const members = useInfiniteQuery(worksQuery({ series: id }))
   const series = query.data
   useDocumentTitle(series?.title)
-  if (!series) return <PageFallback query={query} />
+  const refetch = () => Promise.all([query.refetch(), members.refetch()])
+  if (!series) return <PageFallback query={{ error: query.error, refetch }} />
 
   const frame = shapeOf(series.type)
   const works = members.data?.pages.flatMap((page) => page.items) ?? []

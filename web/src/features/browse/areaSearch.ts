@@ -14,7 +14,7 @@ export const states = [
   { id: 'finished', name: 'Finished' },
 ] as const
 
-const views = ['titles', 'folders', 'unmatched'] as const
+const views = ['titles', 'folders', 'unmatched', 'artists', 'genres'] as const
 type View = (typeof views)[number]
 
 /** All that decides what a Watch, Listen or Read grid shows. */
@@ -58,6 +58,7 @@ export function offersFolders({ kind }: Library): boolean {
 
 /** The view that the address asks for, if the library has it; otherwise the library's usual one. */
 export function viewOf(library: Library | undefined, { view }: AreaSearch): View {
+  if (view === 'artists' || view === 'genres') return view
   if (!library || view === 'titles') return 'titles'
   if (view === 'unmatched' && library.unmatched_count > 0) return view
   if (view === 'folders' && offersFolders(library)) return view

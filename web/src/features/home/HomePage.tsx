@@ -46,6 +46,7 @@ export function HomePage() {
 function HomeRow({ row, types }: { row: Row; types: WorkType[] }) {
   switch (row.id) {
     case 'continue':
+    case 'next_up':
       return (
         <Section title={row.title}>
           <StartShelf id={row.id} works={row.items} note={continueNote} />
@@ -61,7 +62,10 @@ function HomeRow({ row, types }: { row: Row; types: WorkType[] }) {
       )
     default:
       return (
-        <Section title={row.title} aside={<SeeAll to={`/${row.id}`} title={row.title} />}>
+        <Section
+          title={row.title}
+          aside={<SeeAll to={row.id === 'my_list' ? '/you/my-list' : `/${row.id}`} title={row.title} />}
+        >
           <WorkShelf id={row.id} works={row.items} />
         </Section>
       )
@@ -73,7 +77,13 @@ function continueNote(work: Work): string {
   return joinFacts(what, describeProgress(work))
 }
 
-function SeeAll({ to, title }: { to: '/watch' | '/listen' | '/read' | '/collections'; title: string }) {
+function SeeAll({
+  to,
+  title,
+}: {
+  to: '/watch' | '/listen' | '/read' | '/collections' | '/you/my-list'
+  title: string
+}) {
   return (
     <MoreLink to={to} aria-label={`See all: ${title}`}>
       See all

@@ -1,4 +1,6 @@
+import { useQuery } from '@tanstack/react-query'
 import { createContext, type ReactNode, use, useEffect, useMemo, useState } from 'react'
+import { keys } from '../../api/keys'
 import { useStore } from '../../playback/store'
 import { useMediaSession } from '../../playback/useMediaSession'
 import { useOutbox } from '../../progress/ProgressProvider'
@@ -19,10 +21,18 @@ export function ListenProvider({ children }: { children: ReactNode }) {
     document.addEventListener('play', giveWay, true)
     return () => {
       document.removeEventListener('play', giveWay, true)
-      player.close()
+      player.dispose()
       playback.media.remove()
     }
   }, [player])
+
+  // As a query, it runs again when the tab comes back into view and when the server tells of a change.
+  useQuery({
+    queryKey: keys.queue,
+    queryFn: () => player.catchUp().then(() => null),
+    staleTime: 0,
+    retry: false,
+  })
 
   useMediaSession(player.playback, {
     work,
@@ -50,6 +60,8 @@ export function useListen() {
     () => ({
       playTracks: player.playTracks.bind(player),
       playAudiobook: player.playAudiobook.bind(player),
+      enqueue: player.enqueue.bind(player),
+      retune: () => player.retune(),
       toggle: () => player.toggle(),
       pause: () => player.playback.pause(),
     }),

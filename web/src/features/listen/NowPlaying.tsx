@@ -1,20 +1,25 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { ChevronDown, ListMusic, MicVocal } from 'lucide-react'
+import { Bookmark, ChevronDown, Flag, ListMusic, MicVocal } from 'lucide-react'
 import { type CSSProperties, useState } from 'react'
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components'
-import { artworkQuery } from '../../api/queries'
+import { artworkQuery, workQuery } from '../../api/queries'
 import type { Work } from '../../api/types'
 import { Clock, SeekBar, SpeedMenu, VolumeControl } from '../../playback/controls'
 import { useStore } from '../../playback/store'
+import { useRejectTextTrack } from '../../playback/textTracks'
 import { Artwork } from '../../ui/Artwork'
 import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
+import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
+import { useTicks } from '../bookmarks/queries'
+import { LikeButton } from '../personal/Marks'
 import { useAudioPlayer } from './ListenProvider'
 import { Lyrics } from './Lyrics'
 import styles from './NowPlaying.module.css'
 import { PlayerNotice } from './PlayerNotice'
 import { ChapterList, QueueList } from './PlayLists'
+import { SleepMenu } from './SleepMenu'
 import { Transport, useChapterIndex } from './Transport'
 
 /** The player at full size, with the queue or the book's chapters. */
@@ -28,9 +33,18 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
   const isBook = work.type === 'audiobook'
   const page = work.parent ?? work
   const part = useStore(playback, (state) => state.part)
-  const lyricsId = isBook ? undefined : part?.file.text_tracks.find(({ kind }) => kind === 'lyrics')?.id
+  const file = useStore(player, (state) => state.file)
+  const marked = isBook ? file && { workId: work.id, file } : undefined
+  const ticks = useTicks(marked)
+  const [showsBookmarks, setShowsBookmarks] = useState(false)
+  const current = useQuery(workQuery(work.id)).data
+  const { isRejected, toggleRejected } = useRejectTextTrack()
+  const allWords = (!isBook && part?.file.text_tracks.filter(({ kind }) => kind === 'lyrics')) || []
+  const words = allWords.find((track) => !isRejected(track)) ?? allWords[0]
   const [wantsLyrics, setWantsLyrics] = useState(false)
-  const lyrics = wantsLyrics && part && lyricsId && <Lyrics key={work.id} trackId={lyricsId} part={part} />
+  const lyrics = wantsLyrics && part && words && (
+    <Lyrics key={work.id} trackId={words.id} part={part} isWrong={isRejected(words)} />
+  )
 
   return (
     <ModalOverlay isOpen onOpenChange={onClose} className={styles.overlay}>
@@ -63,7 +77,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
               </div>
               <PlayerNotice />
               <div>
-                <SeekBar playback={playback} chapters={chapters} />
+                <SeekBar playback={playback} chapters={chapters} ticks={ticks} />
                 <div className={styles.times}>
                   <Clock playback={playback} show="elapsed" />
                   <span className={styles.chapter}>{chapter?.title}</span>
@@ -73,20 +87,45 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
               <Transport work={work} place="page" />
               <div className={styles.extras}>
                 {isBook && <SpeedMenu playback={playback} onChange={(speed) => player.setBookSpeed(speed)} />}
-                {lyricsId && (
+                {words && (
                   <Button
                     variant="ghost"
+                    size="small"
                     icon={lyrics ? ListMusic : MicVocal}
                     onPress={() => setWantsLyrics(!lyrics)}
                   >
                     {lyrics ? 'Queue' : 'Lyrics'}
                   </Button>
                 )}
+                {lyrics && toggleRejected && (
+                  <IconButton
+                    icon={Flag}
+                    size="small"
+                    filled={isRejected(words)}
+                    label={isRejected(words) ? 'These lyrics are right after all' : 'These lyrics are wrong'}
+                    onPress={() => toggleRejected(words)}
+                  />
+                )}
+                {marked && (
+                  <Button
+                    variant="ghost"
+                    size="small"
+                    icon={Bookmark}
+                    onPress={() => setShowsBookmarks(true)}
+                  >
+                    Bookmarks
+                  </Button>
+                )}
+                <SleepMenu isBook={isBook} />
+                {!isBook && current && <LikeButton work={current} size="small" />}
                 <VolumeControl playback={playback} />
               </div>
             </div>
             {isBook ? <ChapterList /> : lyrics || <QueueList />}
           </div>
+          {marked && showsBookmarks && (
+            <PlayerBookmarks playback={playback} marked={marked} onClose={() => setShowsBookmarks(false)} />
+          )}
         </Dialog>
       </Modal>
     </ModalOverlay>

@@ -1,22 +1,28 @@
 // The lists beside the full-size player: the queue of tracks, or a book's chapters.
-import { AudioLines, X } from 'lucide-react'
+import { ArrowDown, ArrowUp, AudioLines, Ellipsis, X } from 'lucide-react'
 import { type ReactNode, useEffect, useId, useRef } from 'react'
 import { Button as AriaButton } from 'react-aria-components'
 import { useStore } from '../../playback/store'
 import { IconButton } from '../../ui/Button'
 import { formatClock, formatCount, formatDuration, joinFacts } from '../../ui/format'
+import { Menu, MenuItem } from '../../ui/Menu'
 import { useAudioPlayer } from './ListenProvider'
 import styles from './PlayLists.module.css'
 import { useChapterIndex } from './Transport'
+
+/** A queue may hold a whole library, of which only the part near the current song is listed. */
+const rowsAround = 150
 
 export function QueueList() {
   const player = useAudioPlayer()
   const { entries, index } = useStore(player, (state) => state.queue)
   const seconds = entries.reduce((sum, { work }) => sum + (work.duration_seconds ?? 0), 0)
   const summary = joinFacts(formatCount(entries.length, 'song'), seconds > 0 && formatDuration(seconds))
+  const first = Math.max(0, index - rowsAround)
+  const rows = entries.map((entry, i) => ({ ...entry, i })).slice(first, index + rowsAround)
   return (
-    <List title="Queue" summary={summary} current={index}>
-      {entries.map(({ place, work }, i) => (
+    <List title="Queue" summary={summary} current={index - first}>
+      {rows.map(({ place, work, i }) => (
         <Row
           key={place}
           number={i + 1}
@@ -26,13 +32,30 @@ export function QueueList() {
           isCurrent={i === index}
           onPress={() => player.playEntry(i)}
         >
-          <IconButton
-            icon={X}
-            size="small"
-            label={`Remove ${work.title} from the queue`}
-            className={styles.remove}
-            onPress={() => player.removeEntry(i)}
-          />
+          <Menu
+            trigger={
+              <IconButton
+                icon={Ellipsis}
+                size="small"
+                label={`Move or remove ${work.title}`}
+                className={styles.more}
+              />
+            }
+          >
+            <MenuItem icon={ArrowUp} isDisabled={i === 0} onAction={() => player.moveEntry(i, -1)}>
+              Move up
+            </MenuItem>
+            <MenuItem
+              icon={ArrowDown}
+              isDisabled={i === entries.length - 1}
+              onAction={() => player.moveEntry(i, 1)}
+            >
+              Move down
+            </MenuItem>
+            <MenuItem icon={X} isDisabled={i === index} onAction={() => player.removeEntry(i)}>
+              Remove from the queue
+            </MenuItem>
+          </Menu>
         </Row>
       ))}
     </List>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { createQueue, neighbour, remove, shuffle, unshuffle } from './queue'
+import { createQueue, insert, move, neighbour, remove, shuffle, unshuffle } from './queue'
 
 const order = ({ entries }) => entries.map(({ work }) => work).join('')
 const current = ({ entries, index }) => entries[index].work
@@ -29,4 +29,21 @@ test('the ends meet only when the queue repeats', () => {
     undefined,
   ])
   expect([neighbour(first, -1, 'all'), neighbour(last, 1, 'all')]).toEqual([2, 0])
+})
+
+test('songs go in next or last, and stay there when a shuffle is undone', () => {
+  const named = (...ids: string[]) => ids.map((id) => ({ id }))
+  const order = (queue) => queue.entries.map(({ work }) => work.id).join('')
+  const queue = insert(
+    insert(
+      shuffle(createQueue(named('a', 'b', 'c'), 1), () => 0),
+      named('x', 'y'),
+      'next',
+    ),
+    named('z'),
+    'last',
+  )
+  expect([order(queue), order(unshuffle(queue))]).toEqual(['bxyacz', 'abxycz'])
+  const moved = move(unshuffle(queue), 1, -1)
+  expect([order(unshuffle(moved)), moved.index]).toEqual(['baxycz', 0])
 })

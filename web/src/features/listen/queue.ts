@@ -49,3 +49,30 @@ export function neighbour({ entries, index }: Queue, step: 1 | -1, repeat: Repea
   if (entries[index + step]) return index + step
   return repeat === 'off' ? undefined : (index + step + entries.length) % entries.length
 }
+
+/** Puts titles straight after the current entry, or at the end, in both the shuffled order and the given one. */
+export function insert(queue: Queue, works: Work[], where: 'next' | 'last'): Queue {
+  const { entries, index } = queue
+  const highest = entries.reduce((most, { place }) => Math.max(most, place), -1)
+  const after = where === 'next' ? (entries[index]?.place ?? -1) : highest
+  const moved = entries.map((entry) =>
+    entry.place > after ? { ...entry, place: entry.place + works.length } : entry,
+  )
+  const added = works.map((work, i) => ({ place: after + 1 + i, work }))
+  return { ...queue, entries: moved.toSpliced(where === 'next' ? index + 1 : entries.length, 0, ...added) }
+}
+
+/** Swaps an entry with its neighbour. Unless the queue is shuffled, that becomes the given order too. */
+export function move(queue: Queue, from: number, step: 1 | -1): Queue {
+  const to = from + step
+  const [a, b] = [queue.entries[from], queue.entries[to]]
+  if (!a || !b) return queue
+  const [first, second] = queue.shuffled
+    ? [b, a]
+    : [
+        { ...b, place: a.place },
+        { ...a, place: b.place },
+      ]
+  const index = queue.index === from ? to : queue.index === to ? from : queue.index
+  return { ...queue, index, entries: queue.entries.with(from, first).with(to, second) }
+}

@@ -72,7 +72,7 @@ export function watchTouch(surface: HTMLElement | Document, reader: () => Turnin
   })
   on('click', (event) => {
     const onControl = (event.target as Partial<Element>).closest?.('a[href], button, summary, audio, video')
-    if (onControl || press.endsSelection || hasSelection()) return
+    if (onControl || event.defaultPrevented || press.endsSelection || hasSelection()) return
     const x = across(event)
     const turns = (x < edgeShare || x > 1 - edgeShare) && !isZoomed() && !(selectable && press.byMouse)
     if (turns) reader().turn(rightwards(reader(), x - 0.5))

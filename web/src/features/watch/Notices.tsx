@@ -1,31 +1,34 @@
-import { RotateCcw, X } from 'lucide-react'
+import { RotateCcw } from 'lucide-react'
 import { useEffect, useState } from 'react'
-import type { MediaFile } from '../../api/types'
-import { downloadUrl } from '../../api/urls'
-import { missingSound } from '../../playback/failure'
 import { useStore } from '../../playback/store'
-import { Button, buttonClass, IconButton } from '../../ui/Button'
+import { Button } from '../../ui/Button'
 import { formatClock } from '../../ui/format'
 import styles from './Notices.module.css'
-import type { Subtitles } from './useSubtitles'
+import { describeOffset, type Subtitles } from './useSubtitles'
 import type { VideoPlayback } from './useVideo'
 
 /** The offer to start over stays for this much playing. */
 const offerSeconds = 10
+const offsetShownMs = 1500
 
 interface Props {
   playback: VideoPlayback
-  file: MediaFile | undefined
+  onSubtitlesOff: () => void
   subtitles: Subtitles
   resumedAt: number
 }
 
 /** Short messages over the picture, which goes on playing. */
-export function Notices({ playback, file, subtitles, resumedAt }: Props) {
+export function Notices({ playback, subtitles, resumedAt, onSubtitlesOff }: Props) {
   const active = useStore(playback, ({ status }) => status === 'playing' || status === 'paused')
   const reconnecting = useStore(playback, (state) => state.reconnecting)
   const [offering, setOffering] = useState(resumedAt >= 1)
-  const [silence, setSilence] = useState(() => file && missingSound(file, playback.media))
+  const [toldOffset, setToldOffset] = useState(0)
+
+  useEffect(() => {
+    const timer = setTimeout(() => setToldOffset(subtitles.offset), offsetShownMs)
+    return () => clearTimeout(timer)
+  }, [subtitles.offset])
 
   useEffect(
     () =>
@@ -41,19 +44,13 @@ export function Notices({ playback, file, subtitles, resumedAt }: Props) {
       {active && reconnecting && (
         <p className={styles.notice}>Alcove is not answering. This will go on as soon as it is back.</p>
       )}
-      {active && silence && file && (
-        <p className={styles.notice}>
-          {silence}
-          <a href={downloadUrl(file.id)} download className={buttonClass({ size: 'small' })}>
-            Download
-          </a>
-          <IconButton icon={X} label="Dismiss" size="small" onPress={() => setSilence(undefined)} />
-        </p>
+      {subtitles.current && subtitles.offset !== toldOffset && (
+        <p className={styles.notice}>Subtitles {describeOffset(subtitles.offset)}</p>
       )}
       {active && subtitles.problem && (
         <p className={styles.notice}>
           {subtitles.problem}
-          <Button size="small" onPress={() => subtitles.choose(undefined)}>
+          <Button size="small" onPress={onSubtitlesOff}>
             Subtitles off
           </Button>
         </p>

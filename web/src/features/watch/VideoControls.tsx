@@ -1,24 +1,24 @@
-import { Captions, CaptionsOff, ListVideo, Maximize, PictureInPicture2, SkipForward } from 'lucide-react'
-import type { Chapter } from '../../api/types'
+import { ListVideo, Maximize, PictureInPicture2, SkipForward } from 'lucide-react'
+import type { ComponentProps, ReactNode } from 'react'
 import { Clock, PlayButton, SeekBar, SkipButton, SpeedMenu, VolumeControl } from '../../playback/controls'
 import { useStore } from '../../playback/store'
-import { chapterAt } from '../../playback/timeline'
+import { chapterAt, type Timeline } from '../../playback/timeline'
 import { IconButton } from '../../ui/Button'
 import { formatClock } from '../../ui/format'
 import { FullScreenButton } from '../../ui/fullScreen'
 import { Menu, MenuItem } from '../../ui/Menu'
+import { SeekPreview } from './SeekPreview'
 import { togglePictureInPicture } from './shortcuts'
-import { off, subtitleLabel } from './subtitles'
 import type { NextTitle } from './useNextTitle'
-import type { Subtitles } from './useSubtitles'
 import { type VideoPlayback, videoSkip } from './useVideo'
 import styles from './VideoControls.module.css'
 
-interface Props {
+interface Props extends Pick<ComponentProps<typeof SeekBar>, 'ticks'> {
   playback: VideoPlayback
-  chapters: Chapter[]
+  timeline: Timeline
   next: NextTitle | undefined
-  subtitles: Subtitles
+  /** The menus of tracks. */
+  children: ReactNode
   /** Told when a menu opens or closes, so that the controls stay while one is open. */
   onMenu: (isOpen: boolean) => void
 }
@@ -26,14 +26,20 @@ interface Props {
 /** An iPhone gives full screen to a video element alone, with the system's own controls. */
 type IPhoneVideo = HTMLVideoElement & { webkitEnterFullscreen?: () => void }
 
-export function VideoControls({ playback, chapters, next, subtitles, onMenu }: Props) {
+export function VideoControls({ playback, timeline, ticks, next, onMenu, children }: Props) {
+  const { chapters } = timeline
   const video: IPhoneVideo = playback.media
   const chapter = useStore(playback, ({ time }) => chapterAt(chapters, time))
 
   return (
     <div>
       <div className={styles.seek}>
-        <SeekBar playback={playback} chapters={chapters} />
+        <SeekBar
+          playback={playback}
+          chapters={chapters}
+          ticks={ticks}
+          picture={(time) => <SeekPreview timeline={timeline} time={time} />}
+        />
       </div>
       <div className={styles.row}>
         <div className={styles.forMouse}>
@@ -53,23 +59,7 @@ export function VideoControls({ playback, chapters, next, subtitles, onMenu }: P
             onPress={next.play}
           />
         )}
-        {subtitles.tracks.length > 0 && (
-          <Menu
-            placement="top end"
-            selectionMode="single"
-            selectedKeys={[subtitles.current?.id ?? off]}
-            onAction={(key) => subtitles.choose(subtitles.tracks.find(({ id }) => id === key))}
-            onOpenChange={onMenu}
-            trigger={<IconButton icon={subtitles.current ? Captions : CaptionsOff} label="Subtitles" />}
-          >
-            <MenuItem id={off}>Off</MenuItem>
-            {subtitles.tracks.map((track) => (
-              <MenuItem key={track.id} id={track.id}>
-                {subtitleLabel(track)}
-              </MenuItem>
-            ))}
-          </Menu>
-        )}
+        {children}
         {chapters.length > 0 && (
           <Menu
             placement="top end"

@@ -1,5 +1,7 @@
-import { ArrowLeft, Keyboard } from 'lucide-react'
+import { ArrowLeft, Bookmark, Keyboard } from 'lucide-react'
 import { type PointerEvent, useCallback, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import type { Languages } from '../../api/types'
 import { episodeCode } from '../../catalog/words'
 import { PlayButton, SkipButton } from '../../playback/controls'
 import { FailureState } from '../../playback/FailureState'
@@ -7,19 +9,23 @@ import { useStore } from '../../playback/store'
 import { useMediaSession } from '../../playback/useMediaSession'
 import { useLeave } from '../../progress/OpenTitle'
 import type { Opening } from '../../progress/opening'
-import { IconButton } from '../../ui/Button'
+import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
 import { Dialog } from '../../ui/Dialog'
 import { joinFacts } from '../../ui/format'
 import { toggleFullScreen } from '../../ui/fullScreen'
 import { Spinner } from '../../ui/Spinner'
 import { useShortcuts } from '../../ui/useShortcuts'
+import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
+import { useTicks } from '../bookmarks/queries'
 import { EndCard } from './EndCard'
 import { Notices } from './Notices'
 import { playbackShortcuts, shortcutHelp } from './shortcuts'
+import { SoundAndQualityMenu, SubtitleMenu } from './TrackMenus'
 import { useIdle } from './useIdle'
 import { useNextTitle } from './useNextTitle'
 import { useSubtitles } from './useSubtitles'
+import { useTracks } from './useTracks'
 import { useVideo, videoSkip } from './useVideo'
 import { VideoControls } from './VideoControls'
 import styles from './VideoPlayer.module.css'
@@ -29,28 +35,36 @@ function bylineOf({ work, files }: Opening): string {
   return work.show ? joinFacts(work.show.title, episodeCode(work), edition) : joinFacts(work.year, edition)
 }
 
-export function VideoPlayer({ opening }: { opening: Opening }) {
+export function VideoPlayer({ opening, languages }: { opening: Opening; languages: Languages }) {
   const { work } = opening
-  const { playback, timeline, startAt } = useVideo(opening)
+  const tracks = useTracks(languages)
+  const { playback, timeline, startAt, file, plan } = useVideo(opening, tracks.wishesFor)
+  const marked = opening.files[0] && { workId: work.id, file: opening.files[0] }
+  const ticks = useTicks(marked)
   const status = useStore(playback, (state) => state.status)
   const waiting = useStore(playback, (state) => state.waiting)
   const failure = useStore(playback, (state) => state.failure)
   const next = useNextTitle(opening, playback)
-  const subtitles = useSubtitles(playback)
+  const subtitles = useSubtitles(playback, file && tracks.subtitlesFor(file))
   const leave = useLeave(work.id)
   const { idle, wake, rest } = useIdle()
   const [menuOpen, setMenuOpen] = useState(false)
-  const [helpOpen, setHelpOpen] = useState(false)
+  const [panel, setPanel] = useState<'help' | 'bookmarks'>()
   const pointerType = useRef('')
-  const quiet = idle && status === 'playing' && !menuOpen && !helpOpen
+  const quiet = idle && status === 'playing' && !menuOpen && !panel
+
+  const asksForMore = opening.files.some(tracks.asksForConverting)
 
   const mountVideo = useCallback((screen: HTMLElement | null) => screen?.append(playback.media), [playback])
   useMediaSession(playback, { work, skip: videoSkip, onNext: next?.play })
   useShortcuts({
     ...playbackShortcuts(playback, timeline.chapters),
-    c: subtitles.toggle,
+    b: () => setPanel('bookmarks'),
+    c: () => file && tracks.toggleSubtitles(file),
+    g: () => subtitles.nudge(-1),
+    h: () => subtitles.nudge(1),
     n: next?.play,
-    '?': () => setHelpOpen(true),
+    '?': () => setPanel('help'),
     Escape: () => (document.fullscreenElement ? toggleFullScreen() : leave()),
   })
 
@@ -86,17 +100,34 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
           <h1>{work.title}</h1>
           <p>{bylineOf(opening)}</p>
         </div>
+        {marked && <IconButton icon={Bookmark} label="Bookmarks" onPress={() => setPanel('bookmarks')} />}
         <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"
           className={styles.forMouse}
-          onPress={() => setHelpOpen(true)}
+          onPress={() => setPanel('help')}
         />
       </div>
 
       {failure && (
         <div className={styles.cover}>
-          <FailureState title="This video did not play" failure={failure} onRetry={() => playback.play()} />
+          <FailureState
+            title="This video did not play"
+            failure={failure}
+            onRetry={() => playback.play()}
+            alternative={
+              asksForMore && (
+                <Button
+                  onPress={() => {
+                    flushSync(tracks.askForLess)
+                    playback.play()
+                  }}
+                >
+                  Play it as it is
+                </Button>
+              )
+            }
+          />
         </div>
       )}
       {status === 'ended' && (
@@ -119,17 +150,30 @@ export function VideoPlayer({ opening }: { opening: Opening }) {
           <div className={styles.bottom}>
             <VideoControls
               playback={playback}
-              chapters={timeline.chapters}
+              timeline={timeline}
+              ticks={ticks}
               next={next}
-              subtitles={subtitles}
               onMenu={setMenuOpen}
-            />
+            >
+              {file && (
+                <SubtitleMenu file={file} tracks={tracks} subtitles={subtitles} onMenu={setMenuOpen} />
+              )}
+              {file && <SoundAndQualityMenu file={file} tracks={tracks} plan={plan} onMenu={setMenuOpen} />}
+            </VideoControls>
           </div>
         </>
       )}
-      <Notices playback={playback} file={opening.files[0]} subtitles={subtitles} resumedAt={startAt} />
+      <Notices
+        playback={playback}
+        subtitles={subtitles}
+        resumedAt={startAt}
+        onSubtitlesOff={() => tracks.pickSubtitles(undefined)}
+      />
+      {marked && panel === 'bookmarks' && (
+        <PlayerBookmarks playback={playback} marked={marked} onClose={() => setPanel(undefined)} />
+      )}
 
-      <Dialog title="Keyboard shortcuts" isOpen={helpOpen} onClose={() => setHelpOpen(false)}>
+      <Dialog title="Keyboard shortcuts" isOpen={panel === 'help'} onClose={() => setPanel(undefined)}>
         <dl className={styles.help}>
           {shortcutHelp.map(([keys, action]) => (
             <div key={keys}>

@@ -14,6 +14,8 @@ export const shortcutHelp: [keys: string, action: string][] = [
   ['↑ ↓', 'Volume'],
   ['M', 'Mute'],
   ['C', 'Subtitles on or off'],
+  ['G H', 'Subtitles earlier or later'],
+  ['B', 'Bookmarks'],
   ['F', 'Full screen'],
   ['P', 'Picture in picture'],
   ['N', 'Next episode or film'],

@@ -1,66 +1,70 @@
-import { useQuery } from '@tanstack/react-query'
+import { useQueries } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { errorMessage } from '../../api/errors'
+import { parseCues } from '../../playback/cues'
 import { useStore } from '../../playback/store'
-import { type TextTrackInfo, textTrackQuery } from '../../playback/textTracks'
-import { textPreference, usePreference } from '../../ui/preference'
-import { chooseSubtitles, off, subtitleLabel } from './subtitles'
+import { textQuery, textTrackQuery } from '../../playback/textTracks'
+import type { SubtitleTrack } from './tracks'
 import type { VideoPlayback } from './useVideo'
 
-const storedChoice = textPreference('subtitles')
+/** The server gives the subtitles inside a file in stretches of this length. */
+const windowSeconds = 30
+const offsetStep = 0.25
 
-export interface Subtitles {
-  tracks: TextTrackInfo[]
-  current: TextTrackInfo | undefined
-  /** Why the current track is not showing. */
-  problem: string | undefined
-  choose(track: TextTrackInfo | undefined): void
-  toggle(): void
-}
+export type Subtitles = ReturnType<typeof useSubtitles>
 
-/** Shows the chosen subtitles of whichever file is playing. The browser draws them. */
-export function useSubtitles(playback: VideoPlayback): Subtitles {
-  const file = useStore(playback, ({ part }) => part?.file)
-  const [choice, setChoice] = usePreference(storedChoice)
-  /** The track last picked in this title, which tells two of one name apart. */
-  const [pickedId, setPickedId] = useState<string>()
-  const tracks = file?.text_tracks.filter(({ kind }) => kind === 'subtitles') ?? []
-  const picked = tracks.find(({ id }) => id === pickedId)
-  const spoken = file?.streams.find(({ kind }) => kind === 'audio')?.language
-  const current = choice === off ? undefined : (picked ?? chooseSubtitles(tracks, choice, spoken))
-  const { data: text, error } = useQuery(textTrackQuery(current?.id))
-  const language = current?.language ?? ''
+/** Shows a track of text over whichever file is playing. The browser draws it. */
+export function useSubtitles(playback: VideoPlayback, track: SubtitleTrack | undefined) {
+  const [offsets, setOffsets] = useState<Record<string, number>>({})
+  const [screen] = useState(() => playback.media.addTextTrack('subtitles'))
+  const offset = offsets[track?.id ?? ''] ?? 0
+  const fileId = useStore(playback, ({ part }) => part?.file.id)
+  const window = useStore(playback, ({ part, time }) =>
+    part && track?.stream !== undefined
+      ? Math.floor((part.from + time - part.start - offset) / windowSeconds)
+      : 0,
+  )
+
+  function queries() {
+    if (!track || track.isBurned) return []
+    if (track.stream === undefined) return [textTrackQuery(track.id)]
+    return [window, window + 1, window - 1]
+      .filter((number) => number >= 0)
+      .map((number) =>
+        textQuery(`stream/files/${fileId}/subtitles/${track.stream}?at=${number * windowSeconds}`),
+      )
+  }
+  const { text, error } = useQueries({
+    queries: queries(),
+    combine: (results) => ({
+      text: results.map(({ data }) => data ?? '').join('\n'),
+      error: results.find(({ isLoadingError }) => isLoadingError)?.error,
+    }),
+  })
 
   useEffect(() => {
-    if (!text) return
-    const src = URL.createObjectURL(new Blob([text], { type: 'text/vtt' }))
-    const element = Object.assign(document.createElement('track'), {
-      kind: 'subtitles',
-      srclang: language,
-      src,
-    })
-    playback.media.append(element)
-    element.track.mode = 'showing'
+    const cues = parseCues(text).map(({ start, end, text, onTop }) =>
+      Object.assign(new VTTCue(start + offset, end + offset, text), onTop && { line: 0 }),
+    )
+    screen.mode = 'showing'
+    for (const cue of cues) screen.addCue(cue)
     return () => {
-      element.track.mode = 'disabled'
-      element.remove()
-      URL.revokeObjectURL(src)
+      for (const cue of cues) if (cue.track) screen.removeCue(cue)
     }
-  }, [playback, text, language])
+  }, [screen, text, offset])
 
-  function choose(track: TextTrackInfo | undefined) {
-    setPickedId((track ?? current)?.id)
-    setChoice(track ? subtitleLabel(track) : off)
-  }
-
+  const setOffset = (seconds: number) => track && setOffsets({ ...offsets, [track.id]: seconds })
   return {
-    tracks,
-    current,
-    problem: error && !text ? errorMessage(error) : undefined,
-    choose,
-    toggle() {
-      if (tracks.length === 0) return
-      choose(current ? undefined : (picked ?? tracks.find(({ forced }) => !forced) ?? tracks[0]))
-    },
+    current: track,
+    /** Why the current track is not showing. */
+    problem: error ? errorMessage(error) : undefined,
+    /** How much later than written the lines show. */
+    offset,
+    nudge: (direction: 1 | -1) => track?.isBurned || setOffset(offset + direction * offsetStep),
+    resetOffset: () => setOffset(0),
   }
+}
+
+export function describeOffset(offset: number): string {
+  return offset === 0 ? 'as written' : `${Math.abs(offset)} sec ${offset < 0 ? 'earlier' : 'later'}`
 }

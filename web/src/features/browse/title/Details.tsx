@@ -1,18 +1,22 @@
 import { useQuery } from '@tanstack/react-query'
 import { Download } from 'lucide-react'
+import { api, unwrap } from '../../../api/client'
+import { keys } from '../../../api/keys'
 import { librariesQuery } from '../../../api/queries'
 import type { MediaFile, WorkDetail } from '../../../api/types'
 import { downloadUrl } from '../../../api/urls'
 import { areaOf } from '../../../catalog/areas'
+import { isUnderway } from '../../../catalog/words'
 import { iconButtonClass } from '../../../ui/Button'
-import { formatDate } from '../../../ui/format'
+import { formatCount, formatDate, formatDuration, joinFacts, languageName } from '../../../ui/format'
 import { Section } from '../../../ui/Page'
 import { Folded } from './Folded'
-import { describeFiles, describeStreams, languageName } from './facts'
+import { describeFiles, describeStreams } from './facts'
 import styles from './Sections.module.css'
 
 export function Details({ work }: { work: WorkDetail }) {
   const library = useQuery(librariesQuery).data?.find(({ id }) => id === work.library_id)
+  const reading = useReadingTime(work)
   const facts = {
     Genres: work.genres.join(', '),
     [work.type === 'album' ? 'Label' : areaOf(work.type) === 'watch' ? 'Studio' : 'Publisher']:
@@ -23,6 +27,7 @@ export function Details({ work }: { work: WorkDetail }) {
     ASIN: work.identifiers.find(({ type }) => type === 'asin')?.value,
     Library: library?.name,
     Added: formatDate(work.added_at),
+    'Your reading': reading,
   }
   return (
     <Section title="Details">
@@ -49,6 +54,26 @@ export function Details({ work }: { work: WorkDetail }) {
         </Folded>
       )}
     </Section>
+  )
+}
+
+/** Below this, the pace so far says too little of the rest. */
+const enoughToJudge = { seconds: 300, percent: 3 }
+
+function useReadingTime({ id, type, progress }: WorkDetail): string | undefined {
+  const { data } = useQuery({
+    queryKey: keys.readingStatistics(id),
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/v1/works/{id}/reading-statistics', { params: { path: { id } }, signal })),
+    enabled: areaOf(type) === 'read',
+  })
+  if (!data?.session_count) return undefined
+  const { total_seconds: seconds, session_count: sittings } = data
+  const percent = isUnderway(progress) && seconds >= enoughToJudge.seconds ? progress.percent : 0
+  return joinFacts(
+    `${formatDuration(seconds)} in ${formatCount(sittings, 'sitting')}`,
+    percent >= enoughToJudge.percent &&
+      `about ${formatDuration((seconds * (100 - percent)) / percent)} to go`,
   )
 }
 

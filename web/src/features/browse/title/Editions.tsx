@@ -6,16 +6,15 @@ import { Section } from '../../../ui/Page'
 import { describeFiles, filesOf, isOffline, resolutionName } from './facts'
 import styles from './Sections.module.css'
 
-/** A film's versions and extras, or a book's formats. The audio player has no choice of edition. */
+/** A film's versions and extras, or a book's formats. */
 export function Editions({ work }: { work: WorkDetail }) {
   const area = areaOf(work.type)
-  if (area === 'listen') return null
   const versions = work.editions.filter((edition) => !edition.is_extra)
   const extras = work.editions.filter((edition) => edition.is_extra)
   return (
     <>
       {versions.length > 1 && (
-        <EditionList work={work} title={area === 'read' ? 'Formats' : 'Versions'} editions={versions} />
+        <EditionList work={work} title={area === 'watch' ? 'Versions' : 'Formats'} editions={versions} />
       )}
       {extras.length > 0 && <EditionList work={work} title="Extras" editions={extras} />}
     </>

@@ -1,7 +1,8 @@
-import { AudioLines, Pause, Play } from 'lucide-react'
+import { AudioLines, Heart, Pause, Play } from 'lucide-react'
 import type { ReactNode, Ref } from 'react'
+import type { Work } from '../../../api/types'
 import { Artwork } from '../../../ui/Artwork'
-import { formatClock } from '../../../ui/format'
+import { formatClock, formatCount, joinFacts } from '../../../ui/format'
 import styles from './PlayRow.module.css'
 
 export function PlayRows({ children }: { children: ReactNode }) {
@@ -21,6 +22,10 @@ interface Props {
   /** A link led to this very row. */
   sought?: boolean
   disabled?: boolean
+  /** The song, for what the person has made of it. */
+  song?: Work
+  /** A button or menu at its end. */
+  action?: ReactNode
   ref?: Ref<HTMLButtonElement>
   onPress: () => void
 }
@@ -36,6 +41,8 @@ export function PlayRow({
   playing,
   sought,
   disabled,
+  song,
+  action,
   ref,
   onPress,
 }: Props) {
@@ -60,8 +67,20 @@ export function PlayRow({
         <span className={styles.words}>
           {title} {note && <span className={styles.note}>{note}</span>}
         </span>{' '}
-        <span className={styles.length}>{seconds !== null && formatClock(Math.round(seconds))}</span>
+        <span className={styles.length}>
+          {song && (
+            <span className={styles.tally}>
+              {joinFacts(
+                song.marks.rating > 0 && '★'.repeat(song.marks.rating),
+                song.play_count > 0 && formatCount(song.play_count, 'play'),
+              )}{' '}
+            </span>
+          )}
+          {song?.marks.liked && <Heart size={14} fill="currentColor" role="img" aria-label="Liked" />}
+          {seconds !== null && formatClock(Math.round(seconds))}
+        </span>
       </button>
+      {action}
     </li>
   )
 }

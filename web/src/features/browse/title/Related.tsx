@@ -13,7 +13,7 @@ const shelfLength = 24
 
 /** The rest of an episode's season or, at its end, the start of the next. */
 export function UpNext({ episode }: { episode: WorkDetail }) {
-  const season = useQuery(allWorksQuery({ parent: episode.parent_id })).data ?? []
+  const season = useQuery(allWorksQuery({ parent: episode.parent_id ?? episode.id })).data ?? []
   const rest = season.slice(season.findIndex(({ id }) => id === episode.id) + 1)
   if (!episode.next) return null
   return (

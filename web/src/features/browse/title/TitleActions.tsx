@@ -1,17 +1,16 @@
-import { useMutation, useQueryClient } from '@tanstack/react-query'
-import { Check, Download, RotateCcw } from 'lucide-react'
+import { Check, RotateCcw } from 'lucide-react'
 import { api, unwrap } from '../../../api/client'
-import { keys } from '../../../api/keys'
 import type { Work, WorkDetail } from '../../../api/types'
-import { downloadUrl } from '../../../api/urls'
+import { useChange } from '../../../api/useChange'
 import { BannerActions } from '../../../catalog/Banner'
 import { StartButton } from '../../../catalog/StartButton'
 import { useStart } from '../../../catalog/useStart'
 import { isUnderway } from '../../../catalog/words'
-import { IconButton, iconButtonClass } from '../../../ui/Button'
-import { useReportError } from '../../../ui/Toasts'
+import { IconButton } from '../../../ui/Button'
+import { LikeButton, MyListButton } from '../../personal/Marks'
 import { ShuffleButton } from '../ShuffleButton'
-import { filesOf } from './facts'
+import styles from './TitleBanner.module.css'
+import { TitleMenu } from './TitleMenu'
 
 const beside = { variant: 'secondary', size: 'large' } as const
 
@@ -23,59 +22,45 @@ interface Props {
 
 export function TitleActions({ work, contents, offline }: Props) {
   const start = useStart()
-  const files = filesOf(work)
-  const onlyFile = files.length === 1 && !offline ? files[0] : undefined
-
-  if (work.type === 'album') {
-    return (
-      <BannerActions>
-        <StartButton work={work} resume={work.resume} tracks={contents} isDisabled={offline} />
-        {!offline && <ShuffleButton tracks={contents} />}
-      </BannerActions>
-    )
-  }
+  const isAlbum = work.type === 'album'
   return (
     <BannerActions>
-      <StartButton work={work} resume={work.resume} isDisabled={offline} />
-      {isUnderway((work.resume ?? work).progress) && !offline && (
-        <IconButton
-          {...beside}
-          icon={RotateCcw}
-          label="Start over"
-          onPress={() => start(work.resume ?? work, { restart: true })}
-        />
-      )}
-      {files.length > 0 && <FinishedToggle work={work} />}
-      {onlyFile && (
-        <a href={downloadUrl(onlyFile.id)} download title="Download" className={iconButtonClass(beside)}>
-          <Download />
-          <span className="visually-hidden">Download</span>
-        </a>
-      )}
+      <StartButton work={work} resume={work.resume} tracks={isAlbum ? contents : []} isDisabled={offline} />
+      {isAlbum && !offline && <ShuffleButton tracks={contents} />}
+      <div className={styles.minor}>
+        {!isAlbum && !offline && isUnderway((work.resume ?? work).progress) && (
+          <IconButton
+            {...beside}
+            icon={RotateCcw}
+            label="Start over"
+            onPress={() => start(work.resume ?? work, { restart: true })}
+          />
+        )}
+        <MyListButton work={work} size="large" />
+        <LikeButton work={work} {...beside} />
+        {!isAlbum && <FinishedToggle work={work} />}
+        <TitleMenu work={work} contents={contents} offline={offline} />
+      </div>
     </BannerActions>
   )
 }
 
-function FinishedToggle({ work }: { work: Work }) {
-  const client = useQueryClient()
+function FinishedToggle({ work }: { work: WorkDetail }) {
   const finished = work.progress?.finished ?? false
-  const mark = useMutation({
-    mutationFn: () =>
-      unwrap(
-        api.PUT('/api/v1/works/{id}/progress', {
-          params: { path: { id: work.id } },
-          body: { finished: !finished },
-        }),
-      ),
-    onSuccess: () => client.invalidateQueries({ queryKey: keys.catalog }),
-    onError: useReportError(),
-  })
+  const mark = useChange(() =>
+    unwrap(
+      api.PUT('/api/v1/works/{id}/progress', {
+        params: { path: { id: work.id } },
+        body: { finished: !finished },
+      }),
+    ),
+  )
   return (
     <IconButton
       icon={Check}
       size="large"
       variant={finished ? 'primary' : 'secondary'}
-      label={finished ? 'Mark as not started' : 'Mark as finished'}
+      label={`Mark ${work.resume ? 'every episode ' : ''}as ${finished ? 'not started' : 'finished'}`}
       isPending={mark.isPending}
       onPress={() => mark.mutate()}
     />

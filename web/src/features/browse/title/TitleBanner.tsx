@@ -7,6 +7,7 @@ import type { Work, WorkDetail } from '../../../api/types'
 import { Banner, BannerCover, BannerFacts, BannerHeading, BannerProgress } from '../../../catalog/Banner'
 import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
 import { shapeOf } from '../../../ui/Artwork'
+import { Rating } from '../../personal/Marks'
 import { filesOf, headlineFacts, isOffline, leadCredits } from './facts'
 import { TitleActions } from './TitleActions'
 import styles from './TitleBanner.module.css'
@@ -36,6 +37,7 @@ export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Wo
         ))}
       </p>
       <BannerFacts>{headlineFacts(work, contents)}</BannerFacts>
+      <Rating work={work} />
       {work.tagline && <p className={styles.tagline}>{work.tagline}</p>}
       {work.description && <Description text={work.description} />}
       {work.type !== 'album' && <BannerProgress work={work.resume ?? work} />}

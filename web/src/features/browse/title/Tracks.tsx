@@ -7,6 +7,7 @@ import { Loading } from '../../../ui/Spinner'
 import { ErrorState } from '../../../ui/States'
 import { useListen } from '../../listen'
 import { PlayRow, PlayRows } from './PlayRow'
+import { SongMenu } from './SongMenu'
 
 export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Work[]> }) {
   const { track: soughtId } = useSearch({ from: '/signed-in/shell/titles/$workId' })
@@ -29,6 +30,8 @@ export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Wo
         seconds={track.duration_seconds}
         current={current}
         playing={current && playing}
+        song={track}
+        action={<SongMenu track={track} />}
         sought={track.id === soughtId}
         onPress={() => (current ? toggle() : playTracks(tracks, tracks.indexOf(track)))}
       />

@@ -1,7 +1,7 @@
 // What a title's page says about it, worked out from the title and its files.
 import type { Credit, MediaFile, Stream, Work, WorkDetail } from '../../../api/types'
 import { countOf } from '../../../catalog/words'
-import { formatBytes, formatCount, formatDuration, joinFacts } from '../../../ui/format'
+import { formatBytes, formatCount, formatDuration, joinFacts, languageName } from '../../../ui/format'
 
 /** The files of one edition in playing order; by default, of the edition that the main action opens. */
 export function filesOf(work: WorkDetail, editionId = work.editions[0]?.id): MediaFile[] {
@@ -72,14 +72,6 @@ export function resolutionName({ width, height }: Pick<MediaFile, 'width' | 'hei
   const lines = Math.max(Math.min(width, height), (Math.max(width, height) * 9) / 16)
   if (lines >= 2000) return '4K'
   return `${[1440, 1080, 720].find((step) => lines >= step * 0.95) ?? Math.min(width, height)}p`
-}
-
-export function languageName(code: string): string {
-  try {
-    return new Intl.DisplayNames('en-GB', { type: 'language' }).of(code) ?? code
-  } catch {
-    return code
-  }
 }
 
 /** "MKV · 1080p · 1 hr 48 min · 4.2 GB", for one file or for the parts of an edition together. */

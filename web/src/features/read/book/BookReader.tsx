@@ -1,23 +1,30 @@
-import { List, Undo2 } from 'lucide-react'
+import { List, SearchIcon, Undo2 } from 'lucide-react'
 import { useRef, useState } from 'react'
 import type { MediaFile, Progress, WorkDetail } from '../../../api/types'
 import { FailureState } from '../../../playback/FailureState'
 import { useLeave } from '../../../progress/OpenTitle'
-import { useOutbox } from '../../../progress/ProgressProvider'
 import { Button, IconButton } from '../../../ui/Button'
 import { classes } from '../../../ui/classes'
 import { joinFacts } from '../../../ui/format'
 import { Scrubber } from '../../../ui/Scrubber'
 import { Loading } from '../../../ui/Spinner'
 import { useShortcuts } from '../../../ui/useShortcuts'
+import { BookmarkList, BookmarkToggle, useReaderBookmarks } from '../bookmarks'
 import { EndDialog } from '../EndDialog'
 import { ReaderFooter, ReaderFrame } from '../ReaderFrame'
 import { type Step, type Turning, turningShortcuts } from '../turning'
+import { type SavedPlace, useSavePlace } from '../useSavePlace'
 import { AppearanceMenu, useLook } from './AppearanceMenu'
+import { isWithin, type Passage, startOf } from './BookMarks'
 import styles from './BookReader.module.css'
 import type { Place, Target } from './BookView'
 import { Contents } from './Contents'
+import { HighlightDialog, SelectionBar } from './Highlighting'
+import { HighlightList, Navigator } from './Navigator'
+import { resumeTargets } from './openBook'
+import { Search, useBookSearch } from './Search'
 import { useBook } from './useBook'
+import { type Color, colors, type Draft, useHighlights } from './useHighlights'
 
 interface Props {
   work: WorkDetail
@@ -28,12 +35,14 @@ interface Props {
 const percent = (fraction: number) => `${Math.floor(fraction * 100)}%`
 
 export function BookReader({ work, file, saved }: Props) {
-  const outbox = useOutbox()
+  const savePlace = useSavePlace(work.id, file.id)
   const leave = useLeave(work.id)
   const host = useRef<HTMLDivElement>(null)
   const look = useLook()
   const [showControls, setShowControls] = useState(true)
-  const [panel, setPanel] = useState<'contents' | 'end'>()
+  const [panel, setPanel] = useState<'contents' | 'search' | 'end' | Draft>()
+  const close = () => setPanel(undefined)
+  const [selected, setSelected] = useState<Passage>()
   /** The place before a jump, offered until reading goes on. */
   const [origin, setOrigin] = useState<Place>()
 
@@ -41,7 +50,7 @@ export function BookReader({ work, file, saved }: Props) {
   // or the place would creep backwards with each change of device.
   function save(place: Place | undefined, fraction = place?.fraction ?? 0) {
     if (!place || place.isAside) return
-    outbox.note(work.id, { cfi: place.cfi, percent: fraction * 100, file_id: file.id })
+    savePlace({ cfi: place.cfi, percent: fraction * 100 })
   }
 
   function readOn(place: Place | undefined) {
@@ -94,8 +103,35 @@ export function BookReader({ work, file, saved }: Props) {
     },
     // A glance at a note near the end must not count as finishing, so a link saves nothing.
     onLink: jump,
+    onSelect: setSelected,
+    onHighlightPressed: (cfi): void => setPanel(highlights.all.find((highlight) => highlight.cfi === cfi)),
   })
-  useShortcuts(turningShortcuts(reader))
+  const bookmarks = useReaderBookmarks(work.id)
+  const highlights = useHighlights(work.id, file.id, book)
+  const search = useBookSearch(book)
+  useShortcuts({ ...turningShortcuts(reader), '/': () => setPanel('search') })
+
+  // Looking up a mark or a word is not reading on, so the saved place waits for the next turn.
+  function lookUp(mark: SavedPlace) {
+    close()
+    void jump(resumeTargets(mark, file.id)[0] ?? { fraction: 0 })
+  }
+
+  function takeSelection({ cfi, text }: Passage, color: Color): Draft {
+    book?.marks.deselect()
+    const where = {
+      file_id: file.id,
+      percent: (place?.fraction ?? 0) * 100,
+      chapter_title: place?.chapter?.label.slice(0, 300),
+    }
+    return {
+      ...where,
+      ...highlights.all.find((old) => old.cfi === cfi),
+      cfi,
+      text: text.slice(0, 20_000),
+      color,
+    }
+  }
 
   const minutesLeft = Math.round(place?.minutesLeftInSection ?? 0)
   return (
@@ -117,9 +153,24 @@ export function BookReader({ work, file, saved }: Props) {
                 {percent(origin.fraction)}
               </Button>
             )}
-            {book.contents.length > 0 && (
-              <IconButton icon={List} label="Contents" onPress={() => setPanel('contents')} />
+            {place && (
+              <BookmarkToggle
+                bookmarks={bookmarks}
+                isOnScreen={({ cfi = '', file_id }) =>
+                  file_id === file.id && (cfi === startOf(place.cfi) || isWithin(cfi, place.cfi))
+                }
+                here={() => ({
+                  file_id: file.id,
+                  cfi: startOf(place.cfi),
+                  percent: place.fraction * 100,
+                  label:
+                    joinFacts(place.chapter?.label.slice(0, 150), book.openingWords) ||
+                    work.title.slice(0, 300),
+                })}
+              />
             )}
+            <IconButton icon={SearchIcon} label="Search this book" onPress={() => setPanel('search')} />
+            <IconButton icon={List} label="Contents and marks" onPress={() => setPanel('contents')} />
             <AppearanceMenu {...look} hasText={!book.isFixed} />
           </>
         )
@@ -153,15 +204,34 @@ export function BookReader({ work, file, saved }: Props) {
           </p>
         </>
       )}
-      {book && panel === 'contents' && (
-        <Contents
-          entries={book.contents}
-          current={place?.chapter}
-          onChoose={(href) => jump(href).then(save)}
-          onClose={() => setPanel(undefined)}
+      {selected && !book?.isFixed && (
+        <SelectionBar
+          onHighlight={(color) => highlights.save.mutate(takeSelection(selected, color))}
+          onNote={() => setPanel(takeSelection(selected, colors[0]))}
         />
       )}
-      {panel === 'end' && <EndDialog work={work} onClose={() => setPanel(undefined)} />}
+      {book && panel === 'contents' && (
+        <Navigator
+          onClose={close}
+          parts={{
+            contents: book.contents.length > 0 && (
+              <Contents
+                entries={book.contents}
+                current={place?.chapter}
+                onChoose={(href) => jump(href).then(save)}
+                onClose={close}
+              />
+            ),
+            bookmarks: <BookmarkList bookmarks={bookmarks} onGo={lookUp} />,
+            highlights: !book.isFixed && (
+              <HighlightList workId={work.id} highlights={highlights} onGo={lookUp} onEdit={setPanel} />
+            ),
+          }}
+        />
+      )}
+      {panel === 'search' && <Search {...search} onChoose={jump} onClose={close} />}
+      {typeof panel === 'object' && <HighlightDialog draft={panel} highlights={highlights} onClose={close} />}
+      {panel === 'end' && <EndDialog work={work} onClose={close} />}
     </ReaderFrame>
   )
 }

@@ -1,7 +1,8 @@
-// The one adapter around foliate-js: nothing else in the app knows that library.
+// With BookMarks, the one adapter around foliate-js: nothing else in the app knows that library.
 import { type Book, makeBook, type TocItem, View } from 'foliate-js/view.js'
 import type { Step } from '../turning'
 import { type Appearance, bookStyles, relativeTextSizes } from './appearance'
+import { BookMarks, type MarkEvents } from './BookMarks'
 import { confine } from './confine'
 import { mendFb2 } from './fb2'
 
@@ -26,7 +27,7 @@ export interface ContentsEntry {
 /** A CFI or a link within the book, or a share of it. */
 export type Target = string | { fraction: number }
 
-export interface BookEvents {
+export interface BookEvents extends MarkEvents {
   /** The page has changed, or been laid out again. */
   onPlace(place: Place): void
   /** The reader has turned a page by dragging it. */
@@ -65,6 +66,7 @@ function ignoreTaps(surface: EventTarget) {
 /** A book laid out in pages inside an element. */
 export class BookView {
   readonly #view = new View()
+  readonly marks = new BookMarks(this.#view)
   readonly #book: Book
   readonly #confined = new Map<number, string>()
   #contents: ContentsEntry[] = []
@@ -109,6 +111,12 @@ export class BookView {
     }
   }
 
+  /** The first few words on screen. */
+  get openingWords(): string {
+    const words = this.#view.lastLocation?.range?.toString().trim().split(/\s+/, 12).join(' ').slice(0, 100)
+    return words ? `${words}…` : ''
+  }
+
   /** The title of the chapter at a share of the book. */
   chapterAt(fraction: number): string | undefined {
     const starts = this.#view.getSectionFractions().slice(0, -1)
@@ -131,6 +139,7 @@ export class BookView {
     const slides = matchMedia('(pointer: coarse) and (prefers-reduced-motion: no-preference)').matches
     view.renderer.toggleAttribute('animated', slides)
     this.#listen(events)
+    this.marks.listen(events)
   }
 
   /** Goes to the first of the targets that the book has, or else to its beginning. */

@@ -1,5 +1,4 @@
 import { ListBox, ListBoxItem } from 'react-aria-components'
-import { Dialog } from '../../../ui/Dialog'
 import type { ContentsEntry } from './BookView'
 import styles from './Contents.module.css'
 
@@ -12,33 +11,31 @@ interface Props {
 
 export function Contents({ entries, current, onChoose, onClose }: Props) {
   return (
-    <Dialog title="Contents" onClose={onClose}>
-      <ListBox
-        aria-label="Contents"
-        autoFocus
-        selectionMode="single"
-        escapeKeyBehavior="none"
-        selectedKeys={current ? [current.id] : []}
-        className={styles.list}
-        onSelectionChange={(keys) => {
-          // Choosing the current chapter again empties the selection.
-          const chosen = entries.find(({ id }) => keys !== 'all' && keys.has(id)) ?? current
-          if (chosen?.href) onChoose(chosen.href)
-          onClose()
-        }}
-      >
-        {entries.map(({ id, label, href, depth }) => (
-          <ListBoxItem
-            key={id}
-            id={id}
-            isDisabled={!href}
-            className={styles.entry}
-            style={{ marginInlineStart: `${Math.min(depth, 4)}rem` }}
-          >
-            {label}
-          </ListBoxItem>
-        ))}
-      </ListBox>
-    </Dialog>
+    <ListBox
+      aria-label="Contents"
+      autoFocus
+      selectionMode="single"
+      escapeKeyBehavior="none"
+      selectedKeys={current ? [current.id] : []}
+      className={styles.list}
+      onSelectionChange={(keys) => {
+        // Choosing the current chapter again empties the selection.
+        const chosen = entries.find(({ id }) => keys !== 'all' && keys.has(id)) ?? current
+        if (chosen?.href) onChoose(chosen.href)
+        onClose()
+      }}
+    >
+      {entries.map(({ id, label, href, depth }) => (
+        <ListBoxItem
+          key={id}
+          id={id}
+          isDisabled={!href}
+          className={styles.entry}
+          style={{ marginInlineStart: `${Math.min(depth, 4)}rem` }}
+        >
+          {label}
+        </ListBoxItem>
+      ))}
+    </ListBox>
   )
 }

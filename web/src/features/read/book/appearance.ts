@@ -3,6 +3,12 @@
 export const themes = ['auto', 'light', 'sepia', 'dark'] as const
 export type Theme = (typeof themes)[number]
 
+const serif = 'Charter, "Bitstream Charter", "Iowan Old Style", "Sitka Text", "Noto Serif", Georgia, serif'
+
+/** The device's own typefaces. The book's choice has none to impose. */
+export const fonts = { book: undefined, serif, sans: 'system-ui, "Noto Sans", sans-serif' }
+export const spacings = { book: undefined, tight: 1.35, wide: 1.85 }
+
 /** In percent. */
 export const textSizes = [80, 90, 100, 110, 125, 140, 160, 180, 200, 240]
 
@@ -10,19 +16,20 @@ export const textSizes = [80, 90, 100, 110, 125, 140, 160, 180, 200, 240]
 export interface Look {
   theme: Theme
   textSize: number
+  font: keyof typeof fonts
+  spacing: keyof typeof spacings
 }
 
-export interface Appearance {
-  textSize: number
+export interface Appearance extends Look {
   colorScheme: string
   ink: string
   link: string
 }
 
 /** The app's tokens do not reach into a frame, so the theme's colours are read off the book's host. */
-export function appearanceOf(host: Element, { textSize }: Look): Appearance {
+export function appearanceOf(host: Element, look: Look): Appearance {
   const { colorScheme, color, accentColor } = getComputedStyle(host)
-  return { textSize, colorScheme, ink: color, link: accentColor }
+  return { ...look, colorScheme, ink: color, link: accentColor }
 }
 
 const baseSizePixels = 18
@@ -30,13 +37,15 @@ const baseSizePixels = 18
 /** One sheet goes beneath the book's own styles as defaults, and one above as the reader's wishes. */
 export function bookStyles({
   textSize,
+  font,
+  spacing,
   colorScheme,
   ink,
   link,
 }: Appearance): [beneath: string, above: string] {
   const beneath = `
     html {
-      font-family: Charter, "Bitstream Charter", "Iowan Old Style", "Sitka Text", "Noto Serif", Georgia, serif;
+      font-family: ${serif};
       line-height: 1.55;
       -webkit-text-size-adjust: none;
     }
@@ -50,6 +59,8 @@ export function bookStyles({
     }
     html, body, body * { color: ${ink} !important; background-color: transparent !important; }
     body a[href], body a[href] * { color: ${link} !important; }
+    ${fonts[font] ? `body, body :not(pre, pre *, code, kbd, samp, math, math *) { font-family: ${fonts[font]} !important; }` : ''}
+    ${spacings[spacing] ? `p, li, blockquote, dd, div { line-height: ${spacings[spacing]} !important; }` : ''}
     pre { white-space: pre-wrap !important; }
     /* Drawings and formulae are often black on nothing. */
     body img { background-color: light-dark(transparent, #e8e4dc) !important; }

@@ -65,6 +65,10 @@ async function parse(url: string): Promise<Document> {
 
 function publish(page: Document): string {
   disarm(page)
+  // Calibre stretches a cover over the whole page, whatever the page's shape.
+  for (const cover of page.querySelectorAll('svg[preserveAspectRatio=none]:has(> image:only-child)')) {
+    cover.removeAttribute('preserveAspectRatio')
+  }
   const meta = page.createElementNS(xhtml, 'meta')
   meta.setAttribute('http-equiv', 'Content-Security-Policy')
   meta.setAttribute('content', policy)

@@ -32,11 +32,17 @@ declare module 'foliate-js/view.js' {
     /** In minutes. */
     time?: { section: number }
     tocItem?: TocItem | null
+    range?: Range | null
   }
 
   export interface Renderer extends HTMLElement {
     setStyles?(styles: [beneath: string, above: string]): void
-    getContents(): unknown[]
+    getContents(): { doc: Document; index?: number; overlayer?: { hitTest(at: MouseEvent): [string?] } }[]
+  }
+
+  export interface SearchStep {
+    label?: string
+    subitems?: { cfi: string; excerpt: { pre: string; match: string; post: string } }[]
   }
 
   export class View extends HTMLElement {
@@ -51,7 +57,22 @@ declare module 'foliate-js/view.js' {
     prev(): Promise<void>
     getProgressOf(section: number): { tocItem?: TocItem | null }
     getSectionFractions(): number[]
+    getCFI(section: number, range: Range): string
+    addAnnotation(annotation: { value: string }): Promise<unknown>
+    deleteAnnotation(annotation: { value: string }): Promise<unknown>
+    deselect(): void
+    search(options: { query: string }): AsyncGenerator<SearchStep | 'done'>
+    clearSearch(): void
   }
 
   export function makeBook(file: File): Promise<Book>
+}
+
+declare module 'foliate-js/epubcfi.js' {
+  export function collapse(cfi: string, toEnd?: boolean): string
+  export function compare(a: string, b: string): number
+}
+
+declare module 'foliate-js/overlayer.js' {
+  export const Overlayer: { highlight: unknown }
 }

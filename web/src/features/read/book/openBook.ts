@@ -1,8 +1,9 @@
 import { ApiError } from '../../../api/errors'
-import type { MediaFile, Progress } from '../../../api/types'
+import type { MediaFile } from '../../../api/types'
 import { fileUrl } from '../../../api/urls'
 import { type Failure, offline } from '../../../playback/failure'
 import { fetchBytes } from '../../../playback/fetchBytes'
+import type { SavedPlace } from '../useSavePlace'
 import { BookView, type Target } from './BookView'
 
 export async function fetchBook(file: MediaFile, signal: AbortSignal): Promise<BookView> {
@@ -20,7 +21,7 @@ export function describeFailure(error: unknown, file: MediaFile): Failure {
 }
 
 /** Where to resume, best first. A CFI belongs to one file; a percentage carries over to any other. */
-export function resumeTargets(saved: Progress | undefined, fileId: string): Target[] {
+export function resumeTargets(saved: SavedPlace | undefined, fileId: string): Target[] {
   if (!saved) return []
   const exact = saved.cfi && (saved.file_id ?? fileId) === fileId ? [saved.cfi] : []
   return saved.percent > 0 ? [...exact, { fraction: saved.percent / 100 }] : exact

@@ -7,7 +7,7 @@ import { appearanceOf, type Look } from './appearance'
 import type { BookEvents, BookView, Place } from './BookView'
 import { describeFailure, fetchBook, resumeTargets } from './openBook'
 
-interface Options extends Pick<BookEvents, 'onDragged' | 'onLink'> {
+interface Options extends Pick<BookEvents, 'onDragged' | 'onLink' | 'onSelect' | 'onHighlightPressed'> {
   file: MediaFile
   saved: Progress | undefined
   look: Look
@@ -44,6 +44,8 @@ export function useBook(host: RefObject<HTMLElement | null>, options: Options) {
         onPlace: setPlace,
         onDragged: (place) => latest().onDragged(place),
         onLink: (target) => latest().onLink(target),
+        onSelect: (passage) => latest().onSelect(passage),
+        onHighlightPressed: (cfi) => latest().onHighlightPressed(cfi),
         onDocument(page) {
           listen(page, view.isFixed)
           page.addEventListener('keydown', (event) => runShortcut(turningShortcuts(reader()), event))
@@ -58,14 +60,15 @@ export function useBook(host: RefObject<HTMLElement | null>, options: Options) {
     return () => open.abort()
   }, [host, file, saved, failed])
 
-  const { textSize, theme } = options.look
+  const { textSize, theme, font, spacing } = options.look
   useEffect(() => {
-    const apply = () => host.current && book?.setAppearance(appearanceOf(host.current, { textSize, theme }))
+    const apply = () =>
+      host.current && book?.setAppearance(appearanceOf(host.current, { textSize, theme, font, spacing }))
     const system = matchMedia('(prefers-color-scheme: dark)')
     apply()
     system.addEventListener('change', apply)
     return () => system.removeEventListener('change', apply)
-  }, [book, host, textSize, theme])
+  }, [book, host, textSize, theme, font, spacing])
 
   return { book, place, failure, retry: () => setFailure(undefined) }
 }

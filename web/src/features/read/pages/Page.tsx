@@ -13,8 +13,8 @@ interface Props {
   /** A hidden page is being read ahead. */
   hidden: boolean
   /** Its side of a spread, when it is in one. */
-  side: 'left' | 'right' | undefined
-  onWide: (page: number) => void
+  side?: 'left' | 'right'
+  onWide?: (page: number) => void
 }
 
 export function Page({ file, page, hidden, side, onWide }: Props) {
@@ -48,7 +48,7 @@ export function Page({ file, page, hidden, side, onWide }: Props) {
           fetchPriority={hidden ? 'low' : 'high'}
           onLoad={({ currentTarget: { naturalWidth, naturalHeight } }) => {
             setState('ready')
-            if (naturalWidth > naturalHeight) onWide(page)
+            if (naturalWidth > naturalHeight) onWide?.(page)
           }}
           onError={() => setState('failed')}
         />

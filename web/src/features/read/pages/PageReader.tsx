@@ -1,15 +1,20 @@
+import { List } from 'lucide-react'
 import { useEffect, useEffectEvent, useMemo, useRef, useState } from 'react'
 import type { MediaFile, Progress, WorkDetail } from '../../../api/types'
 import { useLeave } from '../../../progress/OpenTitle'
-import { useOutbox } from '../../../progress/ProgressProvider'
+import { IconButton } from '../../../ui/Button'
 import { classes } from '../../../ui/classes'
+import { Dialog } from '../../../ui/Dialog'
 import { Scrubber } from '../../../ui/Scrubber'
 import { useShortcuts } from '../../../ui/useShortcuts'
+import { BookmarkList, BookmarkToggle, useReaderBookmarks } from '../bookmarks'
 import { EndDialog } from '../EndDialog'
 import { ReaderFooter, ReaderFrame } from '../ReaderFrame'
 import { type Step, type Turning, turningShortcuts, watchTouch, wheelTurner } from '../turning'
+import { useSavePlace } from '../useSavePlace'
 import { Page } from './Page'
 import styles from './PageReader.module.css'
+import { Strip } from './Strip'
 import { groupPages, resumePage } from './spreads'
 import { usePageOptions } from './usePageOptions'
 
@@ -24,13 +29,15 @@ interface Props {
 
 /** Reads a comic or PDF as pictures, which the server gives one page at a time. */
 export function PageReader({ work, file, count, saved }: Props) {
-  const outbox = useOutbox()
+  const save = useSavePlace(work.id, file.id)
+  const bookmarks = useReaderBookmarks(work.id)
   const leave = useLeave(work.id)
-  const { paired, fullWidth, rightToLeft, menu } = usePageOptions(work)
+  const { isStrip, paired, fullWidth, rightToLeft, menu } = usePageOptions(work)
   const [page, setPage] = useState(() => resumePage(saved, file.id, count))
   const [wide, setWide] = useState<ReadonlySet<number>>(new Set())
   const [showControls, setShowControls] = useState(true)
-  const [ended, setEnded] = useState(false)
+  const [panel, setPanel] = useState<'bookmarks' | 'end'>()
+  const [jumps, setJumps] = useState(0)
   const stage = useRef<HTMLElement>(null)
 
   const groups = useMemo(() => groupPages(count, paired, wide), [count, paired, wide])
@@ -42,16 +49,17 @@ export function PageReader({ work, file, count, saved }: Props) {
   function goTo(target: number) {
     const seen = groups.find((group) => group.includes(target))?.at(-1) ?? target
     setPage(target)
-    stage.current?.scrollTo(0, 0)
-    outbox.note(work.id, { page: target, percent: (seen / count) * 100, file_id: file.id })
+    setJumps(jumps + 1)
+    if (!isStrip) stage.current?.scrollTo(0, 0)
+    save({ page: target, percent: (seen / count) * 100 })
   }
 
   function turn(step: Step) {
     const target = groups[index + step]?.[0]
     if (target) goTo(target)
     else if (step > 0) {
-      outbox.note(work.id, { page: count, percent: 100, file_id: file.id })
-      setEnded(true)
+      save({ page: count, percent: 100 })
+      setPanel('end')
     }
   }
 
@@ -98,7 +106,17 @@ export function PageReader({ work, file, count, saved }: Props) {
       theme="dark"
       showControls={showControls}
       className={classes(styles.reader, showControls && styles.betweenBars)}
-      actions={menu}
+      actions={
+        <>
+          <BookmarkToggle
+            bookmarks={bookmarks}
+            isOnScreen={(mark) => mark.file_id === file.id && shown.includes(mark.page ?? 0)}
+            here={() => ({ file_id: file.id, page, percent: (page / count) * 100, label: `Page ${page}` })}
+          />
+          <IconButton icon={List} label="Bookmarks" onPress={() => setPanel('bookmarks')} />
+          {menu}
+        </>
+      }
       footer={
         <ReaderFooter rightToLeft={rightToLeft} onTurn={turn} place={`${shown.join('–')} / ${count}`}>
           <Scrubber
@@ -120,9 +138,25 @@ export function PageReader({ work, file, count, saved }: Props) {
         aria-label="Pages"
         tabIndex={fullWidth ? 0 : undefined}
         dir={rightToLeft ? 'rtl' : 'ltr'}
-        className={classes(styles.stage, fullWidth ? styles.fullWidth : styles.whole)}
+        className={classes(
+          styles.stage,
+          isStrip ? styles.strip : fullWidth ? styles.fullWidth : styles.whole,
+        )}
       >
-        {nearby.map((number) => (
+        {isStrip && (
+          <Strip
+            stage={stage}
+            file={file}
+            count={count}
+            page={page}
+            jumps={jumps}
+            onReach={(reached, atEnd) => {
+              setPage(reached)
+              save({ page: reached, percent: ((atEnd ? count : reached - 1) / count) * 100 })
+            }}
+          />
+        )}
+        {(isStrip ? [] : nearby).map((number) => (
           <Page
             key={number}
             file={file}
@@ -133,7 +167,18 @@ export function PageReader({ work, file, count, saved }: Props) {
           />
         ))}
       </section>
-      {ended && <EndDialog work={work} onClose={() => setEnded(false)} />}
+      {panel === 'bookmarks' && (
+        <Dialog title="Bookmarks" onClose={() => setPanel(undefined)}>
+          <BookmarkList
+            bookmarks={bookmarks}
+            onGo={(mark) => {
+              goTo(resumePage(mark, file.id, count))
+              setPanel(undefined)
+            }}
+          />
+        </Dialog>
+      )}
+      {panel === 'end' && <EndDialog work={work} onClose={() => setPanel(undefined)} />}
     </ReaderFrame>
   )
 }

@@ -1,4 +1,4 @@
-import type { Progress } from '../../../api/types'
+import type { SavedPlace } from '../useSavePlace'
 
 /**
  * The pages seen together, in reading order and counted from 1. As in print, the cover stands
@@ -14,7 +14,7 @@ export function groupPages(count: number, paired: boolean, wide: ReadonlySet<num
 }
 
 /** The saved page. A place saved in another format of the title is carried over by its percentage. */
-export function resumePage(saved: Progress | undefined, fileId: string, count: number): number {
+export function resumePage(saved: SavedPlace | undefined, fileId: string, count: number): number {
   if (!saved) return 1
   const sameFile = (saved.file_id ?? fileId) === fileId
   const page = (sameFile && saved.page) || Math.round((saved.percent / 100) * count)

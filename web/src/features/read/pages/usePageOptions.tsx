@@ -7,7 +7,7 @@ import { choicePreference, usePreference } from '../../../ui/preference'
 
 const layouts = { auto: 'Two pages on a wide screen', single: 'One page', spread: 'Two pages' }
 const fits = { page: 'Whole page', width: 'Full width' }
-const directions = { ltr: 'Left to right', rtl: 'Right to left' }
+const directions = { ltr: 'Left to right', rtl: 'Right to left', down: 'Top to bottom (webtoon)' }
 const landscape = '(min-aspect-ratio: 5 / 4)'
 
 function useChoice<Choice extends string>(
@@ -36,15 +36,17 @@ export function usePageOptions(work: WorkDetail) {
     work.right_to_left ? 'rtl' : 'ltr',
   )
   const isLandscape = useSyncExternalStore(subscribeToShape, () => matchMedia(landscape).matches)
-  const fullWidth = fit.value === 'width'
+  const isStrip = direction.value === 'down'
+  const fullWidth = isStrip || fit.value === 'width'
   return {
-    paired: layout.value === 'spread' || (layout.value === 'auto' && isLandscape && !fullWidth),
+    isStrip,
+    paired: !isStrip && (layout.value === 'spread' || (layout.value === 'auto' && isLandscape && !fullWidth)),
     fullWidth,
     rightToLeft: direction.value === 'rtl',
     menu: (
       <Menu trigger={<IconButton icon={Settings2} label="Page layout" />}>
-        <Section title="Pages" {...layout} />
-        <Section title="Fit" {...fit} />
+        {!isStrip && <Section title="Pages" {...layout} />}
+        {!isStrip && <Section title="Fit" {...fit} />}
         <Section title="Direction" {...direction} />
       </Menu>
     ),

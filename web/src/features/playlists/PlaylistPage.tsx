@@ -1,25 +1,31 @@
 import { useQuery } from '@tanstack/react-query'
 import { useParams } from '@tanstack/react-router'
-import { FileQuestion, Pause, Play } from 'lucide-react'
+import { ArrowDown, ArrowUp, FileQuestion, Pause, Play, X } from 'lucide-react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages } from '../../api/queries'
+import { useChange } from '../../api/useChange'
 import { Banner, BannerActions, BannerFacts, BannerHeading } from '../../catalog/Banner'
 import { byline, countOf } from '../../catalog/words'
 import { Button } from '../../ui/Button'
+import { Remark } from '../../ui/Entries'
 import { formatDuration, joinFacts } from '../../ui/format'
+import { MenuItem } from '../../ui/Menu'
 import { Page, Section } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { PageFallback } from '../browse/PageFallback'
+import { ShuffleButton } from '../browse/ShuffleButton'
+import { Folded } from '../browse/title/Folded'
+import { totalSeconds } from '../browse/title/facts'
+import { PlayRow, PlayRows } from '../browse/title/PlayRow'
+import { SongMenu } from '../browse/title/SongMenu'
 import { useListen } from '../listen'
-import { PageFallback } from './PageFallback'
 import styles from './Playlist.module.css'
 import { PlaylistCover } from './PlaylistCover'
-import { ShuffleButton } from './ShuffleButton'
-import { Folded } from './title/Folded'
-import { totalSeconds } from './title/facts'
-import { PlayRow, PlayRows } from './title/PlayRow'
+import { PlaylistMenu } from './PlaylistMenu'
+import { changePlaylist } from './queries'
 
 export function PlaylistPage() {
   const { playlistId: id } = useParams({ from: '/signed-in/shell/playlists/$playlistId' })
@@ -35,12 +41,41 @@ export function PlaylistPage() {
       ),
   })
   const { playTracks, toggle, currentId, playing } = useListen()
+  const rearrange = useChange((work_ids: string[]) => changePlaylist(id, { work_ids }))
   const playlist = query.data
   useDocumentTitle(playlist?.title)
   if (!playlist) return <PageFallback query={query} />
 
   const tracks = items.data ?? []
   const seconds = totalSeconds(tracks)
+  const ids = tracks.map((track) => track.id)
+  const moved = (from: number, to: number) =>
+    ids.toSpliced(from, 1).toSpliced(to, 0, ...ids.slice(from, from + 1))
+  const edits = (place: number) => (
+    <>
+      <MenuItem
+        icon={ArrowUp}
+        isDisabled={place === 0 || rearrange.isPending}
+        onAction={() => rearrange.mutate(moved(place, place - 1))}
+      >
+        Move up
+      </MenuItem>
+      <MenuItem
+        icon={ArrowDown}
+        isDisabled={place === ids.length - 1 || rearrange.isPending}
+        onAction={() => rearrange.mutate(moved(place, place + 1))}
+      >
+        Move down
+      </MenuItem>
+      <MenuItem
+        icon={X}
+        isDisabled={rearrange.isPending}
+        onAction={() => rearrange.mutate(ids.toSpliced(place, 1))}
+      >
+        Remove
+      </MenuItem>
+    </>
+  )
   const sounding = playing && tracks.some((track) => track.id === currentId)
   return (
     <>
@@ -73,12 +108,16 @@ export function PlaylistPage() {
             {sounding ? 'Pause' : 'Play'}
           </Button>
           <ShuffleButton tracks={tracks} />
+          {items.isSuccess && <PlaylistMenu playlist={playlist} tracks={tracks} />}
         </BannerActions>
       </Banner>
       <Page>
         <Section title="Songs">
           {items.isPending && <Loading />}
           {items.isLoadingError && <ErrorState error={items.error} onRetry={items.refetch} />}
+          {items.data?.length === 0 && (
+            <Remark>No songs yet. Add them from the menu of any song or album.</Remark>
+          )}
           <Folded items={tracks.map((track, place) => ({ track, place }))} shown={100} noun="songs">
             {(rows) => (
               <PlayRows>
@@ -90,6 +129,8 @@ export function PlaylistPage() {
                     note={byline(track)}
                     artworkId={track.artwork_id}
                     seconds={track.duration_seconds}
+                    song={track}
+                    action={<SongMenu track={track}>{playlist.own && edits(place)}</SongMenu>}
                     current={track.id === currentId}
                     playing={playing && track.id === currentId}
                     onPress={() => (track.id === currentId ? toggle() : playTracks(tracks, place))}
@@ -99,19 +140,19 @@ export function PlaylistPage() {
             )}
           </Folded>
         </Section>
-        <Unresolved entries={playlist.unresolved} />
+        <Unresolved entries={playlist.unresolved} own={playlist.own} />
       </Page>
     </>
   )
 }
 
-function Unresolved({ entries }: { entries: string[] }) {
+function Unresolved({ entries, own }: { entries: string[]; own: boolean }) {
   if (entries.length === 0) return null
   return (
     <Section title="Not found">
       <p className={styles.explanation}>
-        The playlist’s file also names these, which match no song in your library. Each takes its place as
-        soon as a scan finds it.
+        The playlist’s file also names these, which match no song in your library.
+        {!own && ' Each takes its place as soon as a scan finds it.'}
       </p>
       <Folded items={[...new Set(entries)]} shown={10} noun="entries">
         {(shown) => (

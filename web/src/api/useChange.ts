@@ -1,0 +1,20 @@
+import { type QueryKey, useMutation, useQueryClient } from '@tanstack/react-query'
+import { useReportError } from '../ui/Toasts'
+import { keys } from './keys'
+
+/**
+ * A change that refreshes what it touches before it counts as done. A failure is shown as a
+ * toast, unless a form shows it.
+ */
+export function useChange<Input = void, Result = unknown>(
+  send: (input: Input) => Promise<Result>,
+  { touches = keys.catalog, inForm = false }: { touches?: QueryKey; inForm?: boolean } = {},
+) {
+  const client = useQueryClient()
+  const reportError = useReportError()
+  return useMutation({
+    mutationFn: send,
+    onSuccess: () => client.invalidateQueries({ queryKey: touches }),
+    onError: inForm ? undefined : reportError,
+  })
+}

@@ -1,0 +1,5 @@
+// A person's own pages load as one piece, on demand.
+export { ActivityPage } from './ActivityPage'
+export { MarkedPage } from './MarkedPage'
+export { PreferencesPage } from './PreferencesPage'
+export { YouPage } from './YouPage'
