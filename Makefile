@@ -42,8 +42,8 @@ web-check:
 		|| { echo 'web/dist was not built from these sources. Run `make web` and commit it.' >&2; exit 1; }
 
 bench: build
-	tools/install-missing mpd
-	go run ./tools/bench $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(TRACKS),-tracks $(TRACKS))
+	tools/install-missing ffmpeg $(if $(filter seek,$(ONLY)),,mpd)
+	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(TRACKS),-tracks $(TRACKS))
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \

@@ -15,8 +15,6 @@ import (
 	"time"
 )
 
-const mpdStartsWithin = 30 * time.Second
-
 // mpdScan times mpd from its start, with no database, until it has written one.
 func mpdScan(scratch, folder string) (timing, error) {
 	dir, err := os.MkdirTemp(scratch, "mpd-")
@@ -24,11 +22,10 @@ func mpdScan(scratch, folder string) (timing, error) {
 		return timing{}, err
 	}
 	defer os.RemoveAll(dir)
-	free, err := net.Listen("tcp", "127.0.0.1:0")
+	address, err := freeAddress()
 	if err != nil {
 		return timing{}, err
 	}
-	address := free.Addr().(*net.TCPAddr)
 	config := fmt.Sprintf(`music_directory %q
 db_file %q
 bind_to_address "127.0.0.1"
@@ -39,7 +36,7 @@ audio_output {
 	name "none"
 }
 `, folder, filepath.Join(dir, "db"), address.Port)
-	if err := errors.Join(free.Close(), os.WriteFile(filepath.Join(dir, "conf"), []byte(config), 0o600)); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "conf"), []byte(config), 0o600); err != nil {
 		return timing{}, err
 	}
 
@@ -51,7 +48,7 @@ audio_output {
 	defer mpd.Wait()         //nolint:errcheck // it is killed
 	defer mpd.Process.Kill() //nolint:errcheck // it may have gone
 	connection, err := net.Dial("tcp", address.String())
-	for ; err != nil && time.Since(began) < mpdStartsWithin; connection, err = net.Dial("tcp", address.String()) {
+	for ; err != nil && time.Since(began) < startsWithin; connection, err = net.Dial("tcp", address.String()) {
 		time.Sleep(5 * time.Millisecond)
 	}
 	if err != nil {
