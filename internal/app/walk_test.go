@@ -67,7 +67,7 @@ var (
 		"path":   {"Ada Marsh", "Harbour Coast"},
 		"limit":  {"2"}, // and each cursor is followed
 		"cursor": {},
-		"number": {"1"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
+		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
 	}
@@ -119,8 +119,15 @@ type request struct {
 
 type schema struct {
 	Type  string
-	Enum  []string
+	Enum  []any
 	Items *schema
+}
+
+func (s schema) values() (all []string) {
+	for _, value := range s.Enum {
+		all = append(all, fmt.Sprint(value))
+	}
+	return all
 }
 
 type operation struct {
@@ -220,9 +227,9 @@ func (w *walk) add(base request, op operation) {
 			case s.Type == "boolean":
 				values = []string{"true"}
 			case s.Enum != nil:
-				values = s.Enum
+				values = s.values()
 			case s.Items != nil && s.Items.Enum != nil:
-				values = s.Items.Enum
+				values = s.Items.values()
 			case base.idSort == "":
 				with(parameter.Name, idMark, sortOf(parameter.Name))
 			default:

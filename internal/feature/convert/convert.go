@@ -61,7 +61,7 @@ func (c *Converter) AddRoutes(r *access.Router) {
 	access.Route(r, op("GET /api/v1/files/{id}/playback", "plan-playback", "Find the best way to play a video"), c.plan)
 	access.Stream(r, op("GET /stream/files/{id}/hls/{recipe}/index.m3u8", "stream-hls-playlist", "Get a video's HLS playlist"), playlistType, c.playlist)
 	access.Stream(r, op("GET /stream/files/{id}/hls/{recipe}/init.mp4", "stream-hls-header", "Get the header of its segments"), "video/mp4", c.header)
-	access.Stream(r, op("GET /stream/files/{id}/hls/{recipe}/{number}", "stream-hls-segment", "Get a segment"), "video/mp4", c.segment)
+	access.Stream(r, op("GET /stream/files/{id}/hls/{recipe}/{segment}", "stream-hls-segment", "Get a segment"), "video/mp4", c.segment)
 	access.Stream(r, op("GET /stream/files/{id}/sound", "stream-sound", "Get a file's sound as FLAC in fragmented MP4"), "audio/mp4", c.sound)
 	access.Stream(r, op("GET /stream/files/{id}/subtitles/{stream}", "stream-subtitles", "Get half a minute of a video's own subtitles as WebVTT"), "text/vtt", c.subtitles)
 	access.Stream(r, op("GET /stream/files/{id}/preview", "stream-preview", "Get a small picture from a video"), "image/jpeg", c.preview)

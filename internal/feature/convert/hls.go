@@ -77,7 +77,7 @@ func (c *Converter) header(ctx context.Context, call *access.Call, in *struct{ R
 
 func (c *Converter) segment(ctx context.Context, call *access.Call, in *struct {
 	RecipeRequest
-	Number int `path:"number" doc:"Counted from 0."`
+	Number int `path:"segment" doc:"Counted from 0."`
 }) error {
 	return c.withRecipe(ctx, call, in.RecipeRequest, func(p piece, cuts cuts) error {
 		if in.Number < 0 || in.Number >= cuts.count() {

@@ -20,6 +20,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/comic"
 	"github.com/alcove-library/alcove/internal/format/ebook"
 	"github.com/alcove-library/alcove/internal/format/sidecar"
+	"github.com/alcove-library/alcove/internal/format/subtitle"
 	"github.com/alcove-library/alcove/internal/format/video"
 )
 
@@ -58,6 +59,11 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 			_, err = jpeg.DecodeConfig(bytes.NewReader(data))
 		case ".nfo":
 			_, err = sidecar.NFO(data)
+		case ".srt", ".lrc":
+			var track subtitle.Track
+			if track, err = subtitle.Read(data); len(track.Cues) < 2 {
+				t.Errorf("%s has %d timed lines", name, len(track.Cues))
+			}
 		default:
 			facts, err = readers[extension](bytes.NewReader(data), int64(len(data)))
 			if facts.Title == "" || facts.Year == 0 || len(facts.Credits) == 0 || len(facts.Genres) == 0 || facts.Description == "" {
@@ -79,7 +85,7 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 50, ".nfo": 16, ".txt": 1}
+	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 50, ".nfo": 16, ".srt": 12, ".lrc": 12, ".txt": 1}
 	if !maps.Equal(counts, want) {
 		t.Errorf("wrote %v, want %v", counts, want)
 	}

@@ -3,6 +3,7 @@ package demo
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/feature/demo/catalogue"
 	"github.com/alcove-library/alcove/internal/feature/demo/tune"
@@ -31,13 +32,30 @@ func albumFiles(album catalogue.Album) []file {
 			if len(album.Discs) > 1 {
 				number = fmt.Sprintf("%d%s", disc+1, number)
 			}
-			files = append(files, file{folder + number + " - " + fileName(title) + ".flac", func() ([]byte, error) {
-				seed := seedOf(title)
-				return synth.FLAC(facts, nil, tune.Play(album.Style, seed, float64(22+seed%15), musicRate)), nil
+			name, seed := folder+number+" - "+fileName(title), seedOf(title)
+			seconds := float64(22 + seed%15)
+			files = append(files, file{name + ".flac", func() ([]byte, error) {
+				return synth.FLAC(facts, nil, tune.Play(album.Style, seed, seconds, musicRate)), nil
 			}})
+			if disc == 0 && i == 0 {
+				files = append(files, textFile(name+".lrc", lyrics(title, seconds)))
+			}
 		}
 	}
 	return files
+}
+
+// lyrics gives an album's first song words in time, though nobody sings them.
+func lyrics(title string, seconds float64) string {
+	lines := []string{
+		"Leave the lamp in the window", "Leave the gate on the latch", "I have counted the milestones", "By the flare of a match",
+		title, "Is the tune that I know", "And I hum it going homeward", "With a long way to go",
+	}
+	var document strings.Builder
+	for i, line := range lines {
+		fmt.Fprintf(&document, "[00:%05.2f]%s\n", 1+(seconds-2)*float64(i)/float64(len(lines)), line)
+	}
+	return document.String()
 }
 
 func audiobookFiles(book catalogue.Audiobook) []file {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/feature/demo/catalogue"
 	"github.com/alcove-library/alcove/internal/feature/demo/jacket"
@@ -27,13 +29,14 @@ func filmFiles(film catalogue.Film) []file {
 	art := jacketOf(film.Work, film.Tagline)
 	details := nfoOf("movie", film.Work, film.Tagline, film.Cast)
 	details.Director, details.Writer = film.Creator, film.Writer
+	seconds := float64(32 + art.Seed%5*4)
 	return []file{
 		pictureFile(folder+"poster.jpg", func() image.Image { return art.Poster(film.Cast) }),
 		pictureFile(folder+"fanart.jpg", art.Backdrop),
 		{folder + "movie.nfo", details.encode},
+		textFile(folder+name+".en.srt", subtitles(film.Description, seconds)),
 		{folder + name + ".mp4", func() ([]byte, error) {
 			chapters := []string{"Opening", "The Open Country", "The Return", "Ending"}
-			seconds := float64(32 + art.Seed%5*4)
 			facts := factsOf(film.Work)
 			facts.Chapters = evenChapters(chapters, seconds)
 			facts.Credits = slices.Concat(credits(format.Director, film.Creator),
@@ -78,6 +81,20 @@ func showFiles(show catalogue.Show) []file {
 		}
 	}
 	return files
+}
+
+// subtitles tells a film's story over its pictures, a few words at a time.
+func subtitles(story string, seconds float64) string {
+	const wordsInALine = 7
+	lines := slices.Collect(slices.Chunk(strings.Fields(story), wordsInALine))
+	at := func(line float64) string {
+		return time.UnixMilli(int64(1000 * seconds * line / float64(len(lines)))).UTC().Format("15:04:05,000")
+	}
+	var document strings.Builder
+	for i, words := range lines {
+		fmt.Fprintf(&document, "%d\n%s --> %s\n%s\n\n", i+1, at(float64(i)+0.1), at(float64(i+1)), strings.Join(words, " "))
+	}
+	return document.String()
 }
 
 // shoot films a title card, then the same country at other hours, over music.

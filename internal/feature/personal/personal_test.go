@@ -135,7 +135,8 @@ func TestHistoryOutlivesItsTitleUntilAnAdministratorDeletesIt(t *testing.T) {
 	kit := a.Member("Kit")
 	kit.Header.Set("User-Agent", "Mozilla/5.0 (Android 15; Mobile; rv:140.0) Gecko/140.0 Firefox/140.0")
 	kit.Report(a.Find("episode", "Ebb").ID, body{"percent": 100, "sitting": sitting(db.NewID(), 10)})
-	a.Delete("TV")
+	a.Write("TV/Dunes/S01E01.mp4", apptest.Film(format.Facts{Title: "Sand"})) // or the folder would pass for an unplugged drive
+	a.Delete("TV/Coast")
 	a.Scan()
 	apptest.Must(t, a.Scanner.ForgetMissing(t.Context(), time.Now().AddDate(1, 0, 0)))
 

@@ -26,7 +26,7 @@ import (
 
 func TestAnNFOBeatsTagsUntilItGoes(t *testing.T) {
 	a := apptest.New(t)
-	a.Write("Movies/Salt (2001)/Salt (2001) [imdbid-tt0000001].mp4", apptest.Film(format.Facts{Title: "Tagged Salt"}))
+	a.Write("Movies/Salt (2001)/Salt (2001) [imdbid-tt0000001].mp4", apptest.Film(format.Facts{Title: "Tagged Salt", Genres: []string{"Drama"}}))
 	a.Scan()
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
 		"<movie>\r\n<title>Sel de Mer</title><plot>Grains.</plot><mpaa>Rated PG-13</mpaa><genre>Drame</genre>" +

@@ -55,6 +55,20 @@ func newMatroska(f *av.File) *matroska {
 }
 
 func (m *matroska) parse() error {
+	if err := m.readSections(); err != nil {
+		return err
+	}
+	m.Tags.NextBlock()
+	m.Tags.Overrule()
+	m.Tags.Add(av.Title, m.title)
+	if m.Facts.DurationSeconds == 0 {
+		m.Facts.DurationSeconds = m.lastBlockSeconds()
+	}
+	return nil
+}
+
+// readSections reads all that describes the file, and none of its clusters.
+func (m *matroska) readSections() error {
 	f := m.File
 	whole := av.Span{End: f.Size}
 	_, header, _ := m.element(whole)
@@ -87,12 +101,6 @@ func (m *matroska) parse() error {
 	}
 	if len(f.Facts.Streams) == 0 {
 		return format.Damaged("its Matroska header is cut short or lists no audio or video")
-	}
-	f.Tags.NextBlock()
-	f.Tags.Overrule()
-	f.Tags.Add(av.Title, m.title)
-	if f.Facts.DurationSeconds == 0 {
-		f.Facts.DurationSeconds = m.lastBlockSeconds()
 	}
 	return nil
 }

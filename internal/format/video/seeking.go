@@ -15,7 +15,7 @@ func KeyFrames(r io.ReaderAt, size int64) (seconds []float64, err error) {
 		switch {
 		case f.Has(0, ebmlMagic):
 			m := newMatroska(f)
-			err = m.parse()
+			err = m.readSections()
 			for _, cue := range m.videoCues() {
 				seconds = append(seconds, cue.second)
 			}
@@ -37,7 +37,7 @@ func KeyFrames(r io.ReaderAt, size int64) (seconds []float64, err error) {
 func MatroskaSubtitles(r io.ReaderAt, size int64, stream int, from, to float64) (document []byte, err error) {
 	_, err = av.Read(r, size, func(f *av.File) error {
 		m := newMatroska(f)
-		if err := m.parse(); err != nil {
+		if err := m.readSections(); err != nil {
 			return err
 		}
 		document = m.subtitles(stream, from, to)
