@@ -4,6 +4,8 @@ import { findChromium } from './e2e/harness/programs'
 const chromiumArgs = [
   '--disable-gpu',
   '--disable-quic',
+  // A test opens a player by its address, where a person would have pressed Play.
+  '--autoplay-policy=no-user-gesture-required',
   // No name resolves, so neither a page nor the browser itself reaches another host.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   // Each test's window would load the address bar's pop-ups, which cost nearly as much as the test.
@@ -13,8 +15,9 @@ const chromiumArgs = [
 
 export default defineConfig({
   testDir: 'e2e',
-  // One server and one browser at a time, so that a small machine still plays in real time.
-  workers: 1,
+  globalSetup: './e2e/players/shelf.ts',
+  // With more, a small machine no longer plays in real time.
+  workers: 2,
   forbidOnly: Boolean(process.env.CI),
   timeout: 90_000,
   expect: { timeout: 15_000 },

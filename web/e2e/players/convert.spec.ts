@@ -1,4 +1,4 @@
-import { readdirSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, expectAccessible, inAnotherBrowser } from '../harness'
 import { choose, expectPlaying, linesShown, listenTo, scrub, slider, timeOf } from './screen'
@@ -69,11 +69,12 @@ test('work stays just ahead of a paused viewer, who sees previews and shifts the
   const video = page.locator('video')
   await expectPlaying(video)
   await page.keyboard.press('k')
-  await page.keyboard.press('0')
-  await page.keyboard.press('ArrowRight')
-  await expect.poll(() => linesShown(video)).toEqual(['Second 5'])
+  await page.keyboard.press('1')
+  await page.keyboard.press('g')
+  await expect.poll(() => linesShown(video)).toEqual(['Second 10'])
   await page.keyboard.press('h')
-  await expect.poll(() => linesShown(video)).toEqual(['Second 0'])
+  await page.keyboard.press('h')
+  await expect.poll(() => linesShown(video)).toEqual(['Second 5'])
   await page.getByRole('button', { name: 'Subtitles', exact: true }).click()
   await expect(page.getByRole('menu')).toContainText('0.25 sec later')
   await expectAccessible(page)
@@ -101,16 +102,23 @@ test('a commentary in the viewer’s language gives way to the film’s own soun
 })
 
 test('a lower quality is converted, and closing the tab ends ffmpeg', async ({ page, library, server }) => {
-  const pieces = join(server.dataFolder, 'cache', 'converted')
-  rmSync(pieces, { recursive: true, force: true })
+  const cache = join(server.dataFolder, 'cache', 'converted')
+  const pieces = () => (existsSync(cache) ? readdirSync(cache) : [])
   await page.goto(`/play/${(await library.first('movie', 'Heavy')).id}`)
   await page.getByRole('button', { name: 'Pause' }).first().press('Enter')
   const asked = page.waitForRequest(/\/hls\/480\/\d+$/, { timeout: 60_000 })
   await choose(page, 'Sound and quality', 'Up to 480p')
   await asked
-  await expect.poll(() => server.children(), { intervals: [50] }).toBeGreaterThan(0)
+  // The header is soon made, so a piece that stays unfinished is the segment.
+  let seen: string[] = []
+  const isAtLongWork = () => {
+    const before = seen
+    seen = pieces()
+    return seen.some((name) => name.startsWith('unfinished-') && before.includes(name))
+  }
+  await expect.poll(isAtLongWork, { intervals: [1500], timeout: 60_000 }).toBe(true)
+  expect(await server.children()).toBe(1)
   await page.close()
   await expect.poll(() => server.children()).toBe(0)
-  // Only the header was finished: the segment was given up, not completed.
-  await expect.poll(() => readdirSync(pieces)).toHaveLength(1)
+  await expect.poll(pieces).toEqual(seen.filter((name) => !name.startsWith('unfinished-')))
 })

@@ -26,6 +26,7 @@ test('music goes on across pages, and gives way to a film', async ({ page, libra
 
   await page.getByRole('link', { name: 'Watch', exact: true }).click()
   await page.getByRole('link', { name: /^Test Signal/ }).click()
+  await expect(page.getByRole('heading', { name: 'Test Signal' })).toBeVisible()
   await expectPlaying(audio)
   expect(await timeOf(audio)).toBeGreaterThan(before)
   await expectAccessible(page)

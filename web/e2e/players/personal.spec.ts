@@ -100,7 +100,7 @@ test('marks, history and the order of a grid follow the person', async ({ page, 
 
   await page.getByRole('button', { name: 'Add to My list' }).click()
   await page.getByRole('button', { name: 'Like' }).click()
-  await page.getByRole('radio', { name: '4 stars' }).check({ force: true })
+  await page.locator('label', { has: page.getByRole('radio', { name: '4 stars' }) }).click()
   await expect
     .poll(async () => (await library.detail(book.id)).marks)
     .toEqual({ listed: true, liked: true, rating: 4 })

@@ -65,6 +65,13 @@ test('a book is searched, bookmarked and highlighted, and the notes are saved as
   page,
   library,
 }) => {
+  // Highlights are drawn inside a closed shadow root, where a test could not see them.
+  await page.addInitScript(() => {
+    const { attachShadow } = Element.prototype
+    Element.prototype.attachShadow = function () {
+      return attachShadow.call(this, { mode: 'open' })
+    }
+  })
   const book = await library.first('book', 'Numbered Lamps')
   await page.goto(`/open/${book.id}`)
   await textOnScreen(page)
@@ -136,12 +143,12 @@ test('a webtoon is one strip that loads as it is scrolled, and keeps its place',
   await page.getByRole('button', { name: 'Bookmark this page' }).click()
   await page.getByRole('button', { name: 'Back', exact: true }).click()
   await page.getByRole('button', { name: 'Continue reading' }).click()
-  await expect(picture(5)).toBeInViewport({ ratio: 0.6 })
+  await expect(picture(5)).toBeInViewport({ ratio: 0.74 })
   await page.keyboard.press('Home')
   await expect(picture(1)).toBeInViewport()
   await page.getByRole('button', { name: 'Bookmarks' }).click()
   await page.getByRole('button', { name: /^\d+% Page 5/ }).click()
-  await expect(picture(5)).toBeInViewport({ ratio: 0.6 })
+  await expect(picture(5)).toBeInViewport({ ratio: 0.74 })
 })
 
 test('an FB2 book keeps its letters and its loose entities', async ({ page, library }) => {

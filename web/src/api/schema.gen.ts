@@ -984,7 +984,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/stream/files/{id}/hls/{recipe}/{number}": {
+    "/stream/files/{id}/hls/{recipe}/{segment}": {
         parameters: {
             query?: never;
             header?: never;
@@ -4684,7 +4684,7 @@ export interface operations {
                 /** @description As in the url that the file's playback route gives. */
                 recipe: string;
                 /** @description Counted from 0. */
-                number: number;
+                segment: number;
             };
             cookie?: never;
         };

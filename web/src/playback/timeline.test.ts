@@ -12,8 +12,7 @@ function timelineOf(files, starts = [], edition = 'first') {
   const whole = { edition_id: edition, start_seconds: 0, work_start_seconds: null, work_end_seconds: null }
   return buildTimeline({
     work: {
-      editions: [{ id: 'first' }],
-      chapters: starts.map((start_seconds) => ({ title: '', start_seconds })),
+      editions: [{ id: 'first', chapters: starts.map((start_seconds) => ({ title: '', start_seconds })) }],
     },
     files: files.map((file) => ({ ...whole, ...file })),
   })

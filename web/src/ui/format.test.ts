@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { formatAgo, formatBytes, formatClock, formatDuration, initials } from './format'
+import { formatAgo, formatBytes, formatClock, formatDuration, initials, languageName } from './format'
 
 test.each([
   [0, '0:00'],
@@ -51,4 +51,8 @@ test.each([
   ['!!!', ''],
 ])('the initials of %s are %j', (name, letters) => {
   expect(initials(name)).toBe(letters)
+})
+
+test('a language that is not a code is shown as the file gave it', () => {
+  expect(languageName('Old Norse (reconstructed)')).toBe('Old Norse (reconstructed)')
 })

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { describeFiles, describeStreams, languageName, peopleOf, resolutionName } from './facts'
+import { describeFiles, describeStreams, peopleOf, resolutionName } from './facts'
 
 test.each([
   [3840, 1600, '4K'],
@@ -29,10 +29,6 @@ test('streams are grouped by kind, without repeats', () => {
   expect(describeStreams({ streams, text_tracks })).toBe(
     'Video: HEVC HDR10 · Audio: English AC-3 5.1 · Subtitles: French, German',
   )
-})
-
-test('a language that is not a code is shown as the file gave it', () => {
-  expect(languageName('Old Norse (reconstructed)')).toBe('Old Norse (reconstructed)')
 })
 
 test('a person with two credits is listed once', () => {

@@ -25,6 +25,24 @@ export function Strip({ stage, file, count, page, jumps, onReach }: Props) {
   const showPage = useEffectEvent((_jump: number) => strip.current?.children[page - 1]?.scrollIntoView())
   useLayoutEffect(() => void showPage(jumps), [jumps])
 
+  // A page that loads above the reader must not push theirs down. Not every browser sees to that.
+  const isAbove = useEffectEvent((index: number) => index < page - 1)
+  useLayoutEffect(() => {
+    const pages = [...(strip.current?.children ?? [])]
+    const heightOf = (one: Element) => one.getBoundingClientRect().height
+    const heights = pages.map(heightOf)
+    const observer = new ResizeObserver((entries) => {
+      for (const { target } of entries) {
+        const index = pages.indexOf(target)
+        const grown = heightOf(target) - (heights[index] ?? 0)
+        heights[index] = heightOf(target)
+        if (isAbove(index)) stage.current?.scrollBy(0, grown)
+      }
+    })
+    for (const one of pages) observer.observe(one)
+    return () => observer.disconnect()
+  }, [stage])
+
   const onScroll = useEffectEvent(({ scrollTop, scrollHeight, clientHeight }: HTMLElement) => {
     const pages = [...(strip.current?.children ?? [])]
     const atEnd = scrollHeight - scrollTop - clientHeight < 2
