@@ -1,1 +1,0 @@
-import{g as e}from"./Button-CBo-U4gh.js";async function t(t,n){let r=()=>Promise.reject(new e(0)),i=await fetch(t,{signal:n}).catch(r);if(!i.ok)throw new e(i.status,await i.json().catch(()=>void 0));return i.blob().catch(r)}export{t};

@@ -1,1 +1,0 @@
-import{O as e,S as t}from"./tanstack-DGIOE0Ix.js";import{m as n}from"./Button-CBo-U4gh.js";import{t as r}from"./fetchBytes-D2uw3Bbm.js";function i(i){return t({queryKey:[`text-track`,i],queryFn:i?async({signal:e})=>(await r(n(`stream/text-tracks/${i}`),e)).text():e,gcTime:6e4})}export{i as t};
