@@ -86,6 +86,7 @@ test('a book is searched, bookmarked and highlighted, and the notes are saved as
   const match = page.getByRole('list', { name: 'Matches' }).getByRole('button', { name: /Midnight/ })
   expect(await turnPage(page, () => match.click())).toContain('Lamp 2.133 ')
   await expect(ribbon).toHaveAttribute('aria-pressed', 'false')
+  await expect(page.locator('g[fill="#ff9d42"] rect').first()).toBeInViewport()
 
   const words = (await bookFrame(page)).getByText('Lamp 2.133 was')
   await words.evaluate(({ firstChild: text }) => getSelection().setBaseAndExtent(text, 0, text, 18))
@@ -98,6 +99,12 @@ test('a book is searched, bookmarked and highlighted, and the notes are saved as
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Save' }).click()
   await expect(page.getByRole('dialog')).toBeHidden()
+
+  await (await bookFrame(page))
+    .getByText('Lamp 2.134 was')
+    .evaluate((whole) => getSelection().selectAllChildren(whole))
+  await page.getByRole('button', { name: 'Highlight in pink' }).click()
+  await expect(page.locator('g[fill="#ee7fae"] rect').first()).toBeVisible()
 
   await page.reload()
   await textOnScreen(page)

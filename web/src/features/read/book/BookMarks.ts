@@ -33,9 +33,29 @@ export function isWithin(cfi: string, range: string): boolean {
   }
 }
 
+/** Narrows a range to its first and last text. A CFI loses an end that lies between elements, as a triple click's does. */
+function ofText(range: Range): Range {
+  const doc = range.startContainer.ownerDocument ?? document
+  const walker = doc.createTreeWalker(range.commonAncestorContainer, NodeFilter.SHOW_TEXT)
+  const narrowed = range.cloneRange()
+  let isFirst = true
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const from = node === range.startContainer ? range.startOffset : 0
+    const to = node === range.endContainer ? range.endOffset : node.nodeValue?.length
+    if (!range.intersectsNode(node) || !node.nodeValue?.slice(from, to).trim()) continue
+    if (isFirst) narrowed.setStart(node, from)
+    narrowed.setEnd(node, to ?? 0)
+    isFirst = false
+  }
+  return narrowed
+}
+
+const matchColor = '#ff9d42'
+
 export class BookMarks {
   readonly #view: View
   #colors = new Map<string, string>()
+  #match: string | undefined
 
   constructor(view: View) {
     this.#view = view
@@ -47,7 +67,7 @@ export class BookMarks {
     view.addEventListener('create-overlay', () => queueMicrotask(() => this.#draw()))
     view.addEventListener('draw-annotation', (event) => {
       const { draw, annotation } = (event as CustomEvent).detail
-      draw(Overlayer.highlight, { color: this.#colors.get(annotation.value) })
+      draw(Overlayer.highlight, { color: this.#colors.get(annotation.value) ?? matchColor })
     })
     view.addEventListener('show-annotation', (event) => {
       if (!this.#selection()) events.onHighlightPressed((event as CustomEvent).detail.value)
@@ -74,16 +94,21 @@ export class BookMarks {
     this.#view.deselect()
   }
 
-  /** Gives the matches of each section in turn, and outlines them on the page. */
+  /** Gives the matches of each section in turn. */
   async *search(query: string): AsyncGenerator<Found[]> {
     for await (const step of this.#view.search({ query })) {
+      this.#view.clearSearch() // or every match would be boxed in red
       if (typeof step === 'string') return
       yield step.subitems?.map((item) => ({ ...item, chapter: step.label?.trim() ?? '' })) ?? []
     }
   }
 
-  clearSearch() {
-    this.#view.clearSearch()
+  /** Tints one match, or none. */
+  pointOut(cfi: string | undefined) {
+    const value = this.#match
+    if (value && !this.#colors.has(value)) this.#view.deleteAnnotation({ value }).catch(() => undefined)
+    this.#match = cfi
+    if (cfi) this.#view.addAnnotation({ value: cfi }).catch(() => undefined)
   }
 
   #draw() {
@@ -102,7 +127,7 @@ export class BookMarks {
       const selection = doc.getSelection()
       const text = selection?.toString().trim()
       if (selection && text && index !== undefined)
-        return { cfi: this.#view.getCFI(index, selection.getRangeAt(0)), text }
+        return { cfi: this.#view.getCFI(index, ofText(selection.getRangeAt(0))), text }
     }
     return undefined
   }

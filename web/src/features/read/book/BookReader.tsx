@@ -55,6 +55,7 @@ export function BookReader({ work, file, saved }: Props) {
 
   function readOn(place: Place | undefined) {
     save(place)
+    book?.marks.pointOut(undefined)
     if (!place?.isAside) setOrigin(undefined)
   }
 
@@ -229,7 +230,13 @@ export function BookReader({ work, file, saved }: Props) {
           }}
         />
       )}
-      {panel === 'search' && <Search {...search} onChoose={jump} onClose={close} />}
+      {panel === 'search' && (
+        <Search
+          {...search}
+          onChoose={(cfi) => jump(cfi).then(() => book?.marks.pointOut(cfi))}
+          onClose={close}
+        />
+      )}
       {typeof panel === 'object' && <HighlightDialog draft={panel} highlights={highlights} onClose={close} />}
       {panel === 'end' && <EndDialog work={work} onClose={close} />}
     </ReaderFrame>

@@ -29,7 +29,7 @@ export function useBookSearch(book: BookView | undefined) {
       if (!abandoned) setResult({ found, state: 'done' })
     }
     setResult(words ? { found: [], state: 'searching' } : undefined)
-    if (!words) return book?.marks.clearSearch()
+    if (!words) return
     const timer = setTimeout(
       () => book && search(book).catch(() => abandoned || setResult({ found: [], state: 'failed' })),
       typingMs,

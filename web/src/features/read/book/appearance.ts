@@ -61,6 +61,7 @@ export function bookStyles({
     body a[href], body a[href] * { color: ${link} !important; }
     ${fonts[font] ? `body, body :not(pre, pre *, code, kbd, samp, math, math *) { font-family: ${fonts[font]} !important; }` : ''}
     ${spacings[spacing] ? `p, li, blockquote, dd, div { line-height: ${spacings[spacing]} !important; }` : ''}
+    ::selection { background-color: color-mix(in srgb, ${link} 35%, transparent); }
     pre { white-space: pre-wrap !important; }
     /* Drawings and formulae are often black on nothing. */
     body img { background-color: light-dark(transparent, #e8e4dc) !important; }
