@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/alcove-library/alcove/internal/app/apptest" //nolint:depguard // pictures are tested as a scan offers them
+	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/format"
