@@ -1,24 +1,34 @@
 package convert
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/av/mp4"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 const (
 	// earlySeconds moves each cut to just before its key frame, whose time in the index may be rounded.
 	earlySeconds = 0.004
+	// keyFrameSlack does the same for a copied picture. In an MP4 that was trimmed
+	// between two frames, ffmpeg's times are up to a frame earlier than the index's.
+	keyFrameSlack = 0.2
 	// leadSeconds is added to every time, so that no frame is decoded before zero.
 	leadSeconds = 10
 	// marginSeconds of sound on each side are encoded and dropped, so that segments join without a click.
 	marginSeconds = 0.25
 	// lookBackSeconds finds a key frame where there is no index, and a subtitle that is already showing.
 	lookBackSeconds = 10
+	// longestHole in a picture is bridged, by looking further back and by holding the last frame.
+	longestHole = 60
+	// holeSeconds without a frame, at either end of a segment, may stop a player.
+	holeSeconds = 1
 
 	sampleRate, samplesPerPacket = 48000, 1024
 )
@@ -31,6 +41,8 @@ type piece struct {
 	start, end float64
 	// last takes all that is left, in case the header's length falls short.
 	last bool
+	// bridged repeats frames wherever the file has none.
+	bridged bool
 }
 
 // bounds returns the times between which packets belong to the piece. Its
@@ -44,6 +56,31 @@ func (p piece) bounds() (from, to float64) {
 		to += segmentSeconds
 	}
 	return from, to
+}
+
+// stretches gives bounds on the clock of what ffmpeg writes.
+func (p piece) stretches() (picture, sound mp4.Stretch) {
+	from, to := p.bounds()
+	sound = mp4.Stretch{From: from + leadSeconds, To: to + leadSeconds}
+	if p.copiesPicture() {
+		return mp4.Stretch{From: sound.From - keyFrameSlack, To: sound.To - keyFrameSlack}, sound
+	}
+	// An encoded picture has been trimmed already, and must not lose its one key frame to rounding.
+	return mp4.Stretch{From: 0, To: math.Inf(1)}, sound
+}
+
+var errHole = errors.New("the picture has a hole in it")
+
+// judge says whether a piece will do, given the pictures that it came out with.
+func (p piece) judge(shown *mp4.Stretch) error {
+	whole := shown != nil && shown.From-leadSeconds < p.start+holeSeconds && shown.To-leadSeconds > p.end-holeSeconds
+	switch {
+	case !whole && !p.bridged && !p.copiesPicture():
+		return errHole
+	case shown == nil:
+		return problem.Invalid("This file holds no picture at second %.0f. It may have been cut short.", p.start)
+	}
+	return nil
 }
 
 // arguments has ffmpeg make the piece and a little on each side, which is then cut off.
@@ -76,6 +113,9 @@ func (p piece) reading() []string {
 	if p.burn != noStream || !p.indexed {
 		from -= lookBackSeconds
 	}
+	if p.bridged && !p.indexed {
+		from -= longestHole
+	}
 	if from > 0 {
 		options = append(options, "-noaccurate_seek", "-ss", decimal(from))
 	}
@@ -100,8 +140,13 @@ func (p piece) encodedPicture(picture format.Stream, with encoder) ([]string, er
 	}
 	from, to := p.bounds()
 	shrink := fmt.Sprintf("min(1,min(%d/(iw*sar),%d/ih))", widthFor(p.height), p.height)
-	graph := fmt.Sprintf("[0:%d]yadif=deint=interlaced,trim=start=%s:end=%s,scale='2*trunc(%[4]s*iw*sar/2)':'2*trunc(%[4]s*ih/2)',%ssetsar=1",
-		picture.Index, decimal(from), decimal(to), shrink, standardRange)
+	graph := fmt.Sprintf("[0:%d]yadif=deint=interlaced,", picture.Index)
+	if p.bridged {
+		graph += fmt.Sprintf("tpad=stop_mode=clone:stop_duration=%d,fps=30:start_time=%s,", longestHole, decimal(p.start))
+		to = p.end - earlySeconds
+	}
+	graph += fmt.Sprintf("settb=1/90000,trim=start=%s:end=%s,scale='2*trunc(%[3]s*iw*sar/2)':'2*trunc(%[3]s*ih/2)',%ssetsar=1",
+		decimal(from), decimal(to), shrink, standardRange)
 	if p.burn != noStream {
 		// Subtitles keep the shape of the disc's whole frame, from which the picture may have been cropped.
 		graph += fmt.Sprintf("[picture];[0:%d][picture]scale2ref=w=iw:h=ih[words][under];[under][words]overlay=shortest=0:eof_action=pass", p.burn)

@@ -91,6 +91,10 @@ func (c *Converter) segment(ctx context.Context, call *access.Call, in *struct {
 // send answers with a piece's header, or with all that follows it.
 func (c *Converter) send(ctx context.Context, call *access.Call, p piece, header bool) error {
 	file, err := c.make(ctx, p)
+	if errors.Is(err, errHole) {
+		p.bridged = true
+		file, err = c.make(ctx, p)
+	}
 	if err != nil {
 		return err
 	}
@@ -98,9 +102,6 @@ func (c *Converter) send(ctx context.Context, call *access.Call, p piece, header
 	start, end := firstFragment(file)
 	if header {
 		start, end = 0, start
-	}
-	if start == end {
-		return problem.Invalid("This file holds nothing at second %.0f. It may have been cut short.", p.start)
 	}
 	describe(call, "video/mp4")
 	http.ServeContent(call.Response, call.Request, "", time.Time{}, io.NewSectionReader(file, start, end-start))
@@ -131,9 +132,9 @@ func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *
 	if err != nil {
 		return nil, err
 	}
-	from, to := p.bounds()
+	picture, sound := p.stretches()
 	// The arguments are the key, so a release that changes them never serves an older piece.
-	return c.cache.get(ctx, fmt.Sprint(p.source.version, from, to, beforeInput, afterInput), turns, func(out io.Writer) error {
+	return c.cache.get(ctx, fmt.Sprint(p.source.version, picture, sound, beforeInput, afterInput), turns, func(out io.Writer) error {
 		ctx, cancel := context.WithTimeout(ctx, segmentTimeout)
 		defer cancel()
 		made, making := io.Pipe()
@@ -142,11 +143,11 @@ func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *
 			ended <- ffmpeg.Convert(ctx, p.source.File, making, beforeInput, afterInput)
 			making.Close()
 		}()
-		err := mp4.CutFragments(out, made, from+leadSeconds, to+leadSeconds)
+		shown, err := mp4.CutFragments(out, made, picture, sound)
 		made.Close()
 		// When ffmpeg fails first, its output merely stops, and its own words say more.
 		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || err == nil {
-			return cmp.Or(<-ended, err)
+			return cmp.Or(<-ended, err, p.judge(shown))
 		}
 		<-ended
 		return err

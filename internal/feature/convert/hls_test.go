@@ -101,6 +101,41 @@ func TestSegmentsMadeApartJoinIntoTheWholeFilm(t *testing.T) {
 	}
 }
 
+func TestEverySegmentHasItsPictureWhereverTheFileIsOdd(t *testing.T) {
+	t.Parallel()
+	const fifteen, sound = "-t 15 " + pattern, "-t 26 " + tone
+	for _, c := range []struct{ name, arguments, supports string }{
+		{"Trimmed (2001).mp4", "-ss 3.3 -i ../whole.mp4 -c copy", "h264,aac"},
+		{"Sound Goes On (2001).mkv", fifteen + sound + h264 + "-c:a ac3", ""},
+		{"Picture Comes Late (2001).mkv", "-itsoffset 8 " + fifteen + sound + h264 + "-c:a ac3 -fps_mode passthrough", ""},
+		{"Late Clock (2001).mkv", pattern + tone + "-t 15" + h264 + "-c:a ac3 -output_ts_offset 10", ""},
+		{"Still Screen (2001).mkv", pattern + tone + "-t 26 -vf select=lt(t\\,4)+gt(t\\,20) -fps_mode passthrough" + h264, ""},
+		{"Far Apart (2001).ts", pattern + tone + "-t 40" + h264 + "-g 480 -sc_threshold 0", ""},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			a := apptest.New(t)
+			if c.supports != "" {
+				a.Encode("whole.mp4", pattern+tone+"-t 26"+h264+"-c:a aac")
+			}
+			header, urls, seconds := segmentsOf(a, planOf(a, film(a, c.name, c.arguments), "supports="+c.supports))
+			pieces, end := [][]byte{fetch(a, header)}, lead
+			for i, url := range urls {
+				pieces, end = append(pieces, fetch(a, url)), end+seconds[i]
+			}
+			joined := saved(t, pieces...)
+			output(t, "ffmpeg", joined, "-enc_time_base:v 1/90000 -f null -")
+			before := lead
+			for _, at := range append(timesOf(t, joined, "v"), end) {
+				if at-before > 0.3 {
+					t.Errorf("there is no picture from %.2f to %.2f", before-lead, at-lead)
+				}
+				before = at
+			}
+		})
+	}
+}
+
 func TestAQualityShrinksThePictureAndKeepsItsShape(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)

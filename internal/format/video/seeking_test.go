@@ -114,8 +114,9 @@ func FuzzSeeking(f *testing.F) {
 			t.Errorf("the subtitles are %q", document)
 		}
 		var once, twice bytes.Buffer
-		if mp4.CutFragments(&once, bytes.NewReader(file), 0.5, 2) == nil {
-			if err := mp4.CutFragments(&twice, bytes.NewReader(once.Bytes()), -1e12, 1e12); twice.Len() > once.Len() {
+		part, all := mp4.Stretch{From: 0.5, To: 2}, mp4.Stretch{From: -1e12, To: 1e12}
+		if _, err := mp4.CutFragments(&once, bytes.NewReader(file), part, part); err == nil {
+			if _, err := mp4.CutFragments(&twice, bytes.NewReader(once.Bytes()), all, all); twice.Len() > once.Len() {
 				t.Errorf("cutting %d bytes again gave %d: %v", once.Len(), twice.Len(), err)
 			}
 		}

@@ -56,6 +56,25 @@ test('a converted film plays through the joins of its segments to the end', asyn
   expect(await page.locator('video').evaluate(whole)).toEqual([1, 20])
 })
 
+test('a remux that stops without an error gives way to a transcode', async ({ page, library }) => {
+  const film = await library.first('movie', 'Surround')
+  // All segments but the first lose their picture, which is track 1.
+  await page.route(/\/hls\/copy-.*\/[1-9]\d*$/, async (route) => {
+    const whole = (await (await route.fetch()).body()).toString('latin1')
+    const blind = whole.replace(/traf.{4}tfhd.{7}(.)/gs, (box, track) =>
+      track === '\x01' ? box.replace('traf', 'free') : box,
+    )
+    await route.fulfill({ body: Buffer.from(blind, 'latin1') })
+  })
+  const transcoded = page.waitForResponse(/\/hls\/1080-.*\/\d+$/, { timeout: 60_000 })
+  await page.goto(`/play/${film.id}`)
+  await expectPlaying(page.locator('video'))
+  await page.keyboard.press('5')
+  await transcoded
+  await expectPlaying(page.locator('video'))
+  expect(await timeOf(page.locator('video'))).toBeGreaterThan(49)
+})
+
 test('work stays just ahead of a paused viewer, who sees previews and shifts the subtitles', async ({
   page,
   library,

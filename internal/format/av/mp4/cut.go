@@ -17,12 +17,22 @@ const maxHeaderBox = 16 << 20
 
 var errFragments = format.Damaged("it is not fragmented MP4 of the expected layout")
 
-// CutFragments copies fragmented MP4, as ffmpeg writes it, keeping one stretch.
-// Each track runs from its first sync sample that is shown at or after one second
-// up to its first at or after the other. So stretches that meet lose and repeat
-// nothing, even where frames that follow a key frame are shown before it.
-func CutFragments(out io.Writer, in io.Reader, from, to float64) error {
-	c := cutter{out: out, in: in, from: from, to: to, tracks: map[uint64]*cutTrack{}}
+// Stretch is a part of a film, in seconds.
+type Stretch struct{ From, To float64 }
+
+// CutFragments copies fragmented MP4, as ffmpeg writes it, keeping one stretch of
+// its picture and one of its sound. Each track runs from its first sync sample that
+// is shown at or after From up to its first at or after To. So stretches that meet
+// lose and repeat nothing, even where frames that follow a key frame are shown before it.
+//
+// It returns when the first and last pictures that it kept are shown, or nil if there are none.
+func CutFragments(out io.Writer, in io.Reader, picture, sound Stretch) (*Stretch, error) {
+	c := cutter{out: out, in: in, picture: picture, sound: sound, tracks: map[uint64]*cutTrack{}}
+	err := c.copyBoxes()
+	return c.shown, err
+}
+
+func (c *cutter) copyBoxes() error {
 	for {
 		name, size, err := c.nextBox()
 		if errors.Is(err, io.EOF) {
@@ -32,7 +42,7 @@ func CutFragments(out io.Writer, in io.Reader, from, to float64) error {
 			return cmp.Or(err, errFragments)
 		}
 		body := make([]byte, size)
-		if _, err := io.ReadFull(in, body); err != nil {
+		if _, err := io.ReadFull(c.in, body); err != nil {
 			return err
 		}
 		switch name {
@@ -42,7 +52,7 @@ func CutFragments(out io.Writer, in io.Reader, from, to float64) error {
 			c.readTracks(body)
 			fallthrough
 		default:
-			_, err = out.Write(wrap(name, body))
+			_, err = c.out.Write(wrap(name, body))
 		}
 		if err != nil {
 			return err
@@ -51,16 +61,17 @@ func CutFragments(out io.Writer, in io.Reader, from, to float64) error {
 }
 
 type cutter struct {
-	out       io.Writer
-	in        io.Reader
-	from, to  float64
-	tracks    map[uint64]*cutTrack
-	fragments uint64
+	out            io.Writer
+	in             io.Reader
+	picture, sound Stretch
+	shown          *Stretch
+	tracks         map[uint64]*cutTrack
+	fragments      uint64
 }
 
 type cutTrack struct {
-	timescale uint64
-	keeping   bool
+	timescale          uint64
+	isPicture, keeping bool
 }
 
 // keptRun is the samples that are kept of one run, which lie together in the fragment's data.
@@ -119,7 +130,25 @@ func (c *cutter) readTracks(movie av.Fields) {
 		header := first(trak, "tkhd")
 		timeBytes, _ := versioned(&header)
 		timescale, _, _ := timeHeader(first(first(trak, "mdia"), "mdhd"))
-		c.tracks[header.Skip(2*timeBytes).BE(4)] = &cutTrack{timescale: timescale}
+		handler := first(first(trak, "mdia"), "hdlr")
+		c.tracks[header.Skip(2*timeBytes).BE(4)] = &cutTrack{timescale: timescale, isPicture: string(handler.Skip(8).Take(4)) == "vide"}
+	}
+}
+
+// consider decides whether a track keeps its next sample.
+func (c *cutter) consider(track *cutTrack, shown float64, isSync bool) {
+	wanted := c.sound
+	if track.isPicture {
+		wanted = c.picture
+	}
+	if isSync {
+		track.keeping = shown >= wanted.From && shown < wanted.To
+	}
+	if track.keeping && track.isPicture {
+		if c.shown == nil {
+			c.shown = &Stretch{shown, shown}
+		}
+		c.shown.To = max(c.shown.To, shown)
 	}
 }
 
@@ -193,9 +222,7 @@ func (c *cutter) keptOf(traf av.Fields) (kept []keptRun, err error) {
 		for range count {
 			duration, size := optional(&run, has, 0x100, duration), optional(&run, has, 0x200, size)
 			own, delay := optional(&run, has, 0x400, nextFlags), optional(&run, has, 0x800, 0)
-			if shown := av.Seconds(int64(ticks)+int64(int32(delay)), track.timescale); own&notSync == 0 {
-				track.keeping = shown >= c.from && shown < c.to
-			}
+			c.consider(track, av.Seconds(int64(ticks)+int64(int32(delay)), track.timescale), own&notSync == 0)
 			if track.keeping && (k.count == 0 || k.offset+k.size == offset) {
 				if k.count == 0 {
 					k.decodeTime, k.offset = ticks, offset

@@ -1,7 +1,7 @@
 import { api, unwrap } from '../../api/client'
 import type { PlaybackPlan } from '../../api/types'
 import { serverUrl } from '../../api/urls'
-import { refusalOf } from '../../playback/failure'
+import { damaged, refusalOf } from '../../playback/failure'
 import { type Feed, type FeedRequest, mediaSourceClass } from '../../playback/feed'
 import { fetchBytes } from '../../playback/fetchBytes'
 
@@ -24,7 +24,20 @@ const patiently = {
   },
 }
 
-async function streamHls({ media, from, onError }: FeedRequest, url: string, signal: AbortSignal) {
+const stuckAfterSeconds = 6
+
+/** A hole in a stream raises no error: the picture just waits, with nothing on its way. */
+function watchForStall(media: HTMLMediaElement, isFetching: () => boolean, onStuck: () => void): () => void {
+  let seconds = 0
+  const timer = setInterval(() => {
+    const waits = !media.paused && !media.ended && media.readyState < media.HAVE_FUTURE_DATA
+    seconds = waits && !document.hidden && !isFetching() ? seconds + 1 : 0
+    if (seconds === stuckAfterSeconds) onStuck()
+  }, 1000)
+  return () => clearInterval(timer)
+}
+
+async function streamHls({ media, file, from, onError }: FeedRequest, url: string, signal: AbortSignal) {
   const { default: Hls } = await import('hls.js/light')
   if (signal.aborted) return
   const hls = new Hls({
@@ -36,6 +49,11 @@ async function streamHls({ media, from, onError }: FeedRequest, url: string, sig
     enableWorker: false,
     fragLoadPolicy: patiently,
   })
+  const isFetching = () => !hls.latestLevelDetails || hls.inFlightFragments.main.state === 'FRAG_LOADING'
+  signal.addEventListener(
+    'abort',
+    watchForStall(media, isFetching, () => onError(damaged(file))),
+  )
   signal.addEventListener('abort', () => hls.destroy())
   hls.on(Hls.Events.ERROR, async (_, { fatal, response, frag }) => {
     if (!fatal) return
