@@ -3,6 +3,7 @@ package playlists
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -21,10 +22,47 @@ type NewPlaylist struct {
 	WorkIDs []db.ID `json:"work_ids,omitempty" doc:"Songs, or albums for all of theirs."`
 }
 
-// PlaylistChange replaces what it names.
+// PlaylistChange makes the changes that it names, in this order.
 type PlaylistChange struct {
-	Title   *string  `json:"title,omitempty" maxLength:"200"`
-	WorkIDs *[]db.ID `json:"work_ids,omitempty" doc:"All its songs, in order. Any that is out of your sight for now keeps its place."`
+	Title   *string       `json:"title,omitempty" maxLength:"200"`
+	WorkIDs *[]db.ID      `json:"work_ids,omitempty" doc:"All its songs, in order. Any that is out of your sight for now keeps its place."`
+	Remove  *PlaylistItem `json:"remove,omitempty"`
+	Move    *PlaylistMove `json:"move,omitempty"`
+}
+
+// PlaylistItem names a song together with its place, so a list that has since changed is not edited blindly.
+type PlaylistItem struct {
+	WorkID db.ID `json:"work_id"`
+	Place  int   `json:"place" minimum:"0" doc:"Counted from 0. If another song is there, the answer is 409."`
+}
+
+// PlaylistMove gives a song another place.
+type PlaylistMove struct {
+	PlaylistItem
+	To int `json:"to" minimum:"0"`
+}
+
+func (i PlaylistItem) takeFrom(songs []db.ID) ([]db.ID, error) {
+	if i.Place >= len(songs) || songs[i.Place] != i.WorkID {
+		return nil, problem.Conflict("This playlist has been changed elsewhere. Look at it again, and then make your change.")
+	}
+	return slices.Delete(songs, i.Place, i.Place+1), nil
+}
+
+// apply returns the songs that should take the place of the visible ones.
+func (c PlaylistChange) apply(read db.Reader, slots []slot) (songs []db.ID, err error) {
+	songs = songsIn(slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !s.visible }))
+	if c.WorkIDs != nil {
+		songs, err = songsOf(read, *c.WorkIDs)
+	}
+	if c.Remove != nil && err == nil {
+		songs, err = c.Remove.takeFrom(songs)
+	}
+	if c.Move != nil && err == nil {
+		songs, err = c.Move.takeFrom(songs)
+		songs = slices.Insert(songs, min(c.Move.To, len(songs)), c.Move.WorkID)
+	}
+	return songs, err
 }
 
 // PlaylistAddition is what to put at a playlist's end.
@@ -144,10 +182,7 @@ func changePlaylist(ctx context.Context, call *access.Call, in *struct {
 }) (PlaylistDetail, error) {
 	return edit(ctx, call, in.ID, func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error) {
 		title = *cmp.Or(in.Body.Title, &title)
-		if in.Body.WorkIDs == nil {
-			return title, songsIn(slots), nil
-		}
-		wanted, err := songsOf(tx, *in.Body.WorkIDs)
+		wanted, err := in.Body.apply(tx, slots)
 		var songs []db.ID
 		for _, s := range slots {
 			if !s.visible {

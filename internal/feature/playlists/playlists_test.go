@@ -56,6 +56,14 @@ func TestAPlaylistIsMadeChangedAndDeletedByItsOwnerAlone(t *testing.T) {
 	a.Scan()
 	apptest.Equal(t, "rearranged", songs(kit, list.ID), []string{"Birch", "Ash", "Café"})
 
+	// A page that has not seen the latest songs changes only the one that it names.
+	kit.Expect(200, "PATCH", route, body{"move": body{"work_id": ids["Birch"], "place": 0, "to": 1}})
+	kit.Refused(409, "changed elsewhere", "PATCH", route, body{"remove": body{"work_id": ids["Birch"], "place": 0}})
+	kit.Refused(409, "changed elsewhere", "PATCH", route, body{"move": body{"work_id": ids["Birch"], "place": 3, "to": 0}})
+	apptest.Equal(t, "moved", songs(kit, list.ID), []string{"Ash", "Birch", "Café"})
+	kit.Expect(200, "PATCH", route, body{"remove": body{"work_id": ids["Birch"], "place": 1}})
+	apptest.Equal(t, "removed", songs(kit, list.ID), []string{"Ash", "Café"})
+
 	for _, method := range []string{"GET", "DELETE"} {
 		a.Expect(404, method, route, nil)
 	}

@@ -420,7 +420,7 @@ export interface paths {
         delete: operations["delete-playlist"];
         options?: never;
         head?: never;
-        /** Rename your playlist, or replace its songs */
+        /** Rename your playlist, or change its songs */
         patch: operations["change-playlist"];
         trace?: never;
     };
@@ -1822,6 +1822,8 @@ export interface components {
             work_ids: string[];
         };
         PlaylistChange: {
+            move?: components["schemas"]["PlaylistMove"];
+            remove?: components["schemas"]["PlaylistItem"];
             title?: string;
             /** @description All its songs, in order. Any that is out of your sight for now keeps its place. */
             work_ids?: string[];
@@ -1837,6 +1839,24 @@ export interface components {
             unresolved: string[];
             /** Format: int64 */
             work_count: number;
+        };
+        PlaylistItem: {
+            /**
+             * Format: int64
+             * @description Counted from 0. If another song is there, the answer is 409.
+             */
+            place: number;
+            work_id: string;
+        };
+        PlaylistMove: {
+            /**
+             * Format: int64
+             * @description Counted from 0. If another song is there, the answer is 409.
+             */
+            place: number;
+            /** Format: int64 */
+            to: number;
+            work_id: string;
         };
         Preferences: {
             /** @description Only those whose order has been chosen. */

@@ -1,5 +1,6 @@
 import { type QueryKey, useMutation, useQueryClient } from '@tanstack/react-query'
 import { useReportError } from '../ui/Toasts'
+import { hasStatus } from './errors'
 import { keys } from './keys'
 
 /**
@@ -15,6 +16,10 @@ export function useChange<Input = void, Result = unknown>(
   return useMutation({
     mutationFn: send,
     onSuccess: () => client.invalidateQueries({ queryKey: touches }),
-    onError: inForm ? undefined : reportError,
+    onError(error) {
+      if (!inForm) reportError(error)
+      // A conflict means that the page was out of date.
+      if (hasStatus(error, 409)) void client.invalidateQueries({ queryKey: touches })
+    },
   })
 }

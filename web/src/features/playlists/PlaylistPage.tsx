@@ -4,6 +4,7 @@ import { ArrowDown, ArrowUp, FileQuestion, Pause, Play, X } from 'lucide-react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages } from '../../api/queries'
+import type { PlaylistChange } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { Banner, BannerActions, BannerFacts, BannerHeading } from '../../catalog/Banner'
 import { byline, countOf } from '../../catalog/words'
@@ -41,36 +42,33 @@ export function PlaylistPage() {
       ),
   })
   const { playTracks, toggle, currentId, playing } = useListen()
-  const rearrange = useChange((work_ids: string[]) => changePlaylist(id, { work_ids }))
+  const rearrange = useChange((change: PlaylistChange) => changePlaylist(id, change))
   const playlist = query.data
   useDocumentTitle(playlist?.title)
   if (!playlist) return <PageFallback query={query} />
 
   const tracks = items.data ?? []
   const seconds = totalSeconds(tracks)
-  const ids = tracks.map((track) => track.id)
-  const moved = (from: number, to: number) =>
-    ids.toSpliced(from, 1).toSpliced(to, 0, ...ids.slice(from, from + 1))
-  const edits = (place: number) => (
+  const edits = (work_id: string, place: number) => (
     <>
       <MenuItem
         icon={ArrowUp}
         isDisabled={place === 0 || rearrange.isPending}
-        onAction={() => rearrange.mutate(moved(place, place - 1))}
+        onAction={() => rearrange.mutate({ move: { work_id, place, to: place - 1 } })}
       >
         Move up
       </MenuItem>
       <MenuItem
         icon={ArrowDown}
-        isDisabled={place === ids.length - 1 || rearrange.isPending}
-        onAction={() => rearrange.mutate(moved(place, place + 1))}
+        isDisabled={place === tracks.length - 1 || rearrange.isPending}
+        onAction={() => rearrange.mutate({ move: { work_id, place, to: place + 1 } })}
       >
         Move down
       </MenuItem>
       <MenuItem
         icon={X}
         isDisabled={rearrange.isPending}
-        onAction={() => rearrange.mutate(ids.toSpliced(place, 1))}
+        onAction={() => rearrange.mutate({ remove: { work_id, place } })}
       >
         Remove
       </MenuItem>
@@ -130,7 +128,7 @@ export function PlaylistPage() {
                     artworkId={track.artwork_id}
                     seconds={track.duration_seconds}
                     song={track}
-                    action={<SongMenu track={track}>{playlist.own && edits(place)}</SongMenu>}
+                    action={<SongMenu track={track}>{playlist.own && edits(track.id, place)}</SongMenu>}
                     current={track.id === currentId}
                     playing={playing && track.id === currentId}
                     onPress={() => (track.id === currentId ? toggle() : playTracks(tracks, place))}

@@ -2,6 +2,7 @@ import { queryOptions } from '@tanstack/react-query'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages } from '../../api/queries'
+import type { PlaylistChange } from '../../api/types'
 
 export const playlistsQuery = queryOptions({
   queryKey: keys.playlists,
@@ -13,6 +14,6 @@ export function createPlaylist(title: string, work_ids: string[] = []) {
   return unwrap(api.POST('/api/v1/playlists', { body: { title, work_ids } }))
 }
 
-export function changePlaylist(id: string, body: { title?: string; work_ids?: string[] }) {
+export function changePlaylist(id: string, body: PlaylistChange) {
   return unwrap(api.PATCH('/api/v1/playlists/{id}', { params: { path: { id } }, body }))
 }
