@@ -122,6 +122,27 @@ test('closing the tab saves the place', async ({ page, library }) => {
   await expect.poll(async () => (await library.progress(film.id)).position_seconds ?? 0).toBeGreaterThan(95)
 })
 
+test('a place that the server missed is saved when the app is next opened', async ({
+  page,
+  server,
+  library,
+}) => {
+  const film = await library.first('movie', 'Test Signal')
+  await page.goto(`/play/${film.id}`)
+  await expectPlaying(page.locator('video'))
+  await page.keyboard.press('k')
+  await server.stop()
+  await page.keyboard.press('5')
+  await page.waitForEvent('requestfailed', (request) => request.url().endsWith('/progress'))
+  await page.goto('about:blank')
+  await server.start()
+  expect((await library.progress(film.id)).position_seconds ?? 0).toBeLessThan(30)
+
+  await page.goto('/')
+  await expect.poll(async () => (await library.progress(film.id)).position_seconds).toBeCloseTo(60, 0)
+  await expect.poll(() => page.evaluate(() => Object.keys(localStorage).join())).not.toContain('unsent')
+})
+
 test('stacked files play as one film, even across a restart of the server', async ({
   page,
   library,

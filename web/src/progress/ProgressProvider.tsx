@@ -3,12 +3,14 @@ import { createContext, type ReactNode, use, useEffect, useState } from 'react'
 import { api, unwrap } from '../api/client'
 import { keys } from '../api/keys'
 import { Outbox } from './outbox'
+import { stashOf } from './stash'
 
 const OutboxContext = createContext<Outbox | undefined>(undefined)
 const saveTimeoutMs = 10_000
 
-function createOutbox(queries: QueryClient): Outbox {
+function createOutbox(queries: QueryClient, profileId: string): Outbox {
   return new Outbox({
+    stash: stashOf(profileId),
     send: (id, update, ageSeconds) =>
       unwrap(
         api.PUT('/api/v1/works/{id}/progress', {
@@ -25,17 +27,18 @@ function createOutbox(queries: QueryClient): Outbox {
 }
 
 /** Saves the positions of every player and reader inside it, even after they have gone. */
-export function ProgressProvider({ children }: { children: ReactNode }) {
+export function ProgressProvider({ profileId, children }: { profileId: string; children: ReactNode }) {
   const queries = useQueryClient()
-  const [outbox] = useState(() => createOutbox(queries))
+  const [outbox] = useState(() => createOutbox(queries, profileId))
 
   useEffect(() => {
     const listening = new AbortController()
     const { signal } = listening
     // A phone may end a hidden page without any further event.
     document.addEventListener('visibilitychange', () => document.hidden && outbox.flush(), { signal })
-    window.addEventListener('pagehide', () => outbox.dispatch(), { signal })
+    window.addEventListener('pagehide', () => outbox.dispatch(navigator.onLine), { signal })
     window.addEventListener('online', () => outbox.flush(), { signal })
+    void outbox.flush() // what an earlier page could not send
     return () => listening.abort()
   }, [outbox])
 

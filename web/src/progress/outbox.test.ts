@@ -12,6 +12,7 @@ function setUp() {
   const outbox = new Outbox({
     send: (id, { page }) => new Promise((resolve, reject) => requests.push({ id, page, resolve, reject })),
     onSaved,
+    stash: { all: () => [], keep() {}, drop() {} },
   })
   const sent = () => requests.map(({ id, page }) => `${id}${page}`)
   const answer = async (status = 200) => {
@@ -92,7 +93,7 @@ test('a closing page sends all at once, but nothing that is saved already', asyn
   await answer()
   outbox.note('b', { page: 1 })
   outbox.note('c', { page: 1 })
-  outbox.dispatch()
+  outbox.dispatch(true)
   expect(sent()).toEqual(['a1', 'b1', 'c1'])
 })
 

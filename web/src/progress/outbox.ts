@@ -6,7 +6,20 @@ export const saveEveryMs = 5000
 const firstRetryMs = 1000
 const slowestRetryMs = 15_000
 
+export interface Noted {
+  update: ProgressUpdate
+  at: number
+}
+
+/** Keeps what could not be sent for the next page that opens. */
+export interface Stash {
+  all(): [workId: string, noted: Noted][]
+  keep(workId: string, noted: Noted): void
+  drop(workId: string): void
+}
+
 interface Options {
+  stash: Stash
   /** The age lets the server tell a place that waited here from a newer one of another device. */
   send: (workId: string, update: ProgressUpdate, ageSeconds: number) => Promise<unknown>
   /** Called after each round that saved something. A routine round is one that nobody asked for. */
@@ -19,8 +32,7 @@ interface Options {
  */
 export class Outbox {
   readonly #options: Options
-  readonly #unsent = new Map<string, ProgressUpdate>()
-  readonly #notedAt = new WeakMap<ProgressUpdate, number>()
+  readonly #unsent: Map<string, Noted>
   #round: Promise<void> = Promise.resolve()
   #timer: ReturnType<typeof setTimeout> | undefined
   #retryMs = firstRetryMs
@@ -29,14 +41,14 @@ export class Outbox {
 
   constructor(options: Options) {
     this.#options = options
+    this.#unsent = new Map(options.stash.all())
   }
 
   /** Records a position, to be saved within a few seconds. */
   note(workId: string, update: ProgressUpdate) {
     // Moving it to the back keeps titles in the order of their last use, which Continue shows.
     this.#unsent.delete(workId)
-    this.#unsent.set(workId, update)
-    this.#notedAt.set(update, Date.now())
+    this.#unsent.set(workId, { update, at: Date.now() })
     this.#timer ??= setTimeout(() => this.#queueRound(true), saveEveryMs)
   }
 
@@ -46,8 +58,18 @@ export class Outbox {
   }
 
   /** Sends all that is noted without waiting for any reply, for a page that is closing. */
-  dispatch() {
-    for (const [workId, update] of this.#unsent) void this.#deliver(workId, update)
+  dispatch(isOnline: boolean) {
+    // What is likely to arrive is not stashed: sent again days later, it could bring back a forgotten place.
+    if (!isOnline || this.#isFailing()) this.#stashAll()
+    for (const [workId, noted] of this.#unsent) void this.#deliver(workId, noted)
+  }
+
+  #isFailing(): boolean {
+    return this.#retryMs > firstRetryMs
+  }
+
+  #stashAll() {
+    for (const [workId, noted] of this.#unsent) this.#options.stash.keep(workId, noted)
   }
 
   #queueRound(routine: boolean): Promise<void> {
@@ -60,31 +82,29 @@ export class Outbox {
   async #sendAll(routine: boolean) {
     if (this.#unsent.size === 0 && (routine || !this.#savedQuietly)) return
     for (const workId of [...this.#unsent.keys()]) {
-      const update = this.#unsent.get(workId)
-      if (update && !(await this.#deliver(workId, update))) return this.#retryLater()
+      const noted = this.#unsent.get(workId)
+      if (noted && !(await this.#deliver(workId, noted))) return this.#retryLater()
     }
-    const recovered = this.#retryMs > firstRetryMs
+    const recovered = this.#isFailing()
     this.#retryMs = firstRetryMs
     this.#savedQuietly = routine && !recovered
     this.#options.onSaved(this.#savedQuietly)
   }
 
   /** False when it is worth trying again. A refusal is final, so it holds up nothing behind it. */
-  async #deliver(workId: string, update: ProgressUpdate): Promise<boolean> {
+  async #deliver(workId: string, noted: Noted): Promise<boolean> {
     try {
-      await this.#options.send(
-        workId,
-        update,
-        Math.max(0, Date.now() - (this.#notedAt.get(update) ?? 0)) / 1000,
-      )
+      await this.#options.send(workId, noted.update, Math.max(0, Date.now() - noted.at) / 1000)
     } catch (error) {
       if (!isRefusal(error)) return false
     }
-    if (this.#unsent.get(workId) === update) this.#unsent.delete(workId)
+    this.#options.stash.drop(workId)
+    if (this.#unsent.get(workId) === noted) this.#unsent.delete(workId)
     return true
   }
 
   #retryLater() {
+    this.#stashAll()
     clearTimeout(this.#timer)
     this.#timer = setTimeout(() => this.#queueRound(true), this.#retryMs)
     this.#retryMs = Math.min(this.#retryMs * 2, slowestRetryMs)

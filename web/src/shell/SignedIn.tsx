@@ -16,7 +16,7 @@ export function SignedIn() {
   if (!session) return null
   return (
     <Toasts>
-      <ProgressProvider>
+      <ProgressProvider key={session.profile.id} profileId={session.profile.id}>
         <ListenProvider>
           <Outlet />
         </ListenProvider>
