@@ -63,7 +63,12 @@ func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	compressed := gzhttp.GzipHandler(routes)
+	// At its quick setting, zstd leaves the web app a tenth larger than gzip does.
+	compress, err := gzhttp.NewWrapper(gzhttp.EnableZstd(false))
+	if err != nil {
+		return nil, err
+	}
+	compressed := compress(routes)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Media is compressed already, and goes straight from disk to socket.
 		if strings.HasPrefix(r.URL.Path, "/stream/") || r.URL.Path == "/api/v1/events" {

@@ -56,7 +56,7 @@ test('a file that nothing identifies is found apart, and opens', async ({ page, 
 test('an M3U file is a playlist that plays, repeats included, and lists what it lacks', async ({ page }) => {
   await page.goto('/collections')
   await page.getByRole('link', { name: 'Round Trip' }).click()
-  const songs = page.getByRole('region', { name: 'Songs' }).getByRole('button')
+  const songs = page.getByRole('region', { name: 'Songs' }).getByRole('button', { name: /^(?!Actions)/ })
   await expect(songs).toContainText([albumTitle(1), albumTitle(2), albumTitle(1)])
   await expect(page.getByRole('region', { name: 'Not found' }).getByRole('listitem')).toHaveText([
     'Lost/Nowhere.mp3',

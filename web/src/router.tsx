@@ -13,9 +13,6 @@ import type { Activity, Area, WorkType } from './api/types'
 import { workTypes } from './catalog/words'
 import { AreaPage } from './features/browse/AreaPage'
 import { parseAreaSearch } from './features/browse/areaSearch'
-import { PersonPage } from './features/browse/PersonPage'
-import { SeriesPage } from './features/browse/SeriesPage'
-import { TitlePage } from './features/browse/title/TitlePage'
 import { HomePage } from './features/home/HomePage'
 import { SearchPage } from './features/search/SearchPage'
 import { CrashPage, NotFoundPage } from './shell/ErrorPages'
@@ -172,15 +169,24 @@ const pages = [
       await queryClient.ensureQueryData(workQuery(params.workId)).catch(() => undefined)
     },
     remountDeps: ({ params }) => params,
-    component: TitlePage,
+    component: lazyRouteComponent(() => import('./features/browse/title/TitlePage'), 'TitlePage'),
   }),
-  createRoute({ ...inShell, path: 'series/$seriesId', component: SeriesPage }),
+  createRoute({
+    ...inShell,
+    path: 'series/$seriesId',
+    component: lazyRouteComponent(() => import('./features/browse/SeriesPage'), 'SeriesPage'),
+  }),
   createRoute({
     ...inShell,
     path: 'playlists/$playlistId',
     component: lazyRouteComponent(() => import('./features/playlists/PlaylistPage'), 'PlaylistPage'),
   }),
-  createRoute({ ...inShell, path: 'people/$personId', validateSearch: parseType, component: PersonPage }),
+  createRoute({
+    ...inShell,
+    path: 'people/$personId',
+    validateSearch: parseType,
+    component: lazyRouteComponent(() => import('./features/browse/PersonPage'), 'PersonPage'),
+  }),
   you.addChildren([
     createRoute({
       getParentRoute: () => you,
