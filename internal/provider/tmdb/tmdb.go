@@ -47,9 +47,15 @@ func (c Client) Test(ctx context.Context) error {
 	return Client{c.Line.Fresh()}.ask(ctx, "/configuration", url.Values{}, &configuration{})
 }
 
-type configuration struct{ Images map[string]any }
+type configuration struct {
+	Images struct {
+		BaseURL string `json:"base_url"`
+	}
+}
 
-func (c *configuration) Check() error { return provider.Expect(len(c.Images) > 0, "configuration") }
+func (c *configuration) Check() error {
+	return provider.Expect(c.Images.BaseURL != "", "configuration")
+}
 
 func (c Client) ask(ctx context.Context, endpoint string, terms url.Values, reply provider.Reply, absent ...int) error {
 	request := provider.Request{Path: endpoint, Query: terms, Absent: absent}
