@@ -29,6 +29,7 @@ linters:
           files: ["**/internal/platform/**"]
           deny:
             - &format { pkg: github.com/alcove-library/alcove/internal/format, desc: platform knows no media }
+            - &provider { pkg: github.com/alcove-library/alcove/internal/provider, desc: imports point downward }
             - &core { pkg: github.com/alcove-library/alcove/internal/core, desc: imports point downward }
             - &feature { pkg: github.com/alcove-library/alcove/internal/feature, desc: imports point downward }
             - &app { pkg: github.com/alcove-library/alcove/internal/app, desc: imports point downward }
@@ -36,9 +37,13 @@ linters:
           files: ["**/internal/format/**"]
           deny:
             - { pkg: github.com/alcove-library/alcove/internal/platform/db, desc: readers never touch the store }
+            - *provider
             - *core
             - *feature
             - *app
+        provider:
+          files: ["**/internal/provider/**"]
+          deny: [*core, *feature, *app]
         core:
           files: ["**/internal/core/**", "!$test"]
           deny: [*feature, *app]

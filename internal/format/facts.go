@@ -120,6 +120,14 @@ const (
 	MusicBrainzReleaseGroup IDType = "musicbrainz_release_group_id"
 )
 
+// The identifiers that only providers give.
+const (
+	WikidataID    IDType = "wikidata_id"
+	OpenLibraryID IDType = "open_library_id" // of a work, not an edition
+	AppleID       IDType = "apple_id"
+	TVmazeID      IDType = "tvmaze_id"
+)
+
 // Chapter is a named point in a recording.
 type Chapter struct {
 	Title        string

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
+
+	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
 const (
@@ -68,10 +71,19 @@ func connect(path string, flags sqlite3.OpenFlag) (*conn, error) {
 }
 
 func adopt(raw *sqlite3.Conn) (*conn, error) {
-	if err := errors.Join(raw.BusyTimeout(busyTimeout), fts5.Register(raw), raw.Exec(connectionPragmas)); err != nil {
+	if err := errors.Join(raw.BusyTimeout(busyTimeout), fts5.Register(raw), registerFolded(raw), raw.Exec(connectionPragmas)); err != nil {
 		return nil, err
 	}
 	return &conn{raw: raw, statements: map[statementKey]*statement{}}, nil
+}
+
+// registerFolded gives SQL folded(text), which is blind to case, accents and punctuation.
+func registerFolded(raw *sqlite3.Conn) error {
+	return raw.CreateFunction("folded", 1, sqlite3.DETERMINISTIC|sqlite3.INNOCUOUS, func(result sqlite3.Context, args ...sqlite3.Value) {
+		if text := args[0].Text(); args[0].Type() != sqlite3.NULL {
+			result.ResultText(cmp.Or(fold.Text(text), text))
+		}
+	})
 }
 
 // Query makes a bare connection a Reader.

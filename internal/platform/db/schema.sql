@@ -128,6 +128,7 @@ CREATE TABLE canonical_value_arrays (
     key       TEXT NOT NULL,
     ordinal   INTEGER NOT NULL,
     value     TEXT NOT NULL,
+    value_qid TEXT,
     source_id TEXT NOT NULL,
     PRIMARY KEY (entity_id, key, ordinal)
 ) WITHOUT ROWID;
@@ -142,6 +143,18 @@ CREATE TABLE canonical_values (
     resolved_at TEXT NOT NULL,
     PRIMARY KEY (entity_id, field_key)
 ) WITHOUT ROWID;
+
+CREATE TABLE character_performer_links (
+    character_id    BLOB NOT NULL REFERENCES fictional_entities ON DELETE CASCADE,
+    work_qid        TEXT NOT NULL,
+    source_provider TEXT NOT NULL,
+    performer_name  TEXT NOT NULL,
+    performer_key   TEXT NOT NULL, -- as persons.match_key
+    performer_qid   TEXT,
+    era_qualifier   TEXT,
+    PRIMARY KEY (work_qid, character_id, source_provider, performer_key)
+) WITHOUT ROWID;
+CREATE INDEX character_performer_links_character ON character_performer_links (character_id);
 
 CREATE TABLE collection_items (
     collection_id BLOB NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
@@ -158,7 +171,8 @@ CREATE TABLE collections (
     id              BLOB NOT NULL UNIQUE,
     collection_type TEXT NOT NULL CHECK (collection_type IN ('Series', 'Universe', 'Custom', 'Playlist')),
     media_type      TEXT,
-    match_key       TEXT, -- the folded name by which a Series is found again
+    match_key       TEXT, -- by which a Series is found again: its QID, a provider's key or its folded name
+    universe_qid    TEXT UNIQUE REFERENCES narrative_roots ON DELETE CASCADE, -- the record that a Universe presents
     title           TEXT NOT NULL,
     sort_title      TEXT NOT NULL,
     created_at      TEXT NOT NULL,
@@ -170,6 +184,12 @@ CREATE UNIQUE INDEX collections_identity ON collections (media_type, match_key) 
 CREATE TRIGGER search_goes_with_collection AFTER DELETE ON collections BEGIN
     DELETE FROM collection_search_index WHERE rowid = old.search_key;
 END;
+
+CREATE TABLE custom_collections (
+    collection_id BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
+    description   TEXT NOT NULL,
+    rule          TEXT -- JSON; NULL when its titles are picked by hand
+) WITHOUT ROWID;
 
 CREATE TABLE data_store_upgrades (
     number         INTEGER PRIMARY KEY,
@@ -193,13 +213,19 @@ CREATE TABLE editions (
 CREATE TABLE entity_assets (
     id            BLOB PRIMARY KEY,
     entity_id     BLOB NOT NULL,
-    asset_type    TEXT NOT NULL CHECK (asset_type IN ('CoverArt', 'Background')),
-    source        TEXT NOT NULL CHECK (source IN ('folder', 'embedded', 'frame', 'generated')),
+    asset_type    TEXT NOT NULL CHECK (asset_type IN ('CoverArt', 'Background', 'Headshot')),
+    source        TEXT NOT NULL CHECK (source IN ('upload', 'folder', 'embedded', 'provider', 'frame', 'generated')),
     origin_id     BLOB, -- the file or directory that offered it, as for claims
     -- The picture, or the file that holds it, and a digest of its size and time.
     folder_id     BLOB REFERENCES library_folders ON DELETE CASCADE,
     source_path   TEXT,
     source_stamp  INTEGER,
+    -- An upload's or a provider's picture is kept in the data folder, under its SHA-256 as source_path.
+    provider_id   TEXT,
+    source_url    TEXT,
+    credit        TEXT, -- its author and licence, where they must be shown
+    credit_url    TEXT,
+    is_user_override INTEGER NOT NULL DEFAULT 0,
     -- Of its small copy, measured when first asked for.
     width_px      INTEGER,
     height_px     INTEGER,
@@ -208,6 +234,64 @@ CREATE TABLE entity_assets (
     accent_hex    TEXT
 ) WITHOUT ROWID;
 CREATE INDEX entity_assets_entity ON entity_assets (entity_id);
+CREATE INDEX entity_assets_kept ON entity_assets (source_path) WHERE source IN ('upload', 'provider');
+
+CREATE TABLE entity_relationships (
+    statement_key        TEXT PRIMARY KEY,
+    subject_qid          TEXT NOT NULL REFERENCES fictional_entities (wikidata_qid) ON DELETE CASCADE,
+    relationship_type    TEXT NOT NULL,
+    object_qid           TEXT NOT NULL,
+    context_work_qid     TEXT,
+    spoiler_for_work_qid TEXT,
+    start_time           TEXT,
+    end_time             TEXT,
+    narrative_time       TEXT,
+    source_provider      TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX entity_relationships_subject ON entity_relationships (subject_qid);
+
+CREATE TABLE fictional_entities (
+    id                   BLOB PRIMARY KEY,
+    wikidata_qid         TEXT NOT NULL UNIQUE,
+    entity_sub_type      TEXT NOT NULL CHECK (entity_sub_type IN ('Character', 'Location', 'Organization', 'Event', 'Object')),
+    label                TEXT NOT NULL,
+    description          TEXT,
+    narrative_time       TEXT, -- when an event happens, in the story's own words
+    narrative_time_index REAL, -- and what orders it
+    source_provider      TEXT NOT NULL,
+    wikidata_revision_id INTEGER,
+    refreshed_at         TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE fictional_entity_user_overrides (
+    entity_id   BLOB PRIMARY KEY REFERENCES fictional_entities ON DELETE CASCADE,
+    label       TEXT,
+    description TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE fictional_entity_work_links (
+    entity_id            BLOB NOT NULL REFERENCES fictional_entities ON DELETE CASCADE,
+    work_qid             TEXT NOT NULL,
+    source_provider      TEXT NOT NULL,
+    appearance_role      TEXT,
+    -- Where it is first met: so far through the title, or in an episode of the show.
+    anchor_percent       REAL,
+    anchor_season        INTEGER,
+    anchor_episode       INTEGER,
+    spoiler_for_work_qid TEXT,
+    is_supplemental      INTEGER NOT NULL, -- not in the title itself, but related to someone who is
+    PRIMARY KEY (work_qid, entity_id, source_provider)
+) WITHOUT ROWID;
+CREATE INDEX fictional_entity_work_links_entity ON fictional_entity_work_links (entity_id);
+
+CREATE TABLE folder_first_checks (
+    source_id  BLOB PRIMARY KEY REFERENCES library_folders ON DELETE CASCADE,
+    state      TEXT NOT NULL CHECK (state IN ('checking', 'passed', 'paused', 'kept_going')),
+    tried      INTEGER NOT NULL DEFAULT 0,
+    unmatched  INTEGER NOT NULL DEFAULT 0,
+    started_at TEXT NOT NULL,
+    ended_at   TEXT
+) WITHOUT ROWID;
 
 CREATE TABLE households (
     id         BLOB PRIMARY KEY,
@@ -216,6 +300,29 @@ CREATE TABLE households (
     created_at TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX households_default ON households (is_default) WHERE is_default;
+
+CREATE TABLE identity_jobs (
+    work_id       BLOB PRIMARY KEY REFERENCES works (id) ON DELETE CASCADE,
+    folder_id     BLOB REFERENCES library_folders ON DELETE SET NULL,
+    outcome       TEXT CHECK (outcome IN ('matched', 'needs_review', 'no_match', 'kept_as_is')), -- NULL until there is one
+    provider_id   TEXT,
+    provider_key  TEXT,
+    page_url      TEXT,
+    -- What a person has settled, which no lookup reopens. An empty QID or Series means "none of those".
+    is_chosen     INTEGER NOT NULL DEFAULT 0,
+    chosen_qid    TEXT,
+    chosen_series TEXT,
+    evidence      INTEGER, -- a digest of what the title said of itself when it was matched
+    wikidata_revision_id INTEGER,
+    generation    INTEGER NOT NULL DEFAULT 0, -- raised by a person's decision, which a lookup under way must not undo
+    attempts      INTEGER NOT NULL DEFAULT 0, -- that have failed in a row
+    last_error    TEXT,
+    last_tried_at TEXT,
+    next_retry_at TEXT -- NULL is never
+) WITHOUT ROWID;
+CREATE INDEX identity_jobs_due ON identity_jobs (next_retry_at) WHERE next_retry_at IS NOT NULL;
+CREATE INDEX identity_jobs_folder ON identity_jobs (folder_id, outcome);
+CREATE INDEX identity_jobs_unmatched ON identity_jobs (work_id) WHERE outcome = 'no_match';
 
 CREATE TABLE ingestion_log (
     id              BLOB PRIMARY KEY,
@@ -269,6 +376,21 @@ CREATE TABLE library_profile_grants (
     PRIMARY KEY (library_id, profile_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE lookup_settings (
+    id       INTEGER PRIMARY KEY CHECK (id = 1),
+    enabled  INTEGER NOT NULL,
+    language TEXT NOT NULL,
+    country  TEXT NOT NULL,
+    contact  TEXT NOT NULL
+);
+
+CREATE TABLE lore_files (
+    directory_id BLOB NOT NULL REFERENCES library_directories ON DELETE CASCADE,
+    file_name    TEXT NOT NULL,
+    contents     BLOB NOT NULL, -- as last read without fault
+    UNIQUE (directory_id, file_name)
+);
+
 CREATE TABLE media_asset_chapters (
     asset_id      BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
     chapter_index INTEGER NOT NULL,
@@ -309,6 +431,8 @@ CREATE TABLE media_assets (
     replay_gain     TEXT, -- JSON
     ingested_at     TEXT NOT NULL,
     missing_since   TEXT,
+    -- A person has said which Work it is, so it stays with its edition whatever a scan reads in it.
+    placement_locked INTEGER NOT NULL DEFAULT 0,
     UNIQUE (directory_id, file_name)
 ) WITHOUT ROWID;
 CREATE INDEX media_assets_edition ON media_assets (edition_id);
@@ -322,18 +446,37 @@ CREATE TABLE media_inspection_holds (
     held_at  TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE merged_work_keys (
+    library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
+    match_key  TEXT NOT NULL,
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (library_id, match_key)
+) WITHOUT ROWID;
+CREATE INDEX merged_work_keys_work ON merged_work_keys (work_id);
+
 CREATE TABLE metadata_claims (
     entity_id       BLOB NOT NULL,
     field_key       TEXT NOT NULL,
     source_id       TEXT NOT NULL, -- 'person', 'tags', 'sidecar', 'name', or a provider
     origin_id       BLOB NOT NULL, -- the file or directory that made the claim, else empty
-    value           TEXT NOT NULL,
+    value           TEXT NOT NULL, -- empty only in a lock that keeps the field blank
+    value_qid       TEXT,
+    source_language TEXT,
     ordinal         INTEGER NOT NULL, -- its place among values stated together
     confidence      REAL NOT NULL,
     is_user_lock    INTEGER NOT NULL,
     created_at      TEXT NOT NULL,
     confirmed_at    TEXT, -- when it was last repeated
     PRIMARY KEY (entity_id, field_key, source_id, origin_id, value)
+) WITHOUT ROWID;
+
+CREATE TABLE metadata_providers (
+    id         TEXT PRIMARY KEY,
+    enabled    INTEGER NOT NULL,
+    sort_order INTEGER NOT NULL,
+    base_url   TEXT,
+    files_url  TEXT,
+    sealed_key TEXT
 ) WITHOUT ROWID;
 
 CREATE TABLE music_play_stats (
@@ -345,11 +488,44 @@ CREATE TABLE music_play_stats (
 ) WITHOUT ROWID;
 CREATE INDEX music_play_stats_work ON music_play_stats (work_id);
 
+CREATE TABLE narrative_root_user_overrides (
+    qid         TEXT PRIMARY KEY REFERENCES narrative_roots ON DELETE CASCADE,
+    label       TEXT,
+    description TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE narrative_roots (
+    qid                  TEXT PRIMARY KEY,
+    label                TEXT NOT NULL,
+    description          TEXT,
+    level                TEXT NOT NULL CHECK (level IN ('Universe', 'Franchise', 'Series', 'Standalone')),
+    parent_qid           TEXT,
+    source_provider      TEXT NOT NULL,
+    wikidata_revision_id INTEGER,
+    refreshed_at         TEXT NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE nsfw_session_unlocks (
     session_id  BLOB PRIMARY KEY REFERENCES auth_sessions ON DELETE CASCADE,
     profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     unlocked_at TEXT NOT NULL,
     expires_at  TEXT -- NULL is never
+) WITHOUT ROWID;
+
+CREATE TABLE person_aliases (
+    person_id  BLOB NOT NULL REFERENCES persons (id) ON DELETE CASCADE,
+    alias_type TEXT NOT NULL CHECK (alias_type IN ('spelling', 'pseudonym', 'birth_name', 'wikidata_alias')),
+    match_key  TEXT NOT NULL,
+    alias      TEXT NOT NULL,
+    PRIMARY KEY (person_id, alias_type, match_key)
+) WITHOUT ROWID;
+CREATE INDEX person_aliases_key ON person_aliases (match_key, alias_type);
+
+CREATE TABLE person_groups (
+    person_id BLOB NOT NULL REFERENCES persons (id) ON DELETE CASCADE,
+    relation  TEXT NOT NULL CHECK (relation IN ('member_of', 'has_member')),
+    other_qid TEXT NOT NULL,
+    PRIMARY KEY (person_id, relation, other_qid)
 ) WITHOUT ROWID;
 
 CREATE TABLE person_roles (
@@ -397,11 +573,27 @@ CREATE TABLE personal_activity_artwork (
 );
 
 CREATE TABLE persons (
-    search_key INTEGER PRIMARY KEY,
-    id         BLOB NOT NULL UNIQUE,
-    match_key  TEXT NOT NULL UNIQUE, -- the same for spellings of one name
-    name       TEXT NOT NULL
+    search_key       INTEGER PRIMARY KEY,
+    id               BLOB NOT NULL UNIQUE,
+    match_key        TEXT NOT NULL UNIQUE, -- the same for spellings of one name; a namesake's ends in their QID
+    name             TEXT NOT NULL,
+    wikidata_qid     TEXT,
+    description      TEXT,
+    description_url  TEXT, -- the article that it is quoted from
+    birth_date       TEXT, -- ISO 8601, to the year, month or day
+    birth_place      TEXT,
+    death_date       TEXT,
+    death_place      TEXT,
+    nationality      TEXT,
+    artwork_id       BLOB, -- the portrait, a row of entity_assets
+    last_enriched_at TEXT, -- when they were last looked for, whether found or not
+    last_revision_id INTEGER
 );
+CREATE UNIQUE INDEX persons_by_qid ON persons (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
+
+CREATE TRIGGER artwork_goes_with_person AFTER DELETE ON persons BEGIN
+    DELETE FROM entity_assets WHERE entity_id = old.id;
+END;
 
 CREATE TRIGGER search_goes_with_person AFTER DELETE ON persons BEGIN
     DELETE FROM person_search_index WHERE rowid = old.search_key;
@@ -488,6 +680,11 @@ CREATE TRIGGER playlist_goes_with_owner AFTER DELETE ON profile_playlists BEGIN
     DELETE FROM collections WHERE id = old.collection_id;
 END;
 
+CREATE TABLE profile_spoiler_settings (
+    profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    boundary   TEXT NOT NULL CHECK (boundary IN ('up_to_progress', 'everything'))
+) WITHOUT ROWID;
+
 CREATE TABLE profiles (
     id                          BLOB PRIMARY KEY,
     household_id                BLOB NOT NULL REFERENCES households,
@@ -501,6 +698,24 @@ CREATE TABLE profiles (
     created_at                  TEXT NOT NULL,
     CHECK (role <> 'RestrictedProfile' OR NOT (is_server_admin OR is_household_admin))
 ) WITHOUT ROWID;
+
+CREATE TABLE provider_health (
+    id          INTEGER PRIMARY KEY,
+    provider_id TEXT NOT NULL,
+    checked_at  TEXT NOT NULL,
+    status      TEXT NOT NULL CHECK (status IN ('healthy', 'degraded', 'unavailable')),
+    latency_ms  INTEGER NOT NULL,
+    detail      TEXT NOT NULL
+);
+CREATE INDEX provider_health_recent ON provider_health (provider_id, id);
+
+CREATE TABLE provider_response_cache (
+    provider_id   TEXT NOT NULL,
+    cache_key     TEXT NOT NULL, -- a SHA-256, so that no key or title shows in it
+    expires_at    TEXT NOT NULL,
+    response_body BLOB NOT NULL,
+    UNIQUE (provider_id, cache_key)
+);
 
 CREATE TABLE reader_bookmarks (
     id           BLOB PRIMARY KEY,
@@ -541,6 +756,14 @@ CREATE TABLE reader_statistics (
     PRIMARY KEY (profile_id, work_id)
 ) WITHOUT ROWID;
 CREATE INDEX reader_statistics_work ON reader_statistics (work_id);
+
+CREATE TABLE review_queue (
+    id            BLOB PRIMARY KEY,
+    entity_id     BLOB NOT NULL UNIQUE REFERENCES works (id) ON DELETE CASCADE,
+    review_reason TEXT NOT NULL CHECK (review_reason IN ('uncertain_match', 'uncertain_identity', 'series_tie')),
+    candidates    TEXT NOT NULL, -- JSON, best first
+    created_at    TEXT NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE river_job (
     id            INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -604,6 +827,39 @@ CREATE TABLE river_queue (
 
 CREATE VIRTUAL TABLE search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
+CREATE TABLE series_aliases (
+    media_type TEXT NOT NULL,
+    alias_key  TEXT NOT NULL,
+    series_key TEXT NOT NULL,
+    title      TEXT NOT NULL,
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (media_type, alias_key, series_key, work_id)
+) WITHOUT ROWID;
+CREATE INDEX series_aliases_work ON series_aliases (work_id);
+
+CREATE TABLE series_manifest_hydrations (
+    collection_id    BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
+    series_key       TEXT NOT NULL, -- it holds only while this is the shelf's match_key
+    manifest_source  TEXT NOT NULL,
+    page_url         TEXT,
+    warnings_json    TEXT NOT NULL,
+    last_hydrated_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE series_manifest_items (
+    collection_id           BLOB NOT NULL REFERENCES series_manifest_hydrations ON DELETE CASCADE,
+    sort_order              INTEGER NOT NULL,
+    id_type                 TEXT NOT NULL, -- as in bridge_ids
+    id_value                TEXT NOT NULL,
+    item_label              TEXT NOT NULL,
+    parsed_ordinal          REAL,
+    publication_date        TEXT,
+    membership_scope        TEXT NOT NULL CHECK (membership_scope IN
+        ('MainSequence', 'Supplementary', 'CollectedContent', 'BroaderContext', 'Unpositioned')),
+    parent_collection_label TEXT,
+    PRIMARY KEY (collection_id, sort_order)
+) WITHOUT ROWID;
+
 CREATE TABLE setup_codes (
     id              BLOB PRIMARY KEY,
     code_hash       TEXT NOT NULL,
@@ -633,10 +889,15 @@ CREATE TABLE storage_metadata (
     value TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE text_track_contents (
+    text_track_id BLOB NOT NULL UNIQUE REFERENCES text_tracks ON DELETE CASCADE,
+    contents      BLOB NOT NULL -- as the provider sent them
+);
+
 CREATE TABLE text_track_rejections (
     asset_id    BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
     kind        TEXT NOT NULL,
-    provider    TEXT NOT NULL, -- 'file', whose source_id is the text track's file_name
+    provider    TEXT NOT NULL, -- with source_id, as in text_tracks
     source_id   TEXT NOT NULL,
     rejected_at TEXT NOT NULL,
     PRIMARY KEY (asset_id, kind, provider, source_id)
@@ -646,13 +907,20 @@ CREATE TABLE text_tracks (
     id               BLOB PRIMARY KEY,
     asset_id         BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
     kind             TEXT NOT NULL CHECK (kind IN ('subtitles', 'lyrics')),
-    file_name        TEXT NOT NULL, -- empty for lyrics in the tags
+    provider         TEXT NOT NULL DEFAULT 'file',
+    source_id        TEXT NOT NULL, -- the provider's id or the file's name; empty for lyrics in the tags
     language         TEXT,
     title            TEXT,
     forced           INTEGER NOT NULL,
     hearing_impaired INTEGER NOT NULL,
-    UNIQUE (asset_id, file_name)
+    UNIQUE (asset_id, provider, source_id)
 ) WITHOUT ROWID;
+
+CREATE TABLE universe_placements (
+    work_id      BLOB PRIMARY KEY REFERENCES works (id) ON DELETE CASCADE,
+    universe_qid TEXT REFERENCES narrative_roots ON DELETE CASCADE
+) WITHOUT ROWID;
+CREATE INDEX universe_placements_root ON universe_placements (universe_qid);
 
 CREATE TABLE unmatched_assets (
     asset_id           BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,
@@ -707,6 +975,16 @@ CREATE TABLE vault_libraries (
     created_at TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE work_links (
+    work_id       BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    other_work_id BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    link_type     TEXT NOT NULL CHECK (link_type IN ('same_story', 'adaptation', 'none')),
+    source        TEXT NOT NULL CHECK (source IN ('tags', 'wikidata', 'lore', 'person')),
+    is_locked     INTEGER NOT NULL,
+    PRIMARY KEY (work_id, other_work_id)
+) WITHOUT ROWID;
+CREATE INDEX work_links_other ON work_links (other_work_id);
+
 CREATE VIEW work_owned_assets (work_id, edition_id, asset_id, is_covered) AS
     SELECT e.work_id, e.id, a.id, 0
     FROM editions e JOIN media_assets a ON a.edition_id = e.id
@@ -717,6 +995,17 @@ CREATE VIEW work_owned_assets (work_id, edition_id, asset_id, is_covered) AS
     JOIN editions e ON e.id = a.edition_id
     WHERE e.work_id <> c.work_id;
 
+CREATE TABLE work_stories (
+    work_id         BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    source_provider TEXT NOT NULL,
+    work_qid        TEXT NOT NULL,
+    root_qid        TEXT,
+    root_step       INTEGER NOT NULL, -- the step of the identity rule that gave the root; lower is stronger
+    based_on        TEXT NOT NULL,    -- a JSON array of the work_qids that it adapts
+    PRIMARY KEY (work_id, source_provider, work_qid)
+) WITHOUT ROWID;
+CREATE INDEX work_stories_qid ON work_stories (work_qid);
+
 CREATE TABLE works (
     search_key     INTEGER PRIMARY KEY,
     id             BLOB NOT NULL UNIQUE,
@@ -726,9 +1015,14 @@ CREATE TABLE works (
     media_type     TEXT NOT NULL,
     match_key      TEXT NOT NULL, -- what its files call it, unique among its siblings
     collection_id  BLOB REFERENCES collections (id),
+    series_names   TEXT, -- JSON: the keys and titles by which its sources know its Series, strongest first
+    -- A person chose collection_id, or chose none.
+    series_placement_locked INTEGER NOT NULL DEFAULT 0,
+    wikidata_qid   TEXT,
     title          TEXT NOT NULL,
     sort_title     TEXT NOT NULL,
     original_title TEXT,
+    alternate_titles TEXT, -- a JSON array
     creators       TEXT NOT NULL,    -- a JSON array of names
     edition_label  TEXT,
     year           INTEGER NOT NULL, -- its own or its parent's; 0 is unknown
@@ -746,6 +1040,7 @@ CREATE TABLE works (
     first_ready_at TEXT
 );
 CREATE INDEX works_by_added ON works (library_id, rating_age, work_type, added_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX works_by_qid ON works (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
 CREATE INDEX works_by_title ON works (library_id, rating_age, work_type, sort_title, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id) WHERE ready_at IS NOT NULL;
 CREATE UNIQUE INDEX works_children ON works (parent_id, match_key) WHERE parent_id IS NOT NULL;

@@ -127,6 +127,14 @@ func (tx *Tx) Query(query string, args ...any) Rows {
 	}
 }
 
+// WithoutScope runs a step that must see every row, such as one that keeps a
+// table true for everyone. The caller has first found, in scope, what it acts on.
+func (tx *Tx) WithoutScope(step func() error) error {
+	defer func(scope Scope) { tx.scope = scope }(tx.scope)
+	tx.scope = ""
+	return step()
+}
+
 // LastRowID is the integer key of the row that was inserted last.
 func (tx *Tx) LastRowID() int64 { return tx.store.writer.raw.LastInsertRowID() }
 

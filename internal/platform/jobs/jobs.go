@@ -28,10 +28,11 @@ const (
 // Lane is a line of jobs that run one at a time, in order.
 type Lane string
 
-// The lanes. Long background work never holds up a scan.
+// The lanes. Long background work never holds up a scan, nor a slow provider either of them.
 const (
 	Scanning   Lane = "scanning"
 	Background Lane = "background"
+	Lookups    Lane = "lookups"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -55,7 +56,9 @@ type Queue struct {
 func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	workers := river.NewWorkers()
 	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
-		Queues:  map[string]river.QueueConfig{string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}},
+		Queues: map[string]river.QueueConfig{
+			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
+		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.
 		PollOnly: true, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
@@ -103,6 +106,13 @@ func (q *Queue) Enqueue(ctx context.Context, tx *db.Tx, job Job) error {
 		return err
 	}
 	_, err = q.client.InsertTx(context.WithoutCancel(ctx), tx.SQL(), job, &river.InsertOpts{Queue: string(job.Lane())})
+	return err
+}
+
+// Schedule adds job for a later time, in place of any of its kind that was scheduled before.
+func (q *Queue) Schedule(ctx context.Context, tx *db.Tx, job Job, at time.Time) error {
+	tx.Exec(`DELETE FROM river_job WHERE state = 'scheduled' AND kind = ?`, job.Kind())
+	_, err := q.client.InsertTx(context.WithoutCancel(ctx), tx.SQL(), job, &river.InsertOpts{Queue: string(job.Lane()), ScheduledAt: at})
 	return err
 }
 

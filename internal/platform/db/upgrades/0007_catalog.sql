@@ -3,7 +3,8 @@ CREATE TABLE collections (
     id              BLOB NOT NULL UNIQUE,
     collection_type TEXT NOT NULL CHECK (collection_type IN ('Series', 'Universe', 'Custom', 'Playlist')),
     media_type      TEXT,
-    match_key       TEXT, -- the folded name by which a Series is found again
+    match_key       TEXT, -- by which a Series is found again: its QID, a provider's key or its folded name
+    universe_qid    TEXT UNIQUE REFERENCES narrative_roots ON DELETE CASCADE, -- the record that a Universe presents
     title           TEXT NOT NULL,
     sort_title      TEXT NOT NULL,
     created_at      TEXT NOT NULL,
@@ -24,9 +25,14 @@ CREATE TABLE works (
     media_type     TEXT NOT NULL,
     match_key      TEXT NOT NULL, -- what its files call it, unique among its siblings
     collection_id  BLOB REFERENCES collections (id),
+    series_names   TEXT, -- JSON: the keys and titles by which its sources know its Series, strongest first
+    -- A person chose collection_id, or chose none.
+    series_placement_locked INTEGER NOT NULL DEFAULT 0,
+    wikidata_qid   TEXT,
     title          TEXT NOT NULL,
     sort_title     TEXT NOT NULL,
     original_title TEXT,
+    alternate_titles TEXT, -- a JSON array
     creators       TEXT NOT NULL,    -- a JSON array of names
     edition_label  TEXT,
     year           INTEGER NOT NULL, -- its own or its parent's; 0 is unknown
@@ -47,11 +53,34 @@ CREATE TABLE works (
 CREATE UNIQUE INDEX works_top_level ON works (library_id, match_key) WHERE parent_id IS NULL;
 CREATE UNIQUE INDEX works_children ON works (parent_id, match_key) WHERE parent_id IS NOT NULL;
 CREATE INDEX works_in_series ON works (collection_id) WHERE collection_id IS NOT NULL;
+CREATE INDEX works_by_qid ON works (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
 
 -- Library and rating lead, so a page costs the same for a profile that sees little.
 CREATE INDEX works_by_title ON works (library_id, rating_age, work_type, sort_title, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX works_by_added ON works (library_id, rating_age, work_type, added_at, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id) WHERE ready_at IS NOT NULL;
+
+-- The key of a title that a person has merged into another, so that its later files follow.
+CREATE TABLE merged_work_keys (
+    library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
+    match_key  TEXT NOT NULL,
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (library_id, match_key)
+) WITHOUT ROWID;
+
+CREATE INDEX merged_work_keys_work ON merged_work_keys (work_id);
+
+-- A Work's word that the Series of a weaker key is the one of its strongest.
+CREATE TABLE series_aliases (
+    media_type TEXT NOT NULL,
+    alias_key  TEXT NOT NULL,
+    series_key TEXT NOT NULL,
+    title      TEXT NOT NULL,
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    PRIMARY KEY (media_type, alias_key, series_key, work_id)
+) WITHOUT ROWID;
+
+CREATE INDEX series_aliases_work ON series_aliases (work_id);
 
 -- One version, format or extra of a Work. Its files play one after another.
 CREATE TABLE editions (
@@ -85,6 +114,8 @@ CREATE TABLE media_assets (
     replay_gain     TEXT, -- JSON
     ingested_at     TEXT NOT NULL,
     missing_since   TEXT,
+    -- A person has said which Work it is, so it stays with its edition whatever a scan reads in it.
+    placement_locked INTEGER NOT NULL DEFAULT 0,
     UNIQUE (directory_id, file_name)
 ) WITHOUT ROWID;
 
@@ -101,18 +132,24 @@ CREATE TABLE media_asset_chapters (
     PRIMARY KEY (asset_id, chapter_index)
 ) WITHOUT ROWID;
 
--- Subtitles and lyrics, in a file beside the media or in its tags.
+-- Subtitles and lyrics: in a file beside the media, in its tags, or from a provider.
 CREATE TABLE text_tracks (
     id               BLOB PRIMARY KEY,
     asset_id         BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
     kind             TEXT NOT NULL CHECK (kind IN ('subtitles', 'lyrics')),
-    file_name        TEXT NOT NULL, -- empty for lyrics in the tags
+    provider         TEXT NOT NULL DEFAULT 'file',
+    source_id        TEXT NOT NULL, -- the provider's id or the file's name; empty for lyrics in the tags
     language         TEXT,
     title            TEXT,
     forced           INTEGER NOT NULL,
     hearing_impaired INTEGER NOT NULL,
-    UNIQUE (asset_id, file_name)
+    UNIQUE (asset_id, provider, source_id)
 ) WITHOUT ROWID;
+
+CREATE TABLE text_track_contents (
+    text_track_id BLOB NOT NULL UNIQUE REFERENCES text_tracks ON DELETE CASCADE,
+    contents      BLOB NOT NULL -- as the provider sent them
+);
 
 -- Every episode or track of a file that holds several. Its edition is the first one's.
 CREATE TABLE media_asset_coverage (
@@ -156,11 +193,42 @@ CREATE TABLE collection_items (
 CREATE INDEX collection_items_work ON collection_items (work_id);
 
 CREATE TABLE persons (
-    search_key INTEGER PRIMARY KEY,
-    id         BLOB NOT NULL UNIQUE,
-    match_key  TEXT NOT NULL UNIQUE, -- the same for spellings of one name
-    name       TEXT NOT NULL
+    search_key       INTEGER PRIMARY KEY,
+    id               BLOB NOT NULL UNIQUE,
+    match_key        TEXT NOT NULL UNIQUE, -- the same for spellings of one name; a namesake's ends in their QID
+    name             TEXT NOT NULL,
+    wikidata_qid     TEXT,
+    description      TEXT,
+    description_url  TEXT, -- the article that it is quoted from
+    birth_date       TEXT, -- ISO 8601, to the year, month or day
+    birth_place      TEXT,
+    death_date       TEXT,
+    death_place      TEXT,
+    nationality      TEXT,
+    artwork_id       BLOB, -- the portrait, a row of entity_assets
+    last_enriched_at TEXT, -- when they were last looked for, whether found or not
+    last_revision_id INTEGER
 );
+
+CREATE UNIQUE INDEX persons_by_qid ON persons (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
+
+-- A credit by a 'spelling' is the person's own. One by a pseudonym is another row of persons.
+CREATE TABLE person_aliases (
+    person_id  BLOB NOT NULL REFERENCES persons (id) ON DELETE CASCADE,
+    alias_type TEXT NOT NULL CHECK (alias_type IN ('spelling', 'pseudonym', 'birth_name', 'wikidata_alias')),
+    match_key  TEXT NOT NULL,
+    alias      TEXT NOT NULL,
+    PRIMARY KEY (person_id, alias_type, match_key)
+) WITHOUT ROWID;
+
+CREATE INDEX person_aliases_key ON person_aliases (match_key, alias_type);
+
+CREATE TABLE person_groups (
+    person_id BLOB NOT NULL REFERENCES persons (id) ON DELETE CASCADE,
+    relation  TEXT NOT NULL CHECK (relation IN ('member_of', 'has_member')),
+    other_qid TEXT NOT NULL,
+    PRIMARY KEY (person_id, relation, other_qid)
+) WITHOUT ROWID;
 
 CREATE TABLE person_roles (
     work_id   BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,

@@ -3,7 +3,9 @@ CREATE TABLE metadata_claims (
     field_key       TEXT NOT NULL,
     source_id       TEXT NOT NULL, -- 'person', 'tags', 'sidecar', 'name', or a provider
     origin_id       BLOB NOT NULL, -- the file or directory that made the claim, else empty
-    value           TEXT NOT NULL,
+    value           TEXT NOT NULL, -- empty only in a lock that keeps the field blank
+    value_qid       TEXT,
+    source_language TEXT,
     ordinal         INTEGER NOT NULL, -- its place among values stated together
     confidence      REAL NOT NULL,
     is_user_lock    INTEGER NOT NULL,
@@ -27,6 +29,7 @@ CREATE TABLE canonical_value_arrays (
     key       TEXT NOT NULL,
     ordinal   INTEGER NOT NULL,
     value     TEXT NOT NULL,
+    value_qid TEXT,
     source_id TEXT NOT NULL,
     PRIMARY KEY (entity_id, key, ordinal)
 ) WITHOUT ROWID;

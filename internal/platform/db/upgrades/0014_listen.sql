@@ -42,7 +42,7 @@ CREATE TABLE audiobook_chapter_title_overrides (
 CREATE TABLE text_track_rejections (
     asset_id    BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
     kind        TEXT NOT NULL,
-    provider    TEXT NOT NULL, -- 'file', whose source_id is the text track's file_name
+    provider    TEXT NOT NULL, -- with source_id, as in text_tracks
     source_id   TEXT NOT NULL,
     rejected_at TEXT NOT NULL,
     PRIMARY KEY (asset_id, kind, provider, source_id)
