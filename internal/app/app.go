@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"path/filepath"
 
@@ -16,19 +17,23 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/progress"
+	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
+	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
+	"github.com/alcove-library/alcove/internal/provider"
 )
 
 // keyCheck is a known value sealed in the store, which tells whether the machine
@@ -49,6 +54,8 @@ type Config struct {
 	Converting convert.Limits
 	Version    string
 	Log        *slog.Logger
+	// Transport carries requests to providers. It is Go's own, when nil.
+	Transport http.RoundTripper
 	// OnScan, if set, is told of each scan that the server runs.
 	OnScan func(scan.Result)
 	// OnQuery, if set, is told of each read. See db.Options.
@@ -58,11 +65,15 @@ type Config struct {
 // App is an open Alcove.
 type App struct {
 	Config
-	Store   *db.Store
-	Scanner *scan.Scanner
+	Store      *db.Store
+	Scanner    *scan.Scanner
+	Identifier *identify.Identifier
+	Universes  *universe.Universes
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
+	catalog   *catalog.Catalog
+	resolver  *metadata.Resolver
 	reader    *mediafile.Reader
 	pictures  *artwork.Copies
 	converter *convert.Converter
@@ -103,21 +114,30 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.queue, err = jobs.New(a.Store, a.Log); err != nil {
 		return err
 	}
-	works := catalog.New(catalog.Hooks{
-		Described:   search.IndexWork,
-		PersonAdded: search.IndexPerson,
-		SeriesAdded: search.IndexSeries,
+	a.catalog = catalog.New(catalog.Hooks{
+		Described:       search.IndexWork,
+		PersonNamed:     search.IndexPerson,
+		CollectionNamed: search.IndexCollection,
 		Merging: func(tx *db.Tx, from, into db.ID) {
-			for _, merge := range []func(*db.Tx, db.ID, db.ID){progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge} {
+			for _, merge := range []func(*db.Tx, db.ID, db.ID){
+				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
+			} {
 				merge(tx, from, into)
 			}
 		},
 	})
-	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), a.reader, a.Log)
+	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
+	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
+	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Log)
+	a.Identifier = identify.New(identify.Config{
+		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, Queue: a.queue, Log: a.Log,
+		Exchange: provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...),
+	})
+	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
 	a.Scanner = scan.New(scan.Config{
-		Store: a.Store, Catalog: works, Resolver: metadata.NewResolver(works, metadata.DefaultPriorities()),
-		Reader: a.reader, Queue: a.queue, Log: a.Log, DataDir: a.DataDir,
+		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
+		DataDir: a.DataDir, Changed: a.afterScan,
 	})
 	a.Scanner.HandleJobs(func(result scan.Result) {
 		if a.OnScan != nil {
@@ -126,6 +146,19 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	jobs.Handle(a.queue, a.tidyUp)
 	return nil
+}
+
+// afterScan connects what a scan has found before it ends, and leaves the lookups to the server.
+func (a *App) afterScan(ctx context.Context) error {
+	if err := a.Universes.Connect(ctx); err != nil {
+		return err
+	}
+	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error { return a.Identifier.Request(ctx, tx) })
+}
+
+// afterEdit queues the same, since an edit may change what a title is linked to or would be found as.
+func (a *App) afterEdit(ctx context.Context, tx *db.Tx) error {
+	return errors.Join(a.Universes.Request(ctx, tx), a.Identifier.Request(ctx, tx))
 }
 
 // seed gives a new store its identity, its Owner and its check on the machine key.

@@ -55,7 +55,7 @@ func orphans(read db.Reader) (faults []string, err error) {
 		{"canonical values belong to no title", "canonical_values" + ownerless},
 		{"canonical lists belong to no title", "canonical_value_arrays" + ownerless},
 		{"bridge ids belong to no title", "bridge_ids" + ownerless},
-		{"pictures belong to no title", "entity_assets" + ownerless},
+		{"pictures belong to no title", "entity_assets" + ownerless + ` AND NOT EXISTS (SELECT 1 FROM persons WHERE id = t.entity_id)`},
 		{"titles name a cover that is not there", `works w WHERE ready_at IS NOT NULL
 			AND (artwork_id IS NOT NULL OR parent_id IS NULL) AND NOT EXISTS (SELECT 1 FROM entity_assets WHERE id = w.artwork_id)`},
 		{"titles have neither a file nor a part", `works w WHERE NOT EXISTS (SELECT 1 FROM editions WHERE work_id = w.id)

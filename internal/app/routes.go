@@ -10,7 +10,10 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
+	"github.com/alcove-library/alcove/internal/feature/collections"
+	"github.com/alcove-library/alcove/internal/feature/editor"
 	"github.com/alcove-library/alcove/internal/feature/home"
+	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/live"
 	"github.com/alcove-library/alcove/internal/feature/personal"
@@ -28,7 +31,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.Log, a.Version)
 	signin.AddRoutes(r, a.Version)
 	home.AddRoutes(r)
-	browse.AddRoutes(r)
+	browse.AddRoutes(r, identify.Names())
 	search.AddRoutes(r)
 	stream.AddRoutes(r, a.reader, a.pictures)
 	a.converter.AddRoutes(r)
@@ -39,6 +42,13 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
+	a.Identifier.AddRoutes(r)
+	a.Universes.AddRoutes(r)
+	collections.AddRoutes(r)
+	editor.AddRoutes(r, editor.Config{
+		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),
+		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,
+	})
 
 	r.Handle("GET /api/v1/openapi.json", access.Anyone, http.HandlerFunc(r.ServeOpenAPI))
 	r.Handle("GET /healthz", access.Anyone, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {

@@ -14,12 +14,14 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/provider"
 )
 
 // drainFor is how long replies under way get to finish. A film never would.
@@ -86,6 +88,8 @@ func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 		events.Prune(tx)
 		access.PruneSessions(tx)
 		signin.Prune(tx)
+		provider.Prune(tx)
+		story.Prune(tx)
 		return nil
 	})
 	return errors.Join(err, a.pictures.Prune(ctx))

@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
 // Alcove is an open Alcove with one mixed folder, Media. Its Client is the Owner's.
@@ -36,7 +37,7 @@ func New(t *testing.T, adjustments ...func(*app.Config)) *Alcove {
 	t.Helper()
 	a := &Alcove{t: t, Media: RealTempDir(t), clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
 	config := app.Config{
-		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery,
+		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery, Transport: providertest.Transport(t),
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	for _, adjust := range adjustments {

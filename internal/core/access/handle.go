@@ -37,7 +37,7 @@ func (v *Viewer) File(ctx context.Context, asset db.ID) (Handle, error) {
 func (v *Viewer) TextTrack(ctx context.Context, track db.ID) (h Handle, embedded bool, err error) {
 	var asset db.ID
 	var name string
-	if err := v.Read(ctx).Query(`SELECT asset_id, file_name FROM text_tracks WHERE id = ?`, track).Scan(&asset, &name); err != nil {
+	if err := v.Read(ctx).Query(`SELECT asset_id, source_id FROM text_tracks WHERE id = ? AND provider = 'file'`, track).Scan(&asset, &name); err != nil {
 		return h, false, err
 	}
 	if h, err = v.File(ctx, asset); name != "" {

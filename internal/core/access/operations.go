@@ -1,11 +1,13 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -15,7 +17,10 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const maxBodyBytes = 1 << 20
+const (
+	maxBodyBytes = 1 << 20
+	uploadWithin = 5 * time.Minute
+)
 
 // Operation describes a route of the API.
 type Operation struct {
@@ -26,6 +31,8 @@ type Operation struct {
 	Policy  Policy
 	// Status is that of success, if it is not 200, or 204 for no reply.
 	Status int
+	// BodyBytes is the most that it takes, if that is not the usual limit.
+	BodyBytes int64
 }
 
 // Operation describes a route that has this policy.
@@ -36,6 +43,12 @@ func (p Policy) Operation(route, id, summary string) Operation {
 // Creating makes success a 201.
 func (op Operation) Creating() Operation {
 	op.Status = http.StatusCreated
+	return op
+}
+
+// Taking sets how large a body may be.
+func (op Operation) Taking(bytes int64) Operation {
+	op.BodyBytes = bytes
 	return op
 }
 
@@ -102,7 +115,10 @@ func (r *Router) declare(op Operation) huma.Operation {
 	method, path, _ := strings.Cut(op.Route, " ")
 	described := huma.Operation{
 		Method: method, Path: path, OperationID: op.ID, Summary: op.Summary,
-		DefaultStatus: op.Status, MaxBodyBytes: maxBodyBytes,
+		DefaultStatus: op.Status, MaxBodyBytes: cmp.Or(op.BodyBytes, maxBodyBytes),
+	}
+	if op.BodyBytes != 0 {
+		described.BodyReadTimeout = uploadWithin
 	}
 	if op.Policy != Anyone {
 		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}

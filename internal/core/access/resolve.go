@@ -123,7 +123,7 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	v.Areas = slices.DeleteFunc(household.AllAreas(), func(area household.Area) bool {
 		return !serverAdmin && !slices.Contains(areas, area)
 	})
-	v.sight.profile, v.sight.administers = v.Profile.ID, v.Role == Administrator
+	v.sight.profile, v.sight.administers, v.sight.curates = v.Profile.ID, v.Role == Administrator, v.Curates()
 
 	// The Vault is shut even to an administrator, and never opens for a child.
 	vaultOpen := granted.vaultOpen && !kids && v.sight.ageLimit == nil

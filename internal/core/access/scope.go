@@ -17,6 +17,7 @@ type sight struct {
 	ageLimit     *int
 	allowUnrated bool
 	administers  bool
+	curates      bool
 	unmatched    bool
 }
 
@@ -64,7 +65,8 @@ collection_items AS {view} main.collection_items t WHERE {work} t.work_id) AND N
 profile_playlists AS {view} main.profile_playlists t WHERE {own}),
 collections AS {view} main.collections t
 	WHERE EXISTS (SELECT 1 FROM collection_items i WHERE i.collection_id = t.id)
-		OR EXISTS (SELECT 1 FROM profile_playlists p WHERE p.collection_id = t.id)),
+		OR EXISTS (SELECT 1 FROM profile_playlists p WHERE p.collection_id = t.id)
+		OR (+t.collection_type = 'Custom' AND {curates})),
 person_roles AS {view} main.person_roles t WHERE {work} t.work_id)),
 persons AS {view} main.persons t WHERE EXISTS (SELECT 1 FROM person_roles r WHERE r.person_id = t.id)),
 metadata_claims AS {view} main.metadata_claims t WHERE {work} t.entity_id)),
@@ -72,7 +74,28 @@ canonical_values AS {view} main.canonical_values t WHERE {work} t.entity_id)),
 canonical_value_arrays AS {view} main.canonical_value_arrays t WHERE {work} t.entity_id)),
 bridge_ids AS {view} main.bridge_ids t WHERE {work} t.entity_id)),
 entity_assets AS {view} main.entity_assets t
-	WHERE {work} t.entity_id AND t.id IN (w.artwork_id, w.backdrop_id)) AND (t.source <> 'frame' OR {frame})),
+	WHERE ({work} t.entity_id AND ({chooses} OR t.id IN (w.artwork_id, w.backdrop_id))) AND (t.source <> 'frame' OR {frame}))
+		OR (+t.asset_type = 'Headshot' AND EXISTS (SELECT 1 FROM persons p WHERE p.id = t.entity_id))),
+person_aliases AS {view} main.person_aliases t WHERE EXISTS (SELECT 1 FROM persons p WHERE p.id = t.person_id)),
+person_groups AS {view} main.person_groups t WHERE EXISTS (SELECT 1 FROM persons p WHERE p.id = t.person_id)),
+merged_work_keys AS {view} main.merged_work_keys t WHERE {work} t.work_id)),
+identity_jobs AS {view} main.identity_jobs t WHERE {work} t.work_id)),
+review_queue AS {view} main.review_queue t WHERE {work} t.entity_id)),
+folder_first_checks AS {view} main.folder_first_checks t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id)),
+series_manifest_hydrations AS {view} main.series_manifest_hydrations t WHERE {collection} t.collection_id AND c.match_key = t.series_key)),
+series_manifest_items AS {view} main.series_manifest_items t
+	WHERE EXISTS (SELECT 1 FROM series_manifest_hydrations h WHERE h.collection_id = t.collection_id)),
+narrative_roots AS {view} main.narrative_roots t WHERE EXISTS (SELECT 1 FROM collections c WHERE c.universe_qid = t.qid)),
+work_stories AS {view} main.work_stories t WHERE {work} t.work_id)),
+universe_placements AS {view} main.universe_placements t WHERE {work} t.work_id)),
+work_links AS {view} main.work_links t WHERE {work} t.work_id) AND {work} t.other_work_id)),
+fictional_entity_work_links AS {view} main.fictional_entity_work_links t WHERE ` + ofVisibleStory + `),
+character_performer_links AS {view} main.character_performer_links t WHERE ` + ofVisibleStory + `),
+fictional_entities AS {view} main.fictional_entities t WHERE EXISTS (SELECT 1 FROM fictional_entity_work_links l WHERE l.entity_id = t.id)),
+entity_relationships AS {view} main.entity_relationships t
+	WHERE EXISTS (SELECT 1 FROM fictional_entities e WHERE e.wikidata_qid = t.subject_qid)
+		AND EXISTS (SELECT 1 FROM fictional_entities e WHERE e.wikidata_qid = t.object_qid)),
+profile_spoiler_settings AS {view} main.profile_spoiler_settings t WHERE {own}),
 user_states AS {view} main.user_states t WHERE {own} AND {work} t.work_id)),
 user_state_history AS {view} main.user_state_history t WHERE {own} AND {work} t.work_id)),
 user_marks AS {view} main.user_marks t WHERE {own} AND {work} t.work_id)),
@@ -103,9 +126,14 @@ application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
 		WHEN t.event_type = 'library.item_removed' THEN t.library_id IN ({libraries}) AND {rated}
+		WHEN t.subject_type = 'provider' THEN {administers}
+		WHEN t.event_type = 'metadata.review_required' AND NOT {curates} THEN false
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
 	END)`
+
+// ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
+const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`
 
 // orUnmatched lets through a Work that is off the shelves only because its file is unidentified.
 const orUnmatched = `(t.ready_at IS NOT NULL OR EXISTS (
@@ -176,6 +204,10 @@ func (s sight) scope() db.Scope {
 		"{ready}", ready,
 		"{own}", "t.profile_id = "+blob(s.profile),
 		"{profile}", blob(s.profile),
+		"{collection}", "EXISTS (SELECT 1 FROM collections c WHERE c.id =",
+		"{curates}", strconv.FormatBool(s.curates),
+		// The pictures that were passed over may come from an episode that a limit hides.
+		"{chooses}", strconv.FormatBool(s.curates && s.ageLimit == nil),
 		"{administers}", strconv.FormatBool(s.administers),
 	).Replace(scopeTemplate))
 }

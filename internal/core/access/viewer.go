@@ -64,6 +64,23 @@ func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {
 	return v.store.Write(ctx, v.scope, change)
 }
 
+// Curates reports whether the Viewer may change what everyone sees of a title.
+func (v *Viewer) Curates() bool { return v.Role.atLeast(Curator) }
+
+// Curate makes a change that reaches beyond what the Viewer sees, as a new title
+// does when it joins a Series. All of works must be visible, or nothing happens.
+// The transaction then sees every row, so nothing read in it may be replied with.
+func (v *Viewer) Curate(ctx context.Context, works []db.ID, change func(*db.Tx) error) error {
+	return v.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
+		for _, id := range works {
+			if err := tx.Query(`SELECT id FROM works WHERE id = ?`, id).Scan(&id); err != nil {
+				return err
+			}
+		}
+		return tx.WithoutScope(func() error { return change(tx) })
+	})
+}
+
 // WithUnmatched also sees the files that are on no shelf because nothing says
 // what they are. It is for the routes that open one title, never for lists.
 func (v *Viewer) WithUnmatched() *Viewer {

@@ -43,7 +43,7 @@ func newGallery(t *testing.T) *gallery {
 	g := &gallery{Alcove: apptest.New(t), t: t, dir: filepath.Join(t.TempDir(), "artwork")}
 	reader := mediafile.NewReader(t.TempDir())
 	t.Cleanup(reader.Close)
-	g.copies = artwork.NewCopies(g.Store, g.dir, reader, slog.New(slog.NewTextHandler(&g.log, nil)))
+	g.copies = artwork.NewCopies(g.Store, g.dir, t.TempDir(), reader, slog.New(slog.NewTextHandler(&g.log, nil)))
 	return g
 }
 

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -16,8 +17,15 @@ func (c *Copies) path(p *picture, variant string) string {
 	return filepath.Join(c.dir, name[len(name)-2:], name+"-"+variant+".jpg")
 }
 
-// keep stores a file whole or not at all. On a full disk it is simply made again next time.
+// keep stores a copy. On a full disk it is simply made again next time.
 func (c *Copies) keep(path string, contents []byte) {
+	if err := writeWhole(path, contents); err != nil {
+		c.log.Warn("a picture could not be kept", "error", err)
+	}
+}
+
+// writeWhole stores a file whole or not at all.
+func writeWhole(path string, contents []byte) error {
 	draft := path + "." + db.NewID().String()
 	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeSynced(draft, contents))
 	if err == nil {
@@ -25,8 +33,8 @@ func (c *Copies) keep(path string, contents []byte) {
 	}
 	if err != nil {
 		_ = os.Remove(draft) // it may never have been made
-		c.log.Warn("a picture could not be kept", "error", err)
 	}
+	return err
 }
 
 func writeSynced(path string, contents []byte) error {
@@ -40,6 +48,29 @@ func writeSynced(path string, contents []byte) error {
 
 // Prune deletes the kept files of pictures that the store no longer has.
 func (c *Copies) Prune(ctx context.Context) error {
+	return errors.Join(c.pruneCopies(ctx), c.pruneOriginals(ctx))
+}
+
+// unclaimedFor outlasts the moment between an original being written and its row.
+const unclaimedFor = 24 * time.Hour
+
+func (c *Copies) pruneOriginals(ctx context.Context) error {
+	return filepath.WalkDir(c.originals, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return unlessGone(err)
+		}
+		if info, err := entry.Info(); err != nil || time.Since(info.ModTime()) < unclaimedFor {
+			return unlessGone(err)
+		}
+		wanted, err := c.store.Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE source IN ('upload', 'provider') AND source_path = ?`, entry.Name()).Exists()
+		if wanted || err != nil {
+			return err
+		}
+		return unlessGone(os.Remove(path))
+	})
+}
+
+func (c *Copies) pruneCopies(ctx context.Context) error {
 	return filepath.WalkDir(c.dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return unlessGone(err)

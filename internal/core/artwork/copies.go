@@ -53,17 +53,18 @@ func (s Size) longEdge() int {
 
 // Copies makes and keeps the sized copies of pictures.
 type Copies struct {
-	store  *db.Store
-	dir    string
-	reader *mediafile.Reader
-	log    *slog.Logger
+	store          *db.Store
+	dir, originals string
+	reader         *mediafile.Reader
+	log            *slog.Logger
 	// making counts copies, and decoded counts pixels.
 	making, decoded *semaphore.Weighted
 }
 
 // NewCopies returns Copies that are kept in dir, which may be emptied at any time.
-func NewCopies(store *db.Store, dir string, reader *mediafile.Reader, log *slog.Logger) *Copies {
-	return &Copies{store, dir, reader, log, semaphore.NewWeighted(int64(runtime.NumCPU())), semaphore.NewWeighted(pixelsAtOnce)}
+// The originals of uploaded and fetched pictures are kept in originals, which may not.
+func NewCopies(store *db.Store, dir, originals string, reader *mediafile.Reader, log *slog.Logger) *Copies {
+	return &Copies{store, dir, originals, reader, log, semaphore.NewWeighted(int64(runtime.NumCPU())), semaphore.NewWeighted(pixelsAtOnce)}
 }
 
 // Copy is a picture at one size, as a JPEG.
@@ -79,6 +80,7 @@ type picture struct {
 	id       db.ID
 	slot     Slot
 	source   Source
+	path     string
 	workType catalog.Type
 	design   cover.Design
 	seconds  float64
@@ -88,10 +90,10 @@ type picture struct {
 func (c *Copies) find(ctx context.Context, viewer *access.Viewer, id db.ID) (p picture, err error) {
 	m := &p.measured
 	err = viewer.Read(ctx).Query(`
-		SELECT a.id, a.asset_type, a.source, w.work_type, w.title, w.creators ->> 0, w.duration_sec,
+		SELECT a.id, a.asset_type, a.source, a.source_path, w.work_type, w.title, w.creators ->> 0, w.duration_sec,
 			a.width_px, a.height_px, a.primary_hex, a.secondary_hex, a.accent_hex
-		FROM entity_assets a CROSS JOIN works w ON w.id = a.entity_id WHERE a.id = ?`, id).
-		Scan(&p.id, &p.slot, &p.source, &p.workType, &p.design.Title, &p.design.Creator, &p.seconds,
+		FROM entity_assets a LEFT JOIN works w ON w.id = a.entity_id WHERE a.id = ?`, id).
+		Scan(&p.id, &p.slot, &p.source, &p.path, &p.workType, &p.design.Title, &p.design.Creator, &p.seconds,
 			&m.Width, &m.Height, &m.Palette.Primary, &m.Palette.Secondary, &m.Palette.Accent)
 	switch {
 	case p.slot == Backdrop:

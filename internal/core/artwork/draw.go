@@ -52,28 +52,40 @@ func (c *Copies) drawOriginal(ctx context.Context, viewer *access.Viewer, p *pic
 	if err != nil {
 		return nil, err
 	}
+	var drawn image.Image
+	err = c.withDecoded(ctx, encoded, func(original image.Image) {
+		if design := p.design; p.typeset() {
+			design.Backdrop = original
+			drawn = cover.Draw(design, longEdge)
+		} else {
+			drawn = shrink(original, longEdge)
+		}
+	})
+	return drawn, err
+}
+
+// withDecoded waits until there is memory for a picture, and holds it while use runs.
+func (c *Copies) withDecoded(ctx context.Context, encoded []byte, use func(image.Image)) error {
 	pixels, err := countPixels(encoded)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := c.decoded.Acquire(ctx, min(pixels, pixelsAtOnce)); err != nil {
-		return nil, err
+		return err
 	}
 	defer c.decoded.Release(min(pixels, pixelsAtOnce))
 	original, err := decode(encoded)
-	if err != nil {
-		return nil, err
+	if err == nil {
+		use(original)
 	}
-	if p.typeset() {
-		design := p.design
-		design.Backdrop = original
-		return cover.Draw(design, longEdge), nil
-	}
-	return shrink(original, longEdge), nil
+	return err
 }
 
 // original returns the bytes of a picture as its source has it.
 func (c *Copies) original(ctx context.Context, viewer *access.Viewer, p *picture) ([]byte, error) {
+	if p.source.kept() {
+		return os.ReadFile(c.originalPath(p.path))
+	}
 	// A frame is kept, so that ffmpeg runs once for all four sizes.
 	if p.source == Frame {
 		if kept, err := os.ReadFile(c.path(p, "frame")); err == nil {

@@ -1,6 +1,7 @@
-// Package artwork gives every title a picture: one from its folder, one embedded
-// in its file, a frame of its video, or else a generated cover. A scan only
-// records where each comes from; the sized copies are made when first asked for.
+// Package artwork gives every title a picture: the one that a person chose, else
+// one from its folder, one embedded in its file, a provider's, a frame of its video
+// or a generated cover. A scan only records where each comes from; the sized
+// copies are made when first asked for.
 package artwork
 
 import (
@@ -18,6 +19,7 @@ type Slot string
 const (
 	Cover    Slot = "CoverArt"
 	Backdrop Slot = "Background"
+	Portrait Slot = "Headshot"
 )
 
 // Source is where a picture comes from.
@@ -27,11 +29,18 @@ type Source string
 const (
 	Folder    Source = "folder"
 	Embedded  Source = "embedded"
+	Provider  Source = "provider"
+	Upload    Source = "upload"
 	Frame     Source = "frame"
 	Generated Source = "generated"
 )
 
-func (s Source) rank() int { return slices.Index([]Source{Folder, Embedded, Frame, Generated}, s) }
+func (s Source) rank() int {
+	return slices.Index([]Source{Folder, Embedded, Provider, Upload, Frame, Generated}, s)
+}
+
+// kept is true of a picture whose original is in the data folder.
+func (s Source) kept() bool { return s == Provider || s == Upload }
 
 // Offer is a picture that could be used for a Work.
 type Offer struct {
@@ -40,16 +49,20 @@ type Offer struct {
 	// Origin is the file or directory that makes the offer, as for a claim.
 	Origin   db.ID
 	FolderID db.ID
-	// Path is the picture, or the file that holds it, within the folder.
+	// Path is the picture, or the file that holds it, within the folder; or the name that Keep gave.
 	Path string
 	// Stamp changes when that file does. A new stamp makes a new id, which is why
 	// a browser may keep a picture for ever.
 	Stamp int64
+	// ProviderID and URL say where a provider's picture was fetched from.
+	ProviderID, URL string
 }
 
 type stored struct {
 	id db.ID
 	Offer
+	// chosen is true of the picture that a person picked for its slot.
+	chosen bool
 }
 
 // Choice is the pictures by which a Work is shown. Zero means its parent's, or none.
@@ -92,18 +105,21 @@ func Choose(tx *db.Tx, work *catalog.Entry, origins []db.ID, offers []Offer) (ch
 		if slices.ContainsFunc(kept, func(s stored) bool { return s.Offer == offer }) {
 			continue
 		}
-		added := stored{db.NewID(), offer}
+		// A chosen file that has been touched is still the chosen one.
+		added := stored{db.NewID(), offer, slices.ContainsFunc(held, func(old stored) bool {
+			return old.chosen && old.Slot == offer.Slot && old.Source == offer.Source && old.Path == offer.Path
+		})}
 		tx.Exec(`
-			INSERT INTO entity_assets (id, entity_id, asset_type, source, origin_id, folder_id, source_path, source_stamp)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-			added.id, work.ID, offer.Slot, offer.Source, offer.Origin, offer.FolderID, db.OrNull(offer.Path), db.OrNull(offer.Stamp))
+			INSERT INTO entity_assets (id, entity_id, asset_type, source, origin_id, folder_id, source_path, source_stamp,
+				provider_id, source_url, is_user_override)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			added.id, work.ID, offer.Slot, offer.Source, offer.Origin, offer.FolderID, db.OrNull(offer.Path), db.OrNull(offer.Stamp),
+			db.OrNull(offer.ProviderID), db.OrNull(offer.URL), added.chosen)
 		kept = append(kept, added)
 	}
 
 	// Worst first, so that the best of each slot is assigned last.
-	slices.SortFunc(kept, func(a, b stored) int {
-		return cmp.Or(cmp.Compare(b.Source.rank(), a.Source.rank()), cmp.Compare(b.Path, a.Path), b.id.Compare(a.id))
-	})
+	slices.SortFunc(kept, func(a, b stored) int { return better(b, a) })
 	for _, picture := range kept {
 		if picture.Slot == Cover {
 			choice.Cover = picture.id
@@ -114,10 +130,23 @@ func Choose(tx *db.Tx, work *catalog.Entry, origins []db.ID, offers []Offer) (ch
 	return choice, nil
 }
 
+func better(a, b stored) int {
+	switch {
+	case a.chosen && !b.chosen:
+		return -1
+	case b.chosen && !a.chosen:
+		return 1
+	case a.Source == b.Source && a.Source.kept():
+		return a.id.Compare(b.id) // a later one is only an alternative
+	}
+	return cmp.Or(cmp.Compare(a.Source.rank(), b.Source.rank()), cmp.Compare(a.Path, b.Path), a.id.Compare(b.id))
+}
+
 func load(read db.Reader, work db.ID) ([]stored, error) {
 	return db.Collect(read.Query(`
-		SELECT id, asset_type, source, origin_id, folder_id, source_path, source_stamp FROM entity_assets WHERE entity_id = ?`, work),
+		SELECT id, asset_type, source, origin_id, folder_id, source_path, source_stamp, provider_id, source_url, is_user_override
+		FROM entity_assets WHERE entity_id = ?`, work),
 		func(s *stored) []any {
-			return []any{&s.id, &s.Slot, &s.Source, &s.Origin, &s.FolderID, &s.Path, &s.Stamp}
+			return []any{&s.id, &s.Slot, &s.Source, &s.Origin, &s.FolderID, &s.Path, &s.Stamp, &s.ProviderID, &s.URL, &s.chosen}
 		})
 }

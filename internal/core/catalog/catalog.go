@@ -7,9 +7,9 @@ import "github.com/alcove-library/alcove/internal/platform/db"
 type Hooks struct {
 	// Described is told of a Work that is new or whose details have changed.
 	Described func(tx *db.Tx, work Entry, details Details)
-	// PersonAdded and SeriesAdded are given the row's search_key.
-	PersonAdded func(tx *db.Tx, searchKey int64, name string)
-	SeriesAdded func(tx *db.Tx, searchKey int64, title string)
+	// PersonNamed and CollectionNamed are given the row's search_key, and all that it goes by.
+	PersonNamed     func(tx *db.Tx, searchKey int64, names ...string)
+	CollectionNamed func(tx *db.Tx, searchKey int64, names ...string)
 	// Merging is called when one Work takes the place of another.
 	Merging func(tx *db.Tx, from, into db.ID)
 }
@@ -21,7 +21,7 @@ type Catalog struct{ hooks Hooks }
 func (c *Catalog) HandOver(tx *db.Tx, from, into db.ID) {
 	tx.Exec(`
 		UPDATE OR IGNORE collection_items SET work_id = ?2
-		WHERE work_id = ?1 AND collection_id IN (SELECT id FROM collections WHERE collection_type = 'Playlist')`, from, into)
+		WHERE work_id = ?1 AND collection_id IN (SELECT id FROM collections WHERE collection_type IN ('Playlist', 'Custom'))`, from, into)
 	c.hooks.Merging(tx, from, into)
 }
 

@@ -21,9 +21,9 @@ type records struct {
 
 func newRecords(t *testing.T) *records {
 	r := &records{Store: dbtest.New(t), t: t, directory: db.NewID()}
-	indexed := func(*db.Tx, int64, string) {}
+	indexed := func(*db.Tx, int64, ...string) {}
 	r.catalog = New(Hooks{
-		Described: func(*db.Tx, Entry, Details) {}, PersonAdded: indexed, SeriesAdded: indexed,
+		Described: func(*db.Tx, Entry, Details) {}, PersonNamed: indexed, CollectionNamed: indexed,
 		Merging: func(_ *db.Tx, from, into db.ID) { r.merged = append(r.merged, [2]db.ID{from, into}) },
 	})
 	r.Change(func(tx *db.Tx) error {
@@ -80,15 +80,17 @@ func (r *records) removeIfEmpty(work *Entry, heir db.ID) (removed bool) {
 	return removed
 }
 
+func called(title string, year int) []SeriesName { return []SeriesName{SeriesCalled(title, year)} }
+
 func TestSeriesKeepsFractionalOrderAndGoesWithItsLastWork(t *testing.T) {
 	r := newRecords(t)
-	audiobook := r.create(Audiobook, nil, Details{Title: "Heard", Series: "The Tides"})
-	r.create(Book, nil, Details{Title: "Ten", Series: "The Tides", Position: new(10.0)})
-	r.create(Book, nil, Details{Title: "Unnumbered", Series: "Tides, The"})
-	r.create(Book, nil, Details{Title: "Novella", Series: "the tides", Position: new(2.5)})
-	r.create(Book, nil, Details{Title: "Prequel", Series: "Tides", Position: new(0.0)})
-	r.create(Comic, nil, Details{Title: "Old run", Series: "Tides", SeriesYear: 1980})
-	r.create(Comic, nil, Details{Title: "New run", Series: "Tides", SeriesYear: 2020})
+	audiobook := r.create(Audiobook, nil, Details{Title: "Heard", Series: called("The Tides", 0)})
+	r.create(Book, nil, Details{Title: "Ten", Series: called("The Tides", 0), Position: new(10.0)})
+	r.create(Book, nil, Details{Title: "Unnumbered", Series: called("Tides, The", 0)})
+	r.create(Book, nil, Details{Title: "Novella", Series: called("the tides", 0), Position: new(2.5)})
+	r.create(Book, nil, Details{Title: "Prequel", Series: called("Tides", 0), Position: new(0.0)})
+	r.create(Comic, nil, Details{Title: "Old run", Series: called("Tides", 1980)})
+	r.create(Comic, nil, Details{Title: "New run", Series: called("Tides", 2020)})
 	shelves := func() []string {
 		return r.Strings(`
 			SELECT c.title || ': ' || coalesce(group_concat(w.title, ', ' ORDER BY i.sort_order), '') FROM collections c
@@ -97,7 +99,7 @@ func TestSeriesKeepsFractionalOrderAndGoesWithItsLastWork(t *testing.T) {
 	others := []string{"The Tides: Prequel, Novella, Ten, Unnumbered", "Tides: Old run", "Tides: New run"}
 	testenv.Equal(t, "shelves", shelves(), append([]string{"The Tides: Heard"}, others...))
 	r.Change(func(tx *db.Tx) error {
-		return r.catalog.Update(tx, audiobook, Details{Title: "Heard", Series: "Waves"})
+		return r.catalog.Update(tx, audiobook, Details{Title: "Heard", Series: called("Waves", 0)})
 	})
 	testenv.Equal(t, "after a move", shelves(), append(others, "Waves: Heard"))
 	r.removeIfEmpty(audiobook, db.ID{})
@@ -124,7 +126,7 @@ func TestPersonLastsWhileAnyWorkCreditsThem(t *testing.T) {
 	by := func(title string, names ...string) Details {
 		details := Details{Title: title}
 		for _, name := range names {
-			details.Credits = append(details.Credits, format.Credit{Role: format.Author, Name: name})
+			details.Credits = append(details.Credits, Credit{Role: format.Author, Name: name})
 		}
 		return details
 	}

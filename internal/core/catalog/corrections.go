@@ -12,16 +12,18 @@ func RenameChapter(tx *db.Tx, file db.ID, index int, title string) {
 }
 
 // RejectTextTrack marks subtitles or lyrics as wrong for their file, or lifts the mark.
+// A provider's go at once, and the mark keeps them from being found again.
 func RejectTextTrack(tx *db.Tx, track db.ID, rejected bool) error {
 	var file db.ID
-	var kind, name string
-	if err := tx.Query(`SELECT asset_id, kind, file_name FROM text_tracks WHERE id = ?`, track).Scan(&file, &kind, &name); err != nil {
+	var kind, provider, source string
+	if err := tx.Query(`SELECT asset_id, kind, provider, source_id FROM text_tracks WHERE id = ?`, track).Scan(&file, &kind, &provider, &source); err != nil {
 		return err
 	}
 	if rejected {
-		tx.Exec(`INSERT OR IGNORE INTO text_track_rejections VALUES (?, ?, 'file', ?, ?)`, file, kind, name, tx.Now)
+		tx.Exec(`INSERT OR IGNORE INTO text_track_rejections VALUES (?, ?, ?, ?, ?)`, file, kind, provider, source, tx.Now)
+		tx.Exec(`DELETE FROM text_tracks WHERE id = ? AND provider <> 'file'`, track)
 	} else {
-		tx.Exec(`DELETE FROM text_track_rejections WHERE (asset_id, kind, provider, source_id) = (?, ?, 'file', ?)`, file, kind, name)
+		tx.Exec(`DELETE FROM text_track_rejections WHERE (asset_id, kind, provider, source_id) = (?, ?, ?, ?)`, file, kind, provider, source)
 	}
 	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
@@ -22,8 +21,10 @@ type Entry struct {
 	Ready     bool
 	// SearchKey is zero until the Work has been stored.
 	SearchKey int64
-
-	seriesID db.ID
+	// SeriesID follows from SeriesNames, unless a person has locked it.
+	SeriesID     db.ID
+	SeriesNames  []SeriesName
+	SeriesLocked bool
 }
 
 // Stored reports whether the Work has a row yet.
@@ -31,13 +32,13 @@ func (e *Entry) Stored() bool { return e.SearchKey != 0 }
 
 const selectEntry = `
 	SELECT id, library_id, parent_id, work_type, match_key, title, year, rating_age, ready_at IS NOT NULL,
-		search_key, collection_id
+		search_key, collection_id, series_names, series_placement_locked
 	FROM works `
 
 func (e *Entry) fields() []any {
 	return []any{
 		&e.ID, &e.LibraryID, &e.ParentID, &e.Type, &e.MatchKey, &e.Title, &e.Year, &e.RatingAge, &e.Ready,
-		&e.SearchKey, &e.seriesID,
+		&e.SearchKey, &e.SeriesID, db.JSON(&e.SeriesNames), &e.SeriesLocked,
 	}
 }
 
@@ -47,11 +48,15 @@ func Get(read db.Reader, id db.ID) (e Entry, found bool, err error) {
 	return e, found, err
 }
 
-// Find finds the Work that goes by key under a parent, or at the top of a library.
+// Find finds the Work that goes by key under a parent, or at the top of a library,
+// where it may be the one into which the key's own was merged.
 func Find(read db.Reader, library, parent db.ID, key string) (e Entry, found bool, err error) {
 	rows := read.Query(selectEntry+`WHERE parent_id = ? AND match_key = ?`, parent, key)
 	if parent.IsZero() {
-		rows = read.Query(selectEntry+`WHERE parent_id IS NULL AND library_id = ? AND match_key = ?`, library, key)
+		rows = read.Query(selectEntry+`WHERE id = coalesce(
+			(SELECT id FROM works WHERE parent_id IS NULL AND library_id = ?1 AND match_key = ?2),
+			(SELECT work_id FROM merged_work_keys JOIN works w ON w.id = work_id
+				WHERE merged_work_keys.library_id = ?1 AND merged_work_keys.match_key = ?2 AND w.library_id = ?1 AND w.parent_id IS NULL))`, library, key)
 	}
 	found, err = rows.Find(e.fields()...)
 	return e, found, err
@@ -80,21 +85,21 @@ func Children(read db.Reader, parent db.ID) ([]Entry, error) {
 
 // Details is what the cascade has resolved about a Work.
 type Details struct {
-	Title         string
-	SortTitle     string
-	OriginalTitle string
-	Description   string
-	Edition       string
-	Creators      []string
-	Credits       []format.Credit
-	Series        string
-	// SeriesYear tells apart runs of a comic that share a name.
-	SeriesYear int
-	Position   *float64
-	Volume     *float64
-	Disc       int
-	Year       int
-	RatingAge  int
+	Title           string
+	SortTitle       string
+	OriginalTitle   string
+	Description     string
+	Edition         string
+	Creators        []string
+	Credits         []Credit
+	AlternateTitles []string
+	QID             string
+	Series          []SeriesName
+	Position        *float64
+	Volume          *float64
+	Disc            int
+	Year            int
+	RatingAge       int
 }
 
 // unnumbered sorts after every numbered sibling.
@@ -135,9 +140,9 @@ func (c *Catalog) Create(tx *db.Tx, e *Entry, d Details, debut Debut) error {
 		tx.Exec(`
 			INSERT INTO works (id, library_id, parent_id, work_type, media_type, match_key, collection_id, title,
 				sort_title, original_title, creators, edition_label, year, position, disc, ordinal_sort, rating_age,
-				updated_at, created_at, added_at, ready_at, first_ready_at, duration_sec, artwork_id, backdrop_id)
+				updated_at, alternate_titles, wikidata_qid, series_names, created_at, added_at, ready_at, first_ready_at, duration_sec, artwork_id, backdrop_id)
 			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,
-				?18, ?18, ?18, ?19, ?19, ?20, ?21, ?22)`,
+				?18, ?19, ?20, ?21, ?18, ?18, ?22, ?22, ?23, ?24, ?25)`,
 			append(columns, readyAt, db.OrNull(debut.DurationSeconds), debut.Cover, debut.Backdrop)...)
 		e.SearchKey = tx.LastRowID()
 		if e.Ready {
@@ -154,7 +159,7 @@ func (c *Catalog) Update(tx *db.Tx, e *Entry, d Details) error {
 			UPDATE works SET library_id = ?2, parent_id = ?3, work_type = ?4, media_type = ?5, match_key = ?6,
 				collection_id = ?7, title = ?8, sort_title = ?9, original_title = ?10, creators = ?11,
 				edition_label = ?12, year = ?13, position = ?14, disc = ?15, ordinal_sort = ?16, rating_age = ?17,
-				updated_at = ?18
+				updated_at = ?18, alternate_titles = ?19, wikidata_qid = ?20, series_names = ?21
 			WHERE id = ?1`, columns...)
 		if e.Ready {
 			announce(tx, itemUpdated, e)
@@ -165,23 +170,38 @@ func (c *Catalog) Update(tx *db.Tx, e *Entry, d Details) error {
 
 // save puts the Work's Series and credits around writeRow, which reports whether the row is new.
 func (c *Catalog) save(tx *db.Tx, e *Entry, d Details, writeRow func(columns []any) bool) (err error) {
-	formerSeries := e.seriesID
-	if e.seriesID, err = c.ensureSeries(tx, e.Type, d); err != nil {
-		return err
+	formerSeries, formerNames := e.SeriesID, e.SeriesNames
+	if e.SeriesNames = d.Series; !e.SeriesLocked {
+		if e.SeriesID, err = c.ensureSeries(tx, e); err != nil {
+			return err
+		}
 	}
 	e.Title, e.Year, e.RatingAge = d.Title, d.Year, d.RatingAge
 	ordinal := d.ordinal(e.Type)
 	isNew := writeRow([]any{
-		e.ID, e.LibraryID, e.ParentID, e.Type, e.Type.MediaType(), e.MatchKey, e.seriesID, d.Title,
+		e.ID, e.LibraryID, e.ParentID, e.Type, e.Type.MediaType(), e.MatchKey, e.SeriesID, d.Title,
 		fold.SortKey(cmp.Or(d.SortTitle, d.Title)), db.OrNull(d.OriginalTitle), db.JSON(append([]string{}, d.Creators...)),
 		db.OrNull(d.Edition), d.Year, cmp.Or(d.Position, d.Volume), db.OrNull(d.Disc), ordinal, d.RatingAge, tx.Now,
+		jsonOrNull(d.AlternateTitles), db.OrNull(d.QID), jsonOrNull(d.Series),
 	})
 	shelve(tx, e, formerSeries, ordinal)
+	if outside(formerNames) || outside(d.Series) {
+		if err := c.vouch(tx, e); err != nil {
+			return err
+		}
+	}
 	if err := c.credit(tx, e.ID, isNew, d.Credits); err != nil {
 		return err
 	}
 	c.hooks.Described(tx, *e, d)
 	return nil
+}
+
+func jsonOrNull[T any](list []T) any {
+	if len(list) == 0 {
+		return nil
+	}
+	return db.JSON(list)
 }
 
 // SetArtwork names the pictures by which a known Work is shown.

@@ -40,8 +40,12 @@ type File struct {
 
 // Attach makes a file one of a Work's. before is the same file as it was last
 // known, if it was; it keeps its id. It returns the Works that it covered until
-// now, by their position in it.
+// now, by their position in it. A pinned file stays where it is, and covers what it did.
 func Attach(tx *db.Tx, work db.ID, f *File, before *KnownFile) (covered map[int]db.ID, err error) {
+	pinned := before != nil && before.Pinned
+	if pinned {
+		f.Unmatched = ""
+	}
 	edition, err := ensureEdition(tx, work, f.Edition, before)
 	if err != nil {
 		return nil, err
@@ -76,7 +80,9 @@ func Attach(tx *db.Tx, work db.ID, f *File, before *KnownFile) (covered map[int]
 		if err := dropGoneTextTracks(tx, f); err != nil {
 			return nil, err
 		}
-		covered, err = uncover(tx, f.ID)
+		if !pinned {
+			covered, err = uncover(tx, f.ID)
+		}
 	}
 	addTextTracks(tx, f)
 	for i, chapter := range f.Facts.Chapters {
@@ -92,6 +98,8 @@ func Attach(tx *db.Tx, work db.ID, f *File, before *KnownFile) (covered map[int]
 
 func ensureEdition(tx *db.Tx, work db.ID, e Edition, before *KnownFile) (id db.ID, err error) {
 	switch {
+	case before != nil && before.Pinned:
+		return before.EditionID, nil
 	case e.Key != "":
 		_, err = tx.Query(`SELECT id FROM editions WHERE work_id = ? AND match_key = ?`, work, e.Key).Find(&id)
 	case before != nil:
@@ -150,18 +158,19 @@ func Lose(tx *db.Tx, f KnownFile) ([]db.ID, error) {
 	if marked == 0 {
 		return nil, nil
 	}
-	return worksOf(tx, f.ID)
+	return WorksOf(tx, f.ID)
 }
 
 // Detach forgets a file, which stays on disk, and returns the Works that it belonged to.
 func Detach(tx *db.Tx, f KnownFile) ([]db.ID, error) {
-	works, err := worksOf(tx, f.ID)
+	works, err := WorksOf(tx, f.ID)
 	tx.Exec(`DELETE FROM media_assets WHERE id = ?`, f.ID)
 	dropEditionIfEmpty(tx, f.EditionID)
 	return works, err
 }
 
-func worksOf(read db.Reader, file db.ID) ([]db.ID, error) {
+// WorksOf returns the Works that a file holds.
+func WorksOf(read db.Reader, file db.ID) ([]db.ID, error) {
 	return db.Column[db.ID](read.Query(`SELECT work_id FROM work_owned_assets WHERE asset_id = ?`, file))
 }
 

@@ -8,8 +8,14 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
+// Credit is one person's part in a Work. QID says who they are, where that is known.
+type Credit struct {
+	Role      format.Role
+	Name, QID string
+}
+
 // credit replaces a Work's credits. A person lasts while any Work credits them.
-func (c *Catalog) credit(tx *db.Tx, work db.ID, isNew bool, credits []format.Credit) (err error) {
+func (c *Catalog) credit(tx *db.Tx, work db.ID, isNew bool, credits []Credit) (err error) {
 	var former []db.ID
 	if !isNew {
 		if former, err = uncredit(tx, work); err != nil {
@@ -23,6 +29,9 @@ func (c *Catalog) credit(tx *db.Tx, work db.ID, isNew bool, credits []format.Cre
 	var parts []part
 	for _, credit := range credits {
 		person, err := c.ensurePerson(tx, credit.Name)
+		if err == nil && credit.QID != "" {
+			person, err = c.IdentifyPerson(tx, person, credit.QID)
+		}
 		if err != nil {
 			return err
 		}
@@ -40,13 +49,24 @@ func (c *Catalog) credit(tx *db.Tx, work db.ID, isNew bool, credits []format.Cre
 // spelling that was seen is the one shown.
 func (c *Catalog) ensurePerson(tx *db.Tx, name string) (id db.ID, err error) {
 	key := fold.Key(name)
-	if found, err := tx.Query(`SELECT id FROM persons WHERE match_key = ?`, key).Find(&id); found || err != nil {
+	if id, err = personCalled(tx, key); !id.IsZero() || err != nil {
 		return id, err
 	}
-	id = db.NewID()
-	tx.Exec(`INSERT INTO persons (id, match_key, name) VALUES (?, ?, ?)`, id, key, name)
-	c.hooks.PersonAdded(tx, tx.LastRowID(), name)
-	return id, nil
+	return c.addPerson(tx, key, name, ""), nil
+}
+
+func personCalled(read db.Reader, key string) (id db.ID, err error) {
+	_, err = read.Query(`
+		SELECT id FROM persons WHERE match_key = ?1
+		UNION ALL SELECT person_id FROM person_aliases WHERE match_key = ?1 AND alias_type = 'spelling'`, key).Find(&id)
+	return id, err
+}
+
+func (c *Catalog) addPerson(tx *db.Tx, key, name, qid string) db.ID {
+	id := db.NewID()
+	tx.Exec(`INSERT INTO persons (id, match_key, name, wikidata_qid) VALUES (?, ?, ?, ?)`, id, key, name, db.OrNull(qid))
+	c.hooks.PersonNamed(tx, tx.LastRowID(), name)
+	return id
 }
 
 func uncredit(tx *db.Tx, work db.ID) ([]db.ID, error) {

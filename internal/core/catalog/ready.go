@@ -70,9 +70,15 @@ func (c *Catalog) RemoveIfEmpty(tx *db.Tx, e *Entry, heir db.ID) (removed bool, 
 	if err != nil {
 		return false, err
 	}
+	if outside(e.SeriesNames) {
+		e.SeriesNames = nil
+		if err := c.vouch(tx, e); err != nil {
+			return false, err
+		}
+	}
 	tx.Exec(`DELETE FROM works WHERE id = ?`, e.ID)
 	dropUncredited(tx, people)
-	dropSeriesIfEmpty(tx, e.seriesID)
+	dropSeriesIfEmpty(tx, e.SeriesID)
 	if e.Ready {
 		announce(tx, itemRemoved, e)
 	}

@@ -4,6 +4,7 @@ package catalog
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -92,6 +93,14 @@ func (t Type) MediaType() string {
 	default:
 		return "Videos"
 	}
+}
+
+// SeasonTitle is what a season of that number is called.
+func SeasonTitle(number int) string {
+	if number == 0 {
+		return "Specials"
+	}
+	return "Season " + strconv.Itoa(number)
 }
 
 // Schema describes the type in the API.

@@ -48,5 +48,6 @@ func DropEmptyDirectories(tx *db.Tx, folder db.ID) {
 		DELETE FROM library_directories
 		WHERE folder_id = ? AND signature = 0
 			AND NOT EXISTS (SELECT 1 FROM media_assets a WHERE a.directory_id = library_directories.id)
+			AND NOT EXISTS (SELECT 1 FROM lore_files l WHERE l.directory_id = library_directories.id)
 			AND NOT EXISTS (SELECT 1 FROM ingestion_log l WHERE l.directory_id = library_directories.id)`, folder)
 }

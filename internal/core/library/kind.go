@@ -86,6 +86,9 @@ func (k Kind) Area() household.Area { return k.info().area }
 // catalogue's. A scan never reads such a folder, lest it be shown to everyone.
 func (k Kind) Personal() bool { return k.Area() == household.View }
 
+// LookedUpKinds lists the kinds whose titles providers are asked about. The rest are plain.
+func LookedUpKinds() []Kind { return []Kind{Movies, TV, YouTube, Music, Audiobooks, Books, Comics} }
+
 func (k Kind) order() int {
 	return slices.IndexFunc(kinds, func(info kindInfo) bool { return info.kind == k })
 }

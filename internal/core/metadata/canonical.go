@@ -1,6 +1,10 @@
 package metadata
 
-import "github.com/alcove-library/alcove/internal/platform/db"
+import (
+	"slices"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
 
 // storeValues writes each value to the one table for its sort of field.
 func storeValues(tx *db.Tx, work db.ID, values Values) {
@@ -8,8 +12,8 @@ func storeValues(tx *db.Tx, work db.ID, values Values) {
 		switch {
 		case value.Field.MultiValued():
 			for ordinal, one := range value.Values {
-				tx.Exec(`INSERT INTO canonical_value_arrays (entity_id, key, ordinal, value, source_id) VALUES (?, ?, ?, ?, ?)`,
-					work, value.Field, ordinal, one, value.Source)
+				tx.Exec(`INSERT INTO canonical_value_arrays (entity_id, key, ordinal, value, value_qid, source_id) VALUES (?, ?, ?, ?, ?, ?)`,
+					work, value.Field, ordinal, one, db.OrNull(value.qid(ordinal)), value.Source)
 			}
 		case value.Field.Bridge():
 			tx.Exec(`
@@ -39,22 +43,41 @@ func clearValues(tx *db.Tx, work db.ID, values Values) {
 func Stored(read db.Reader, work db.ID) (Values, error) {
 	var values Values
 	err := read.Query(`
-		SELECT field_key, 0, value, source_id FROM canonical_values WHERE entity_id = ?1
-		UNION ALL SELECT key, ordinal, value, source_id FROM canonical_value_arrays WHERE entity_id = ?1
-		UNION ALL SELECT id_type, 0, id_value, provider_id FROM bridge_ids WHERE entity_id = ?1
+		SELECT field_key, 0, value, NULL, source_id FROM canonical_values WHERE entity_id = ?1
+		UNION ALL SELECT key, ordinal, value, value_qid, source_id FROM canonical_value_arrays WHERE entity_id = ?1
+		UNION ALL SELECT id_type, 0, id_value, NULL, provider_id FROM bridge_ids WHERE entity_id = ?1
 		ORDER BY 1, 2`, work).Each(func(row db.Row) error {
 		var value Value
 		var ordinal int
-		var text string
-		if err := row.Scan(&value.Field, &ordinal, &text, &value.Source); err != nil {
+		var text, qid string
+		if err := row.Scan(&value.Field, &ordinal, &text, &qid, &value.Source); err != nil {
 			return err
 		}
 		if ordinal == 0 {
 			values = append(values, value)
 		}
 		last := &values[len(values)-1]
-		last.Values = append(last.Values, text)
+		last.Values, last.QIDs = append(last.Values, text), append(last.QIDs, qid)
 		return nil
 	})
 	return values, err
+}
+
+func (v Value) qid(i int) string {
+	if v.QIDs == nil {
+		return ""
+	}
+	return v.QIDs[i]
+}
+
+func (v Value) same(other Value) bool {
+	if v.Field != other.Field || !slices.Equal(v.Values, other.Values) {
+		return false
+	}
+	for i := range v.Values {
+		if v.qid(i) != other.qid(i) {
+			return false
+		}
+	}
+	return true
 }

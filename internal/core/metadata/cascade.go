@@ -8,6 +8,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
 const (
@@ -19,7 +20,9 @@ const (
 type Value struct {
 	Field Field
 	// Values has one item unless the field is multi-valued.
-	Values     []string
+	Values []string
+	// QIDs is nil, or has for each of Values its QID or "".
+	QIDs       []string
 	Source     Source
 	Confidence float64
 }
@@ -27,15 +30,18 @@ type Value struct {
 // Values is a Work's answers, ordered by field.
 type Values []Value
 
-// All returns a field's values, or none.
-func (vs Values) All(field Field) []string {
+// Of returns a field's answer, or the zero Value.
+func (vs Values) Of(field Field) Value {
 	for i := range vs {
 		if vs[i].Field == field {
-			return vs[i].Values
+			return vs[i]
 		}
 	}
-	return nil
+	return Value{}
 }
+
+// All returns a field's values, or none.
+func (vs Values) All(field Field) []string { return vs.Of(field).Values }
 
 // One returns a field's first value, or "".
 func (vs Values) One(field Field) string {
@@ -48,7 +54,8 @@ func (vs Values) One(field Field) string {
 // Resolve runs the Priority Cascade over a Work's claims. The answer depends on
 // what the claims say and when they were made, never on their order here.
 func Resolve(claims []Claim, t catalog.Type, priorities Priorities, now time.Time) Values {
-	claims = slices.Clone(claims)
+	claims = ofOneSeries(slices.Clone(claims))
+	all := claims
 	slices.SortFunc(claims, func(a, b Claim) int { return strings.Compare(string(a.Field), string(b.Field)) })
 	values := make(Values, 0, len(claims))
 	for len(claims) > 0 {
@@ -62,10 +69,13 @@ func Resolve(claims []Claim, t catalog.Type, priorities Priorities, now time.Tim
 		if n > 1 {
 			winner = rivals.winner(priorities.listFor(t, field))
 		}
-		values = append(values, Value{field, rivals.valuesOf(winner), rivals.sourceOf(winner), rivals.confidence(winner)})
+		if winner.Value != "" {
+			won := rivals.valuesOf(winner)
+			values = append(values, Value{field, won, rivals.qidsOf(won), rivals.sourceOf(winner), rivals.confidence(winner)})
+		}
 		claims = claims[n:]
 	}
-	return values
+	return withEveryTitle(values, all)
 }
 
 // contest is the claims on one field.
@@ -79,6 +89,12 @@ func (c contest) winner(listed []Source) *Claim {
 	// A: a person's lock.
 	if lock := c.best(func(claim *Claim) bool { return claim.Locked }, newest); lock != nil {
 		return lock
+	}
+	// Someone wrote a sidecar on purpose, so it stands unless they have since picked a match.
+	if !slices.ContainsFunc(c.claims, func(claim Claim) bool { return claim.Source.Provider() && claim.Confidence == Chosen }) {
+		if written := c.best(func(claim *Claim) bool { return claim.Source == Sidecar }, c.surest, oldest); written != nil {
+			return written
+		}
 	}
 	// B: the newest claim of the first listed provider that has one. The claims
 	// of one response share a time, and keep their order.
@@ -97,7 +113,7 @@ func (c contest) winner(listed []Source) *Claim {
 	// whom Wikidata knows by their real name and the cover by their pen name.
 	if wikidata := c.best(func(claim *Claim) bool { return claim.Source == Wikidata }, c.surest, newest); wikidata != nil {
 		if wikidata.Field == Field(format.Author) {
-			own := c.best(func(claim *Claim) bool { return !claim.Source.provider() }, c.surest, oldest)
+			own := c.best(func(claim *Claim) bool { return !claim.Source.Provider() }, c.surest, oldest)
 			if own != nil && c.confidence(own) > c.confidence(wikidata) {
 				return own
 			}
@@ -146,7 +162,7 @@ func (c contest) confidence(claim *Claim) float64 {
 	switch {
 	case claim.Locked:
 		return 1
-	case claim.Source.provider() && c.now.Sub(claim.lastHeard()) >= staleAfter:
+	case claim.Source.Provider() && c.now.Sub(claim.lastHeard()) >= staleAfter:
 		return claim.Confidence * staleFactor
 	default:
 		return claim.Confidence
@@ -177,7 +193,7 @@ func (c contest) valuesOf(winner *Claim) []string {
 		}
 	}
 	slices.SortFunc(together, func(a, b *Claim) int {
-		if winner.Source.provider() {
+		if winner.Source.Provider() {
 			return cmp.Or(newest(a, b), asStated(a, b))
 		}
 		return asStated(a, b)
@@ -189,4 +205,22 @@ func (c contest) valuesOf(winner *Claim) []string {
 		}
 	}
 	return values
+}
+
+// qidsOf pairs names with the QIDs that any source gave for them.
+func (c contest) qidsOf(names []string) (qids []string) {
+	if !slices.ContainsFunc(c.claims, func(claim Claim) bool { return claim.QID != "" }) {
+		return nil
+	}
+	for _, name := range names {
+		key, qid := fold.Key(name), ""
+		if known := c.best(func(claim *Claim) bool { return claim.QID != "" && fold.Key(claim.Value) == key }, newest); known != nil {
+			qid = known.QID
+		}
+		qids = append(qids, qid)
+	}
+	if slices.Max(qids) == "" {
+		return nil
+	}
+	return qids
 }

@@ -89,6 +89,9 @@ func TestEachTierAndTie(t *testing.T) {
 		{"A: of two locks, the newer", book, Title, claims{lock("a", 2), lock("z", 1)}, "z"},
 		{"A: a person's claim without a lock is not one", book, Title, claims{says(Person, "mine", 1, 0), says(Wikidata, "theirs", 0.5, 0)}, "theirs"},
 
+		{"a sidecar beats every provider", book, Description, claims{says(Sidecar, "ours", 0.96, 9), says("wikipedia", "x", 0.9, 0), says(Wikidata, "y", 0.98, 0)}, "ours"},
+		{"but not a match that a person picked", book, Title, claims{says(Sidecar, "x", 0.96, 9), says("apple", "picked", Chosen, 0)}, "picked"},
+
 		{"B: beats Wikidata and surer files", book, Description, claims{says("apple", "apple", 0.1, 0), says(Wikidata, "x", 1, 0), says(Tags, "y", 1, 9)}, "apple"},
 		{"B: the first listed, however old and unsure", book, Description, claims{says("wikipedia", "first", 0.1, 400), says("apple", "x", 1, 0)}, "first"},
 		{"B: that provider's newest, however unsure", book, Description, claims{says("apple", "old", 0.9, 2), says("apple", "recent", 0.1, 1)}, "recent"},
@@ -101,7 +104,7 @@ func TestEachTierAndTie(t *testing.T) {
 		{"B: a comic's own files, the surest of them", comic, author, claims{says(FileName, "x", 0.5, 9), says(Tags, "tag", 0.6, 0), says(Wikidata, "y", 1, 0)}, "tag"},
 		{"B: a comic's own files, on a tie the oldest", comic, author, claims{says(Tags, "z", 0.9, 9).in(2), says(Tags, "a", 0.9, 0).in(1)}, "z"},
 
-		{"C: beats surer files and providers", book, Title, claims{says(Wikidata, "wd", 0.5, 0), says(Sidecar, "x", 0.96, 9), says("apple", "y", 0.9, 9)}, "wd"},
+		{"C: beats surer files and providers", book, Title, claims{says(Wikidata, "wd", 0.5, 0), says(Tags, "x", 0.96, 9), says("apple", "y", 0.9, 9)}, "wd"},
 		{"C: answers when no listed provider does", book, Description, claims{says(Wikidata, "wd", 0.5, 0), says(Tags, "x", 0.9, 9)}, "wd"},
 		{"C: its surest, though older", book, Title, claims{says(Wikidata, "title", 0.98, 9), says(Wikidata, "alias", 0.85, 0)}, "title"},
 		{"C: on a tie its newest", book, Title, claims{says(Wikidata, "a", 0.9, 9), says(Wikidata, "z", 0.9, 0)}, "z"},
@@ -150,13 +153,11 @@ func TestDefaultPriorities(t *testing.T) {
 		order    []Source
 	}{
 		{catalog.Book, []Field{Description}, []Source{"wikipedia", "apple", "tmdb", "tvmaze", "comic_vine", "open_library", Wikidata, Tags}},
-		{catalog.Album, []Field{Cover}, []Source{"apple", "tmdb", "musicbrainz", Wikidata, Tags}},
 		{catalog.Movie, []Field{Rating}, []Source{"apple", "tmdb", Wikidata, Tags}},
-		{catalog.Movie, []Field{Tagline, ContentRating, Series, SeriesPosition}, []Source{"tmdb", Wikidata, "apple"}},
+		{catalog.Movie, []Field{Tagline, ContentRating, "cast_member"}, []Source{"tmdb", Wikidata, "apple"}},
+		{catalog.Movie, []Field{Genre}, []Source{Tags, "tmdb", Wikidata}},
 		{catalog.Track, []Field{Title, "artist", "album_artist", Year}, []Source{"musicbrainz", "apple", Wikidata, Tags}},
-		{catalog.Track, []Field{TrackNumber, DiscNumber, Genre}, []Source{"apple", Wikidata, "musicbrainz"}},
-		{catalog.Episode, []Field{SeasonNumber, EpisodeNumber}, []Source{"tvmaze", "tmdb", Wikidata, Tags}},
-		{catalog.Comic, []Field{SeriesPosition}, []Source{"comic_vine", Wikidata, Tags}},
+		{catalog.Track, []Field{Genre}, []Source{"apple", Tags, "musicbrainz"}},
 		{catalog.Comic, []Field{author, "illustrator", "translator"}, []Source{Tags, Wikidata, "comic_vine"}},
 	} {
 		for _, field := range c.fields {
@@ -171,14 +172,13 @@ func TestDefaultPriorities(t *testing.T) {
 	}
 }
 
-func TestTypesListComesBeforeTheGlobalAndSkipsTheDisabled(t *testing.T) {
-	for want, disabled := range map[Source][]Source{"own": nil, "global": {"own"}, Tags: {"own", "global"}} {
-		priorities := Priorities{
-			ByMediaType: map[string]map[Field][]Source{"Books": {Title: {"own"}}},
-			Global:      map[Field][]Source{Title: {"global", "own"}},
-			Disabled:    disabled,
-		}
-		got := decide(t, catalog.Book, Title, priorities, says("own", "a", 0.1, 0), says("global", "b", 0.2, 0), says(Tags, "c", 0.9, 0))
+func TestTypesListComesBeforeTheGlobal(t *testing.T) {
+	priorities := Priorities{
+		ByMediaType: map[string]map[Field][]Source{"Books": {Title: {"own"}}},
+		Global:      map[Field][]Source{Title: {"global", "own"}},
+	}
+	for want, workType := range map[Source]catalog.Type{"own": catalog.Book, "global": catalog.Movie} {
+		got := decide(t, workType, Title, priorities, says("own", "a", 0.1, 0), says("global", "b", 0.2, 0), says(Tags, "c", 0.9, 0))
 		testenv.Equal(t, "winner", got.Source, want)
 	}
 }

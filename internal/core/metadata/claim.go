@@ -20,6 +20,7 @@ const (
 	Title            Field = "title"
 	SortTitle        Field = "sort_title"
 	OriginalTitle    Field = "original_title"
+	AlternateTitle   Field = "alternate_title"
 	Description      Field = "description"
 	Tagline          Field = "tagline"
 	Edition          Field = "edition"
@@ -37,8 +38,10 @@ const (
 	EpisodeNumber    Field = "episode_number"
 	TrackNumber      Field = "track_number"
 	DiscNumber       Field = "disc_number"
-	// Cover is the address of a provider's picture.
-	Cover Field = "cover_url"
+	// SeriesKey is the QID of the Series that the same source names, or the provider's own key for it.
+	SeriesKey Field = "series_key"
+	// DescriptionURL is the page from which the same source's description is quoted.
+	DescriptionURL Field = "description_url"
 	// Rating is an audience's score; ContentRating is about suitability.
 	Rating Field = "rating"
 )
@@ -52,10 +55,13 @@ var roles = [...]format.Role{
 	format.Translator, format.Screenwriter, format.Composer, format.Producer, format.CastMember,
 }
 
+// Roles lists the credits in the order in which they are shown.
+func Roles() []format.Role { return slices.Clone(roles[:]) }
+
 // MultiValued reports whether the field takes all of the winner's values.
 func (f Field) MultiValued() bool {
 	switch f {
-	case Genre, Language, Publisher, "original_language", "subtitle_languages", "country_of_origin",
+	case AlternateTitle, Genre, Language, Publisher, "original_language", "subtitle_languages", "country_of_origin",
 		"production_company", "record_label", "network", "voice_actor", "guest_star", "attributed_to",
 		"characters", "narrative_location", "filming_location", "main_subject", "set_in_period",
 		"based_on", "fictional_universe", "first_appearance", "series_placement",
@@ -88,12 +94,19 @@ const (
 	Tags     Source = "tags"
 	FileName Source = "name"
 	Wikidata Source = "wikidata"
+	// AnyProvider stands for them all in Statement.Replacing.
+	AnyProvider Source = "*"
 )
+
+// Chosen is the confidence of the claims of a match that a person picked. Only
+// they, and a lock, outrank a sidecar.
+const Chosen = 0.99
 
 // fromFile reports whether the claim was read from the household's own files.
 func (s Source) fromFile() bool { return s == Sidecar || s == Tags || s == FileName }
 
-func (s Source) provider() bool { return s != Person && !s.fromFile() }
+// Provider reports whether the claim came from outside.
+func (s Source) Provider() bool { return s != Person && !s.fromFile() }
 
 // Claim is one source's word on one field.
 type Claim struct {
@@ -101,8 +114,10 @@ type Claim struct {
 	Value      string
 	Source     Source
 	Confidence float64
-	// Locked makes a person's claim win over every other.
+	// Locked makes a person's claim win over every other. With no Value, it keeps the field blank.
 	Locked bool
+	// QID says which person a credit names. Language is that of the Value, where it is known.
+	QID, Language string
 
 	// The rest is set when the claim is stored.
 
@@ -130,4 +145,6 @@ type Statement struct {
 	// a person's, and replace their earlier claims on the same fields.
 	Origin db.ID
 	Claims []Claim
+	// Replacing names the providers whose earlier claims go, unless they are repeated here.
+	Replacing []Source
 }

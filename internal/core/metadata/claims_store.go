@@ -2,19 +2,31 @@ package metadata
 
 import (
 	"slices"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 const claimKey = `entity_id = ?1 AND field_key = ?2 AND source_id = ?3 AND origin_id = coalesce(?4, x'') AND value = ?5`
 
-func loadClaims(read db.Reader, work db.ID) ([]Claim, error) {
+// Claims returns all that has been said of a Work.
+func Claims(read db.Reader, work db.ID) ([]Claim, error) {
 	return db.Collect(read.Query(`
-		SELECT field_key, value, source_id, confidence, is_user_lock, origin_id, ordinal, created_at, confirmed_at
+		SELECT field_key, value, value_qid, source_language, source_id, confidence, is_user_lock, origin_id, ordinal, created_at, confirmed_at
 		FROM metadata_claims WHERE entity_id = ?`, work),
 		func(c *Claim) []any {
-			return []any{&c.Field, &c.Value, &c.Source, &c.Confidence, &c.Locked, &c.Origin, &c.Ordinal, &c.CreatedAt, &c.ConfirmedAt}
+			return []any{
+				&c.Field, &c.Value, &c.QID, &c.Language, &c.Source, &c.Confidence, &c.Locked,
+				&c.Origin, &c.Ordinal, &c.CreatedAt, &c.ConfirmedAt,
+			}
 		})
+}
+
+// Own returns what a Work would be had no provider spoken. Without edits, it is what its files alone say.
+func Own(read db.Reader, work db.ID, withEdits bool) (Values, error) {
+	claims, err := Claims(read, work)
+	claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Source.Provider() || (c.Source == Person && !withEdits) })
+	return Resolve(claims, "", Priorities{}, time.Time{}), err
 }
 
 // Origins lists the files and directories whose claims on a Work are on record.
@@ -40,23 +52,27 @@ func record(tx *db.Tx, work db.ID, held []Claim, statement Statement) (_ []Claim
 			claim.CreatedAt = tx.Now
 			tx.Exec(`
 				INSERT INTO metadata_claims
-					(entity_id, field_key, source_id, origin_id, value, ordinal, confidence, is_user_lock, created_at)
-				VALUES (?, ?, ?, coalesce(?, x''), ?, ?, ?, ?, ?)`,
-				work, claim.Field, claim.Source, claim.Origin, claim.Value, claim.Ordinal, claim.Confidence, claim.Locked, tx.Now)
+					(entity_id, field_key, source_id, origin_id, value, ordinal, confidence, is_user_lock, created_at, value_qid, source_language)
+				VALUES (?, ?, ?, coalesce(?, x''), ?, ?, ?, ?, ?, ?, ?)`,
+				work, claim.Field, claim.Source, claim.Origin, claim.Value, claim.Ordinal, claim.Confidence, claim.Locked, tx.Now,
+				db.OrNull(claim.QID), db.OrNull(claim.Language))
 			held, changed = append(held, claim), true
 			continue
 		}
 		// A repeated claim adds no row. A provider's is fresh again; a file's never went stale.
 		claim.CreatedAt, claim.ConfirmedAt = held[i].CreatedAt, held[i].ConfirmedAt
-		if claim.Source.provider() {
+		if claim.Source.Provider() {
 			if held[i].lastHeard().Equal(tx.Now) { // neither is the later word
 				claim.Confidence, claim.Ordinal = max(claim.Confidence, held[i].Confidence), min(claim.Ordinal, held[i].Ordinal)
 			}
 			claim.ConfirmedAt = tx.Now
 		}
 		if claim != held[i] {
-			tx.Exec(`UPDATE metadata_claims SET ordinal = ?6, confidence = ?7, is_user_lock = ?8, confirmed_at = ?9 WHERE `+claimKey,
-				work, claim.Field, claim.Source, claim.Origin, claim.Value, claim.Ordinal, claim.Confidence, claim.Locked, claim.ConfirmedAt)
+			tx.Exec(`
+				UPDATE metadata_claims SET ordinal = ?6, confidence = ?7, is_user_lock = ?8, confirmed_at = ?9, value_qid = ?10, source_language = ?11
+				WHERE `+claimKey,
+				work, claim.Field, claim.Source, claim.Origin, claim.Value, claim.Ordinal, claim.Confidence, claim.Locked, claim.ConfirmedAt,
+				db.OrNull(claim.QID), db.OrNull(claim.Language))
 			held[i], changed = claim, true
 		}
 	}
@@ -69,7 +85,7 @@ func numbered(statement Statement) []Claim {
 	for _, claim := range statement.Claims {
 		claim.Origin, claim.Ordinal = statement.Origin, 0
 		claim.Locked = claim.Locked && claim.Source == Person
-		if claim.Value == "" || indexOf(claims, &claim) >= 0 {
+		if (claim.Value == "" && !claim.Locked) || indexOf(claims, &claim) >= 0 {
 			continue
 		}
 		for i := range claims {
@@ -86,6 +102,9 @@ func (s Statement) replaces(old *Claim) bool {
 	if !s.Origin.IsZero() {
 		return old.Origin == s.Origin
 	}
+	if old.Source.Provider() {
+		return slices.Contains(s.Replacing, old.Source) || slices.Contains(s.Replacing, AnyProvider)
+	}
 	return old.Source == Person &&
 		slices.ContainsFunc(s.Claims, func(claim Claim) bool { return claim.Source == Person && claim.Field == old.Field })
 }
@@ -97,4 +116,25 @@ func indexOf(claims []Claim, c *Claim) int {
 		}
 	}
 	return -1
+}
+
+// Lock returns the claims by which a person settles a field. No values keeps it blank.
+func Lock(field Field, values ...string) []Claim {
+	if len(values) == 0 {
+		values = []string{""}
+	}
+	claims := make([]Claim, len(values))
+	for i, value := range values {
+		claims[i] = Claim{Field: field, Value: value, Source: Person, Confidence: 1, Locked: true}
+	}
+	return claims
+}
+
+// Unlock returns the claims by which a person hands fields back to the cascade.
+func Unlock(fields ...Field) []Claim {
+	claims := make([]Claim, len(fields))
+	for i, field := range fields {
+		claims[i] = Claim{Field: field, Source: Person}
+	}
+	return claims
 }

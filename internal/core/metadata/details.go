@@ -12,25 +12,30 @@ import (
 
 // detailsOf turns a Work's values into what the catalogue lists it by. A Work
 // with no year takes its parent's, and is never rated below its parent.
-func detailsOf(t catalog.Type, values Values, parent *catalog.Entry) catalog.Details {
+func detailsOf(t catalog.Type, claims []Claim, values Values, parent *catalog.Entry) catalog.Details {
 	d := catalog.Details{
-		Title:         cmp.Or(values.One(Title), "Untitled"),
-		SortTitle:     values.One(SortTitle),
-		OriginalTitle: values.One(OriginalTitle),
-		Description:   values.One(Description),
-		Edition:       values.One(Edition),
-		Series:        values.One(Series),
-		SeriesYear:    values.whole(SeriesYear),
-		Position:      values.number(positionField(t)),
-		Volume:        values.number(Volume),
-		Disc:          values.whole(DiscNumber),
-		Year:          values.whole(Year),
-		RatingAge:     access.RatingAge(values.One(ContentRating)),
-		Creators:      values.All(Field(creatorRole(t))),
+		Title:           cmp.Or(values.One(Title), "Untitled"),
+		SortTitle:       values.One(SortTitle),
+		OriginalTitle:   values.One(OriginalTitle),
+		Description:     values.One(Description),
+		Edition:         values.One(Edition),
+		Series:          seriesNames(claims, values),
+		AlternateTitles: values.All(AlternateTitle),
+		QID:             values.One(Field(format.WikidataID)),
+		Position:        values.Number(PositionField(t)),
+		Volume:          values.Number(Volume),
+		Disc:            values.Whole(DiscNumber),
+		Year:            values.Whole(Year),
+		RatingAge:       access.RatingAge(values.One(ContentRating)),
+		Creators:        values.All(Field(CreatorRole(t))),
+	}
+	if values.Of(Title).Source == Person && values.Of(SortTitle).Source != Person {
+		d.SortTitle = "" // it was the old title's
 	}
 	for _, role := range roles {
-		for _, name := range values.All(Field(role)) {
-			d.Credits = append(d.Credits, format.Credit{Role: role, Name: name})
+		credited := values.Of(Field(role))
+		for i, name := range credited.Values {
+			d.Credits = append(d.Credits, catalog.Credit{Role: role, Name: name, QID: credited.qid(i)})
 		}
 	}
 	if parent != nil {
@@ -40,7 +45,8 @@ func detailsOf(t catalog.Type, values Values, parent *catalog.Entry) catalog.Det
 	return d
 }
 
-func positionField(t catalog.Type) Field {
+// PositionField is the field that numbers a Work of that type.
+func PositionField(t catalog.Type) Field {
 	switch t {
 	case catalog.Season:
 		return SeasonNumber
@@ -53,8 +59,8 @@ func positionField(t catalog.Type) Field {
 	}
 }
 
-// creatorRole is the credit that goes under a title on a shelf.
-func creatorRole(t catalog.Type) format.Role {
+// CreatorRole is the credit that goes under a title on a shelf.
+func CreatorRole(t catalog.Type) format.Role {
 	switch t {
 	case catalog.Album:
 		return format.AlbumArtist
@@ -67,7 +73,8 @@ func creatorRole(t catalog.Type) format.Role {
 	}
 }
 
-func (vs Values) number(field Field) *float64 {
+// Number returns a field's value as a number, or nil.
+func (vs Values) Number(field Field) *float64 {
 	text := vs.One(field)
 	if text == "" {
 		return nil
@@ -79,8 +86,9 @@ func (vs Values) number(field Field) *float64 {
 	return &number
 }
 
-func (vs Values) whole(field Field) int {
-	if number := vs.number(field); number != nil {
+// Whole returns a field's value as a whole number, or 0.
+func (vs Values) Whole(field Field) int {
+	if number := vs.Number(field); number != nil {
 		return int(*number)
 	}
 	return 0

@@ -15,14 +15,13 @@ type Priorities struct {
 	// ByMediaType is asked before Global. Its keys are catalog.Type.MediaType.
 	ByMediaType map[string]map[Field][]Source
 	Global      map[Field][]Source
-	// Disabled providers are passed over in the lists.
-	Disabled []Source
 }
 
 // DefaultPriorities names the provider that is best at each thing.
 func DefaultPriorities() Priorities {
 	const (
 		apple       Source = "apple"
+		audnexus    Source = "audnexus"
 		comicVine   Source = "comic_vine"
 		musicBrainz Source = "musicbrainz"
 		openLibrary Source = "open_library"
@@ -30,24 +29,26 @@ func DefaultPriorities() Priorities {
 		tvMaze      Source = "tvmaze"
 		wikipedia   Source = "wikipedia"
 	)
-	music, appleOnly := []Source{musicBrainz, apple}, []Source{apple}
-	tv, file := []Source{tvMaze, tmdb, Wikidata}, []Source{theFile}
+	music := []Source{musicBrainz, apple}
+	file := []Source{theFile}
+	descriptions := []Source{wikipedia, apple, audnexus, tmdb, tvMaze, comicVine, openLibrary}
 	return Priorities{
 		ByMediaType: map[string]map[Field][]Source{
 			catalog.Track.MediaType(): {
-				Title: music, Field(format.Artist): music, Field(format.AlbumArtist): music, Year: music,
-				TrackNumber: appleOnly, DiscNumber: appleOnly, Genre: appleOnly,
+				Title: music, Field(format.Artist): music, Field(format.AlbumArtist): music, Year: music, Genre: {apple},
 			},
-			catalog.Movie.MediaType():   {Series: {tmdb, Wikidata}, SeriesPosition: {tmdb, Wikidata}},
-			catalog.Episode.MediaType(): {SeasonNumber: tv, EpisodeNumber: tv},
+			// A catalogue lists a cast by billing, and Wikidata in no order.
+			catalog.Movie.MediaType():   {Field(format.CastMember): {tmdb}},
+			catalog.Episode.MediaType(): {Field(format.CastMember): {tmdb, tvMaze}},
 			catalog.Comic.MediaType(): {
-				SeriesPosition:       {comicVine, Wikidata},
 				Field(format.Author): file, Field(format.Illustrator): file, Field(format.Translator): file,
 			},
 		},
 		Global: map[Field][]Source{
-			Description:   {wikipedia, apple, tmdb, tvMaze, comicVine, openLibrary},
-			Cover:         {apple, tmdb, musicBrainz},
+			Description:    descriptions,
+			DescriptionURL: descriptions,
+			// Wikidata's genres are too fine to browse by.
+			Genre:         {theFile, tmdb, tvMaze, apple, audnexus, musicBrainz},
 			Rating:        {apple, tmdb},
 			Tagline:       {tmdb},
 			ContentRating: {tmdb},
@@ -56,6 +57,5 @@ func DefaultPriorities() Priorities {
 }
 
 func (p Priorities) listFor(t catalog.Type, field Field) []Source {
-	return slices.DeleteFunc(slices.Concat(p.ByMediaType[t.MediaType()][field], p.Global[field]),
-		func(source Source) bool { return slices.Contains(p.Disabled, source) })
+	return slices.Concat(p.ByMediaType[t.MediaType()][field], p.Global[field])
 }

@@ -26,7 +26,7 @@ func (r *Resolver) Create(tx *db.Tx, work, parent *catalog.Entry, debut catalog.
 	}
 	values := Resolve(claims, work.Type, r.priorities, tx.Now)
 	storeValues(tx, work.ID, values)
-	return r.catalog.Create(tx, work, detailsOf(work.Type, values, parent), debut)
+	return r.catalog.Create(tx, work, detailsOf(work.Type, claims, values, parent), debut)
 }
 
 // Hear records what is said of a known Work, and updates it if that is news.
@@ -40,7 +40,7 @@ func (r *Resolver) Move(tx *db.Tx, work *catalog.Entry, statements ...Statement)
 }
 
 func (r *Resolver) update(tx *db.Tx, work *catalog.Entry, moved bool, statements []Statement) error {
-	claims, err := loadClaims(tx, work.ID)
+	claims, err := Claims(tx, work.ID)
 	if err != nil {
 		return err
 	}
@@ -69,11 +69,12 @@ func (r *Resolver) update(tx *db.Tx, work *catalog.Entry, moved bool, statements
 	clearValues(tx, work.ID, values)
 	storeValues(tx, work.ID, values)
 	// Another voice for the same answers is no news, and may be that of a hidden file.
-	if !moved && slices.EqualFunc(former, values, func(a, b Value) bool { return a.Field == b.Field && slices.Equal(a.Values, b.Values) }) {
+	details := detailsOf(work.Type, claims, values, parent)
+	if !moved && slices.EqualFunc(former, values, Value.same) && slices.Equal(details.Series, work.SeriesNames) {
 		return nil
 	}
 	before := *work
-	if err := r.catalog.Update(tx, work, detailsOf(work.Type, values, parent)); err != nil {
+	if err := r.catalog.Update(tx, work, details); err != nil {
 		return err
 	}
 	if work.Type.Container() && (moved || work.Year != before.Year || work.RatingAge != before.RatingAge) {

@@ -27,9 +27,9 @@ type records struct {
 }
 
 func newRecords(t *testing.T) *records {
-	indexed := func(*db.Tx, int64, string) {}
+	indexed := func(*db.Tx, int64, ...string) {}
 	r := &records{Store: dbtest.New(t), now: today, catalog: catalog.New(catalog.Hooks{
-		Described: func(*db.Tx, catalog.Entry, catalog.Details) {}, PersonAdded: indexed, SeriesAdded: indexed,
+		Described: func(*db.Tx, catalog.Entry, catalog.Details) {}, PersonNamed: indexed, CollectionNamed: indexed,
 	})}
 	r.resolver = NewResolver(r.catalog, DefaultPriorities())
 	r.Change(func(tx *db.Tx) (err error) {
@@ -73,8 +73,10 @@ func claim(source Source, field Field, value string, confidence float64) Claim {
 	return Claim{Source: source, Field: field, Value: value, Confidence: confidence}
 }
 
-func file(origin byte, claims ...Claim) Statement { return Statement{db.ID{origin}, claims} }
-func response(claims ...Claim) Statement          { return Statement{Claims: claims} }
+func file(origin byte, claims ...Claim) Statement {
+	return Statement{Origin: db.ID{origin}, Claims: claims}
+}
+func response(claims ...Claim) Statement { return Statement{Claims: claims} }
 
 func TestEachSortOfValueGoesToItsOwnTableAndToTheWork(t *testing.T) {
 	r := newRecords(t)
@@ -145,8 +147,10 @@ func TestLockHoldsUntilThePersonChangesOrLiftsIt(t *testing.T) {
 	testenv.Equal(t, "after a refresh", r.show("title, year", work), "Mine|1999")
 	r.hear(0, work, response(lock("Now mine", 0).on(Title)))
 	testenv.Equal(t, "changed", r.show("title, year", work), "Now mine|1999")
-	r.hear(0, work, response(lock("", 0).on(Title)))
-	testenv.Equal(t, "lifted", r.show("title, year", work), "Wikidata|1999")
+	r.hear(0, work, response(Unlock(Title)...))
+	testenv.Equal(t, "lifted", r.show("title, year", work), "Sidecar|1999")
+	r.hear(0, work, response(Lock(Year)...), response(claim(Wikidata, Year, "2001", 1)))
+	testenv.Equal(t, "kept blank", r.show("title, year", work), "Sidecar|0")
 }
 
 func TestBridgeIDKeepsItsSourceUntilItsValueChanges(t *testing.T) {

@@ -119,15 +119,15 @@ func ContentsOf(read db.Reader, work db.ID) (Contents, error) {
 
 func addTextTracks(read db.Reader, files map[db.ID]*File, ids []db.ID) error {
 	return read.Query(`
-		SELECT asset_id, id, kind, language, title, forced, hearing_impaired, EXISTS (
+		SELECT asset_id, id, kind, language, title, forced, hearing_impaired, nullif(provider, 'file'), EXISTS (
 			SELECT 1 FROM main.text_track_rejections r
-			WHERE (r.asset_id, r.kind, r.provider, r.source_id) = (t.asset_id, t.kind, 'file', t.file_name))
+			WHERE (r.asset_id, r.kind, r.provider, r.source_id) = (t.asset_id, t.kind, t.provider, t.source_id))
 		FROM text_tracks t
-		WHERE asset_id IN (SELECT unhex(value) FROM json_each(?)) ORDER BY asset_id, file_name`, db.IDs(ids)).
+		WHERE asset_id IN (SELECT unhex(value) FROM json_each(?)) ORDER BY asset_id, provider <> 'file', source_id`, db.IDs(ids)).
 		Each(func(row db.Row) error {
 			var file db.ID
 			var t catalog.TextTrack
-			if err := row.Scan(&file, &t.ID, &t.Kind, &t.Language, &t.Title, &t.Forced, &t.HearingImpaired, &t.Rejected); err != nil {
+			if err := row.Scan(&file, &t.ID, &t.Kind, &t.Language, &t.Title, &t.Forced, &t.HearingImpaired, &t.Provider, &t.Rejected); err != nil {
 				return err
 			}
 			files[file].TextTracks = append(files[file].TextTracks, t)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/rules"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
@@ -14,8 +15,9 @@ type Query struct {
 	// Parent lists children or, if Types names episodes alone, a show's episodes.
 	Parent  db.ID
 	Library db.ID
-	Series  db.ID
-	Person  db.ID
+	// Series is any shelf that lists its titles: a Universe or a Collection too.
+	Series db.ID
+	Person db.ID
 	// Folder lists the titles with a file directly in that folder of a library.
 	// "." is the top.
 	Folder string
@@ -24,7 +26,9 @@ type Query struct {
 	State  State
 	// Marked lists My list or the likes, of any type. By date added, they go by when they were marked.
 	Marked Mark
-	// Unmatched lists the titles with a file that needs attention.
+	// Rule narrows it by a condition on the Work w.
+	Rule rules.Condition
+	// Unmatched lists the titles with a file that needs attention, and those that no provider knows.
 	Unmatched bool
 	// Illustrated leaves out the titles whose cover is generated.
 	Illustrated bool

@@ -52,6 +52,9 @@ func (q Query) selection(st stage) *selection {
 		s.where(`EXISTS (SELECT 1 FROM canonical_value_arrays g
 			WHERE g.entity_id = w.id AND g.key = 'genre' AND +g.value = ? COLLATE NOCASE)`, q.Genre)
 	}
+	if q.Rule.SQL != "" {
+		s.where(q.Rule.SQL, q.Rule.Args...)
+	}
 	if q.Illustrated {
 		s.where(`EXISTS (SELECT 1 FROM entity_assets a WHERE a.id = w.artwork_id AND a.source <> 'generated')`)
 	}
@@ -60,6 +63,11 @@ func (q Query) selection(st stage) *selection {
 	}
 	return s
 }
+
+// UnmatchedWorks selects the ids for Query.Unmatched. One may come twice.
+const UnmatchedWorks = `
+	SELECT e.work_id FROM unmatched_assets u CROSS JOIN media_assets a ON a.id = u.asset_id CROSS JOIN editions e ON e.id = a.edition_id
+	UNION ALL SELECT work_id FROM main.identity_jobs INDEXED BY identity_jobs_unmatched WHERE outcome = 'no_match'`
 
 const titlesOfGenre = `SELECT entity_id FROM main.canonical_value_arrays WHERE key = 'genre' AND value = ? COLLATE NOCASE`
 
@@ -93,8 +101,7 @@ func (q Query) narrow(s *selection) bool {
 			CROSS JOIN media_assets a ON a.directory_id = d.id CROSS JOIN editions e ON e.id = a.edition_id)`, q.Folder)
 	}
 	if q.Unmatched {
-		s.where(`w.id IN (SELECT e.work_id FROM unmatched_assets u
-			CROSS JOIN media_assets a ON a.id = u.asset_id CROSS JOIN editions e ON e.id = a.edition_id)`)
+		s.where(`w.id IN (` + UnmatchedWorks + `)`)
 	}
 	return len(s.conditions) > 0
 }

@@ -45,14 +45,16 @@ func SeriesByID(read db.Reader, ids []db.ID) ([]Series, error) {
 	return all, err
 }
 
+// collectionPlace is what a cursor holds in a list of Series or Universes.
+type collectionPlace struct {
+	SortTitle string `json:"k"`
+	ID        db.ID  `json:"id"`
+}
+
 // ListSeries returns a page of the Series of which two or more titles are owned.
 // No types means any, and so does no library.
 func ListSeries(read db.Reader, types []catalog.Type, library db.ID, paging httpx.Paging) (httpx.Page[Series], error) {
-	type seriesPlace struct {
-		SortTitle string `json:"k"`
-		ID        db.ID  `json:"id"`
-	}
-	var after seriesPlace
+	var after collectionPlace
 	if _, err := paging.After(&after); err != nil {
 		return httpx.Page[Series]{}, err
 	}
@@ -71,5 +73,5 @@ func ListSeries(read db.Reader, types []catalog.Type, library db.ID, paging http
 		return httpx.Page[Series]{}, err
 	}
 	series, err := SeriesByID(read, ids)
-	return httpx.NewPage(paging, series, func(s Series) any { return seriesPlace{s.sortTitle, s.ID} }), err
+	return httpx.NewPage(paging, series, func(s Series) any { return collectionPlace{s.sortTitle, s.ID} }), err
 }

@@ -140,3 +140,20 @@ func Get(read db.Reader, id db.ID) (Work, error) {
 	}
 	return *work, nil
 }
+
+// Fill completes the Work, of which only the id is set, in each of items.
+func Fill[T any](read db.Reader, items []T, workOf func(*T) *Work) error {
+	ids := make([]db.ID, len(items))
+	for i := range items {
+		ids[i] = workOf(&items[i]).ID
+	}
+	works, err := Works(read, ids)
+	byID := make(map[db.ID]Work, len(works))
+	for _, work := range works {
+		byID[work.ID] = work
+	}
+	for i, id := range ids {
+		*workOf(&items[i]) = byID[id]
+	}
+	return err
+}

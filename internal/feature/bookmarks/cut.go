@@ -62,6 +62,7 @@ func (c cut) title(read db.Reader) (bookmarkpack.Title, error) {
 	values, err := metadata.Stored(read, c.work.ID)
 	for catalogue, kind := range map[string]format.IDType{
 		"imdb": format.IMDbID, "tmdb": format.TMDBID, "tvdb": format.TVDBID, "youtube": format.YouTubeID, "asin": format.ASIN,
+		"wikidata": format.WikidataID,
 	} {
 		if id := values.One(metadata.Field(kind)); id != "" {
 			title.IDs[catalogue] = id

@@ -1,6 +1,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -15,15 +16,22 @@ import (
 // WorkDetail is all that a title's page shows.
 type WorkDetail struct {
 	shelf.Work
-	Description   *string      `json:"description"`
-	Tagline       *string      `json:"tagline"`
-	Genres        []string     `json:"genres"`
-	ContentRating *string      `json:"content_rating"`
-	Language      *string      `json:"language"`
-	Publisher     *string      `json:"publisher"`
-	RightToLeft   bool         `json:"right_to_left"`
-	Credits       []Credit     `json:"credits"`
-	Identifiers   []Identifier `json:"identifiers"`
+	OriginalTitle     *string         `json:"original_title"`
+	AlternateTitles   []string        `json:"alternate_titles"`
+	AudienceScore     *float64        `json:"audience_score" doc:"Out of ten."`
+	Description       *string         `json:"description"`
+	Tagline           *string         `json:"tagline"`
+	Genres            []string        `json:"genres"`
+	ContentRating     *string         `json:"content_rating"`
+	Language          *string         `json:"language"`
+	Publisher         *string         `json:"publisher"`
+	RightToLeft       bool            `json:"right_to_left"`
+	Credits           []Credit        `json:"credits"`
+	Identifiers       []Identifier    `json:"identifiers"`
+	Sources           []Source        `json:"sources" doc:"The providers to credit."`
+	DescriptionSource *Source         `json:"description_source,omitempty" doc:"If the description is a provider's."`
+	Universe          *shelf.Universe `json:"universe,omitempty"`
+	Links             []Link          `json:"links"`
 	shelf.Contents
 	Resume *shelf.Work `json:"resume,omitempty" doc:"In a show, season or album, the part to carry on with."`
 	Next   *shelf.Work `json:"next,omitempty" doc:"The next episode, or the next title of its Series."`
@@ -42,7 +50,7 @@ type Identifier struct {
 	Value string `json:"value"`
 }
 
-func getWork(ctx context.Context, call *access.Call, in *access.ByID) (d WorkDetail, err error) {
+func (b browser) getWork(ctx context.Context, call *access.Call, in *access.ByID) (d WorkDetail, err error) {
 	read := call.WithUnmatched().Read(ctx)
 	if d.Work, err = shelf.Get(read, in.ID); err != nil {
 		return d, err
@@ -52,6 +60,9 @@ func getWork(ctx context.Context, call *access.Call, in *access.ByID) (d WorkDet
 		return d, err
 	}
 	d.describe(values)
+	if err := cmp.Or(d.credit(read, values, b.providerNames), d.connect(call.Read(ctx))); err != nil {
+		return d, err
+	}
 	d.Credits, err = db.Collect(read.Query(`
 		SELECT p.id, p.name, r.role FROM person_roles r CROSS JOIN main.persons p ON p.id = r.person_id
 		WHERE r.work_id = ? ORDER BY r.ordinal`, d.ID),
@@ -82,6 +93,8 @@ func (d *WorkDetail) describe(values metadata.Values) {
 	}
 	d.Description, d.Tagline, d.ContentRating = text(metadata.Description), text(metadata.Tagline), text(metadata.ContentRating)
 	d.Language, d.Publisher = text(metadata.Language), text(metadata.Publisher)
+	d.OriginalTitle, d.AudienceScore = text(metadata.OriginalTitle), values.Number(metadata.Rating)
+	d.AlternateTitles = append([]string{}, values.All(metadata.AlternateTitle)...)
 	d.Genres = append([]string{}, values.All(metadata.Genre)...)
 	d.RightToLeft = values.One(metadata.ReadingDirection) == metadata.RightToLeft
 	d.Identifiers = []Identifier{}

@@ -9,6 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -19,7 +20,7 @@ type Library struct {
 	library.Info
 	Types          []catalog.Type `json:"types" doc:"The top-level types that its kind holds."`
 	TitleCount     int            `json:"title_count"`
-	UnmatchedCount int            `json:"unmatched_count" doc:"Files that could not be identified."`
+	UnmatchedCount int            `json:"unmatched_count" doc:"Files that could not be identified, and titles that no provider knows."`
 }
 
 func listLibraries(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page httpx.Page[Library], err error) {
@@ -34,10 +35,7 @@ func listLibraries(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 		return page, err
 	}
 	unmatched, err := countByLibrary(call.WithUnmatched().Read(ctx).Query(`
-		SELECT w.library_id, count(*) FROM unmatched_assets u
-		CROSS JOIN media_assets a ON a.id = u.asset_id
-		CROSS JOIN editions e ON e.id = a.edition_id
-		CROSS JOIN works w ON w.id = e.work_id GROUP BY 1`))
+		SELECT library_id, count(*) FROM works WHERE id IN (` + shelf.UnmatchedWorks + `) GROUP BY 1`))
 	if err != nil {
 		return page, err
 	}

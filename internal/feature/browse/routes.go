@@ -3,6 +3,7 @@
 package browse
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -13,16 +14,19 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-// AddRoutes adds the routes for browsing.
-func AddRoutes(r *access.Router) {
+type browser struct{ providerNames map[string]string }
+
+// AddRoutes adds the routes for browsing. providerNames gives each provider's name by its id.
+func AddRoutes(r *access.Router, providerNames map[string]string) {
+	b := browser{providerNames}
 	op, curate := access.SignedIn.Operation, access.Curators.Operation
 	access.Route(r, op("GET /api/v1/libraries", "list-libraries", "List the libraries"), listLibraries)
 	access.Route(r, op("GET /api/v1/libraries/{id}/folders", "list-subfolders", "List the folders within a library's"), listSubfolders)
 	access.Route(r, op("GET /api/v1/filters", "get-filters", "List the genres and decades that there are to choose from"), getFilters)
 	access.Route(r, op("GET /api/v1/works", "list-works", "List titles"), listWorks)
-	access.Route(r, op("GET /api/v1/works/{id}", "get-work", "Get a title with its details and files"), getWork)
+	access.Route(r, op("GET /api/v1/works/{id}", "get-work", "Get a title with its details and files"), b.getWork)
 	access.Route(r, op("GET /api/v1/series", "list-series", "List the Series that have two titles or more"), listSeries)
-	access.Route(r, op("GET /api/v1/series/{id}", "get-series", "Get a Series"), getSeries)
+	access.Route(r, op("GET /api/v1/series/{id}", "get-series", "Get a Series, with what it lacks"), b.getSeries)
 	access.Route(r, op("GET /api/v1/genres", "list-genres", "List the genres, with a few covers of each"), listGenres)
 	access.Route(r, op("GET /api/v1/people", "list-people", "List the people credited, such as the artists of albums"), listPeople)
 	access.Route(r, op("GET /api/v1/people/{id}", "get-person", "Get a person"), getPerson)
@@ -51,13 +55,14 @@ type worksRequest struct {
 	httpx.Paging
 	Parent    db.ID       `query:"parent" doc:"Its children; or, with type=episode, all of a show's episodes."`
 	Series    db.ID       `query:"series"`
+	Universe  db.ID       `query:"universe"`
 	Person    db.ID       `query:"person"`
 	Folder    string      `query:"folder" doc:"A path within the library's folders, or a dot for the top."`
 	Genre     string      `query:"genre"`
 	Decade    int         `query:"decade" minimum:"0" maximum:"9990" multipleOf:"10"`
 	State     shelf.State `query:"state" enum:"unstarted,in_progress,finished"`
 	Marked    shelf.Mark  `query:"marked" enum:"listed,liked" doc:"My list, or your likes, of any type."`
-	Unmatched bool        `query:"unmatched" doc:"Only titles with a file that could not be identified, which are otherwise left out."`
+	Unmatched bool        `query:"unmatched" doc:"Only titles that no provider knows, and files that could not be identified, which are otherwise left out."`
 	Sort      shelf.Sort  `query:"sort" enum:"title,added,year,played,position" doc:"By position within a parent, Series or folder, else by title, when absent."`
 	Reverse   bool        `query:"reverse" doc:"Z to A, or oldest first."`
 }
@@ -68,7 +73,7 @@ func listWorks(ctx context.Context, call *access.Call, in *worksRequest) (httpx.
 		viewer = call.WithUnmatched()
 	}
 	return shelf.List(viewer.Read(ctx), shelf.Query{
-		Types: in.Types, Library: in.Library, Parent: in.Parent, Series: in.Series, Person: in.Person, Folder: in.Folder,
+		Types: in.Types, Library: in.Library, Parent: in.Parent, Series: cmp.Or(in.Series, in.Universe), Person: in.Person, Folder: in.Folder,
 		Genre: in.Genre, Decade: in.Decade, State: in.State, Marked: in.Marked, Unmatched: in.Unmatched, Sort: in.Sort, Reverse: in.Reverse,
 	}, in.Paging)
 }
@@ -78,14 +83,6 @@ func listSeries(ctx context.Context, call *access.Call, in *struct {
 	httpx.Paging
 }) (httpx.Page[shelf.Series], error) {
 	return shelf.ListSeries(call.Read(ctx), in.Types, in.Library, in.Paging)
-}
-
-func getSeries(ctx context.Context, call *access.Call, in *access.ByID) (shelf.Series, error) {
-	return only(shelf.SeriesByID(call.Read(ctx), []db.ID{in.ID}))
-}
-
-func getPerson(ctx context.Context, call *access.Call, in *access.ByID) (shelf.Person, error) {
-	return only(shelf.People(call.Read(ctx), []db.ID{in.ID}))
 }
 
 func only[T any](found []T, err error) (one T, _ error) {

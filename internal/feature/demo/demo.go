@@ -31,7 +31,8 @@ a real work or person is chance.
 The files are ordinary ones, and Alcove scans them as it would yours. They are
 short. Films and episodes are moving illustrations, and the audiobooks hold
 music in place of a voice. "` + catalogue.Story + `" is here as a book, an
-audiobook, a comic and a film; the other books share the chapters of one tale.
+audiobook, a comic and a film, which a lore file in Books makes a Universe. The
+other books share the chapters of one tale.
 
 You may delete this folder at any time.
 `
@@ -64,7 +65,7 @@ func Write(ctx context.Context, dir string) error {
 }
 
 func library() []file {
-	files := []file{textFile("README.txt", readme)}
+	files := []file{textFile("README.txt", readme), textFile("Books/Sorrel Point.lore.json", catalogue.Lore)}
 	for _, comic := range catalogue.Comics() {
 		files = append(files, comicFiles(comic)...)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/audio"
 	"github.com/alcove-library/alcove/internal/format/comic"
 	"github.com/alcove-library/alcove/internal/format/ebook"
+	"github.com/alcove-library/alcove/internal/format/lore"
 	"github.com/alcove-library/alcove/internal/format/sidecar"
 	"github.com/alcove-library/alcove/internal/format/subtitle"
 	"github.com/alcove-library/alcove/internal/format/video"
@@ -57,6 +58,8 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 			}
 		case ".jpg":
 			_, err = jpeg.DecodeConfig(bytes.NewReader(data))
+		case ".json":
+			_, err = lore.Read(data)
 		case ".nfo":
 			_, err = sidecar.NFO(data)
 		case ".srt", ".lrc":

@@ -92,7 +92,7 @@ func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew
 	if !parentIsNew {
 		known, found, err = catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
 	}
-	if len(title.Identity) > 0 && err == nil {
+	if merged := found && known.MatchKey != title.Key; len(title.Identity) > 0 && !merged && err == nil {
 		known, found, err = p.amongNamesakes(title, &target, known)
 	}
 	if !found && err == nil {
@@ -140,7 +140,7 @@ func (p *placing) amongNamesakes(title *titles.Title, target *catalog.Entry, hol
 }
 
 func (p *placing) contradicts(title *titles.Title, work db.ID) (bool, error) {
-	values, err := metadata.Stored(p.tx, work)
+	values, err := metadata.Own(p.tx, work, false)
 	return title.Identity.Contradicts(titles.IdentityOf(title.Type, title.Key, values.One)), err
 }
 
@@ -182,8 +182,13 @@ func (p *placing) formerSelf(title *titles.Title, target *catalog.Entry) (catalo
 		if err != nil {
 			return catalog.Entry{}, false, err
 		}
+		// A file that a person has put there goes wherever the Work does, but is no reason to take it.
 		own := p.formerIDs(title)
-		if !slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return !own[f.ID] && !departed(f) }) {
+		if !slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return own[f.ID] }) &&
+			slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return f.Pinned && !departed(f) }) {
+			continue
+		}
+		if !slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return !own[f.ID] && !f.Pinned && !departed(f) }) {
 			return candidate, true, nil
 		}
 	}

@@ -42,6 +42,11 @@ func (s *Scanner) HandleJobs(report func(Result)) {
 	jobs.Handle(s.queue, s.fingerprintFiles)
 }
 
+// RequestAll queues a scan of every folder, as part of another change.
+func (s *Scanner) RequestAll(ctx context.Context, tx *db.Tx) error {
+	return s.queue.Enqueue(ctx, tx, scanJob{})
+}
+
 // Request queues a scan of one folder, or of all if folder is nil.
 func (s *Scanner) Request(ctx context.Context, folder *db.ID) error {
 	return s.store.WriteBehind(ctx, func(tx *db.Tx) error { return s.queue.Enqueue(ctx, tx, scanJob{folder}) })

@@ -52,7 +52,7 @@ func (r *run) lose(tx *db.Tx, from *outcome, file catalog.KnownFile) error {
 	}
 	for _, work := range works {
 		if err == nil {
-			err = r.tidy(tx, succession{work: work})
+			err = r.keeper.Tidy(tx, work, db.ID{})
 		}
 		if err == nil {
 			err = r.passToReplacement(tx, work)
@@ -119,7 +119,7 @@ func (s *Scanner) forget(ctx context.Context, next func(db.Reader) ([]catalog.Kn
 			works, err := catalog.Detach(tx, file)
 			for _, work := range works {
 				if err == nil {
-					err = s.tidy(tx, succession{work: work})
+					err = s.keeper.Tidy(tx, work, db.ID{})
 				}
 			}
 			return err
@@ -152,7 +152,7 @@ func (s *Scanner) ForgetRemovedFolders(ctx context.Context) error {
 			return err
 		}
 	}
-	return s.store.WriteBehind(ctx, func(tx *db.Tx) error {
+	err = s.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		for _, folder := range folders {
 			directories, err := library.Directories(tx, folder.ID)
 			if err != nil {
@@ -167,4 +167,8 @@ func (s *Scanner) ForgetRemovedFolders(ctx context.Context) error {
 		}
 		return library.Forget(tx)
 	})
+	if err != nil {
+		return err
+	}
+	return s.changed(ctx)
 }

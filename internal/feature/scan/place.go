@@ -50,7 +50,11 @@ func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
 			return err
 		}
 	}
-	if err := p.placeTitle(title, nil, false); err != nil {
+	remains, err := p.leavePinned(title)
+	if remains && err == nil {
+		err = p.placeTitle(title, nil, false)
+	}
+	if err != nil {
 		return err
 	}
 	// Coverage and readiness wait until every file is attached.
@@ -65,7 +69,7 @@ func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
 		}
 	}
 	for _, s := range p.vacated {
-		if err := d.tidy(tx, s); err != nil {
+		if err := d.keeper.Tidy(tx, s.work, s.heir); err != nil {
 			return err
 		}
 	}
@@ -174,76 +178,10 @@ func (p *placing) complete(done placed) error {
 		}
 	}
 	if !done.isNew {
-		return p.refresh(p.tx, done.work)
+		return p.keeper.Refresh(p.tx, done.work)
 	}
 	if len(holdings) > 1 || slices.ContainsFunc(holdings, func(h titles.Holding) bool { return h.Stretch != nil }) {
 		return catalog.Settle(p.tx, done.work)
-	}
-	return nil
-}
-
-// refresh applies the Ready rule to a known Work, and withdraws the claims and
-// pictures of files that are no longer its own. A Work with no file left keeps
-// them, so that it is still itself if its files return.
-func (s *Scanner) refresh(tx *db.Tx, work *catalog.Entry) error {
-	if err := catalog.Settle(tx, work); err != nil || !work.Ready {
-		return err
-	}
-	claimed, err := metadata.Origins(tx, work.ID)
-	if err != nil {
-		return err
-	}
-	offered, err := artwork.Origins(tx, work.ID)
-	if err != nil {
-		return err
-	}
-	origins := slices.Concat(claimed, offered)
-	slices.SortFunc(origins, db.ID.Compare)
-	var silent []db.ID
-	var withdrawals []metadata.Statement
-	for _, origin := range slices.Compact(origins) {
-		speaks, err := catalog.Speaks(tx, origin, work.ID)
-		if err != nil {
-			return err
-		}
-		if !speaks {
-			silent, withdrawals = append(silent, origin), append(withdrawals, metadata.Statement{Origin: origin})
-		}
-	}
-	if len(silent) == 0 {
-		return nil
-	}
-	pictures, err := artwork.Choose(tx, work, silent, nil)
-	if err != nil {
-		return err
-	}
-	catalog.SetArtwork(tx, work.ID, pictures.Cover, pictures.Backdrop)
-	return s.resolver.Hear(tx, work, withdrawals...)
-}
-
-// tidy sees to a Work that has lost something, and to each Work above it. One
-// that is left empty goes, and what people did with it passes to its heir.
-func (s *Scanner) tidy(tx *db.Tx, next succession) error {
-	for !next.work.IsZero() {
-		work, found, err := catalog.Get(tx, next.work)
-		if err != nil || !found {
-			return err
-		}
-		heir, _, err := catalog.Get(tx, next.heir)
-		if err != nil {
-			return err
-		}
-		if heir.ID == work.ID || (heir.Type != work.Type && (heir.Type.Container() || work.Type.Container())) {
-			heir = catalog.Entry{}
-		}
-		removed, err := s.catalog.RemoveIfEmpty(tx, &work, heir.ID)
-		if err == nil && !removed {
-			err = s.refresh(tx, &work)
-		}
-		if err != nil {
-			return err
-		}
-		next = succession{work.ParentID, heir.ParentID}
 	}
 	return nil
 }

@@ -205,7 +205,7 @@ func (d *reading) fail(name string, p fileProblem) {
 // of the scan if it has lost files.
 func (d *reading) conclude() step {
 	o := d.outcome
-	o.playlists = d.readPlaylists()
+	o.playlists, o.lore = d.readPlaylists(), d.readLore()
 	for name, reason := range d.faults {
 		o.problems[name] = fileProblem{reason: reason}
 	}
@@ -253,14 +253,18 @@ type outcome struct {
 	directory library.Directory
 	problems  map[string]fileProblem
 	playlists []playlistFile
+	lore      loreFiles
 }
 
 func (o *outcome) store(tx *db.Tx) error {
 	library.SaveDirectory(tx, o.folder.ID, o.path, o.directory)
-	if o.isNew && len(o.problems)+len(o.playlists) == 0 {
+	if o.isNew && len(o.problems)+len(o.playlists)+len(o.lore) == 0 {
 		return nil
 	}
 	if err := storePlaylistFiles(tx, o.directory.ID, o.playlists); err != nil {
+		return err
+	}
+	if err := o.lore.store(tx, o.directory.ID); err != nil {
 		return err
 	}
 	return storeProblems(tx, o.directory.ID, o.problems)

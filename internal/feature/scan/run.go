@@ -165,6 +165,12 @@ func (r *run) finish(ctx context.Context) error {
 	if err := r.matchPlaylists(ctx, changed); err != nil {
 		return err
 	}
+	// The first scan of a process may be finishing one that was killed before it got here.
+	if !r.followedUp.Swap(true) || changed {
+		if err := r.changed(ctx); err != nil {
+			return err
+		}
+	}
 	return r.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		for _, f := range r.folders {
 			if f.abandoned.Load() {

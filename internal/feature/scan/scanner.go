@@ -19,6 +19,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -35,13 +36,16 @@ type Scanner struct {
 	store    *db.Store
 	catalog  *catalog.Catalog
 	resolver *metadata.Resolver
+	keeper   *placement.Keeper
+	changed  func(context.Context) error
 	reader   *mediafile.Reader
 	queue    *jobs.Queue
 	log      *slog.Logger
 	// dataDir is never scanned, should it lie inside a folder.
 	dataDir string
 
-	latest atomic.Pointer[run]
+	latest     atomic.Pointer[run]
+	followedUp atomic.Bool
 	// unsettled, while the watcher runs, knows the directories still being written to.
 	unsettled atomic.Pointer[activity]
 }
@@ -55,13 +59,15 @@ type Config struct {
 	Queue    *jobs.Queue
 	Log      *slog.Logger
 	DataDir  string
+	// Changed is called after a scan, or the removal of a folder, has changed the catalogue.
+	Changed func(context.Context) error
 }
 
 // New returns a Scanner.
 func New(c Config) *Scanner {
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
-		dataDir: c.DataDir,
+		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed,
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/format/lore"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
@@ -32,6 +33,7 @@ type listing struct {
 	folder    *folderScan
 	known     library.Directory
 	playlists []titles.Entry
+	lore      []titles.Entry
 	children  []string
 	// faults are entries that cannot be followed, or the directory itself under "".
 	faults map[string]string
@@ -140,8 +142,8 @@ func (f *folderScan) list(dir string, above ancestry) (*listing, ancestry) {
 	}
 
 	l.sidecars = int64(digest(above.digest, l.Sidecars) | 1)
-	if len(l.Media)+len(l.playlists)+len(l.faults) > 0 {
-		signature := digest(digest(uint64(l.sidecars), l.Media), l.playlists)
+	if len(l.Media)+len(l.playlists)+len(l.lore)+len(l.faults) > 0 {
+		signature := digest(digest(digest(uint64(l.sidecars), l.Media), l.playlists), l.lore)
 		for name := range l.faults {
 			signature ^= xxh3.HashString(name)
 		}
@@ -169,6 +171,8 @@ func (l *listing) add(entry os.DirEntry) {
 	switch {
 	case titles.Wanted(l.Folder.Kind, name):
 		list = &l.Media
+	case lore.IsLoreFile(name):
+		list = &l.lore
 	case titles.IsSidecar(name):
 		list = &l.Sidecars
 	case isPlaylist(l.Folder.Kind, name):

@@ -26,9 +26,10 @@ func newIndex(table, owners, indexed, columns string) index {
 }
 
 var (
-	works  = newIndex("search_index", "works", "true", "o.work_type, o.title, o.original_title, o.creators")
-	people = newIndex("person_search_index", "persons", "true", "'people', o.name, NULL, NULL")
-	series = newIndex("collection_search_index", "collections", "collection_type = 'Series'", "'series', o.title, NULL, NULL")
+	works  = newIndex("search_index", "works", "true", "o.work_type, o.title, json_insert(coalesce(o.alternate_titles, '[]'), '$[#]', coalesce(o.original_title, '')), o.creators")
+	people = newIndex("person_search_index", "persons", "true", "'people', o.name, (SELECT json_group_array(alias) FROM main.person_aliases WHERE person_id = o.id), NULL")
+	series = newIndex("collection_search_index", "collections", "collection_type IN ('Series', 'Universe')",
+		"iif(o.collection_type = 'Series', 'series', 'universes'), o.title, NULL, NULL")
 )
 
 // IndexWork puts a Work in the index. Library and rating go in too, so that a
@@ -38,6 +39,9 @@ func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
 	if work.Type != catalog.Season { // nobody looks for "Season 2"
 		d.addName(details.Title)
 		d.addName(details.OriginalTitle)
+		for _, title := range details.AlternateTitles {
+			d.addName(title)
+		}
 		for _, creator := range details.Creators {
 			d.addWords(strings.Fields(fold.Text(creator)))
 		}
@@ -51,18 +55,22 @@ func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
 	write(tx, works, work.SearchKey, &d)
 }
 
-// IndexPerson puts a person in the index.
-func IndexPerson(tx *db.Tx, searchKey int64, name string) {
-	var d document
-	d.addName(name)
-	write(tx, people, searchKey, &d)
+// IndexPerson puts a person in the index, by all their names.
+func IndexPerson(tx *db.Tx, searchKey int64, names ...string) {
+	write(tx, people, searchKey, named(names))
 }
 
-// IndexSeries puts a Series in the index.
-func IndexSeries(tx *db.Tx, searchKey int64, title string) {
+// IndexCollection puts a Series or a Universe in the index.
+func IndexCollection(tx *db.Tx, searchKey int64, names ...string) {
+	write(tx, series, searchKey, named(names))
+}
+
+func named(names []string) *document {
 	var d document
-	d.addName(title)
-	write(tx, series, searchKey, &d)
+	for _, name := range names {
+		d.addName(name)
+	}
+	return &d
 }
 
 // write waits for the end of the transaction: rows that are written one after

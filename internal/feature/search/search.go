@@ -19,16 +19,17 @@ const (
 
 	peopleGroup    = "people"
 	seriesGroup    = "series"
+	universeGroup  = "universes"
 	unmatchedGroup = "unmatched"
 )
 
 // groupOrder settles which of two equally good results comes first.
-var groupOrder = []string{"movie", "show", "book", "audiobook", peopleGroup, seriesGroup, "album", "comic", "video", "track", "episode"}
+var groupOrder = []string{"movie", "show", "book", "audiobook", peopleGroup, universeGroup, seriesGroup, "album", "comic", "video", "track", "episode"}
 
 // AddRoutes adds the search route.
 func AddRoutes(r *access.Router) {
 	access.Route(r, access.Operation{
-		Route: "GET /api/v1/search", ID: "search", Summary: "Search titles, people and Series", Policy: access.SignedIn,
+		Route: "GET /api/v1/search", ID: "search", Summary: "Search titles, people, Series and Universes", Policy: access.SignedIn,
 	}, search)
 }
 
@@ -40,12 +41,13 @@ type request struct {
 
 // SearchResults is what was found, best first.
 type SearchResults struct { //nolint:revive // its name in the API
-	Items      []shelf.Work   `json:"items"`
-	People     []shelf.Person `json:"people"`
-	Series     []shelf.Series `json:"series"`
-	Unmatched  []shelf.Work   `json:"unmatched" doc:"Files that are on no shelf, found by name."`
-	Groups     []string       `json:"groups" doc:"The types, and people, series and unmatched, that have results; the best first."`
-	NextCursor *string        `json:"next_cursor" doc:"Always null: a search has one page."`
+	Items      []shelf.Work     `json:"items"`
+	People     []shelf.Person   `json:"people"`
+	Series     []shelf.Series   `json:"series"`
+	Universes  []shelf.Universe `json:"universes"`
+	Unmatched  []shelf.Work     `json:"unmatched" doc:"Files that are on no shelf, found by name."`
+	Groups     []string         `json:"groups" doc:"The types, and people, series, universes and unmatched, that have results; the best first."`
+	NextCursor *string          `json:"next_cursor" doc:"Always null: a search has one page."`
 }
 
 type candidate struct {
@@ -84,7 +86,7 @@ func search(ctx context.Context, call *access.Call, in *request) (results Search
 	chosen, shown := map[string][]db.ID{}, map[string]int{}
 	for _, c := range slices.SortedFunc(maps.Values(f.found), better) {
 		list := c.group
-		if list != peopleGroup && list != seriesGroup {
+		if list != peopleGroup && list != seriesGroup && list != universeGroup {
 			list = "items"
 		}
 		if shown[c.group] >= f.wanted || (in.Limit > 0 && len(chosen[list]) >= in.Limit) {
@@ -102,6 +104,9 @@ func search(ctx context.Context, call *access.Call, in *request) (results Search
 		return results, err
 	}
 	if results.Series, err = shelf.SeriesByID(f.read, chosen[seriesGroup]); err != nil {
+		return results, err
+	}
+	if results.Universes, err = shelf.Universes(f.read, chosen[universeGroup]); err != nil {
 		return results, err
 	}
 	if results.Unmatched, err = f.findUnmatched(call.WithUnmatched().Read(ctx), in.Types); len(results.Unmatched) > 0 {
@@ -183,7 +188,8 @@ func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err err
 	condition, args := "", []any{match}
 	switch {
 	case ix == series: // as on the shelves, a Series of one title is no Series yet
-		condition = ` AND (SELECT 1 FROM collection_items WHERE collection_id = o.id LIMIT 1 OFFSET 1)`
+		condition = ` AND (SELECT 1 FROM collection_items WHERE collection_id = o.id LIMIT 1 OFFSET 1)
+			AND (o.collection_type = 'Series' OR ` + shelf.IsListedUniverse("o") + `)`
 	case p.title != "":
 		condition, args = ` AND o.title = ? COLLATE NOCASE`, append(args, p.title)
 	}
@@ -191,16 +197,19 @@ func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err err
 		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
 		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT CAST(? AS INTEGER)`, append(args, limit)...).Each(func(row db.Row) error {
 		var c candidate
-		var original string
-		var creators []string
+		var otherNames, creators []string
 		rows++
-		if err := row.Scan(&c.id, &c.group, &c.name, &original, db.JSON(&creators)); err != nil {
+		if err := row.Scan(&c.id, &c.group, &c.name, db.JSON(&otherNames), db.JSON(&creators)); err != nil {
 			return err
 		}
 		if _, known := f.found[c.id]; known {
 			return nil
 		}
-		if c.rank = min(f.query.rank(c.name, creators), f.query.rank(original, creators), p.worstRank); c.rank < noMatch {
+		c.rank = min(f.query.rank(c.name, creators), p.worstRank)
+		for _, name := range otherNames {
+			c.rank = min(c.rank, f.query.rank(name, creators))
+		}
+		if c.rank < noMatch {
 			f.found[c.id] = c
 			f.counts[c.group]++
 		}

@@ -124,29 +124,38 @@ func (s streams) page(ctx context.Context, call *access.Call, in *struct {
 	return nil
 }
 
-func (s streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
-	handle, embedded, err := call.WithUnmatched().TextTrack(ctx, in.ID)
+// textOf returns a text track as it is kept, and whether it is lyrics, which need no times.
+func (s streams) textOf(ctx context.Context, viewer *access.Viewer, id db.ID) (contents []byte, lyrics bool, err error) {
+	found, err := viewer.Read(ctx).Query(`
+		SELECT c.contents, t.kind = 'lyrics' FROM text_tracks t JOIN main.text_track_contents c ON c.text_track_id = t.id WHERE t.id = ?`, id).
+		Find(&contents, &lyrics)
+	if found || err != nil {
+		return contents, lyrics, err
+	}
+	handle, embedded, err := viewer.TextTrack(ctx, id)
 	if err != nil {
-		return err
+		return nil, false, err
 	}
 	file, info, err := handle.Open()
 	if err != nil {
-		return err
+		return nil, false, err
 	}
 	defer file.Close()
-	var contents []byte
 	if embedded {
-		var facts format.Facts
-		facts, err = s.reader.Read(ctx, file, info.Size())
-		contents = []byte(facts.Lyrics)
-	} else {
-		contents, err = format.ReadDocument(file, info.Size())
+		facts, err := s.reader.Read(ctx, file, info.Size())
+		return []byte(facts.Lyrics), true, err
 	}
+	contents, err = format.ReadDocument(file, info.Size())
+	return contents, mediafile.Extension(handle.Name()) == "lrc", err
+}
+
+func (s streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
+	contents, untimedLyrics, err := s.textOf(ctx, call.WithUnmatched(), in.ID)
 	var track subtitle.Track
 	if err == nil {
 		track, err = subtitle.Read(contents)
 	}
-	switch untimedLyrics := embedded || mediafile.Extension(handle.Name()) == "lrc"; {
+	switch {
 	case err == nil:
 		serveBytes(call, "text/vtt; charset=utf-8", revalidate, track.WebVTT())
 	case untimedLyrics && errors.Is(err, format.ErrUnknownFormat):

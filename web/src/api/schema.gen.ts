@@ -53,7 +53,11 @@ export interface paths {
         get: operations["get-artwork"];
         put?: never;
         post?: never;
-        delete?: never;
+        /**
+         * Remove an uploaded or fetched picture
+         * @description For curators and administrators.
+         */
+        delete: operations["remove-artwork"];
         options?: never;
         head?: never;
         patch?: never;
@@ -95,6 +99,129 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/bulk-edits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make one edit to many titles
+         * @description For curators and administrators.
+         */
+        post: operations["bulk-edit"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/collection-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a Collection's rule can test
+         * @description For curators and administrators.
+         */
+        get: operations["list-collection-fields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/collection-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List the titles that a rule would pick
+         * @description For curators and administrators.
+         */
+        post: operations["preview-collection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/collections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the Collections */
+        get: operations["list-collections"];
+        put?: never;
+        /**
+         * Make a Collection
+         * @description For curators and administrators.
+         */
+        post: operations["create-collection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/collections/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a Collection */
+        get: operations["get-collection"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a Collection, leaving its titles
+         * @description For curators and administrators.
+         */
+        delete: operations["delete-collection"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a Collection's name, rule or titles
+         * @description For curators and administrators.
+         */
+        patch: operations["change-collection"];
+        trace?: never;
+    };
+    "/api/v1/collections/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a Collection's titles */
+        get: operations["list-collection-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/duplicates": {
         parameters: {
             query?: never;
@@ -110,6 +237,54 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/entities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a character, place, group, event or object
+         * @description For curators and administrators.
+         */
+        post: operations["create-entity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/entities/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what people have said of an entity, spoilers and all
+         * @description For curators and administrators.
+         */
+        get: operations["get-entity"];
+        /**
+         * Replace what people have said of an entity
+         * @description For curators and administrators.
+         */
+        put: operations["replace-entity"];
+        post?: never;
+        /**
+         * Delete an entity that was made by hand
+         * @description For curators and administrators.
+         */
+        delete: operations["delete-entity"];
         options?: never;
         head?: never;
         patch?: never;
@@ -186,6 +361,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/first-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List how the first titles of each folder fared
+         * @description For administrators.
+         */
+        get: operations["list-first-checks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/folders": {
         parameters: {
             query?: never;
@@ -225,6 +420,26 @@ export interface paths {
          * @description For administrators.
          */
         delete: operations["remove-folder"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/folders/{id}/keep-going": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Go on looking up a folder that its first check paused
+         * @description For administrators.
+         */
+        post: operations["keep-going"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -336,6 +551,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/lookups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the settings for lookups, and each provider's
+         * @description For administrators.
+         */
+        get: operations["get-lookups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Switch lookups on or off, or change their language
+         * @description For administrators.
+         */
+        patch: operations["change-lookups"];
+        trace?: never;
+    };
+    "/api/v1/lookups/attention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count the titles that wait for a person or a provider
+         * @description For curators and administrators.
+         */
+        get: operations["get-attention"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lookups/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Look up every unmatched or failed title again
+         * @description For curators and administrators.
+         */
+        post: operations["retry-lookups"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/people": {
         parameters: {
             query?: never;
@@ -362,6 +641,23 @@ export interface paths {
         };
         /** Get a person */
         get: operations["get-person"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/people/{id}/characters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List whom a person has played */
+        get: operations["list-parts-played"];
         put?: never;
         post?: never;
         delete?: never;
@@ -460,6 +756,46 @@ export interface paths {
         patch: operations["change-preferences"];
         trace?: never;
     };
+    "/api/v1/providers/{provider}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change a provider's switch, key, address or place
+         * @description For administrators.
+         */
+        patch: operations["change-provider"];
+        trace?: never;
+    };
+    "/api/v1/providers/{provider}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make one request to a provider
+         * @description For administrators.
+         */
+        post: operations["test-provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/queue": {
         parameters: {
             query?: never;
@@ -490,6 +826,46 @@ export interface paths {
         post?: never;
         /** Take a bookmark out */
         delete: operations["delete-reader-bookmark"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the titles that need review
+         * @description For curators and administrators.
+         */
+        get: operations["list-reviews"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/reviews/{id}/resolution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pick one of a review's candidates, or none
+         * @description For curators and administrators.
+         */
+        post: operations["resolve-review"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -566,7 +942,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Search titles, people and Series */
+        /** Search titles, people, Series and Universes */
         get: operations["search"];
         put?: never;
         post?: never;
@@ -600,7 +976,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a Series */
+        /** Get a Series, with what it lacks */
         get: operations["get-series"];
         put?: never;
         post?: never;
@@ -684,6 +1060,24 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/spoiler-boundary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get how much of a Universe you are shown */
+        get: operations["get-spoiler-boundary"];
+        /** Set how much of a Universe you are shown */
+        put: operations["set-spoiler-boundary"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/text-tracks/{id}": {
         parameters: {
             query?: never;
@@ -716,6 +1110,183 @@ export interface paths {
          * @description For administrators.
          */
         get: operations["list-tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the Universes */
+        get: operations["list-universes"];
+        put?: never;
+        /**
+         * Make a Universe of some titles
+         * @description For curators and administrators.
+         */
+        post: operations["create-universe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a Universe, with its adaptations */
+        get: operations["get-universe"];
+        /**
+         * Name and describe a Universe
+         * @description For curators and administrators.
+         */
+        put: operations["describe-universe"];
+        post?: never;
+        /**
+         * Delete a Universe that was made by hand
+         * @description For curators and administrators.
+         */
+        delete: operations["delete-universe"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/comparison": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Count what has changed at Wikidata
+         * @description For curators and administrators.
+         */
+        post: operations["compare-universe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/family": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a character's family tree */
+        get: operations["get-family"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get who and what is in a Universe, as far as you have got */
+        get: operations["get-graph"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/path": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the shortest way from one entity to another */
+        get: operations["get-path"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch again what has changed at Wikidata
+         * @description For curators and administrators.
+         */
+        post: operations["refresh-universe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/works": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put titles in a Universe, or take them out
+         * @description For curators and administrators.
+         */
+        post: operations["change-universe-works"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/unmatched": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the unmatched titles and files
+         * @description For curators and administrators.
+         */
+        get: operations["list-unmatched"];
         put?: never;
         post?: never;
         delete?: never;
@@ -758,6 +1329,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/artwork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the pictures that a title could be shown by
+         * @description For curators and administrators.
+         */
+        get: operations["list-artwork"];
+        /**
+         * Choose a title's cover or backdrop
+         * @description For curators and administrators.
+         */
+        put: operations["choose-artwork"];
+        /**
+         * Upload a cover or a backdrop
+         * @description For curators and administrators.
+         */
+        post: operations["upload-artwork"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/artwork-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch more pictures of a matched title to choose from
+         * @description For curators and administrators.
+         */
+        post: operations["find-pictures"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works/{id}/bookmark-packs": {
         parameters: {
             query?: never;
@@ -794,6 +1413,47 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/characters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List who is in a title, and who plays them */
+        get: operations["list-characters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a title's fields, with where each came from
+         * @description For curators and administrators.
+         */
+        get: operations["get-fields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Set and lock fields, or unlock them
+         * @description For curators and administrators.
+         */
+        patch: operations["edit-fields"];
+        trace?: never;
+    };
     "/api/v1/works/{id}/highlights": {
         parameters: {
             query?: never;
@@ -806,6 +1466,46 @@ export interface paths {
         put?: never;
         /** Highlight a passage */
         post: operations["add-highlight"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say how two titles stand to each other
+         * @description For curators and administrators.
+         */
+        post: operations["link-works"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/lookup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Look a title up again
+         * @description For curators and administrators.
+         */
+        post: operations["look-up-again"];
         delete?: never;
         options?: never;
         head?: never;
@@ -827,6 +1527,98 @@ export interface paths {
         head?: never;
         /** Put a title on My list, like it or rate it */
         patch: operations["change-marks"];
+        trace?: never;
+    };
+    "/api/v1/works/{id}/match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get where a title stands with the providers
+         * @description For curators and administrators.
+         */
+        get: operations["get-match"];
+        /**
+         * Say which entry of a catalogue a title is
+         * @description For curators and administrators.
+         */
+        put: operations["set-match"];
+        post?: never;
+        /**
+         * Keep a title as its files have it, and stop looking it up
+         * @description For curators and administrators.
+         */
+        delete: operations["keep-as-is"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/match-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Search the catalogues for a title
+         * @description For curators and administrators.
+         */
+        post: operations["search-matches"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge other titles into this one
+         * @description For curators and administrators.
+         */
+        post: operations["merge-works"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/placement": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Move a title into a Series, an album or a season
+         * @description For curators and administrators.
+         */
+        put: operations["place-work"];
+        post?: never;
+        /**
+         * Undo a title's moves, merges and splits
+         * @description For curators and administrators.
+         */
+        delete: operations["hand-back"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/works/{id}/progress": {
@@ -894,6 +1686,66 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make one of a title's versions a title of its own
+         * @description For curators and administrators.
+         */
+        post: operations["split-work"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/text-tracks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find lyrics or subtitles
+         * @description For curators and administrators.
+         */
+        post: operations["find-text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Let Alcove choose a title's Universe again
+         * @description For curators and administrators.
+         */
+        delete: operations["hand-back-universe"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1086,6 +1938,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/provider-pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a small copy of a candidate's picture
+         * @description For curators and administrators.
+         */
+        get: operations["preview-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/text-tracks/{id}": {
         parameters: {
             query?: never;
@@ -1217,6 +2089,52 @@ export interface components {
             /** Format: double */
             seconds: number;
         };
+        Adaptation: {
+            adapted: components["schemas"]["Work"][];
+            originals: components["schemas"]["Work"][];
+        };
+        Appearance: {
+            performers: components["schemas"]["Performer"][];
+            role?: string;
+            title: string;
+            work_id: string;
+            work_type: string;
+        };
+        AppearanceWords: {
+            /** Format: int64 */
+            episode?: number;
+            /**
+             * Format: double
+             * @description How far in it is first met.
+             */
+            percent?: number;
+            played_by?: string[];
+            role?: string;
+            /**
+             * Format: int64
+             * @description With episode, where in a show it is first met.
+             */
+            season?: number;
+            work_id: string;
+        };
+        Attention: {
+            /**
+             * Format: int64
+             * @description Titles whose last lookup failed, and will be tried again.
+             */
+            failing: number;
+            /** Format: int64 */
+            matched: number;
+            /** Format: int64 */
+            reviews: number;
+            /** Format: int64 */
+            unmatched: number;
+            /**
+             * Format: int64
+             * @description Titles that are due to be looked up.
+             */
+            waiting: number;
+        };
         Bookmark: {
             chapter_title: string | null;
             description?: string;
@@ -1273,6 +2191,69 @@ export interface components {
         BookmarkPackChange: {
             enabled: boolean;
         };
+        BulkEdit: {
+            /** @description For lists. */
+            add?: {
+                [key: string]: string[];
+            };
+            /** @description Its position is the first title's, and the rest count on from it. */
+            placement?: components["schemas"]["Placement"];
+            /** @description For lists. */
+            remove?: {
+                [key: string]: string[];
+            };
+            /** @description An empty list keeps the field blank. */
+            set?: {
+                [key: string]: string[];
+            };
+            /** @description Hands them back to the files and the providers. */
+            unlock?: string[];
+            work_ids: string[];
+        };
+        Candidate: {
+            creators: string[];
+            description?: string;
+            /** Format: double */
+            duration_seconds?: number;
+            key: string;
+            /** @description What tells it from its namesakes. */
+            note?: string;
+            page_url?: string;
+            /** Format: int64 */
+            part_count?: number;
+            /** @description On this server. */
+            picture_path?: string;
+            provider: string;
+            provider_name: string;
+            /**
+             * Format: double
+             * @description From 0 to 1.
+             */
+            score?: number;
+            title: string;
+            /** Format: int64 */
+            year?: number;
+        };
+        Candidates: {
+            /** @description A sentence for each provider that could not be asked. */
+            failures: string[];
+            /** @description Likeliest first. */
+            items: components["schemas"]["Candidate"][];
+        };
+        Change: {
+            /** @description A mirror to ask instead. Empty is the service itself. Another mirror needs the key again. */
+            base_url?: string;
+            enabled?: boolean;
+            /** @description A mirror of its pictures and downloads. Empty is the service itself. */
+            files_url?: string;
+            /** @description Empty removes it. It is sealed, and never shown again. */
+            key?: string;
+            /**
+             * Format: int64
+             * @description Its place in the order of asking, from 0.
+             */
+            position?: number;
+        };
         Chapter: {
             file_id: string;
             /**
@@ -1289,6 +2270,28 @@ export interface components {
             /** @description Empty goes back to the file's own. */
             title: string;
         };
+        Characters: {
+            items: components["schemas"]["Entity"][];
+        };
+        Collection: {
+            /** @description The covers of its first three titles. */
+            artwork_ids: string[];
+            description: string;
+            id: string;
+            /** @description Given to curators alone. */
+            rule?: components["schemas"]["Rule"];
+            /** @description A rule picks its titles. */
+            smart: boolean;
+            title: string;
+        };
+        CollectionChange: {
+            add?: string[];
+            description?: string;
+            remove?: string[];
+            /** @description Given to a new Collection, it makes it a smart one. */
+            rule?: components["schemas"]["Rule"];
+            title?: string;
+        };
         Credentials: {
             email: string;
             password: string;
@@ -1298,6 +2301,13 @@ export interface components {
             person_id: string;
             /** @enum {string} */
             role: "author" | "narrator" | "translator" | "illustrator" | "artist" | "album_artist" | "composer" | "director" | "screenwriter" | "producer" | "cast_member";
+        };
+        CreditCount: {
+            /** Format: int64 */
+            count: number;
+            role: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
         Duplicate: {
             copies: components["schemas"]["DuplicateCopy"][];
@@ -1315,12 +2325,77 @@ export interface components {
             title: string;
             work_id: string;
         };
+        EditableField: {
+            /** @description Each source's word, the surest first. */
+            claims: components["schemas"]["FieldClaim"][];
+            /** @enum {string} */
+            kind: "line" | "prose" | "list" | "number" | "identifier";
+            label: string;
+            locked: boolean;
+            name: string;
+            /** @description Whose word stands: person, sidecar, tags, name or a provider's id. */
+            source?: string;
+            source_name?: string;
+            /** @description At most one, unless it is a list. */
+            values: string[];
+        };
         Edition: {
             /** @description Across all its files. */
             chapters: components["schemas"]["Chapter"][];
             id: string;
             is_extra: boolean;
             title: string | null;
+        };
+        Entity: {
+            appearances: components["schemas"]["Appearance"][];
+            description?: string;
+            id: string;
+            name: string;
+            /** @description You have not met them yet, or it is not known whether you have. They have no description or relationships. */
+            name_only: boolean;
+            /**
+             * Format: double
+             * @description Sorts events into the order in which they happen.
+             */
+            order?: number;
+            page_url?: string;
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            /** @enum {string} */
+            type: "character" | "place" | "group" | "event" | "object";
+            /** @description Of an event, in the story's own words. */
+            when?: string;
+        };
+        EntityRecord: {
+            appearances: components["schemas"]["AppearanceWords"][];
+            description?: string;
+            id: string;
+            name: string;
+            /** Format: double */
+            order?: number;
+            relations: components["schemas"]["RelationWords"][];
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            /**
+             * @description With when and order, it counts only for one made by hand.
+             * @enum {string}
+             */
+            type: "character" | "place" | "group" | "event" | "object";
+            when?: string;
+        };
+        EntityWords: {
+            appearances: components["schemas"]["AppearanceWords"][];
+            description?: string;
+            name: string;
+            /** Format: double */
+            order?: number;
+            relations: components["schemas"]["RelationWords"][];
+            /**
+             * @description With when and order, it counts only for one made by hand.
+             * @enum {string}
+             */
+            type: "character" | "place" | "group" | "event" | "object";
+            when?: string;
         };
         ErrorDetail: {
             /** @description Where the error occurred, e.g. 'body.items[3].tags' or 'path.thing-id' */
@@ -1362,6 +2437,45 @@ export interface components {
              * @example https://example.com/errors/example
              */
             type: string;
+        };
+        Family: {
+            /** @description Up to three generations each way, the oldest first. */
+            items: components["schemas"]["Relative"][];
+        };
+        FieldClaim: {
+            /** Format: double */
+            confidence: number;
+            /** Format: date-time */
+            heard_at: string;
+            language?: string;
+            source: string;
+            source_name: string;
+            values: string[];
+        };
+        FieldEdit: {
+            /** @description For lists. */
+            add?: {
+                [key: string]: string[];
+            };
+            /** @description For lists. */
+            remove?: {
+                [key: string]: string[];
+            };
+            /** @description An empty list keeps the field blank. */
+            set?: {
+                [key: string]: string[];
+            };
+            /** @description Hands them back to the files and the providers. */
+            unlock?: string[];
+        };
+        Fields: {
+            /** @description A person has moved, merged, split or named files of it, which scans now leave where they are. */
+            files_pinned: boolean;
+            items: components["schemas"]["EditableField"][];
+            /** @description A person chose its Series, or chose none. */
+            series_locked: boolean;
+            /** @description A person chose its Universe, or chose none. */
+            universe_locked: boolean;
         };
         File: {
             /**
@@ -1412,6 +2526,19 @@ export interface components {
             decades: number[];
             genres: string[];
         };
+        FirstCheck: {
+            folder_id: string;
+            path: string;
+            /**
+             * @description Nothing more of a paused folder is looked up.
+             * @enum {string}
+             */
+            state: "checking" | "passed" | "paused" | "kept_going";
+            /** Format: int64 */
+            tried: number;
+            /** Format: int64 */
+            unmatched: number;
+        };
         Folder: {
             /** Format: int64 */
             file_count: number;
@@ -1443,15 +2570,44 @@ export interface components {
             /** @description An absolute path on the server. */
             path: string;
         };
+        FoundPictures: {
+            /**
+             * Format: int64
+             * @description How many the title had not been offered before.
+             */
+            added: number;
+        };
         Genre: {
             artwork_ids: string[];
             name: string;
+        };
+        Graph: {
+            /** @enum {string} */
+            boundary: "up_to_progress" | "everything";
+            /** @description By name. */
+            entities: components["schemas"]["Entity"][];
+            /**
+             * Format: int64
+             * @description How many entities you have not reached.
+             */
+            hidden_count: number;
+            relationships: components["schemas"]["Relationship"][];
         };
         Grid: {
             /** @enum {string} */
             grid: "watch" | "read" | "listen" | "my-list" | "liked";
             /** @enum {string} */
             sort: "added" | "title" | "year" | "played";
+        };
+        Health: {
+            /** Format: date-time */
+            checked_at: string;
+            /** @description What went wrong, if anything did. */
+            detail: string;
+            /** Format: int64 */
+            latency_ms: number;
+            /** @enum {string} */
+            status: "healthy" | "degraded" | "unavailable";
         };
         Hero: {
             /** @description Only titles that have been started. */
@@ -1540,15 +2696,94 @@ export interface components {
             types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
             /**
              * Format: int64
-             * @description Files that could not be identified.
+             * @description Files that could not be identified, and titles that no provider knows.
              */
             unmatched_count: number;
         };
         LibraryChange: {
             name: string;
         };
+        Link: {
+            /** @enum {string} */
+            source: "tags" | "wikidata" | "lore" | "person";
+            /**
+             * @description It is this story in another format, what this one adapts, or an adaptation of this one.
+             * @enum {string}
+             */
+            type: "same_story" | "original" | "adaptation";
+            work: components["schemas"]["Work"];
+        };
         LinkRequest: {
             token: string;
+        };
+        Linking: {
+            /**
+             * @description The other title is the same story in another format; what this one adapts; an adaptation of this one; unrelated; or for Alcove to judge.
+             * @enum {string}
+             */
+            type: "same_story" | "original" | "adaptation" | "none" | "automatic";
+            work_id: string;
+        };
+        LookupRequest: {
+            /** @description Forget its match, even one that a person picked, and search again. */
+            afresh?: boolean;
+        };
+        Lookups: {
+            /** @description Sent with each request, so that a service can reach whoever runs this server. */
+            contact: string;
+            /** @description Whose content ratings and store are used. */
+            country: string;
+            /** @description Nothing leaves the machine without it. */
+            enabled: boolean;
+            /** @description In which titles and descriptions are asked for. */
+            language: string;
+            /** @description In the order in which they are asked. */
+            providers: components["schemas"]["Provider"][];
+        };
+        LookupsChange: {
+            contact?: string;
+            /** @example US */
+            country?: string;
+            enabled?: boolean;
+            /** @example en */
+            language?: string;
+        };
+        LoreDelta: {
+            /**
+             * Format: int64
+             * @description How many of its items have been edited since they were fetched.
+             */
+            changed: number;
+        };
+        Manifest: {
+            /** @description The main sequence in order, and then the rest. */
+            entries: components["schemas"]["ManifestEntry"][];
+            /**
+             * Format: int64
+             * @description Of the main sequence. Two copies of one title count once.
+             */
+            owned: number;
+            source: components["schemas"]["Source"];
+            /**
+             * Format: int64
+             * @description In the main sequence.
+             */
+            total: number;
+            /** @description Where the source's order is in doubt. */
+            warnings: string[];
+        };
+        ManifestEntry: {
+            /** @description To the year, month or day. */
+            date?: string;
+            /** Format: double */
+            position: number | null;
+            /** @enum {string} */
+            scope: "MainSequence" | "Supplementary" | "CollectedContent" | "BroaderContext" | "Unpositioned";
+            title: string;
+            /** @description The anthology that holds it. */
+            within?: string;
+            /** @description Empty if it is not owned. */
+            work_ids: string[];
         };
         Marks: {
             liked: boolean;
@@ -1570,6 +2805,39 @@ export interface components {
              */
             rating?: number;
         };
+        Match: {
+            /** @description Lookups are on, and apply to this title. */
+            available: boolean;
+            /** @description A person picked it. */
+            chosen: boolean;
+            key?: string;
+            last_error?: string;
+            /** Format: date-time */
+            last_tried_at: string | null;
+            /** Format: date-time */
+            next_retry_at: string | null;
+            /**
+             * @description Absent until a provider has answered.
+             * @enum {string}
+             */
+            outcome?: "matched" | "needs_review" | "no_match" | "kept_as_is";
+            page_url?: string;
+            provider?: string;
+            provider_name?: string;
+            /** @description A lookup is due or under way. */
+            waiting: boolean;
+        };
+        MatchChoice: {
+            key: string;
+            provider: string;
+        };
+        MatchSearch: {
+            creator?: string;
+            /** @description For a comic, its Series. */
+            title?: string;
+            /** Format: int64 */
+            year?: number;
+        };
         Measure: {
             /**
              * Format: int64
@@ -1582,6 +2850,14 @@ export interface components {
              * @description Of the small copy.
              */
             width: number;
+        };
+        Membership: {
+            /** @description They leave any other Universe. */
+            add?: string[];
+            remove?: string[];
+        };
+        Merging: {
+            work_ids: string[];
         };
         MissingFile: {
             folder_id: string;
@@ -1664,6 +2940,13 @@ export interface components {
              */
             percent: number;
         };
+        NewUniverse: {
+            /** @description Empty goes back to its source's. */
+            description?: string;
+            /** @description Empty goes back to its source's. */
+            title: string;
+            work_ids: string[];
+        };
         PageActivity: {
             items: components["schemas"]["Activity"][];
             /** @description Null on the last page. */
@@ -1679,8 +2962,18 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageCollection: {
+            items: components["schemas"]["Collection"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageDuplicate: {
             items: components["schemas"]["Duplicate"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageFirstCheck: {
+            items: components["schemas"]["FirstCheck"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -1714,6 +3007,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePicture: {
+            items: components["schemas"]["Picture"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PagePlaylist: {
             items: components["schemas"]["Playlist"][];
             /** @description Null on the last page. */
@@ -1734,6 +3032,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageReview: {
+            items: components["schemas"]["Review"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSeries: {
             items: components["schemas"]["Series"][];
             /** @description Null on the last page. */
@@ -1746,6 +3049,16 @@ export interface components {
         };
         PageTool: {
             items: components["schemas"]["Tool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageUniverse: {
+            items: components["schemas"]["Universe"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageUnmatched: {
+            items: components["schemas"]["Unmatched"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -1762,13 +3075,72 @@ export interface components {
             /** @description The next that differs from that. */
             secondary: string;
         };
+        Path: {
+            /** @description In order, each either way round. Empty if there is no way in four steps. */
+            items: components["schemas"]["Relationship"][];
+        };
+        Performer: {
+            era?: string;
+            name: string;
+            /** @description If a title credits them. */
+            person_id?: string;
+        };
         Person: {
-            /** @description The cover of one of their titles. */
+            /** @description Their portrait, or else the cover of one of their titles. */
             artwork_id: string | null;
+            has_portrait: boolean;
             id: string;
             name: string;
             /** @description Their most frequent first. */
             roles: string[];
+        };
+        PersonAlias: {
+            name: string;
+            /** @enum {string} */
+            type: "pseudonym" | "birth_name" | "wikidata_alias" | "spelling";
+        };
+        PersonDetail: {
+            aliases: components["schemas"]["PersonAlias"][];
+            /** @description Their portrait, or else the cover of one of their titles. */
+            artwork_id: string | null;
+            /** @description To the year, month or day. */
+            birth_date?: string;
+            birth_place?: string;
+            /** @description What they have done, across media. */
+            credits: components["schemas"]["CreditCount"][];
+            death_date?: string;
+            death_place?: string;
+            description?: string;
+            /** @description The Wikipedia article that it is quoted from, under CC BY-SA. */
+            description_url?: string;
+            has_portrait: boolean;
+            id: string;
+            name: string;
+            nationality?: string;
+            portrait_credit?: string;
+            portrait_credit_url?: string;
+            /** @description Those who are credited in a title too. */
+            related: components["schemas"]["RelatedPerson"][];
+            /** @description Their most frequent first. */
+            roles: string[];
+            wikidata_id?: string;
+        };
+        Picture: {
+            /** @description A person picked it, so nothing replaces it. */
+            chosen: boolean;
+            id: string;
+            in_use: boolean;
+            provider_name?: string;
+            /** @enum {string} */
+            slot: "cover" | "backdrop";
+            /** @enum {string} */
+            source: "upload" | "folder" | "embedded" | "provider" | "frame" | "generated";
+        };
+        PictureChoice: {
+            /** @description When absent, Alcove chooses again. */
+            artwork_id?: string;
+            /** @enum {string} */
+            slot: "cover" | "backdrop";
         };
         PlaceReport: {
             /**
@@ -1792,6 +3164,27 @@ export interface components {
             position_seconds?: number;
             /** @description Without it, time played is worked out from one report to the next. */
             sitting?: components["schemas"]["Sitting"];
+        };
+        Placement: {
+            /** Format: int64 */
+            disc?: number;
+            new_album?: string;
+            /** @description An album, a season, or a show. */
+            parent_id?: string;
+            /**
+             * Format: double
+             * @description When absent, it goes at the end, unnumbered.
+             */
+            position?: number;
+            /**
+             * Format: int64
+             * @description With a show: the season, which is made if need be. 0 is its specials.
+             */
+            season?: number;
+            /** @description The name of a Series, which is made if need be. Empty is in no Series. */
+            series?: string;
+            /** @description In place of series, where two have one name. */
+            series_id?: string;
         };
         PlaybackPlan: {
             /**
@@ -1909,6 +3302,32 @@ export interface components {
              */
             updated_at: string | null;
         };
+        Provider: {
+            /** @description Empty, unless a mirror is asked instead. */
+            base_url: string;
+            /** @description The attribution that it asks for. */
+            credit: string;
+            default_base_url: string;
+            enabled: boolean;
+            files_url: string;
+            gives: string;
+            /** @description Pictures or downloads come from other hosts of its own. */
+            has_files: boolean;
+            has_key: boolean;
+            /** @description Its changes of health and its tests, newest first. */
+            health: components["schemas"]["Health"][];
+            home: string;
+            id: string;
+            /** @description Where a key is got, if it needs one. */
+            key_url?: string;
+            name: string;
+            /** @description What it is told. */
+            sends: string;
+        };
+        ProviderTest: {
+            detail: string;
+            ok: boolean;
+        };
         Queue: {
             /**
              * Format: int64
@@ -1953,6 +3372,46 @@ export interface components {
             /** Format: double */
             total_seconds: number;
         };
+        RelatedPerson: {
+            id: string;
+            name: string;
+            /** @enum {string} */
+            relation: "pen_name" | "pen_name_of" | "member_of" | "has_member";
+        };
+        RelationWords: {
+            entity_id: string;
+            from?: string;
+            /** @description It is shown only to those who have finished this title. */
+            spoiler_for_work_id?: string;
+            /** @description As for a relationship. */
+            type: string;
+            until?: string;
+        };
+        Relationship: {
+            from?: string;
+            object_id: string;
+            /** @description The title in which alone it holds. */
+            only_in?: string;
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            subject_id: string;
+            /** @enum {string} */
+            type: "father" | "mother" | "spouse" | "child" | "sibling" | "partner" | "enemy" | "student_of" | "significant_person" | "member_of" | "allegiance" | "affiliation" | "educated_at" | "position" | "residence" | "creator" | "located_in" | "part_of" | "has_part" | "head" | "parent_organisation" | "conflict" | "occurs_at" | "participant" | "caused_by" | "causes";
+            until?: string;
+            when?: string;
+        };
+        Relative: {
+            entity_id: string;
+            /**
+             * Format: int64
+             * @description 0 is that of the character asked about, and parents are at -1.
+             */
+            generation: number;
+            /** @description Those in this tree. */
+            parent_ids: string[];
+            /** @description Those in this tree. */
+            partner_ids: string[];
+        };
         ReplayGain: {
             /** Format: double */
             album_gain?: number;
@@ -1963,12 +3422,72 @@ export interface components {
             /** Format: double */
             track_peak?: number;
         };
+        Resolution: {
+            /** @description With provider, one of its candidates. Without, none of them is right, and it is not asked again. */
+            key?: string;
+            provider?: string;
+        };
+        Review: {
+            /** @description Likeliest first. */
+            candidates: components["schemas"]["Candidate"][];
+            /** Format: date-time */
+            created_at: string;
+            /** @description Of its first file, if it has any of its own. */
+            file_name: string;
+            id: string;
+            /**
+             * @description Which entry of a catalogue it is; which item of Wikidata; or which Series it stands in.
+             * @enum {string}
+             */
+            reason: "uncertain_match" | "uncertain_identity" | "series_tie";
+            work: components["schemas"]["Work"];
+        };
         Row: {
             /** @enum {string} */
             id: "continue" | "next_up" | "my_list" | "recently_added" | "watch" | "read" | "listen" | "series";
             items: components["schemas"]["Work"][];
             series: components["schemas"]["Series"][];
             title: string;
+        };
+        Rule: {
+            groups: components["schemas"]["RuleGroup"][];
+            /** Format: int64 */
+            version: number;
+        };
+        RuleChoice: {
+            label: string;
+            value: string;
+        };
+        RuleCondition: {
+            field: string;
+            /** @enum {string} */
+            op: "eq" | "neq" | "known" | "unknown" | "in" | "contains" | "all" | "gt" | "gte" | "lt" | "lte" | "between" | "within";
+            value?: string;
+            /** @description For in and all, and the two ends of between. */
+            values?: string[];
+        };
+        RuleField: {
+            choices?: components["schemas"]["RuleChoice"][];
+            /** @enum {string} */
+            kind: "text" | "choice" | "number" | "date" | "flag";
+            label: string;
+            name: string;
+            operators: string[];
+        };
+        RuleFields: {
+            items: components["schemas"]["RuleField"][];
+        };
+        RuleGroup: {
+            conditions: components["schemas"]["RuleCondition"][];
+            /** @description Yours, to tell groups apart. */
+            id?: string;
+            /**
+             * @description And, when absent.
+             * @enum {string}
+             */
+            join_with_previous?: "and" | "or";
+            /** @enum {string} */
+            match_mode: "all" | "any";
         };
         ScanRequest: {
             /** @description Every folder, when absent. */
@@ -2000,13 +3519,14 @@ export interface components {
             walking: boolean;
         };
         SearchResults: {
-            /** @description The types, and people, series and unmatched, that have results; the best first. */
+            /** @description The types, and people, series, universes and unmatched, that have results; the best first. */
             groups: string[];
             items: components["schemas"]["Work"][];
             /** @description Always null: a search has one page. */
             next_cursor: string | null;
             people: components["schemas"]["Person"][];
             series: components["schemas"]["Series"][];
+            universes: components["schemas"]["Universe"][];
             /** @description Files that are on no shelf, found by name. */
             unmatched: components["schemas"]["Work"][];
         };
@@ -2022,6 +3542,23 @@ export interface components {
              * @enum {string}
              */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+            /** Format: int64 */
+            work_count: number;
+        };
+        SeriesDetail: {
+            /** @description The covers of its first three titles. */
+            artwork_ids: string[];
+            /** @description Those of its first title. */
+            creators: string[];
+            id: string;
+            manifest?: components["schemas"]["Manifest"];
+            title: string;
+            /**
+             * @description What it holds.
+             * @enum {string}
+             */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+            universe?: components["schemas"]["Universe"];
             /** Format: int64 */
             work_count: number;
         };
@@ -2083,6 +3620,19 @@ export interface components {
             resume?: components["schemas"]["Work"];
             work: components["schemas"]["Work"];
         };
+        Source: {
+            id: string;
+            name: string;
+            /** @description Its page about this. */
+            url?: string;
+        };
+        Splitting: {
+            edition_id: string;
+        };
+        SpoilerBoundary: {
+            /** @enum {string} */
+            boundary: "up_to_progress" | "everything";
+        };
         Stream: {
             /** Format: int64 */
             bit_depth?: number;
@@ -2109,6 +3659,12 @@ export interface components {
             /** @description For this route's path, and for the folder of a list of titles. */
             path: string;
         };
+        TextSearch: {
+            /** @description Its first file, when absent. */
+            file_id?: string;
+            /** @description Of the subtitles. The lookup language, when absent. */
+            language?: string;
+        };
         TextTrack: {
             forced: boolean;
             hearing_impaired: boolean;
@@ -2116,6 +3672,8 @@ export interface components {
             /** @enum {string} */
             kind: "subtitles" | "lyrics";
             language?: string;
+            /** @description Where it was found, if it is not a file of your own. */
+            provider?: string;
             /** @description Someone has marked it as wrong, so it is shown only when asked for. */
             rejected: boolean;
             title?: string;
@@ -2129,6 +3687,49 @@ export interface components {
             purpose: string;
             /** Format: int64 */
             waiting_files: number;
+        };
+        Universe: {
+            /** @description Three covers, of different formats where it can. */
+            artwork_ids: string[];
+            id: string;
+            title: string;
+            /** @description The formats in which it is owned. */
+            types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+            /** Format: int64 */
+            work_count: number;
+        };
+        UniverseDetail: {
+            adaptations: components["schemas"]["Adaptation"][];
+            /** @description Three covers, of different formats where it can. */
+            artwork_ids: string[];
+            description: string;
+            id: string;
+            page_url?: string;
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            title: string;
+            /** @description The formats in which it is owned. */
+            types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+            /** Format: int64 */
+            work_count: number;
+        };
+        UniverseWords: {
+            /** @description Empty goes back to its source's. */
+            description?: string;
+            /** @description Empty goes back to its source's. */
+            title: string;
+        };
+        Unmatched: {
+            /** @description Of its first file, if it has any of its own. */
+            file_name: string;
+            last_error?: string;
+            /** Format: date-time */
+            last_tried_at: string | null;
+            /** Format: date-time */
+            next_retry_at: string | null;
+            /** @enum {string} */
+            reason: "no_match" | "no_identity" | "no_youtube_id" | "kept_as_is";
+            work: components["schemas"]["Work"];
         };
         Work: {
             /** Format: date-time */
@@ -2171,7 +3772,13 @@ export interface components {
         WorkDetail: {
             /** Format: date-time */
             added_at: string;
+            alternate_titles: string[];
             artwork_id: string;
+            /**
+             * Format: double
+             * @description Out of ten.
+             */
+            audience_score: number | null;
             backdrop_id: string | null;
             /** @description Across all the files of the first edition. */
             chapters: components["schemas"]["Chapter"][];
@@ -2180,6 +3787,8 @@ export interface components {
             creators: string[];
             credits: components["schemas"]["Credit"][];
             description: string | null;
+            /** @description If the description is a provider's. */
+            description_source?: components["schemas"]["Source"];
             /** Format: int64 */
             disc: number | null;
             /** Format: double */
@@ -2195,9 +3804,11 @@ export interface components {
             identifiers: components["schemas"]["Identifier"][];
             language: string | null;
             library_id: string;
+            links: components["schemas"]["Link"][];
             marks: components["schemas"]["Marks"];
             /** @description The next episode, or the next title of its Series. */
             next?: components["schemas"]["Work"];
+            original_title: string | null;
             parent?: components["schemas"]["WorkRef"];
             parent_id: string | null;
             /**
@@ -2218,10 +3829,13 @@ export interface components {
             series?: components["schemas"]["SeriesRef"];
             /** @description An episode's show. */
             show?: components["schemas"]["WorkRef"];
+            /** @description The providers to credit. */
+            sources: components["schemas"]["Source"][];
             tagline: string | null;
             title: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+            universe?: components["schemas"]["Universe"];
             /** Format: int64 */
             year: number | null;
         };
@@ -2370,6 +3984,35 @@ export interface operations {
             };
         };
     };
+    "remove-artwork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "delete-bookmark-pack": {
         parameters: {
             query?: never;
@@ -2498,6 +4141,301 @@ export interface operations {
             };
         };
     };
+    "bulk-edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkEdit"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-collection-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RuleFields"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-collection": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rule"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-collections": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCollection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-collection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CollectionChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-collection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-collection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-collection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CollectionChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Collection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-collection-items": {
+        parameters: {
+            query?: {
+                sort?: "title" | "added" | "year" | "played";
+                reverse?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-duplicates": {
         parameters: {
             query?: {
@@ -2519,6 +4457,134 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageDuplicate"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-entity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityWords"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-entity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "replace-entity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityWords"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityRecord"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-entity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -2671,6 +4737,39 @@ export interface operations {
             };
         };
     };
+    "list-first-checks": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFirstCheck"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-folders": {
         parameters: {
             query?: {
@@ -2750,6 +4849,35 @@ export interface operations {
         responses: {
             /** @description Accepted */
             202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "keep-going": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
                 headers: {
                     [name: string]: unknown;
                 };
@@ -2998,6 +5126,124 @@ export interface operations {
             };
         };
     };
+    "get-lookups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lookups"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-lookups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookupsChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lookups"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-attention": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Attention"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "retry-lookups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-people": {
         parameters: {
             query?: {
@@ -3051,7 +5297,38 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Person"];
+                    "application/json": components["schemas"]["PersonDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-parts-played": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Characters"];
                 };
             };
             /** @description Error */
@@ -3394,6 +5671,72 @@ export interface operations {
             };
         };
     };
+    "change-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Change"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lookups"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProviderTest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-queue": {
         parameters: {
             query?: never;
@@ -3464,6 +5807,72 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-reviews": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "resolve-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Resolution"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -3683,7 +6092,10 @@ export interface operations {
     };
     "get-series": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description List too what only shares its franchise. */
+                broader?: boolean;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3698,7 +6110,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Series"];
+                    "application/json": components["schemas"]["SeriesDetail"];
                 };
             };
             /** @description Error */
@@ -3928,6 +6340,66 @@ export interface operations {
             };
         };
     };
+    "get-spoiler-boundary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SpoilerBoundary"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-spoiler-boundary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpoilerBoundary"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "change-text-track": {
         parameters: {
             query?: never;
@@ -3994,6 +6466,393 @@ export interface operations {
             };
         };
     };
+    "list-universes": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUniverse"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewUniverse"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UniverseDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UniverseDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "describe-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UniverseWords"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "compare-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreDelta"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-family": {
+        parameters: {
+            query: {
+                entity: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Family"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-graph": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Graph"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-path": {
+        parameters: {
+            query: {
+                entity: string;
+                other: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Path"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "refresh-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreDelta"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-universe-works": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Membership"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-unmatched": {
+        parameters: {
+            query?: {
+                /** @description List instead those that someone has kept as they are. */
+                kept?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUnmatched"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-works": {
         parameters: {
             query?: {
@@ -4006,6 +6865,7 @@ export interface operations {
                 /** @description Its children; or, with type=episode, all of a show's episodes. */
                 parent?: string;
                 series?: string;
+                universe?: string;
                 person?: string;
                 /** @description A path within the library's folders, or a dot for the top. */
                 folder?: string;
@@ -4014,7 +6874,7 @@ export interface operations {
                 state?: "unstarted" | "in_progress" | "finished";
                 /** @description My list, or your likes, of any type. */
                 marked?: "listed" | "liked";
-                /** @description Only titles with a file that could not be identified, which are otherwise left out. */
+                /** @description Only titles that no provider knows, and files that could not be identified, which are otherwise left out. */
                 unmatched?: boolean;
                 /** @description By position within a parent, Series or folder, else by title, when absent. */
                 sort?: "title" | "added" | "year" | "played" | "position";
@@ -4065,6 +6925,140 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WorkDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-artwork": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePicture"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "choose-artwork": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PictureChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "upload-artwork": {
+        parameters: {
+            query?: {
+                slot?: "cover" | "backdrop";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "image/*": string;
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "find-pictures": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FoundPictures"];
                 };
             };
             /** @description Error */
@@ -4223,6 +7217,103 @@ export interface operations {
             };
         };
     };
+    "list-characters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Characters"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fields"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "edit-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FieldEdit"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fields"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-highlights": {
         parameters: {
             query?: {
@@ -4293,6 +7384,72 @@ export interface operations {
             };
         };
     };
+    "link-works": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Linking"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "look-up-again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LookupRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "change-marks": {
         parameters: {
             query?: never;
@@ -4316,6 +7473,229 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Marks"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Match"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "keep-as-is": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MatchSearch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Candidates"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "merge-works": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Merging"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "place-work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Placement"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "hand-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4518,6 +7898,105 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ReadingStatistics"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "split-work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Splitting"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Work"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "find-text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TextSearch"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextTrack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "hand-back-universe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4885,6 +8364,39 @@ export interface operations {
                 };
                 content: {
                     "audio/x-mpegurl": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-picture": {
+        parameters: {
+            query?: {
+                provider?: string;
+                /** @description It must be on one of that provider's own hosts. */
+                address?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
                 };
             };
             /** @description Error */

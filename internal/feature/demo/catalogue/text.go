@@ -17,6 +17,11 @@ var (
 	journeyText string
 )
 
+// Lore is the lore file of Story's Universe.
+//
+//go:embed text/story.lore.json
+var Lore string
+
 // Chapters returns the book's text. Story has its own. The others share the
 // incidents of one journey, in an order set by seed and under their own names.
 func (b Book) Chapters(seed uint64) []synth.Chapter {

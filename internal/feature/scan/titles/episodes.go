@@ -128,11 +128,7 @@ func (g *grouping) addSeason(show *Title, showDirectory *Directory, n int) *Titl
 	if !isNew {
 		return season
 	}
-	title := "Season " + strconv.Itoa(n)
-	if n == 0 {
-		title = "Specials"
-	}
-	season.say(metadata.FileName, metadata.Title, title)
+	season.say(metadata.FileName, metadata.Title, catalog.SeasonTitle(n))
 	season.say(metadata.FileName, metadata.SeasonNumber, strconv.Itoa(n))
 	g.offerSeasonPoster(&season.Evidence, showDirectory, n)
 	if showDirectory != nil && showDirectory != g.Directory {
