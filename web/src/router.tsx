@@ -178,6 +178,44 @@ const pages = [
   }),
   createRoute({
     ...inShell,
+    path: 'titles/$workId/edit',
+    validateSearch: (raw: RawSearch): { part?: 'match' | 'artwork' | 'place' | 'connections' } => ({
+      part: oneOf(raw.part, ['match', 'artwork', 'place', 'connections']),
+    }),
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('./features/editor/EditPage'), 'EditPage'),
+  }),
+  createRoute({
+    ...inShell,
+    path: 'review',
+    validateSearch: (raw: RawSearch): { list?: 'unmatched' | 'kept' } => ({
+      list: oneOf(raw.list, ['unmatched', 'kept']),
+    }),
+    component: lazyRouteComponent(() => import('./features/identify/ReviewPage'), 'ReviewPage'),
+  }),
+  createRoute({
+    ...inShell,
+    path: 'universes/$universeId',
+    validateSearch: (
+      raw: RawSearch,
+    ): { part?: 'who' | 'timeline' | 'graph' | 'family' | 'path'; entity?: string; other?: string } => ({
+      part: oneOf(raw.part, ['who', 'timeline', 'graph', 'family', 'path']),
+      entity: text(raw.entity),
+      other: text(raw.other),
+    }),
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('./features/universe/UniversePage'), 'UniversePage'),
+  }),
+  createRoute({
+    ...inShell,
+    path: 'collections/$collectionId',
+    validateSearch: (raw: RawSearch): { sort?: 'added' | 'year' | 'played' } => ({
+      sort: oneOf(raw.sort, ['added', 'year', 'played']),
+    }),
+    component: lazyRouteComponent(() => import('./features/collections/CollectionPage'), 'CollectionPage'),
+  }),
+  createRoute({
+    ...inShell,
     path: 'playlists/$playlistId',
     component: lazyRouteComponent(() => import('./features/playlists/PlaylistPage'), 'PlaylistPage'),
   }),
@@ -208,6 +246,11 @@ const pages = [
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'lookups',
+      component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
+    }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),

@@ -1,6 +1,6 @@
 import type { components, paths } from './schema.gen'
 
-type Schemas = components['schemas']
+export type Schemas = components['schemas']
 
 export type Activity = Schemas['Activity']
 export type Bookmark = Schemas['Bookmark']

@@ -1,0 +1,3 @@
+export function AddToCollection(_: { workIds: string[]; onClose: () => void }) {
+  return null
+}

@@ -1,0 +1,3 @@
+export function LookupSettings() {
+  return null
+}

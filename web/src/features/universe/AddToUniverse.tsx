@@ -1,0 +1,3 @@
+export function AddToUniverse(_: { workIds: string[]; onClose: () => void }) {
+  return null
+}

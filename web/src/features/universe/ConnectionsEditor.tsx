@@ -1,0 +1,3 @@
+export function ConnectionsEditor(_: { work: import('../../api/types').WorkDetail; universeLocked: boolean }) {
+  return null
+}

@@ -1,0 +1,3 @@
+export function UniversePage() {
+  return null
+}
