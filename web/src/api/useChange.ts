@@ -13,7 +13,7 @@ export function useChange<Input = void, Result = unknown>(
 ) {
   const client = useQueryClient()
   const reportError = useReportError()
-  return useMutation({
+  const change = useMutation({
     mutationFn: send,
     onSuccess: () => client.invalidateQueries({ queryKey: touches }),
     onError(error) {
@@ -22,4 +22,8 @@ export function useChange<Input = void, Result = unknown>(
       if (hasStatus(error, 409)) void client.invalidateQueries({ queryKey: touches })
     },
   })
+  /** Unlike `mutate`, it calls `onDone` even if the refresh has taken the caller off the screen. */
+  const submit = (input: Input, onDone: (result: Result) => void) =>
+    void change.mutateAsync(input).then(onDone, () => undefined)
+  return { ...change, submit }
 }

@@ -9,6 +9,8 @@ const catalogEvents = [
   'library.item_updated',
   'library.item_removed',
   'playback.completed',
+  'metadata.review_required',
+  'provider.status_changed',
 ]
 const scanEvents = ['ingestion.started', 'ingestion.completed', 'ingestion.failed']
 const refreshIntervalMs = 2000

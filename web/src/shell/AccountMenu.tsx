@@ -1,6 +1,7 @@
-import { useMutation } from '@tanstack/react-query'
+import { useMutation, useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
 import {
+  CircleHelp,
   Heart,
   History,
   ListCheck,
@@ -16,10 +17,12 @@ import { Button } from 'react-aria-components'
 import { api, unwrap } from '../api/client'
 import { serverUrl } from '../api/urls'
 import { useSession } from '../api/useSession'
+import { attentionQuery } from '../features/identify/queries'
 import { useListen } from '../features/listen'
 import { useOutbox } from '../progress/ProgressProvider'
 import { Avatar } from '../ui/Avatar'
 import { Menu, MenuItem, MenuSection } from '../ui/Menu'
+import { TabCount } from '../ui/Tabs'
 import { useReportError } from '../ui/Toasts'
 import styles from './AccountMenu.module.css'
 import { chooseTheme, savedTheme, themes } from './theme'
@@ -38,7 +41,9 @@ const ownPages = [
 ] as const
 
 export function AccountMenu() {
-  const { session, isAdministrator } = useSession()
+  const { session, isAdministrator, mayCurate } = useSession()
+  const [isOpen, setIsOpen] = useState(false)
+  const reviews = useQuery({ ...attentionQuery, enabled: mayCurate && isOpen }).data?.reviews
   const [theme, setTheme] = useState(savedTheme)
   const navigate = useNavigate()
   const { pause } = useListen()
@@ -57,6 +62,7 @@ export function AccountMenu() {
 
   return (
     <Menu
+      onOpenChange={setIsOpen}
       trigger={
         <Button aria-label={`Account: ${session.profile.name}`} className={styles.trigger}>
           <Avatar name={session.profile.name} color={session.profile.avatar_color} />
@@ -86,6 +92,11 @@ export function AccountMenu() {
         ))}
       </MenuSection>
       <MenuSection title={session.email ?? session.profile.name}>
+        {mayCurate && (
+          <MenuItem icon={CircleHelp} textValue="Needs review" onAction={() => navigate({ to: '/review' })}>
+            Needs review {reviews ? <TabCount count={reviews} /> : null}
+          </MenuItem>
+        )}
         {isAdministrator && (
           <MenuItem icon={Settings} onAction={() => navigate({ to: '/settings' })}>
             Settings

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react'
+import { type ReactNode, useId } from 'react'
 import {
   FieldError,
   Input,
@@ -17,16 +17,26 @@ interface Props extends Omit<TextFieldProps, 'className' | 'children'> {
   placeholder?: string
   /** Makes room for several lines. */
   rows?: number
+  /** Offered as one types; anything else may be typed too. */
+  suggestions?: string[]
 }
 
-export function Field({ label, hint, placeholder, rows, ...props }: Props) {
+export function Field({ label, hint, placeholder, rows, suggestions, ...props }: Props) {
+  const listId = useId()
   return (
     <TextField {...props} className={styles.field}>
       <Label className={styles.label}>{label}</Label>
       {rows ? (
         <TextArea rows={rows} placeholder={placeholder} className={styles.input} />
       ) : (
-        <Input placeholder={placeholder} className={styles.input} />
+        <Input placeholder={placeholder} list={suggestions && listId} className={styles.input} />
+      )}
+      {suggestions && (
+        <datalist id={listId}>
+          {suggestions.map((value) => (
+            <option key={value} value={value} />
+          ))}
+        </datalist>
       )}
       {hint && (
         <Text slot="description" className={styles.hint}>

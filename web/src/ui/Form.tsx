@@ -10,7 +10,7 @@ interface Props {
   danger?: boolean
   change?: { isPending: boolean; error: unknown }
   onSubmit: (value: (name: string) => string) => void
-  onCancel: () => void
+  onCancel?: () => void
   /** One more button, before Cancel. */
   extra?: ReactNode
   children: ReactNode
@@ -32,9 +32,11 @@ export function Form({ action, danger, change, onSubmit, onCancel, extra, childr
       <FormError error={change?.error} />
       <DialogActions>
         {extra}
-        <Button variant="ghost" onPress={onCancel}>
-          Cancel
-        </Button>
+        {onCancel && (
+          <Button variant="ghost" onPress={onCancel}>
+            Cancel
+          </Button>
+        )}
         <Button type="submit" variant={danger ? 'danger' : 'primary'} isPending={change?.isPending}>
           {action}
         </Button>

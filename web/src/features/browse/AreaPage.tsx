@@ -1,10 +1,11 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link, useNavigate, useSearch } from '@tanstack/react-router'
-import { FileQuestion, Folder, ListFilter, ListMusic, MicVocal, Tags } from 'lucide-react'
+import { FileQuestion, Folder, ListFilter, ListMusic, MicVocal, SquareCheck, Tags } from 'lucide-react'
+import { useState } from 'react'
 import { librariesQuery, worksQuery } from '../../api/queries'
 import type { Area, Library, WorkFilter } from '../../api/types'
+import { useSession } from '../../api/useSession'
 import { areas } from '../../catalog/areas'
-import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
 import { EmptyLibrary } from '../../catalog/EmptyLibrary'
 import { Button, buttonClass } from '../../ui/Button'
@@ -13,9 +14,9 @@ import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
-import { VirtualGrid } from '../../ui/VirtualGrid'
 import { AreaFilters, noFilters } from './AreaFilters'
 import styles from './AreaPage.module.css'
+import { type Selecting, TitleGrid } from './AreaPageGrid'
 import { type AreaSearch, offersFolders, viewOf } from './areaSearch'
 import { FolderView } from './FolderView'
 import { Artists, Genres } from './Indexes'
@@ -42,6 +43,9 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
   const remembered = useGridSort(area)
   const search = { ...address, sort: address.sort ?? remembered.sort }
   const navigate = useNavigate()
+  const { mayCurate } = useSession()
+  const [isSelecting, setIsSelecting] = useState(false)
+  const selecting = isSelecting ? { onDone: () => setIsSelecting(false) } : undefined
   function change(changes: AreaSearch) {
     if (changes.sort) remembered.remember(changes.sort)
     void navigate({ to: `/${area}`, search: { ...address, ...changes } })
@@ -97,21 +101,44 @@ function Browser({ area, libraries }: { area: Area; libraries: Library[] }) {
               Unmatched {library.unmatched_count.toLocaleString('en-GB')}
             </Button>
           )}
+          {mayCurate && view !== 'artists' && view !== 'genres' && (
+            <Button
+              icon={SquareCheck}
+              size="small"
+              variant={isSelecting ? 'primary' : 'secondary'}
+              aria-pressed={isSelecting}
+              onPress={() => setIsSelecting(!isSelecting)}
+            >
+              Select
+            </Button>
+          )}
         </div>
       </div>
       {view === 'unmatched' && (
         <p className={styles.explanation}>
           {library?.kind === 'youtube'
             ? 'These videos name no YouTube id. Put it in the file’s name, in square brackets, or keep the .info.json file beside it.'
-            : 'Nothing in these files or their names says what they are. They open like any other title; tag or rename them, and the next scan shelves them.'}
+            : 'Nothing in these files says what they are, or no catalogue knows them. They open like any other title.'}{' '}
+          {mayCurate && (
+            <Link to="/review" search={{ list: 'unmatched' }}>
+              Sort them out
+            </Link>
+          )}
         </p>
       )}
       {view === 'artists' && <Artists scope={{ ...scope, type: ['album'] }} />}
       {view === 'genres' && <Genres scope={scope} />}
-      {view === 'folders' && library && <FolderView library={library} path={search.folder} />}
+      {view === 'folders' && library && (
+        <FolderView library={library} path={search.folder} selecting={selecting} />
+      )}
       {(view === 'titles' || view === 'unmatched') &&
         (remembered.isKnown ? (
-          <Titles area={area} filter={filter} onClearFilters={() => change(noFilters)} />
+          <Titles
+            area={area}
+            filter={filter}
+            selecting={selecting}
+            onClearFilters={() => change(noFilters)}
+          />
         ) : (
           <Loading />
         ))}
@@ -155,10 +182,12 @@ function LibraryTabs({ area, libraries, search }: { area: Area; libraries: Libra
 function Titles({
   area,
   filter,
+  selecting,
   onClearFilters,
 }: {
   area: Area
   filter: WorkFilter
+  selecting: Selecting
   onClearFilters: () => void
 }) {
   const works = useInfiniteQuery({ ...worksQuery(filter), placeholderData: keepPreviousData })
@@ -173,14 +202,12 @@ function Titles({
     </EmptyState>
   )
   return (
-    <VirtualGrid
-      label="Titles"
+    <TitleGrid
+      selecting={selecting}
       query={works}
-      shape={frame}
+      frame={frame}
       empty={filter.genre || filter.decade || filter.state ? noMatch : <NothingYet area={area} />}
-    >
-      {(work) => <WorkCard work={work} frame={frame} />}
-    </VirtualGrid>
+    />
   )
 }
 

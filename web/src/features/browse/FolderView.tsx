@@ -5,14 +5,19 @@ import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { allPages, worksQuery } from '../../api/queries'
 import type { Library } from '../../api/types'
-import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
 import { EmptyState, ErrorState } from '../../ui/States'
-import { VirtualGrid } from '../../ui/VirtualGrid'
+import { type Selecting, TitleGrid } from './AreaPageGrid'
 import styles from './FolderView.module.css'
 
+interface Props {
+  library: Library
+  path: string | undefined
+  selecting: Selecting
+}
+
 /** One folder of a library: the way up, the folders inside, and its own titles. No path is the top. */
-export function FolderView({ library, path }: { library: Library; path: string | undefined }) {
+export function FolderView({ library, path, selecting }: Props) {
   const folders = useQuery({
     queryKey: keys.libraryFolders(library.id, path),
     queryFn: ({ signal }) =>
@@ -63,14 +68,12 @@ export function FolderView({ library, path }: { library: Library; path: string |
           ))}
         </ul>
       )}
-      <VirtualGrid
-        label="Titles"
+      <TitleGrid
+        selecting={selecting}
         query={works}
-        shape={frame}
+        frame={frame}
         empty={folders.data?.length === 0 && <EmptyState icon={FolderOpen} title="Nothing in this folder" />}
-      >
-        {(work) => <WorkCard work={work} frame={frame} />}
-      </VirtualGrid>
+      />
     </>
   )
 }

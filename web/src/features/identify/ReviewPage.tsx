@@ -1,3 +1,46 @@
+import { useQuery } from '@tanstack/react-query'
+import { Link, useSearch } from '@tanstack/react-router'
+import { useSession } from '../../api/useSession'
+import { Page } from '../../ui/Page'
+import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { ForCurators } from '../editor/ForCurators'
+import { attentionQuery } from './queries'
+import styles from './Review.module.css'
+import { Reviews } from './Reviews'
+import { Unmatched } from './Unmatched'
+
+/** The titles that lookups could not settle without a person. */
 export function ReviewPage() {
-  return null
+  useDocumentTitle('Review')
+  const { mayCurate } = useSession()
+  const { list } = useSearch({ from: '/signed-in/shell/review' })
+  const { data: attention } = useQuery({ ...attentionQuery, enabled: mayCurate })
+  if (!mayCurate) return <ForCurators />
+
+  const tabs = [
+    { id: undefined, name: 'Needs review', count: attention?.reviews },
+    { id: 'unmatched', name: 'Unmatched', count: attention?.unmatched },
+    { id: 'kept', name: 'Kept as is', count: 0 },
+  ] as const
+  return (
+    <div className={styles.column}>
+      <Page title="Review">
+        <Tabs label="Review">
+          {tabs.map(({ id, name, count }) => (
+            <Link
+              key={name}
+              to="/review"
+              search={{ list: id }}
+              activeOptions={{ explicitUndefined: true }}
+              className={tabClass}
+            >
+              {name} {count ? <TabCount count={count} /> : null}
+            </Link>
+          ))}
+        </Tabs>
+        {list ? <Unmatched kept={list === 'kept'} count={attention?.unmatched} /> : <Reviews />}
+      </Page>
+    </div>
+  )
 }

@@ -14,7 +14,7 @@ import { lyricLines } from './lyricLines'
 const leadSeconds = 0.2
 
 /** A song's words. When they are timed they follow the music, and a line can be pressed to go there. */
-export function Lyrics({ trackId, part, isWrong }: { trackId: string; part: Part; isWrong: boolean }) {
+export function Lyrics({ trackId, part }: { trackId: string; part: Part }) {
   const { playback } = useAudioPlayer()
   const { data, error } = useQuery(textTrackQuery(trackId))
   const panel = useRef<HTMLElement>(null)
@@ -43,9 +43,7 @@ export function Lyrics({ trackId, part, isWrong }: { trackId: string; part: Part
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must be able to reach it.
     <section ref={panel} aria-label="Lyrics" tabIndex={0} className={styles.lyrics}>
-      {isWrong ? (
-        <p className={styles.line}>These lyrics are marked as wrong.</p>
-      ) : data === undefined ? (
+      {data === undefined ? (
         error ? (
           <p role="alert">{errorMessage(error)}</p>
         ) : (

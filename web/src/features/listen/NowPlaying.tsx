@@ -1,13 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { Bookmark, ChevronDown, Flag, ListMusic, MicVocal } from 'lucide-react'
+import { Bookmark, ChevronDown, ListMusic, MicVocal } from 'lucide-react'
 import { type CSSProperties, useState } from 'react'
 import { Dialog, Modal, ModalOverlay } from 'react-aria-components'
 import { artworkQuery, workQuery } from '../../api/queries'
 import type { Work } from '../../api/types'
 import { Clock, SeekBar, SpeedMenu, VolumeControl } from '../../playback/controls'
 import { useStore } from '../../playback/store'
-import { useRejectTextTrack } from '../../playback/textTracks'
 import { Artwork } from '../../ui/Artwork'
 import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
@@ -15,12 +14,12 @@ import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
 import { LikeButton } from '../personal/Marks'
 import { useAudioPlayer } from './ListenProvider'
-import { Lyrics } from './Lyrics'
 import styles from './NowPlaying.module.css'
 import { PlayerNotice } from './PlayerNotice'
 import { ChapterList, QueueList } from './PlayLists'
 import { SleepMenu } from './SleepMenu'
 import { Transport, useChapterIndex } from './Transport'
+import { useSongLyrics } from './useSongLyrics'
 
 /** The player at full size, with the queue or the book's chapters. */
 export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void }) {
@@ -38,13 +37,9 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
   const ticks = useTicks(marked)
   const [showsBookmarks, setShowsBookmarks] = useState(false)
   const current = useQuery(workQuery(work.id)).data
-  const { isRejected, toggleRejected } = useRejectTextTrack()
-  const allWords = (!isBook && part?.file.text_tracks.filter(({ kind }) => kind === 'lyrics')) || []
-  const words = allWords.find((track) => !isRejected(track)) ?? allWords[0]
+  const words = useSongLyrics(work, part)
   const [wantsLyrics, setWantsLyrics] = useState(false)
-  const lyrics = wantsLyrics && part && words && (
-    <Lyrics key={work.id} trackId={words.id} part={part} isWrong={isRejected(words)} />
-  )
+  const lyrics = wantsLyrics && words?.view
 
   return (
     <ModalOverlay isOpen onOpenChange={onClose} className={styles.overlay}>
@@ -97,15 +92,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
                     {lyrics ? 'Queue' : 'Lyrics'}
                   </Button>
                 )}
-                {lyrics && toggleRejected && (
-                  <IconButton
-                    icon={Flag}
-                    size="small"
-                    filled={isRejected(words)}
-                    label={isRejected(words) ? 'These lyrics are right after all' : 'These lyrics are wrong'}
-                    onPress={() => toggleRejected(words)}
-                  />
-                )}
+                {lyrics && words?.flag}
                 {marked && (
                   <Button
                     variant="ghost"
@@ -123,6 +110,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
             </div>
             {isBook ? <ChapterList /> : lyrics || <QueueList />}
           </div>
+          {words?.dialog}
           {marked && showsBookmarks && (
             <PlayerBookmarks playback={playback} marked={marked} onClose={() => setShowsBookmarks(false)} />
           )}

@@ -1,4 +1,4 @@
-import { useInfiniteQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { Ellipsis, type LucideIcon, Pencil, RefreshCw, Shapes, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
@@ -9,6 +9,9 @@ import { FanPicture } from '../../catalog/Cards'
 import { IconButton } from '../../ui/Button'
 import { formatCount, joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
+import { KeepGoing } from '../identify/KeepGoing'
+import { pausedFoldersQuery } from '../identify/queries'
+import { describePause } from '../identify/words'
 import { RemoveFolderDialog, RenameLibraryDialog } from './LibraryDialogs'
 import styles from './Settings.module.css'
 import { describeFolder, kindNames } from './words'
@@ -38,6 +41,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
               progress for 90 days, in case of a return.
             </small>
           )}
+          <Paused folder={folder} />
           {folder.polled && (
             <small className={styles.advice}>
               The system would not watch this folder, so it is checked every minute. On Linux, raise{' '}
@@ -108,6 +112,21 @@ export function Libraries({ libraries, folders, onScan }: Props) {
       )}
       {renaming && <RenameLibraryDialog library={renaming} onClose={() => setRenaming(undefined)} />}
       {removing && <RemoveFolderDialog folder={removing} onClose={() => setRemoving(undefined)} />}
+    </>
+  )
+}
+
+function Paused({ folder }: { folder: Folder }) {
+  const check = useQuery(pausedFoldersQuery).data?.find(({ folder_id }) => folder_id === folder.id)
+  if (!check) return null
+  return (
+    <>
+      <small className={styles.advice}>
+        <span className={styles.warning}>Lookups paused.</span> {describePause(check)}
+      </small>
+      <div className={styles.advice}>
+        <KeepGoing check={check} />
+      </div>
     </>
   )
 }

@@ -30,6 +30,9 @@ export function SettingsPage() {
             <Link to="/settings" activeOptions={{ exact: true }} className={tabClass}>
               Libraries
             </Link>
+            <Link to="/settings/lookups" className={tabClass}>
+              Lookups
+            </Link>
             <Link to="/settings/problems" className={tabClass}>
               Problems {problems > 0 && <TabCount count={problems} />}
             </Link>

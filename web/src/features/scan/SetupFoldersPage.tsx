@@ -5,9 +5,12 @@ import { useState } from 'react'
 import { useSession } from '../../api/useSession'
 import { Button, buttonClass } from '../../ui/Button'
 import { DialogActions } from '../../ui/Dialog'
+import { FormError } from '../../ui/Field'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { Welcome } from '../../ui/Welcome'
+import { LookupSwitch } from '../identify/LookupSwitch'
+import { lookupsQuery } from '../identify/queries'
 import { FolderPicker } from './FolderPicker'
 import { foldersQuery } from './queries'
 import { ScanProgress } from './ScanProgress'
@@ -17,6 +20,7 @@ import styles from './Settings.module.css'
 export function SetupFoldersPage() {
   const { isAdministrator } = useSession()
   const { data: folders, error, refetch } = useQuery({ ...foldersQuery, enabled: isAdministrator })
+  const lookups = useQuery({ ...lookupsQuery, enabled: isAdministrator })
   const [addingAnother, setAddingAnother] = useState(false)
   if (!isAdministrator) return <Navigate to="/" replace />
 
@@ -60,6 +64,7 @@ export function SetupFoldersPage() {
           </li>
         ))}
       </ul>
+      {lookups.data ? <LookupSwitch lookups={lookups.data} /> : <FormError error={lookups.error} />}
       <DialogActions>
         <Button icon={FolderPlus} onPress={() => setAddingAnother(true)}>
           Add another folder

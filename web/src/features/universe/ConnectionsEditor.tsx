@@ -1,3 +1,6 @@
-export function ConnectionsEditor(_: { work: import('../../api/types').WorkDetail; universeLocked: boolean }) {
+export function ConnectionsEditor(_: {
+  work: import('../../api/types').WorkDetail
+  universeLocked: boolean
+}) {
   return null
 }

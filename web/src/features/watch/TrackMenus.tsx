@@ -1,9 +1,10 @@
-import { Captions, CaptionsOff, Flag, Minus, Plus, RotateCcw, Settings2 } from 'lucide-react'
+import { Captions, CaptionsOff, Flag, Minus, Plus, RotateCcw, Search, Settings2 } from 'lucide-react'
 import type { MediaFile, PlaybackPlan } from '../../api/types'
-import { useRejectTextTrack } from '../../playback/textTracks'
+import { useSession } from '../../api/useSession'
+import { useToggleRejected } from '../../playback/textTracks'
 import { IconButton } from '../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../ui/Menu'
-import { off, soundLabel, soundsOf, subtitleLabel, subtitlesOf } from './tracks'
+import { off, soundLabel, soundsOf, subtitleLabel } from './tracks'
 import { describeOffset, type Subtitles } from './useSubtitles'
 import { qualities, type Tracks } from './useTracks'
 
@@ -13,11 +14,20 @@ interface Props {
   onMenu: (isOpen: boolean) => void
 }
 
-export function SubtitleMenu({ file, tracks, subtitles, onMenu }: Props & { subtitles: Subtitles }) {
-  const { isRejected, toggleRejected } = useRejectTextTrack()
-  const all = subtitlesOf(file).map((track) => ({ ...track, rejected: isRejected(track) }))
-  const current = all.find(({ id }) => id === subtitles.current?.id)
-  if (all.length === 0) return null
+interface SubtitleProps extends Props {
+  subtitles: Subtitles
+  /** Absent unless subtitles can be found for this title, by this person. */
+  onFind: (() => void) | undefined
+  /** Asks before deleting subtitles that a provider gave. */
+  onDoubt: () => void
+}
+
+export function SubtitleMenu({ file, tracks, subtitles, onMenu, onFind, onDoubt }: SubtitleProps) {
+  const { mayCurate } = useSession()
+  const toggleRejected = useToggleRejected()
+  const all = tracks.allSubtitles(file)
+  const { current } = subtitles
+  if (all.length === 0 && !onFind) return null
   return (
     <Menu
       placement="top end"
@@ -45,11 +55,23 @@ export function SubtitleMenu({ file, tracks, subtitles, onMenu }: Props & { subt
           <MenuItem icon={RotateCcw} isDisabled={subtitles.offset === 0} onAction={subtitles.resetOffset}>
             As written
           </MenuItem>
-          {toggleRejected && current.stream === undefined && (
+          {mayCurate && current.provider && (
+            <MenuItem icon={Flag} onAction={onDoubt}>
+              These are wrong…
+            </MenuItem>
+          )}
+          {mayCurate && !current.provider && current.stream === undefined && (
             <MenuItem icon={Flag} onAction={() => toggleRejected(current)}>
               {current.rejected ? 'These are right after all' : 'These are wrong: never start with them'}
             </MenuItem>
           )}
+        </MenuSection>
+      )}
+      {onFind && (
+        <MenuSection aria-label="More subtitles">
+          <MenuItem icon={Search} onAction={onFind}>
+            Find subtitles…
+          </MenuItem>
         </MenuSection>
       )}
     </Menu>

@@ -2,11 +2,13 @@ import { ArrowLeft, Bookmark, Keyboard } from 'lucide-react'
 import { type PointerEvent, useCallback, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { Languages } from '../../api/types'
+import { useSession } from '../../api/useSession'
 import { episodeCode } from '../../catalog/words'
 import { PlayButton, SkipButton } from '../../playback/controls'
 import { FailureState } from '../../playback/FailureState'
 import { useStore } from '../../playback/store'
 import { useMediaSession } from '../../playback/useMediaSession'
+import { WrongTextDialog } from '../../playback/WrongTextDialog'
 import { useLeave } from '../../progress/OpenTitle'
 import type { Opening } from '../../progress/opening'
 import { Button, IconButton } from '../../ui/Button'
@@ -19,6 +21,7 @@ import { useShortcuts } from '../../ui/useShortcuts'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
 import { EndCard } from './EndCard'
+import { FindSubtitles } from './FindSubtitles'
 import { Notices } from './Notices'
 import { playbackShortcuts, shortcutHelp } from './shortcuts'
 import { SoundAndQualityMenu, SubtitleMenu } from './TrackMenus'
@@ -37,7 +40,9 @@ function bylineOf({ work, files }: Opening): string {
 
 export function VideoPlayer({ opening, languages }: { opening: Opening; languages: Languages }) {
   const { work } = opening
-  const tracks = useTracks(languages)
+  const tracks = useTracks(languages, work.id)
+  const mayFind =
+    useSession().mayCurate && !opening.isExtra && (work.type === 'movie' || work.type === 'episode')
   const { playback, timeline, startAt, file, plan } = useVideo(opening, tracks.wishesFor)
   const marked = opening.files[0] && { workId: work.id, file: opening.files[0] }
   const ticks = useTicks(marked)
@@ -49,7 +54,7 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
   const leave = useLeave(work.id)
   const { idle, wake, rest } = useIdle()
   const [menuOpen, setMenuOpen] = useState(false)
-  const [panel, setPanel] = useState<'help' | 'bookmarks'>()
+  const [panel, setPanel] = useState<'help' | 'bookmarks' | 'find' | 'wrong'>()
   const pointerType = useRef('')
   const quiet = idle && status === 'playing' && !menuOpen && !panel
 
@@ -156,7 +161,14 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
               onMenu={setMenuOpen}
             >
               {file && (
-                <SubtitleMenu file={file} tracks={tracks} subtitles={subtitles} onMenu={setMenuOpen} />
+                <SubtitleMenu
+                  file={file}
+                  tracks={tracks}
+                  subtitles={subtitles}
+                  onMenu={setMenuOpen}
+                  onFind={mayFind ? () => setPanel('find') : undefined}
+                  onDoubt={() => setPanel('wrong')}
+                />
               )}
               {file && <SoundAndQualityMenu file={file} tracks={tracks} plan={plan} onMenu={setMenuOpen} />}
             </VideoControls>
@@ -171,6 +183,23 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
       />
       {marked && panel === 'bookmarks' && (
         <PlayerBookmarks playback={playback} marked={marked} onClose={() => setPanel(undefined)} />
+      )}
+      {file && panel === 'find' && (
+        <FindSubtitles
+          workId={work.id}
+          fileId={file.id}
+          language={tracks.readingLanguage}
+          onFound={tracks.pickSubtitles}
+          onClose={() => setPanel(undefined)}
+        />
+      )}
+      {subtitles.current?.provider && panel === 'wrong' && (
+        <WrongTextDialog
+          trackId={subtitles.current.id}
+          kind="subtitles"
+          onFindOthers={() => setPanel('find')}
+          onClose={() => setPanel(undefined)}
+        />
       )}
 
       <Dialog title="Keyboard shortcuts" isOpen={panel === 'help'} onClose={() => setPanel(undefined)}>

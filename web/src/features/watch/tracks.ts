@@ -15,6 +15,8 @@ export interface SubtitleTrack {
   forced?: boolean
   hearing_impaired?: boolean
   rejected?: boolean
+  /** Where it was found, if it is not a file of one's own. */
+  provider?: string
 }
 
 const pictureCodecs = ['hdmv_pgs_subtitle', 'dvd_subtitle', 'dvb_subtitle', 'xsub']

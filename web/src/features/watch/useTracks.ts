@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import { useChangePreferences } from '../../api/preferences'
 import type { Languages, MediaFile, Stream } from '../../api/types'
+import { useTextTracks } from '../../playback/textTracks'
 import { choicePreference, usePreference } from '../../ui/preference'
 import { chooseSound, chooseSubtitles, off, type SubtitleTrack, soundsOf, subtitlesOf } from './tracks'
 import type { Quality, Wishes } from './videoFeed'
@@ -12,7 +13,7 @@ const deviceLanguage = navigator.language.replace(/-.*/, '')
 export type Tracks = ReturnType<typeof useTracks>
 
 /** The viewer's choice of sound, subtitles and quality. The languages are remembered for every device. */
-export function useTracks(remembered: Languages) {
+export function useTracks(remembered: Languages, workId: string) {
   const [languages, setLanguages] = useState(remembered)
   const [quality, setQuality] = usePreference(storedQuality)
   // These tell apart two tracks of one language, within this title.
@@ -20,6 +21,8 @@ export function useTracks(remembered: Languages) {
   const [pickedSubtitles, setPickedSubtitles] = useState<string>()
   const [asItIs, setAsItIs] = useState(false)
   const { mutate } = useChangePreferences()
+  const textTracksOf = useTextTracks(workId)
+  const allSubtitles = (file: MediaFile) => subtitlesOf({ ...file, text_tracks: textTracksOf(file) })
 
   function remember(change: Partial<Languages>) {
     setLanguages({ ...languages, ...change })
@@ -34,7 +37,7 @@ export function useTracks(remembered: Languages) {
 
   function subtitlesFor(file: MediaFile) {
     if (languages.subtitles === off) return undefined
-    const tracks = subtitlesOf(file)
+    const tracks = allSubtitles(file)
     return (
       tracks.find(({ id }) => id === pickedSubtitles) ??
       chooseSubtitles(tracks, languages, soundOf(file)?.language, deviceLanguage)
@@ -56,6 +59,10 @@ export function useTracks(remembered: Languages) {
       setQuality(chosen)
     },
     soundOf,
+    allSubtitles,
+    /** The language in which the viewer would most likely want subtitles. */
+    readingLanguage:
+      (languages.subtitles !== off && languages.subtitles) || languages.audio || deviceLanguage,
     subtitlesFor,
     pickSubtitles,
     pickSound({ index, language = '', commentary }: Stream) {
@@ -64,7 +71,7 @@ export function useTracks(remembered: Languages) {
       if (!commentary && /^[a-z]{2,3}$/.test(language)) remember({ audio: language })
     },
     toggleSubtitles(file: MediaFile) {
-      const [shown, tracks] = [subtitlesFor(file), subtitlesOf(file)]
+      const [shown, tracks] = [subtitlesFor(file), allSubtitles(file)]
       if (tracks.length === 0) return
       if (shown) setPickedSubtitles(shown.id)
       const own = { ...languages, subtitles: languages.audio || deviceLanguage }

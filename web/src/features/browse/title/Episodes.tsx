@@ -10,6 +10,7 @@ import { Section } from '../../../ui/Page'
 import { Loading } from '../../../ui/Spinner'
 import { ErrorState } from '../../../ui/States'
 import styles from './Sections.module.css'
+import { splitUnnumbered } from './unnumbered'
 
 /** The episodes of a season; for a show, of the season that you choose or have reached. */
 export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryResult<Work[]> }) {
@@ -21,6 +22,7 @@ export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryRes
     seasons.find(({ id }) => id === work.resume?.parent_id) ??
     seasons[0]
   const episodes = useQuery(allWorksQuery({ parent: season?.id ?? work.id }))
+  const { ordered, unnumbered } = splitUnnumbered(episodes.data ?? [])
 
   return (
     <Section title={season && seasons.length === 1 ? season.title : 'Episodes'}>
@@ -42,14 +44,26 @@ export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryRes
       )}
       {episodes.isPending && <Loading />}
       {episodes.isLoadingError && <ErrorState error={episodes.error} onRetry={episodes.refetch} />}
-      <ol className={styles.episodes}>
-        {episodes.data?.map((episode) => (
-          <li key={episode.id}>
-            <StartCard work={episode} note={episodeNote(episode)} />
-          </li>
-        ))}
-      </ol>
+      <EpisodeList episodes={ordered} />
+      {unnumbered.length > 0 && (
+        <>
+          <h3>Unnumbered</h3>
+          <EpisodeList episodes={unnumbered} />
+        </>
+      )}
     </Section>
+  )
+}
+
+function EpisodeList({ episodes }: { episodes: Work[] }) {
+  return (
+    <ol className={styles.episodes}>
+      {episodes.map((episode) => (
+        <li key={episode.id}>
+          <StartCard work={episode} note={episodeNote(episode)} />
+        </li>
+      ))}
+    </ol>
   )
 }
 

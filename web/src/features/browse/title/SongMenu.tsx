@@ -1,6 +1,10 @@
-import { Ellipsis, Heart, ListEnd, ListMusic, ListStart } from 'lucide-react'
+import { useNavigate } from '@tanstack/react-router'
+import { Ellipsis, Heart, ListEnd, ListMusic, ListStart, MicVocal, Pencil } from 'lucide-react'
 import { lazy, type ReactNode, Suspense, useState } from 'react'
 import type { Work } from '../../../api/types'
+import { useChange } from '../../../api/useChange'
+import { useSession } from '../../../api/useSession'
+import { findText } from '../../../playback/textTracks'
 import { IconButton } from '../../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
 import { useAnnounce } from '../../../ui/Toasts'
@@ -30,10 +34,29 @@ export function QueueItems({ tracks }: { tracks: Work[] }) {
   )
 }
 
+export function EditItem({ work }: { work: Work }) {
+  const navigate = useNavigate()
+  return (
+    <MenuItem
+      icon={Pencil}
+      onAction={() => navigate({ to: '/titles/$workId/edit', params: { workId: work.id } })}
+    >
+      Edit
+    </MenuItem>
+  )
+}
+
 /** What can be done with one song of a list. `children` are the list's own items. */
 export function SongMenu({ track, children }: { track: Work; children?: ReactNode }) {
   const { liked, rating, mark } = useMarks(track)
   const [filing, setFiling] = useState(false)
+  const { mayCurate } = useSession()
+  const announce = useAnnounce()
+  const findLyrics = useChange(async () => {
+    announce('Looking for lyrics…')
+    await findText(track.id)
+    announce(`Found lyrics for ${track.title}.`)
+  })
   return (
     <>
       <Menu trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${track.title}`} />}>
@@ -46,6 +69,14 @@ export function SongMenu({ track, children }: { track: Work; children?: ReactNod
             {liked ? 'Unlike' : 'Like'}
           </MenuItem>
         </MenuSection>
+        {mayCurate && (
+          <MenuSection aria-label="For curators">
+            <EditItem work={track} />
+            <MenuItem icon={MicVocal} onAction={() => findLyrics.mutate()}>
+              Find lyrics
+            </MenuItem>
+          </MenuSection>
+        )}
         {children && <MenuSection title="This playlist">{children}</MenuSection>}
         <MenuSection title="Your rating" selectionMode="single" selectedKeys={[rating]}>
           {stars.toReversed().map((count) => (

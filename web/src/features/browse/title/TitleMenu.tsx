@@ -1,19 +1,27 @@
-import { Bookmark, Download, Ellipsis, History, ListMusic } from 'lucide-react'
+import { Bookmark, Download, Ellipsis, History, Layers, ListMusic, Orbit } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import type { Work, WorkDetail } from '../../../api/types'
 import { downloadUrl, serverUrl } from '../../../api/urls'
+import { useSession } from '../../../api/useSession'
 import { areaOf } from '../../../catalog/areas'
 import { useStart } from '../../../catalog/useStart'
+import { topLevelTypes } from '../../../catalog/words'
 import { planOpening } from '../../../progress/opening'
 import { IconButton } from '../../../ui/Button'
-import { Menu, MenuItem } from '../../../ui/Menu'
-import { AddToPlaylist, QueueItems } from './SongMenu'
+import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
+import { AddToPlaylist, EditItem, QueueItems } from './SongMenu'
 
 const BookmarksDialog = lazy(async () => ({
   default: (await import('../../bookmarks/BookmarksDialog')).BookmarksDialog,
 }))
 const EarlierPlaces = lazy(async () => ({
   default: (await import('../../personal/EarlierPlaces')).EarlierPlaces,
+}))
+const AddToCollection = lazy(async () => ({
+  default: (await import('../../collections/AddToCollection')).AddToCollection,
+}))
+const AddToUniverse = lazy(async () => ({
+  default: (await import('../../universe/AddToUniverse')).AddToUniverse,
 }))
 
 export function TitleMenu({
@@ -26,7 +34,8 @@ export function TitleMenu({
   offline: boolean
 }) {
   const start = useStart()
-  const [dialog, setDialog] = useState<'playlist' | 'bookmarks' | 'places'>()
+  const { mayCurate } = useSession()
+  const [dialog, setDialog] = useState<'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe'>()
   const close = () => setDialog(undefined)
   const [file] = planOpening(work).files
   const onlyFile = work.files.length === 1 ? file : undefined
@@ -63,8 +72,25 @@ export function TitleMenu({
         >
           {onlyFile ? 'Download' : 'Download all, as a zip'}
         </MenuItem>
+        {mayCurate && (
+          <MenuSection aria-label="For curators">
+            <EditItem work={work} />
+            {topLevelTypes.includes(work.type) && (
+              <>
+                <MenuItem icon={Layers} onAction={() => setDialog('collection')}>
+                  Add to a Collection…
+                </MenuItem>
+                <MenuItem icon={Orbit} onAction={() => setDialog('universe')}>
+                  Add to a Universe…
+                </MenuItem>
+              </>
+            )}
+          </MenuSection>
+        )}
       </Menu>
       <Suspense>
+        {dialog === 'collection' && <AddToCollection workIds={[work.id]} onClose={close} />}
+        {dialog === 'universe' && <AddToUniverse workIds={[work.id]} onClose={close} />}
         {dialog === 'playlist' && <AddToPlaylist workId={work.id} onClose={close} />}
         {dialog === 'places' && <EarlierPlaces work={work} onClose={close} />}
         {dialog === 'bookmarks' && file && (

@@ -8,14 +8,17 @@ import { ErrorState } from '../../../ui/States'
 import { useListen } from '../../listen'
 import { PlayRow, PlayRows } from './PlayRow'
 import { SongMenu } from './SongMenu'
+import { splitUnnumbered } from './unnumbered'
 
 export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Work[]> }) {
   const { track: soughtId } = useSearch({ from: '/signed-in/shell/titles/$workId' })
   const { playTracks, toggle, currentId, playing } = useListen()
-  const tracks = query.data
-  if (!tracks) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+  if (!query.data)
+    return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
 
-  const discs = [...new Set(tracks.map(discOf))]
+  const { ordered, unnumbered } = splitUnnumbered(query.data)
+  const tracks = [...ordered, ...unnumbered]
+  const discs = [...new Set(ordered.map(discOf))]
   const albumArtists = album.creators.join(', ')
   const row = (track: Work) => {
     const artists = track.creators.join(', ')
@@ -43,9 +46,15 @@ export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Wo
       {discs.map((disc) => (
         <Fragment key={disc}>
           {discs.length > 1 && <h3>Disc {disc}</h3>}
-          <PlayRows>{tracks.filter((track) => discOf(track) === disc).map(row)}</PlayRows>
+          <PlayRows>{ordered.filter((track) => discOf(track) === disc).map(row)}</PlayRows>
         </Fragment>
       ))}
+      {unnumbered.length > 0 && (
+        <>
+          <h3>Unnumbered</h3>
+          <PlayRows>{unnumbered.map(row)}</PlayRows>
+        </>
+      )}
     </Section>
   )
 }
