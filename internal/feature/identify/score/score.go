@@ -93,7 +93,7 @@ func Retail(q *provider.Query, r *provider.Record, extras Extras) float64 {
 	if !t.weighFields(q, r) {
 		return 0
 	}
-	if extras.Corroborated {
+	if extras.Corroborated || extras.SimilarCover {
 		t.agreeing++
 	}
 	t.addIf(extras.SimilarCover, 0.10)
