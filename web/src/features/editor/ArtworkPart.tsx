@@ -117,10 +117,7 @@ function Slot({ work, slot, pictures }: { work: Work; slot: Picture['slot']; pic
                 {picture.in_use && <Check size={26} strokeWidth={3} className={styles.tick} />}
               </AriaButton>
               <div className={styles.caption}>
-                <Note>
-                  {picture.provider_name ?? sourceNames[picture.source]}
-                  {picture.chosen && ' · your choice'}
-                </Note>
+                <Note>{picture.provider_name ?? sourceNames[picture.source]}</Note>
                 {(picture.source === 'upload' || picture.source === 'provider') && (
                   <IconButton
                     icon={Trash2}

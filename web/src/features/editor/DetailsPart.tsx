@@ -99,7 +99,7 @@ export function DetailsPart({ workId: id, fields, drafts, setDrafts }: Props) {
       {changeCount > 0 && (
         <div className={styles.saveBar}>
           <FormError error={save.error} />
-          <span>{formatCount(changeCount, 'change')}</span>
+          <span>{formatCount(changeCount, 'change')} to save</span>
           <Button
             variant="ghost"
             size="small"

@@ -112,6 +112,12 @@ function OwnMatch({ work }: { work: Work }) {
         <Note>{match.waiting && match.outcome ? 'Being looked up…' : describeTries(match)}</Note>
         {match.last_error && <Note warning>{match.last_error}</Note>}
       </Statement>
+      {match.available && isMatched && (
+        <Note>
+          Looking up again fetches the latest for this same match. Afresh forgets the match, and searches
+          anew.
+        </Note>
+      )}
       {!match.available && <Unavailable />}
       {dialog === 'search' && <MatchSearch work={work} onClose={close} />}
       {dialog === 'afresh' && (

@@ -36,7 +36,9 @@ export function PlacePart({ work, fields }: { work: WorkDetail; fields: Schemas[
         >
           <Note>
             {joinFacts(
-              series ? (placeInSeries(work) ?? 'Unnumbered') : 'A Series keeps titles together, in order',
+              series
+                ? (placeInSeries(work) ?? 'Unnumbered')
+                : !fields.series_locked && 'A Series keeps titles together, in order.',
               fields.series_locked && 'Chosen by hand',
             )}
           </Note>

@@ -59,8 +59,8 @@ interface Props {
 export function Candidates({ candidates, work, pending, onPick }: Props) {
   return (
     <ol aria-label="Candidates" className={styles.candidates}>
-      {candidates.map((candidate) => {
-        const { provider, key, title, score, page_url, provider_name } = candidate
+      {candidates.map((candidate, rank) => {
+        const { provider, key, title, page_url, provider_name } = candidate
         const isPending = pending?.provider === provider && pending.key === key
         return (
           <li key={`${provider} ${key}`}>
@@ -79,7 +79,7 @@ export function Candidates({ candidates, work, pending, onPick }: Props) {
               </p>
               {candidate.description && <small className={styles.blurb}>{candidate.description}</small>}
               <small>
-                {score ? `${Math.round(score * 100)}% alike · ` : ''}
+                {work && rank === 0 && candidates.length > 1 && 'Likeliest · '}
                 {page_url ? <LinkOut href={page_url}>{provider_name}</LinkOut> : provider_name}
               </small>
             </div>

@@ -48,7 +48,7 @@ export function LookupSettings() {
 function Progress() {
   const { data, error } = useQuery(attentionQuery)
   const paused = useQuery({ ...pausedFoldersQuery, refetchInterval: data?.waiting ? pollMs : false })
-  if (!data) return <FormError error={error} />
+  if (!data) return error ? <FormError error={error} /> : <Loading />
   const { matched, reviews, unmatched, waiting, failing } = data
   const done = matched + reviews + unmatched
   return (

@@ -57,7 +57,7 @@ export function ProviderCard({ provider, position, lookups }: Props) {
         </span>
       </Switch>
       <p>{provider.gives}</p>
-      <Note>It is sent: {provider.sends}</Note>
+      <Note>What is sent: {provider.sends}</Note>
       <Note>
         {provider.credit} <LinkOut href={provider.home}>{new URL(provider.home).hostname}</LinkOut>
       </Note>
@@ -97,7 +97,9 @@ export function ProviderCard({ provider, position, lookups }: Props) {
           </Fold>
         )}
       </div>
-      <div role="status">{test.data && <Note warning={!test.data.ok}>{test.data.detail}</Note>}</div>
+      <div role="status" className={styles.tested}>
+        {test.data && <Note warning={!test.data.ok}>{test.data.detail}</Note>}
+      </div>
       {givingKey && <KeyDialog provider={provider} onClose={() => setGivingKey(false)} />}
     </li>
   )

@@ -1,6 +1,6 @@
 import { useInfiniteQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { CircleCheck, RefreshCw, Search } from 'lucide-react'
+import { CircleCheck, RefreshCw } from 'lucide-react'
 import { useEffect, useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
@@ -103,7 +103,7 @@ function Row({ item }: { item: Schemas['Unmatched'] }) {
       </div>
       <Actions>
         {!isSong && reason !== 'no_youtube_id' && (
-          <Button size="small" icon={Search} onPress={() => setSearching(true)}>
+          <Button size="small" onPress={() => setSearching(true)}>
             Find a match
           </Button>
         )}

@@ -14,13 +14,13 @@ export function describeTries(
   { last_tried_at: last, next_retry_at: next }: Pick<Schemas['Match'], 'last_tried_at' | 'next_retry_at'>,
   now = Date.now(),
 ): string {
-  return joinFacts(last && `Last tried ${formatAgo(last, now)}`, next && describeNext(next, now))
+  return joinFacts(last && `Last looked up ${formatAgo(last, now)}`, next && describeNext(next, now))
 }
 
 function describeNext(moment: string, now: number): string {
   const minutes = Math.ceil((Date.parse(moment) - now) / 60_000)
   if (minutes <= 0) return 'Waiting its turn'
-  if (minutes < 60) return `Next try in ${formatCount(minutes, 'minute')}`
-  if (minutes < 24 * 60) return `Next try in ${formatCount(Math.round(minutes / 60), 'hour')}`
-  return `Next try on ${formatDate(moment)}`
+  if (minutes < 60) return `Again in ${formatCount(minutes, 'minute')}`
+  if (minutes < 24 * 60) return `Again in ${formatCount(Math.round(minutes / 60), 'hour')}`
+  return `Again on ${formatDate(moment)}`
 }
