@@ -1,7 +1,8 @@
 import { Link } from '@tanstack/react-router'
 import { BookOpen, Play } from 'lucide-react'
 import type { ReactNode } from 'react'
-import type { Series, Work } from '../api/types'
+import type { Person, Series, Universe, Work } from '../api/types'
+import { artworkUrl } from '../api/urls'
 import { Artwork, type Shape, shapeOf } from '../ui/Artwork'
 import { Avatar } from '../ui/Avatar'
 import { classes } from '../ui/classes'
@@ -10,7 +11,7 @@ import { areaOf } from './areas'
 import styles from './Cards.module.css'
 import { Cover, frameFor } from './Cover'
 import { useStart } from './useStart'
-import { actionLabel, byline, describeRoles, seriesByline } from './words'
+import { actionLabel, byline, describeRoles, seriesByline, universeByline } from './words'
 
 /** Where a title is described. A song has no page of its own: it is shown within its album. */
 export function titleLink(work: Work) {
@@ -87,19 +88,25 @@ export function StartCard({ work, note = byline(work) }: WorkProps) {
 }
 
 /** A small cover beside its words, for things whose covers repeat. */
-export function WorkTile({ work }: WorkProps) {
+export function WorkTile({ work, note = byline(work) }: WorkProps) {
   return (
     <Link {...titleLink(work)} className={styles.tile}>
       <Artwork id={work.artwork_id} shape={shapeOf(work.type)} size="tiny" className={styles.thumb} />
-      <Caption title={work.title} note={byline(work)} />
+      <Caption title={work.title} note={note} />
     </Link>
   )
 }
 
-export function PersonTile({ id, name, roles }: { id: string; name: string; roles: readonly string[] }) {
+interface PersonProps extends Partial<Pick<Person, 'artwork_id' | 'has_portrait'>> {
+  id: string
+  name: string
+  roles: readonly string[]
+}
+
+export function PersonTile({ id, name, roles, artwork_id, has_portrait }: PersonProps) {
   return (
     <Link to="/people/$personId" params={{ personId: id }} className={styles.tile}>
-      <Avatar name={name} size="medium" />
+      <Avatar name={name} size="medium" portraitId={has_portrait ? artwork_id : null} />
       <Caption title={name} note={describeRoles(roles)} />
     </Link>
   )
@@ -117,17 +124,38 @@ export function SeriesCard({ series }: { series: Series }) {
   )
 }
 
-type Covers = Pick<Series, 'type' | 'artwork_ids'>
+export function UniverseCard({ universe }: { universe: Universe }) {
+  return (
+    <Link to="/universes/$universeId" params={{ universeId: universe.id }} className={styles.card}>
+      <Caption title={universe.title} note={universeByline(universe)} />
+      <FanPicture covers={universe} />
+    </Link>
+  )
+}
+
+/** Without a type, each cover keeps its own shape. */
+type Covers = Pick<Series, 'artwork_ids'> & Partial<Pick<Series, 'type'>>
 
 /** A few covers, spread like a hand of cards. */
 export function Fan({ covers }: { covers: Covers }) {
-  const shape = shapeOf(covers.type)
+  const shape = covers.type && shapeOf(covers.type)
   const ids = [...new Set(covers.artwork_ids)]
   return (
     <span className={styles.fan} data-shape={shape} data-count={ids.length}>
-      {ids.map((id) => (
-        <Artwork key={id} id={id} shape={shape} className={styles.leaf} />
-      ))}
+      {ids.map((id) =>
+        shape ? (
+          <Artwork key={id} id={id} shape={shape} className={styles.leaf} />
+        ) : (
+          <img
+            key={id}
+            alt=""
+            loading="lazy"
+            src={artworkUrl(id, 'small')}
+            srcSet={`${artworkUrl(id, 'medium')} 2x`}
+            className={styles.leaf}
+          />
+        ),
+      )}
     </span>
   )
 }
@@ -183,6 +211,18 @@ export function SeriesShelf({ series }: { series: Series[] }) {
       {series.map((one) => (
         <ShelfItem key={one.id} shape="wide">
           <SeriesCard series={one} />
+        </ShelfItem>
+      ))}
+    </Shelf>
+  )
+}
+
+export function UniverseShelf({ universes }: { universes: Universe[] }) {
+  return (
+    <Shelf id="universes" shape="wide">
+      {universes.map((universe) => (
+        <ShelfItem key={universe.id} shape="wide">
+          <UniverseCard universe={universe} />
         </ShelfItem>
       ))}
     </Shelf>

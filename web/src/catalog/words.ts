@@ -1,5 +1,5 @@
 // How titles are spoken of, in a household's words.
-import type { Progress, Series, Work, WorkType } from '../api/types'
+import type { Progress, Series, Universe, Work, WorkType } from '../api/types'
 import { formatCount, formatDuration, joinFacts } from '../ui/format'
 import { areaOf } from './areas'
 
@@ -52,7 +52,7 @@ export function episodeCode(episode: Work): string {
 }
 
 /** "Book 2" or "Issue 14": a title's place in its Series. */
-export function placeInSeries({ type, position }: Work): string | undefined {
+export function placeInSeries({ type, position }: Pick<Work, 'type' | 'position'>): string | undefined {
   if (position === null) return undefined
   if (type === 'comic') return `Issue ${position}`
   return `${type === 'book' || type === 'audiobook' ? 'Book' : 'Part'} ${position}`
@@ -89,6 +89,20 @@ export function seriesByline(series: Series): string {
   return joinFacts(countOf(series.work_count, series.type), series.creators.join(', '))
 }
 
+export function universeByline({ work_count, types }: Universe): string {
+  return joinFacts(formatCount(work_count, 'title'), types.map((type) => typeNames[type].one).join(', '))
+}
+
+/** Tells a title from the others of its name: "Dune (Film)" or "Dune (Issue 2)". */
+export function titleAndFormat(work: Work): string {
+  return `${work.title} (${(work.type === 'comic' && placeInSeries(work)) || typeNames[work.type].one})`
+}
+
+/** The line under a title among others of the same world. */
+export function formatAndYear(work: Work): string {
+  return joinFacts(typeNames[work.type].one, work.type === 'comic' && placeInSeries(work), work.year)
+}
+
 export function isUnderway(progress: Progress | undefined): progress is Progress {
   return progress !== undefined && !progress.finished && progress.percent > 0
 }
@@ -112,3 +126,6 @@ export function actionLabel(work: Work, resume?: Work): string {
   const verb = underway ? 'Resume' : 'Play'
   return resume?.type === 'episode' ? `${verb} ${episodeCode(resume)}`.trim() : verb
 }
+
+/** What a linked title is to the one in hand. */
+export const linkNames = { same_story: 'Same story', original: 'Original', adaptation: 'Adaptation' }

@@ -1,4 +1,5 @@
 import type { CSSProperties } from 'react'
+import { artworkUrl } from '../api/urls'
 import styles from './Avatar.module.css'
 import { classes } from './classes'
 import { initials } from './format'
@@ -7,10 +8,12 @@ interface Props {
   name: string
   /** Without one, the name decides, so a person looks the same everywhere. */
   color?: string
+  /** The initials show until it has loaded, or if it cannot. */
+  portraitId?: string | null
   size?: 'small' | 'medium' | 'large'
 }
 
-export function Avatar({ name, color, size = 'small' }: Props) {
+export function Avatar({ name, color, portraitId, size = 'small' }: Props) {
   const hue = [...name].reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0)) % 360, 0)
   return (
     <span
@@ -18,6 +21,10 @@ export function Avatar({ name, color, size = 'small' }: Props) {
       data-initials={initials(name)}
       className={classes(styles.avatar, styles[size])}
       style={{ '--color': color || `hsl(${hue} 45% 50%)` } as CSSProperties}
-    />
+    >
+      {portraitId && (
+        <img alt="" loading="lazy" src={artworkUrl(portraitId, size === 'large' ? 'medium' : 'small')} />
+      )}
+    </span>
   )
 }

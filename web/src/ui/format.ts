@@ -72,3 +72,17 @@ export function parseClock(text: string): number | undefined {
   if (!/^\d+(:[0-5]?\d){0,2}$/.test(text.trim())) return undefined
   return text.split(':').reduce((sum, part) => sum * 60 + Number(part), 0)
 }
+
+/** A date known to the year, month or day: "1911", "March 1911" or "4 March 1911". */
+export function formatPartialDate(date: string): string {
+  const [, before, year, month, day] = date.match(/^(-?)(\d+)(?:-(\d\d))?(?:-(\d\d))?$/) ?? []
+  if (!year) return date
+  const monthName =
+    Number(month) && new Date(2000, Number(month) - 1).toLocaleString('en-GB', { month: 'long' })
+  return [Number(day), monthName, Number(year), before && 'BC'].filter(Boolean).join(' ')
+}
+
+/** "A, B and C". */
+export function formatList(items: string[]): string {
+  return new Intl.ListFormat('en-GB').format(items)
+}

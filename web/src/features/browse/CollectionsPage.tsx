@@ -13,13 +13,17 @@ import { Page, Section } from '../../ui/Page'
 import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
+import { Collections } from '../collections/Collections'
 import { Playlists } from '../playlists/Playlists'
+import { Universes } from '../universe/Universes'
 
 export function CollectionsPage() {
   useDocumentTitle('Collections')
   const { session } = useSession()
   return (
     <Page title="Collections">
+      <Universes />
+      <Collections />
       {session?.areas.includes('listen') && <Playlists />}
       <AllSeries />
     </Page>

@@ -5,17 +5,21 @@ import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { worksQuery } from '../../api/queries'
 import type { WorkType } from '../../api/types'
+import { TextCredit } from '../../catalog/Attribution'
 import { Banner, BannerHeading } from '../../catalog/Banner'
 import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
+import { Description } from '../../catalog/Description'
 import { byline, describeRoles, topLevelTypes, typeAndYear, typeNames } from '../../catalog/words'
 import { Avatar } from '../../ui/Avatar'
 import { Chips } from '../../ui/Chips'
-import { Page } from '../../ui/Page'
+import { Page, Section } from '../../ui/Page'
 import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
+import { PartsPlayed } from '../universe/Cast'
 import { PageFallback } from './PageFallback'
+import { About } from './person/About'
 
 export function PersonPage() {
   const { personId: id } = useParams({ from: '/signed-in/shell/people/$personId' })
@@ -29,11 +33,34 @@ export function PersonPage() {
 
   return (
     <>
-      <Banner artworkId={person.artwork_id} picture={<Avatar name={person.name} size="large" />}>
+      <Banner
+        artworkId={person.artwork_id}
+        picture={
+          <Avatar
+            name={person.name}
+            size="large"
+            portraitId={person.has_portrait ? person.artwork_id : null}
+          />
+        }
+      >
         <BannerHeading eyebrow={describeRoles(person.roles)} title={person.name} />
+        {person.description && (
+          <Description
+            text={person.description}
+            credit={
+              person.description_url && (
+                <TextCredit source={{ id: 'wikipedia', name: 'Wikipedia', url: person.description_url }} />
+              )
+            }
+          />
+        )}
       </Banner>
       <Page>
-        <CreditedTitles personId={id} />
+        <About person={person} />
+        <PartsPlayed personId={id} />
+        <Section title="In your library">
+          <CreditedTitles personId={id} />
+        </Section>
       </Page>
     </>
   )

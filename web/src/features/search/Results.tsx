@@ -4,7 +4,15 @@ import { oneOf } from '../../address'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import type { Person, SearchResults, Work, WorkType } from '../../api/types'
-import { PersonTile, SeriesShelf, tileListClass, WorkCard, WorkShelf, WorkTile } from '../../catalog/Cards'
+import {
+  PersonTile,
+  SeriesShelf,
+  tileListClass,
+  UniverseShelf,
+  WorkCard,
+  WorkShelf,
+  WorkTile,
+} from '../../catalog/Cards'
 import { typeNames, workTypes } from '../../catalog/words'
 import { shapeOf } from '../../ui/Artwork'
 import { buttonClass } from '../../ui/Button'
@@ -25,8 +33,11 @@ export function searchQuery(q: string, type: WorkType | undefined) {
   })
 }
 
-export function countResults({ items, people, series, unmatched }: SearchResults): string {
-  return formatCount(items.length + people.length + series.length + unmatched.length, 'result')
+export function countResults({ items, people, series, universes, unmatched }: SearchResults): string {
+  return formatCount(
+    items.length + people.length + series.length + universes.length + unmatched.length,
+    'result',
+  )
 }
 
 interface Props {
@@ -44,6 +55,13 @@ export function Results({ found, q, type: only }: Props) {
       return (
         <Section key={group} title="Series">
           <SeriesShelf series={found.series} />
+        </Section>
+      )
+    }
+    if (group === 'universes') {
+      return (
+        <Section key={group} title="Universes">
+          <UniverseShelf universes={found.universes} />
         </Section>
       )
     }

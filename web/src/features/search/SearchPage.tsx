@@ -71,7 +71,7 @@ export function SearchPage() {
             id={searchInputId}
             type="search"
             aria-label="Search your library"
-            placeholder="Titles, people, Series"
+            placeholder="Titles, people, Series, Universes"
             autoComplete="off"
             spellCheck={false}
             maxLength={200}

@@ -5,6 +5,7 @@ import { keys } from '../../../api/keys'
 import { librariesQuery } from '../../../api/queries'
 import type { MediaFile, WorkDetail } from '../../../api/types'
 import { downloadUrl } from '../../../api/urls'
+import { SourceCredits } from '../../../catalog/Attribution'
 import { areaOf } from '../../../catalog/areas'
 import { isUnderway } from '../../../catalog/words'
 import { iconButtonClass } from '../../../ui/Button'
@@ -18,6 +19,11 @@ export function Details({ work }: { work: WorkDetail }) {
   const library = useQuery(librariesQuery).data?.find(({ id }) => id === work.library_id)
   const reading = useReadingTime(work)
   const facts = {
+    'Original title': work.original_title !== work.title && work.original_title,
+    'Also known as': work.alternate_titles
+      .filter((name) => name !== work.title && name !== work.original_title)
+      .join(' · '),
+    'Audience score': work.audience_score && `${work.audience_score.toFixed(1)} out of 10`,
     Genres: work.genres.join(', '),
     [work.type === 'album' ? 'Label' : areaOf(work.type) === 'watch' ? 'Studio' : 'Publisher']:
       work.publisher,
@@ -34,7 +40,7 @@ export function Details({ work }: { work: WorkDetail }) {
       <dl className={styles.facts}>
         {Object.entries(facts).map(
           ([name, value]) =>
-            value && (
+            Boolean(value) && (
               <div key={name}>
                 <dt>{name}</dt>
                 <dd>{value}</dd>
@@ -53,6 +59,7 @@ export function Details({ work }: { work: WorkDetail }) {
           )}
         </Folded>
       )}
+      <SourceCredits lead="With details from" sources={work.sources} />
     </Section>
   )
 }

@@ -1,10 +1,12 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { Unplug } from 'lucide-react'
-import { Fragment, useState } from 'react'
+import { Fragment } from 'react'
 import { workQuery } from '../../../api/queries'
 import type { Work, WorkDetail } from '../../../api/types'
+import { TextCredit } from '../../../catalog/Attribution'
 import { Banner, BannerCover, BannerFacts, BannerHeading, BannerProgress } from '../../../catalog/Banner'
+import { Description } from '../../../catalog/Description'
 import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
 import { shapeOf } from '../../../ui/Artwork'
 import { Rating } from '../../personal/Marks'
@@ -39,7 +41,12 @@ export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Wo
       <BannerFacts>{headlineFacts(work, contents)}</BannerFacts>
       <Rating work={work} />
       {work.tagline && <p className={styles.tagline}>{work.tagline}</p>}
-      {work.description && <Description text={work.description} />}
+      {work.description && (
+        <Description
+          text={work.description}
+          credit={work.description_source && <TextCredit source={work.description_source} />}
+        />
+      )}
       {work.type !== 'album' && <BannerProgress work={work.resume ?? work} />}
       {offline && (
         <p className={styles.offline}>
@@ -79,22 +86,5 @@ function Eyebrow({ work }: { work: WorkDetail }) {
       </Link>
       {` · ${placeInSeries(work) ?? typeNames[work.type].one}`}
     </>
-  )
-}
-
-const shortEnough = 360
-
-function Description({ text }: { text: string }) {
-  const [open, setOpen] = useState(false)
-  const long = text.length > shortEnough
-  return (
-    <div className={styles.description}>
-      <p className={long && !open ? styles.clamped : undefined}>{text}</p>
-      {long && (
-        <button type="button" aria-expanded={open} className={styles.more} onClick={() => setOpen(!open)}>
-          {open ? 'Less' : 'More'}
-        </button>
-      )}
-    </div>
   )
 }

@@ -5,8 +5,10 @@ import { allWorksQuery, workQuery } from '../../../api/queries'
 import { titleLink } from '../../../catalog/Cards'
 import { Page } from '../../../ui/Page'
 import { useDocumentTitle } from '../../../ui/useDocumentTitle'
+import { WhoIsInIt } from '../../universe/Cast'
 import { PageFallback } from '../PageFallback'
 import { Chapters } from './Chapters'
+import { Connections } from './Connections'
 import { Details } from './Details'
 import { Editions } from './Editions'
 import { Episodes } from './Episodes'
@@ -32,6 +34,8 @@ export function TitlePage() {
       <Page>
         {work.type === 'album' && <Tracks album={work} query={contents} />}
         {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
+        <Connections work={work} />
+        <WhoIsInIt work={work} />
         <Chapters work={work} />
         <Editions work={work} />
         {work.type === 'episode' && <UpNext episode={work} />}

@@ -28,6 +28,7 @@ export function headlineFacts(work: WorkDetail, contents: Work[]): string {
     seconds && formatDuration(seconds),
     pages && formatCount(pages, 'page'),
     work.content_rating,
+    work.audience_score && `${work.audience_score.toFixed(1)}/10`,
     work.genres.slice(0, 3).join(', '),
   )
 }

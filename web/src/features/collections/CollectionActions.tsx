@@ -1,0 +1,65 @@
+import { useQuery } from '@tanstack/react-query'
+import { useNavigate } from '@tanstack/react-router'
+import { ListPlus, Pencil, Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import { api, unwrap } from '../../api/client'
+import { keys } from '../../api/keys'
+import { allPages } from '../../api/queries'
+import type { Collection } from '../../api/types'
+import { SmallPrint } from '../../catalog/Attribution'
+import { BannerActions } from '../../catalog/Banner'
+import { DeleteDialog } from '../../catalog/DeleteDialog'
+import { TitleListDialog } from '../../catalog/TitleList'
+import { describeRule } from '../../rules/words'
+import { Button, IconButton } from '../../ui/Button'
+import { CollectionDialog } from './CollectionDialog'
+import { changeCollection, fetchItems, fieldsQuery } from './queries'
+
+/** A curator's part of the banner. */
+export function CollectionActions({ collection }: { collection: Collection }) {
+  const { id, title, smart, rule } = collection
+  const navigate = useNavigate()
+  const [task, setTask] = useState<'edit' | 'titles' | 'delete'>()
+  const close = () => setTask(undefined)
+  const fields = useQuery({ ...fieldsQuery, enabled: smart }).data
+  const held = useQuery({
+    queryKey: keys.collection(id, 'all'),
+    queryFn: ({ signal }) => allPages((page) => fetchItems(id, page, signal)),
+    enabled: task === 'titles',
+  })
+  async function remove() {
+    await unwrap(api.DELETE('/api/v1/collections/{id}', { params: { path: { id } } }))
+    await navigate({ to: '/collections', replace: true })
+  }
+  return (
+    <>
+      {rule && fields && <SmallPrint>{describeRule(rule, fields)}</SmallPrint>}
+      <BannerActions>
+        {!smart && (
+          <Button icon={ListPlus} onPress={() => setTask('titles')}>
+            Choose titles
+          </Button>
+        )}
+        <Button icon={Pencil} onPress={() => setTask('edit')}>
+          Edit
+        </Button>
+        <IconButton icon={Trash2} variant="secondary" label="Delete" onPress={() => setTask('delete')} />
+      </BannerActions>
+      {task === 'edit' && <CollectionDialog collection={collection} onSaved={close} onClose={close} />}
+      {task === 'titles' && (
+        <TitleListDialog
+          title={`Titles in ${title}`}
+          remark="A title that you take out stays in the library."
+          held={held}
+          save={(change) => changeCollection(id, change)}
+          onClose={close}
+        />
+      )}
+      {task === 'delete' && (
+        <DeleteDialog name={title} action="Delete Collection" remove={remove} onClose={close}>
+          The Collection goes for good, for everyone. Its titles stay in the library.
+        </DeleteDialog>
+      )}
+    </>
+  )
+}

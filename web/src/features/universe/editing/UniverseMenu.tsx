@@ -1,0 +1,109 @@
+import { useQuery } from '@tanstack/react-query'
+import { useNavigate } from '@tanstack/react-router'
+import { Ellipsis, ListPlus, Pencil, Trash2 } from 'lucide-react'
+import { useState } from 'react'
+import { api, unwrap } from '../../../api/client'
+import type { Schemas, UniverseDetail } from '../../../api/types'
+import { useChange } from '../../../api/useChange'
+import { DeleteDialog } from '../../../catalog/DeleteDialog'
+import { TitleListDialog } from '../../../catalog/TitleList'
+import { IconButton } from '../../../ui/Button'
+import { Dialog } from '../../../ui/Dialog'
+import { Field } from '../../../ui/Field'
+import { Form } from '../../../ui/Form'
+import { Menu, MenuItem } from '../../../ui/Menu'
+import { changeTitles, titlesQuery } from '../queries'
+
+export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
+  const { id, title } = universe
+  const navigate = useNavigate()
+  const titles = useQuery(titlesQuery(id))
+  const [task, setTask] = useState<'describe' | 'titles' | 'delete'>()
+  const close = () => setTask(undefined)
+  async function remove() {
+    await unwrap(api.DELETE('/api/v1/universes/{id}', { params: { path: { id } } }))
+    await navigate({ to: '/collections', replace: true })
+  }
+  return (
+    <>
+      <Menu
+        placement="bottom start"
+        trigger={<IconButton icon={Ellipsis} variant="secondary" size="large" label="More" />}
+      >
+        <MenuItem icon={Pencil} onAction={() => setTask('describe')}>
+          Rename and describe…
+        </MenuItem>
+        <MenuItem icon={ListPlus} onAction={() => setTask('titles')}>
+          Add or take out titles…
+        </MenuItem>
+        {universe.source === 'person' && (
+          <MenuItem icon={Trash2} onAction={() => setTask('delete')}>
+            Delete…
+          </MenuItem>
+        )}
+      </Menu>
+      {task === 'describe' && <Describe universe={universe} onClose={close} />}
+      {task === 'titles' && (
+        <TitleListDialog
+          title={`Titles in ${title}`}
+          remark="A title that you add leaves any other Universe. One that you take out stays in the library."
+          held={titles}
+          save={(change) => changeTitles(id, change)}
+          onClose={close}
+        />
+      )}
+      {task === 'delete' && (
+        <DeleteDialog name={title} action="Delete Universe" remove={remove} onClose={close}>
+          The Universe goes for good, for everyone. Its titles stay in the library.
+        </DeleteDialog>
+      )}
+    </>
+  )
+}
+
+function Describe({
+  universe: { id, title, description, source },
+  onClose,
+}: {
+  universe: UniverseDetail
+  onClose: () => void
+}) {
+  const change = useChange(
+    (body: Schemas['UniverseWords']) =>
+      unwrap(api.PUT('/api/v1/universes/{id}', { params: { path: { id } }, body })),
+    { inForm: true },
+  )
+  const hint =
+    source !== 'person' &&
+    `Leave it empty to go back to ${source === 'lore' ? 'the lore file’s' : 'Wikidata’s'}.`
+  return (
+    <Dialog title="Rename and describe" onClose={onClose}>
+      <Form
+        action="Save"
+        change={change}
+        onCancel={onClose}
+        onSubmit={(value) =>
+          change.mutate({ title: value('title'), description: value('description') }, { onSuccess: onClose })
+        }
+      >
+        <Field
+          label="Name"
+          name="title"
+          isRequired={!hint}
+          hint={hint}
+          maxLength={200}
+          defaultValue={title}
+          autoFocus
+        />
+        <Field
+          label="Description"
+          name="description"
+          hint={hint}
+          rows={4}
+          maxLength={5000}
+          defaultValue={description}
+        />
+      </Form>
+    </Dialog>
+  )
+}
