@@ -81,7 +81,7 @@ export function ParentDialog({ work, onClose }: { work: Work; onClose: () => voi
         <Note>
           Without a number it goes at the end, under Unnumbered. What providers said of it is forgotten; its
           file, your edits and everyone’s progress stay.
-          {work.parent && ` If that leaves ${work.parent.title} empty, it goes.`}
+          {work.parent && ` ${work.parent.title} is removed if it is left empty.`}
         </Note>
       </Form>
     </Dialog>

@@ -3,6 +3,7 @@ import { Disc3, Library, Merge, Split, Tv, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Edition, Schemas, WorkDetail } from '../../api/types'
+import { areaOf } from '../../catalog/areas'
 import { episodeCode, placeInSeries, topLevelTypes } from '../../catalog/words'
 import { Button } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
@@ -93,26 +94,39 @@ export function PlacePart({ work, fields }: { work: WorkDetail; fields: Schemas[
       {dialog === 'series' && <SeriesDialog works={[work]} onClose={close} />}
       {dialog === 'parent' && <ParentDialog work={work} onClose={close} />}
       {dialog === 'merge' && <MergeAnotherDialog work={work} onClose={close} />}
-      {dialog === 'hand back' && (
-        <Confirm
-          title="Hand it back to Alcove?"
-          action="Hand back"
-          send={() =>
-            unwrap(api.DELETE('/api/v1/works/{id}/placement', { params: { path: { id: work.id } } }))
-          }
-          onClose={close}
-        >
-          <p>The Series and the number that were chosen for {work.title} are forgotten.</p>
-          {fields.files_pinned && (
-            <p>
-              Its moves, merges and splits are undone too: a scan shelves each of its files by its own name
-              and tags, so it may part into several titles or join another.
-            </p>
-          )}
-          <Note>No file on the drive is touched.</Note>
-        </Confirm>
-      )}
+      {dialog === 'hand back' && <HandBack work={work} filesPinned={fields.files_pinned} onClose={close} />}
     </Stack>
+  )
+}
+
+function HandBack({
+  work,
+  filesPinned,
+  onClose,
+}: {
+  work: WorkDetail
+  filesPinned: boolean
+  onClose: () => void
+}) {
+  const navigate = useNavigate()
+  const announce = useAnnounce()
+  async function handBack() {
+    await unwrap(api.DELETE('/api/v1/works/{id}/placement', { params: { path: { id: work.id } } }))
+    announce(filesPinned ? 'Alcove is shelving its files again.' : 'Handed back.')
+    // The scan that follows may put another title in this one's place, and this page would go with it.
+    if (filesPinned) void navigate({ to: `/${areaOf(work.type)}`, replace: true })
+  }
+  return (
+    <Confirm title="Hand it back to Alcove?" action="Hand back" send={handBack} onClose={onClose}>
+      <p>The place and the number that were chosen for {work.title} are forgotten.</p>
+      {filesPinned && (
+        <p>
+          Its moves, merges and splits are undone too: a scan shelves each of its files by its own name and
+          tags, so it may part into several titles or give way to another, and edits made to it may be lost.
+        </p>
+      )}
+      <Note>No file on the drive is touched.</Note>
+    </Confirm>
   )
 }
 

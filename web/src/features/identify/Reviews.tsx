@@ -73,13 +73,8 @@ function Review({ review: { id, work, reason, candidates, file_name } }: { revie
           <h2>
             <Link {...titleLink(work)}>{work.title}</Link>
           </h2>
-          <p>
-            {joinFacts(
-              work.creators.join(', '),
-              work.year,
-              work.duration_seconds && formatDuration(work.duration_seconds),
-            )}
-          </p>
+          <p>{work.creators.join(', ')}</p>
+          <p>{joinFacts(work.year, work.duration_seconds && formatDuration(work.duration_seconds))}</p>
           <Note>{file_name}</Note>
         </div>
       </div>
