@@ -94,6 +94,7 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 	a.Limit(strict, 10, false)
 	viewers := map[string]*apptest.Client{"the Owner": a.Client, "a child": child, "a child who sees little": strict}
 	show, episode, comic := a.Find("show", "Harbour Coast"), a.Find("episode", "Harbour Ebb"), a.Find("comic", "Harbour Tern")
+	film := a.Find("movie", "Harbour Lights")
 	for _, c := range viewers {
 		c.Report(episode.ID, map[string]any{"percent": 40})
 		c.Report(comic.ID, map[string]any{"page": 2})
@@ -118,6 +119,12 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 		"works/" + episode.ID.String():                       "media_assets_edition",
 		"works/" + comic.ID.String():                         "media_assets_edition",
 		"people/" + comic.Credits[0].PersonID.String():       "person_roles_person",
+		"series/" + comic.Series.ID.String():                 "works_in_series",
+		"universes":                                          "collections_by_title",
+		"universes/" + film.Universe.ID.String():             "work_links_other",
+		"universes/" + film.Universe.ID.String() + "/graph":  "entity_relationships_subject",
+		"works/" + film.ID.String():                          "work_links_other",
+		"works/" + film.ID.String() + "/characters":          "collection_items_work",
 		"search?q=common":                                    "search_index",
 		"search?q=c":                                         "search_index",
 		"search?q=mmon":                                      "search_index",

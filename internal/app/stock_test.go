@@ -8,6 +8,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
 // stock writes invented titles of every type. Two stocks share a person, a genre
@@ -75,6 +76,30 @@ func (s stock) rated() {
 	s.films()
 	s.show()
 	s.comics()
+}
+
+// lore gives each stock a Universe of its own, and a part in one that they share.
+func (s stock) lore() {
+	const titles = `"titles": [{"id": "Harbour", "title": "Harbour Lights"}, {"id": "Secret", "title": "Secret Lights", "adapts": "Harbour"},
+		{"id": "comic", "title": "Secret Heron", "adapts": "Harbour"}]`
+	s.text("Movies/Shared.lore.json", `{"version": 1, "universe": {"id": "shared", "name": "Shared"}, `+strings.NewReplacer(`"Harbour"`, `"a"`, `"Secret"`, `"b"`).Replace(titles)+`, "entities": [
+		{"id": "pilot", "type": "character", "name": "Harbour Pilot", "appears": [{"in": "a"}, {"in": "b", "played_by": [{"name": "Secret Actor"}]}],
+			"relations": [{"type": "father", "to": "spy"}, {"type": "mother", "to": "master"}, {"type": "enemy", "to": "master", "in": "b"}]},
+		{"id": "master", "type": "character", "name": "Harbour Master", "appears": [{"in": "a", "played_by": [{"name": "Harbour Actor"}, {"name": "Secret Actor"}]}]},
+		{"id": "spy", "type": "character", "name": "Secret Spy", "appears": [{"in": "b"}, {"in": "comic"}]}]}`)
+}
+
+// teach has the providers know this stock's book, its author and its world, and be unsure of its show.
+func (s stock) teach(w *providertest.World) {
+	qid := func(n int) string { return fmt.Sprintf("Q%d%d", s.year, n) }
+	apptest.TeachBook(w, s.fill("OLYEARW"), s.fill("WORD Tale"), "Ada Marsh", s.year)
+	w.Invent(qid(1), s.fill("WORD Tale"), "P31=Q7725634", s.fill("P648=OLYEARW"), "P1434="+qid(2), "P674="+qid(3), "P179="+qid(4), "P50=Q5")
+	w.Invent(qid(2), s.fill("WORD World"), "P31=Q559618")
+	w.Invent(qid(3), s.fill("WORD Hero"), "P31=Q95074")
+	w.Invent(qid(4), s.fill("WORD Tales"), "P31=Q277759")
+	w.Invent("Q5", "Ada Marsh", "P31=Q5", "P742=Secret Writer")
+	show := s.fill(`{"id":YEAR,"name":"WORD Coast"}`)
+	w.Teach("tvmaze", providertest.On(s.fill("q=WORD Coast"), `[{"show":`+show+`}]`), providertest.On(s.fill("/shows/YEAR?"), show))
 }
 
 func (s stock) watching() {

@@ -30,6 +30,12 @@ var unscoped = map[string][]string{
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
 	},
+	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
+	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
+	"they are read only beside the scoped row that they add to": {
+		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
+	},
+	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},
 	"they yield only keys, which are joined to a scoped table": {
 		"search_index", "person_search_index", "collection_search_index",
 	},

@@ -13,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -113,9 +114,17 @@ func hidings(t *testing.T) []hiding {
 // stocked returns an Alcove with titles of every type that suit a child of eight.
 func stocked(t *testing.T) *apptest.Alcove {
 	a := apptest.New(t)
-	stock{a, a.Media, "Harbour", 2001, "PG"}.everything()
+	harbour, world := stock{a, a.Media, "Harbour", 2001, "PG"}, a.Online()
+	harbour.everything()
+	harbour.lore()
+	harbour.teach(world)
+	stock{word: "Secret", year: 1951}.teach(world)
 	a.Scan()
 	a.Scan() // so that the last scan, like every later one, found these unchanged
+	a.Exec(`INSERT INTO folder_first_checks (source_id, state, started_at) SELECT id, 'passed', '' FROM library_folders`)
+	a.LookUp()
+	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Matched: 1, Reviews: 1, Unmatched: 7})
+	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
 }
 
@@ -132,6 +141,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				way.restrict(a, viewer)
 			}
 			viewer.Furnish(viewer.Works("type=movie,episode,track,comic")[:2])
+			viewer.Act(http.MethodPut, "spoiler-boundary", apptest.Body{"boundary": "everything"})
 			other := a.Member("Wren")
 			w := newWalk(t, a)
 			known := w.ids()
@@ -140,6 +150,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 
 			way.add(stock{a, a.Media, "Secret", 1951, "PG"}, viewer)
 			a.Scan()
+			a.LookUp()
 			other.Furnish(other.Playable())
 			queueAll(other, other.Playable())
 
@@ -279,6 +290,7 @@ func TestOnlyAdministratorsConfigure(t *testing.T) {
 		"GET /api/v1/folders", "POST /api/v1/folders", "DELETE /api/v1/folders/{id}", "GET /api/v1/server-folders",
 		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
 		"GET /api/v1/scan/missing", "DELETE /api/v1/activity", "GET /api/v1/duplicates", "GET /api/v1/tools",
+		"GET /api/v1/lookups", "PATCH /api/v1/lookups", "PATCH /api/v1/providers/{provider}", "POST /api/v1/folders/{id}/keep-going",
 	} {
 		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
 	}
@@ -302,6 +314,29 @@ func TestOnlyAdministratorsConfigure(t *testing.T) {
 			t.Errorf("%s shows a member a path on the server", r.target)
 		}
 	}
+}
+
+func TestOnlyCuratorsChangeWhatEveryoneSees(t *testing.T) {
+	t.Parallel()
+	a := stocked(t)
+	w, member := newWalk(t, a), a.Member("Kit")
+	everyones := func() []string {
+		return a.Strings(`
+			SELECT concat_ws(' ', title, collection_id, artwork_id, parent_id) FROM works UNION ALL SELECT label FROM fictional_entities
+			UNION ALL SELECT title FROM collections WHERE collection_type <> 'Playlist' UNION ALL SELECT concat(outcome, generation) FROM identity_jobs`)
+	}
+	before, ids := everyones(), w.ids()
+	for _, r := range w.requests {
+		for _, id := range append([]string{absentID}, ids[r.idSort]...) {
+			if r.method == http.MethodGet && w.policies[r.route] != access.Curators || r.route == "DELETE /api/v1/session" {
+				continue
+			}
+			if reply := r.call(member, id); w.policies[r.route] == access.Curators && !strings.HasPrefix(reply, "403 ") {
+				t.Errorf("a member was not refused %s %s", r.method, r.target)
+			}
+		}
+	}
+	apptest.Equal(t, "after a member has tried every change", everyones(), before)
 }
 
 func TestAMistakenRouteIsAnsweredWithAProblem(t *testing.T) {

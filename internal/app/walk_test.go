@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -49,6 +50,8 @@ var (
 		"reader bookmark": `SELECT id FROM reader_bookmarks`,
 		"highlight":       `SELECT id FROM reader_highlights`,
 		"activity":        `SELECT id FROM personal_activity`,
+		"review":          `SELECT id FROM review_queue`,
+		"entity":          `SELECT id FROM fictional_entities`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
@@ -57,6 +60,7 @@ var (
 		"libraries": "library", "library": "library", "folders": "folder", "folder_id": "folder",
 		"profile": "profile", "bookmarks": "bookmark", "bookmark-packs": "pack", "reader-bookmarks": "reader bookmark",
 		"highlights": "highlight", "activity": "activity", "work_id": "work", "work_ids": "work",
+		"universes": "collection", "universe": "collection", "collections": "collection", "reviews": "review", "entities": "entity", "add": "work",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -70,6 +74,7 @@ var (
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
+		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {},
 	}
 	// bodies has ID where an id of that field's sort goes.
 	bodies = map[string]string{
@@ -96,20 +101,46 @@ var (
 		"PUT /api/v1/bookmarks/{id}":               `{"position_seconds": 2}`,
 		"POST /api/v1/works/{id}/bookmark-packs":   `"not a pack"`,
 		"PATCH /api/v1/bookmark-packs/{id}":        `{"enabled": false}`,
+		"PATCH /api/v1/lookups":                    `{}`,
+		"PATCH /api/v1/providers/{provider}":       `{}`,
+		"POST /api/v1/reviews/{id}/resolution":     `{}`,
+		"PUT /api/v1/works/{id}/match":             `{"provider": "open_library", "key": "OL2001W"}`,
+		"POST /api/v1/works/{id}/match-search":     `{}`,
+		"POST /api/v1/works/{id}/lookup":           `{}`,
+		"POST /api/v1/works/{id}/text-tracks":      `{}`,
+		"PATCH /api/v1/works/{id}/fields":          `{"set": {"title": ["Renamed"]}}`,
+		"POST /api/v1/bulk-edits":                  `{"work_ids": ["ID"], "set": {"title": ["Renamed"]}}`,
+		"PUT /api/v1/works/{id}/placement":         `{"series": "Moved"}`,
+		"POST /api/v1/works/{id}/merge":            `{"work_ids": ["` + absentID + `"]}`,
+		"POST /api/v1/works/{id}/split":            `{"edition_id": "` + absentID + `"}`,
+		"PUT /api/v1/works/{id}/artwork":           `{"slot": "cover"}`,
+		"POST /api/v1/works/{id}/artwork":          `"not a picture"`,
+		"PUT /api/v1/spoiler-boundary":             `{"boundary": "everything"}`,
+		"POST /api/v1/universes":                   `{"title": "Walked", "work_ids": ["ID"]}`,
+		"PUT /api/v1/universes/{id}":               `{"title": "Renamed"}`,
+		"POST /api/v1/universes/{id}/works":        `{}`,
+		"POST /api/v1/works/{id}/links":            `{"work_id": "` + absentID + `", "type": "none"}`,
+		"POST /api/v1/entities":                    `{"type": "place", "name": "Walked", "appearances": [{"work_id": "ID"}], "relations": []}`,
+		"PUT /api/v1/entities/{id}":                `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
+		"POST /api/v1/collections":                 `{"title": "Walked", "add": ["ID"]}`,
+		"PATCH /api/v1/collections/{id}":           `{"title": "Renamed"}`,
+		"POST /api/v1/collection-previews":         everythingRule,
 	}
 	// alsoWith is laid over every request to a route, so that filters meet each order.
 	alsoWith = map[string][]string{
-		"GET /api/v1/works":        {"", "sort=played&limit=7", "type=episode&sort=added"},
-		"GET /stream/artwork/{id}": {"size=tiny"},
-		"DELETE /api/v1/activity":  {"before=2001-01-01T00:00:00Z"},
+		"GET /api/v1/works":             {"", "sort=played&limit=7", "type=episode&sort=added"},
+		"GET /stream/artwork/{id}":      {"size=tiny"},
+		"GET /stream/provider-pictures": {"provider=open_library&address=https://covers.openlibrary.org/1.jpg"},
+		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
 	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
 )
 
 const (
-	idMark   = "ID"
-	absentID = "01890000-0000-7000-8000-000000000001"
+	idMark         = "ID"
+	absentID       = "01890000-0000-7000-8000-000000000001"
+	everythingRule = `{"version": 1, "groups": [{"match_mode": "all", "conditions": [{"field": "title", "op": "known"}]}]}`
 )
 
 // request is a way to call a route. If idSort is set, idMark stands for an id of that sort.
@@ -202,6 +233,10 @@ func (w *walk) add(base request, op operation) {
 		base.idSort = sortOf(match[1])
 	}
 	overlays := alsoWith[base.route]
+	if strings.HasSuffix(base.route, "/family") || strings.HasSuffix(base.route, "/path") {
+		pair := w.a.Strings(`SELECT lower(hex(id)) FROM fictional_entities WHERE label IN ('Harbour Pilot', 'Harbour Master')`)
+		overlays = []string{"entity=" + cmp.Or(pair...) + "&other=" + cmp.Or(pair[min(len(pair), 1):]...)}
+	}
 	if overlays == nil {
 		overlays = []string{""}
 	}
@@ -255,8 +290,8 @@ func (w *walk) ids() map[string][]string {
 	return all
 }
 
-// scanTime is the one thing in a reply that any scan changes, whatever it finds.
-var scanTime = regexp.MustCompile(`"last_scanned_at":"[^"]*"`)
+// scanTime is all in a reply that any scan or retry changes, whatever it finds.
+var scanTime = regexp.MustCompile(`"(last_scanned_at|last_tried_at|next_retry_at)":"[^"]*"`)
 
 // call returns all that the caller can tell from a reply, and from the pages that follow it.
 func (r request) call(c *apptest.Client, id string) string {

@@ -67,19 +67,23 @@ func stronger(a, b bid) bid {
 func compareQIDs(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
 
 // grouping decides Universes by shelf: a Series, or a Work that stands in none.
+//
+// Only Wikidata's word, which is public, spreads from one title to another. A lore
+// file or a person places just the titles that they name, so neither gives a hidden one away.
 type grouping struct {
 	// series gives the Series of each Work that has one; seriesKey gives its key.
 	series    map[db.ID]db.ID
 	seriesKey map[db.ID]string
 	parents   map[string]string
 	placed    map[db.ID]string
+	byLore    map[db.ID]bid
 	// bids is by shelf. above is by the QID of a Series or a story that is owned.
 	bids  map[db.ID]bid
 	above map[string]bid
 }
 
 func loadGrouping(read db.Reader) (*grouping, error) {
-	g := &grouping{bids: map[db.ID]bid{}, above: map[string]bid{}}
+	g := &grouping{bids: map[db.ID]bid{}, above: map[string]bid{}, byLore: map[db.ID]bid{}}
 	var errs [4]error
 	g.series, errs[0] = pairs[db.ID, db.ID](read.Query(`
 		SELECT id, collection_id FROM works WHERE collection_id IN (
@@ -105,6 +109,12 @@ func pairs[K comparable, V any](rows db.Rows) (map[K]V, error) {
 func (g *grouping) shelf(work db.ID) db.ID { return cmp.Or(g.series[work], work) }
 
 func (g *grouping) weigh(all []told, linked links) {
+	all = slices.DeleteFunc(slices.Clone(all), func(t told) bool {
+		if t.source != Wikidata {
+			g.byLore[t.Work] = stronger(g.byLore[t.Work], bid{t.Root, t.Step})
+		}
+		return t.source != Wikidata
+	})
 	for _, t := range all {
 		g.bids[g.shelf(t.Work)] = stronger(g.bids[g.shelf(t.Work)], bid{t.Root, t.Step})
 	}
@@ -153,6 +163,9 @@ func (g *grouping) members() map[string][]db.ID {
 		if !isSeries[shelf] {
 			universes[shelf] = b.root
 		}
+	}
+	for work, b := range g.byLore {
+		universes[work] = b.root
 	}
 	for work, root := range universes {
 		if root != "" {

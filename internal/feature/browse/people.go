@@ -8,6 +8,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
 // PersonDetail is a person's page.
@@ -65,7 +66,7 @@ func getPerson(ctx context.Context, call *access.Call, in *access.ByID) (d Perso
 	d.Aliases, err = db.Collect(read.Query(`
 		SELECT alias, alias_type FROM (
 			SELECT alias, alias_type, min(instr('pseudonym birth_name wikidata_alias spelling', alias_type)) AS rank
-			FROM person_aliases WHERE person_id = ? AND folded(alias) <> folded(?) GROUP BY match_key) ORDER BY rank, alias`, d.ID, d.Name),
+			FROM person_aliases WHERE person_id = ? AND match_key <> ? GROUP BY match_key) ORDER BY rank, alias`, d.ID, fold.Key(d.Name)),
 		func(a *PersonAlias) []any { return []any{&a.Name, &a.Type} })
 	if err != nil {
 		return d, err

@@ -77,7 +77,7 @@ func TestALoreFileMakesAUniverseWithoutANetwork(t *testing.T) {
 	w := newWorld(t)
 	d := apptest.Get[universe.UniverseDetail](w.Client, w.at)
 	apptest.Equal(t, "the Universe", []any{d.Title, d.Source, d.WorkCount, len(d.Types), len(d.Adaptations), len(d.Adaptations[0].Originals), d.Adaptations[0].Adapted[0].ID},
-		[]any{"The Tidelands", "lore", 5, 3, 1, 2, w.film})
+		[]any{"The Tidelands", "lore", 4, 3, 1, 2, w.film})
 	apptest.Equal(t, "in search", apptest.Get[struct{ Universes []shelf.Universe }](w.Client, "search?q=tidel").Universes[0].ID, d.ID)
 	played := apptest.Get[universe.Characters](w.Client, "people/"+w.Detail(w.film).Credits[0].PersonID.String()+"/characters").Items
 	apptest.Equal(t, "who played whom", []any{played[0].Name, played[0].Appearances[0].Performers[0].Era}, []any{"Wren", "young"})
@@ -214,7 +214,7 @@ func TestAUniverseIsMadeAndEditedByHand(t *testing.T) {
 		}
 		return lines
 	}
-	apptest.Equal(t, "after a scan", append(listed(), w.met(w.Client)), []string{"Far Away2", "Our Tidelands3", "Great Skua, Tern, Wren?; 1 related, 0 hidden"})
+	apptest.Equal(t, "after a scan", append(listed(), w.met(w.Client)), []string{"Far Away2", "Our Tidelands2", "Great Skua, Tern, Wren?; 1 related, 0 hidden"})
 
 	w.Refused(http.StatusConflict, "would come back", "DELETE", lore, nil)
 	w.Refused(http.StatusConflict, "would come back", "DELETE", "entities/"+w.id("Wren"), nil)
@@ -222,7 +222,7 @@ func TestAUniverseIsMadeAndEditedByHand(t *testing.T) {
 	w.Act("DELETE", "entities/"+tern.ID.String(), nil)
 	w.Act("DELETE", w.at, nil)
 	w.Act("DELETE", "works/"+w.flow.String()+"/universe", nil)
-	apptest.Equal(t, "undone", []any{listed(), slices.Contains(w.Strings(`SELECT label FROM fictional_entities`), "Great Skua")}, []any{[]string{"Our Tidelands5"}, false})
+	apptest.Equal(t, "undone", []any{listed(), slices.Contains(w.Strings(`SELECT label FROM fictional_entities`), "Great Skua")}, []any{[]string{"Our Tidelands4"}, false})
 }
 
 func TestLoreNeverCrossesTheVaultsWall(t *testing.T) {
@@ -230,7 +230,7 @@ func TestLoreNeverCrossesTheVaultsWall(t *testing.T) {
 	w := newWorld(t)
 	before := w.Expect(200, "GET", "/api/v1/"+w.at, nil) + w.met(w.Client)
 	vault := apptest.RealTempDir(t)
-	w.Write(vault+"/Ebb.epub", apptest.Novel("Ada Marsh", "Ebb"))
+	w.Write(vault+"/Ebb.epub", apptest.Book(format.Facts{Title: "Ebb", Series: "Tides", Credits: apptest.By(format.Author, "Ada Marsh")}, nil))
 	w.Write(vault+"/Tides.lore.json", []byte(strings.NewReplacer("The Tidelands", "Secret", `"Wren"`, `"Secret"`).Replace(invented)))
 	w.Exec(`INSERT INTO vault_libraries VALUES (?, '')`, w.AddLibrary(vault, library.Books, "Vault"))
 	w.Scan()
