@@ -28,11 +28,7 @@ export function Overview({ world, adaptations }: { world: World; adaptations: Sc
       {faces.length > 0 && (
         <Section
           title="Who’s who"
-          aside={
-            <MoreLink {...placeLink(world.id, { part: 'who' })} resetScroll>
-              See all
-            </MoreLink>
-          }
+          aside={<MoreLink {...placeLink(world.id, { part: 'who' })}>See all</MoreLink>}
         >
           <EntityTiles universeId={world.id} entities={faces} />
         </Section>

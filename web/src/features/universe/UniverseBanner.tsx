@@ -1,6 +1,6 @@
 import type { UniverseDetail, Work } from '../../api/types'
 import { useSession } from '../../api/useSession'
-import { OutsideLink, SmallPrint } from '../../catalog/Attribution'
+import { SmallPrint } from '../../catalog/Attribution'
 import { Banner, BannerActions, BannerFacts, BannerHeading } from '../../catalog/Banner'
 import { BannerFan } from '../../catalog/BannerFan'
 import { Description } from '../../catalog/Description'
@@ -8,7 +8,6 @@ import { StartButton } from '../../catalog/StartButton'
 import { countOf, isUnderway, titleAndFormat } from '../../catalog/words'
 import { joinFacts } from '../../ui/format'
 import { UniverseMenu } from './editing/UniverseMenu'
-import { sourceNames } from './words'
 
 export function UniverseBanner({ universe, works }: { universe: UniverseDetail; works: Work[] }) {
   const { mayCurate } = useSession()
@@ -27,9 +26,6 @@ export function UniverseBanner({ universe, works }: { universe: UniverseDetail; 
       <BannerHeading eyebrow="Universe" title={universe.title} />
       <BannerFacts>{joinFacts(...owned)}</BannerFacts>
       {universe.description && <Description text={universe.description} />}
-      <SmallPrint>
-        <OutsideLink url={universe.page_url}>{sourceNames[universe.source]}</OutsideLink>
-      </SmallPrint>
       <BannerActions>
         {upNext && <StartButton work={upNext} />}
         {mayCurate && <UniverseMenu universe={universe} />}

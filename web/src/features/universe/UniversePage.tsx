@@ -1,9 +1,10 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link, useParams } from '@tanstack/react-router'
-import { useMemo } from 'react'
+import { useEffect, useMemo, useRef } from 'react'
 import { hasStatus } from '../../api/errors'
 import type { UniverseDetail } from '../../api/types'
 import { useSession } from '../../api/useSession'
+import { OutsideLink, SmallPrint } from '../../catalog/Attribution'
 import { Page } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
@@ -22,6 +23,7 @@ import { Timeline } from './Timeline'
 import styles from './Universe.module.css'
 import { UniverseBanner } from './UniverseBanner'
 import { WhosWho } from './WhosWho'
+import { sourceNames } from './words'
 import { placeLink, universeRoute, usePlace, worldOf } from './world'
 
 const parts = [
@@ -51,6 +53,7 @@ function Explorer({ universe }: { universe: UniverseDetail }) {
     () => titles.data && graph.data && worldOf(id, titles.data, graph.data),
     [id, titles.data, graph.data],
   )
+  const bar = useScrollOnChange(part)
   const error = titles.error ?? graph.error
   const retry = () => Promise.all([titles.refetch(), graph.refetch()])
   // The other parts show the entity in their own way.
@@ -61,7 +64,7 @@ function Explorer({ universe }: { universe: UniverseDetail }) {
       <UniverseBanner universe={universe} works={titles.data ?? []} />
       <Page>
         {mayCurate && universe.page_url && <RefreshNotice universeId={id} />}
-        <div className={styles.bar}>
+        <div ref={bar} className={styles.bar}>
           <Tabs label="Parts of this Universe">
             {parts.map((one) => (
               <Link
@@ -85,8 +88,23 @@ function Explorer({ universe }: { universe: UniverseDetail }) {
           {world && part === 'family' && <FamilyTree world={world} />}
           {world && part === 'path' && <PathPart world={world} />}
         </div>
+        <SmallPrint>
+          <OutsideLink url={universe.page_url}>{sourceNames[universe.source]}</OutsideLink>
+        </SmallPrint>
       </Page>
       {world && entity && showsCard && <EntityDialog world={world} entityId={entity} />}
     </>
   )
+}
+
+/** Brings a newly chosen part into view, since the banner above it can fill the screen. */
+function useScrollOnChange(part: string | undefined) {
+  const top = useRef<HTMLDivElement>(null)
+  const shown = useRef(part)
+  useEffect(() => {
+    const calm = matchMedia('(prefers-reduced-motion: reduce)').matches
+    if (shown.current !== part) top.current?.scrollIntoView({ behavior: calm ? 'instant' : 'smooth' })
+    shown.current = part
+  }, [part])
+  return top
 }

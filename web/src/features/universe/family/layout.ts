@@ -67,18 +67,20 @@ function households(row: Relative[], all: Relative[]): Relative[][] {
 
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length
 
+/** How far a member stands from the middle of their group. */
+const offset = (index: number, group: unknown[]) => (index - (group.length - 1) / 2) * pitch
+
 /** Sets each household as near its `anchors` as it can be without overlapping another. */
 function arrange(row: Relative[][], anchors: (one: Relative) => string[], across: Map<string, number>) {
   const placed = (ids: string[]) => ids.flatMap((id) => across.get(id) ?? [])
   const wishes = row.map((members) => {
-    const targets = placed(members.flatMap(anchors))
-    const own = placed(members.map((one) => one.entity_id))
-    const middle = targets.length > 0 ? mean(targets) : mean(own) || 0
-    // Of a couple, each stands on the side of their own anchors.
     const side = (one: Relative) => mean(placed(anchors(one)))
+    // Of a couple, each stands on the side of their own anchors.
     const [first, second] = members
     if (members.length === 2 && first && second && side(first) > side(second)) members.reverse()
-    return { members, middle }
+    const wanted = members.map((one, index) => side(one) - offset(index, members)).filter(Number.isFinite)
+    const present = placed(members.map((one) => one.entity_id))
+    return { members, middle: mean(wanted.length > 0 ? wanted : present) || 0 }
   })
   const blocks: typeof wishes = []
   for (let block of wishes.sort((a, b) => a.middle - b.middle)) {
@@ -94,7 +96,7 @@ function arrange(row: Relative[][], anchors: (one: Relative) => string[], across
   }
   for (const { members, middle } of blocks) {
     for (const [index, one] of members.entries()) {
-      across.set(one.entity_id, middle + (index - (members.length - 1) / 2) * pitch)
+      across.set(one.entity_id, middle + offset(index, members))
     }
   }
 }

@@ -8,7 +8,9 @@ import { labelFrom } from '../relationships'
 import styles from './Graph.module.css'
 import { lookIn, watchTheme } from './look'
 
-const padding = 28
+const padding = 20
+/** Any more, and a chain of a few would be pulled out of shape. */
+const mostStretch = 1.6
 const zoomStep = 1.35
 /** A graph of a few is not blown up to fill its frame. */
 const largestFit = 1.25
@@ -117,6 +119,15 @@ function spreadOut(graph: Core) {
   if (w > h !== graph.width() > graph.height()) {
     graph.nodes().positions((node) => ({ x: node.position('y'), y: node.position('x') }))
   }
+  const box = graph.nodes().boundingBox()
+  const wider = graph.width() / graph.height() / (box.w / box.h)
+  const stretch = (by: number) => Math.min(mostStretch, Math.max(1, by || 1))
+  graph
+    .nodes()
+    .positions((node) => ({
+      x: node.position('x') * stretch(wider),
+      y: node.position('y') * stretch(1 / wider),
+    }))
   fit(graph)
 }
 

@@ -22,6 +22,8 @@ export function lookIn(frame: HTMLElement): StylesheetJson {
   const [text, muted, accent, surface] = ['--text', '--text-muted', '--accent', '--surface'].map((token) =>
     colourOf(token),
   )
+  // A narrow frame shows the graph from further off, so its words are set larger.
+  const fontSize = frame.clientWidth < 500 ? 21 : 13
   const lettering = {
     'font-family': getComputedStyle(frame).fontFamily,
     'text-outline-color': surface,
@@ -36,13 +38,13 @@ export function lookIn(frame: HTMLElement): StylesheetJson {
         width: 'data(size)',
         height: 'data(size)',
         color: text,
-        'font-size': 13,
+        'font-size': fontSize,
         'font-weight': 500,
         'min-zoomed-font-size': 5,
         'text-valign': 'bottom',
         'text-margin-y': 5,
         'text-wrap': 'wrap',
-        'text-max-width': '110px',
+        'text-max-width': `${fontSize * 7.5}px`,
         'overlay-opacity': 0,
       },
     },
@@ -69,7 +71,7 @@ export function lookIn(frame: HTMLElement): StylesheetJson {
         label: 'data(label)',
         width: 2,
         color: text,
-        'font-size': 11,
+        'font-size': fontSize * 0.8,
         'line-color': accent,
         'line-opacity': 1,
         'text-rotation': 'autorotate',
