@@ -47,7 +47,7 @@ test('lookups are switched on, a review is settled, and an unmatched book is kep
   const openLibrary = page.getByRole('listitem', { name: 'Open Library' })
   await openLibrary.getByRole('button', { name: 'Test' }).click()
   await expect(openLibrary.getByRole('status')).toHaveText('Open Library answered.')
-  await expect(page.getByRole('link', { name: '1 Needs review' })).toBeVisible({ timeout: 15_000 })
+  await expect(page.getByRole('link', { name: '1 Needs review' })).toBeVisible()
   await expectAccessible(page)
 
   await page.getByRole('button', { name: /^Account/ }).click()
