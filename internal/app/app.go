@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
@@ -118,12 +119,13 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Described:       search.IndexWork,
 		PersonNamed:     search.IndexPerson,
 		CollectionNamed: search.IndexCollection,
-		Merging: func(tx *db.Tx, from, into db.ID) {
+		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
 				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
 			} {
 				merge(tx, from, into)
 			}
+			return placement.New(a.catalog, a.resolver).Inherit(tx, from, into)
 		},
 	})
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())

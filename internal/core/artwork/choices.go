@@ -1,6 +1,7 @@
 package artwork
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
@@ -10,8 +11,8 @@ import (
 // Add offers a known Work more pictures, and shows it by the best that it now has.
 func Add(tx *db.Tx, work *catalog.Entry, offers ...Offer) error {
 	choice, err := Choose(tx, work, nil, offers)
-	if err == nil {
-		catalog.SetArtwork(tx, work.ID, choice.Cover, choice.Backdrop)
+	if err == nil && catalog.SetArtwork(tx, work.ID, choice.Cover, choice.Backdrop) {
+		catalog.NoteChange(tx, work)
 	}
 	return err
 }
@@ -61,9 +62,18 @@ func Remove(tx *db.Tx, work *catalog.Entry, picture db.ID) error {
 	return Add(tx, work)
 }
 
-// HandOver gives one Work the uploaded pictures of another that it replaces.
-func HandOver(tx *db.Tx, from, into db.ID) {
-	tx.Exec(`UPDATE entity_assets SET entity_id = ?2, is_user_override = 0 WHERE entity_id = ?1 AND source = 'upload'`, from, into)
+// HandOver gives a Work the uploaded and the chosen pictures of another that it replaces. Its own choice stands.
+func HandOver(tx *db.Tx, from db.ID, into *catalog.Entry) error {
+	moved := tx.Exec(`
+		UPDATE entity_assets SET entity_id = ?2, is_user_override = is_user_override AND NOT EXISTS (
+			SELECT 1 FROM entity_assets own WHERE own.entity_id = ?2 AND own.asset_type = entity_assets.asset_type AND own.is_user_override)
+		WHERE entity_id = ?1 AND (source = 'upload' OR (source = 'provider' AND is_user_override))`, from, into.ID)
+	if moved == 0 {
+		return nil
+	}
+	// One that is only lost may return, and must not name a picture that it no longer has.
+	former, _, err := catalog.Get(tx, from)
+	return cmp.Or(err, Add(tx, &former), Add(tx, into))
 }
 
 // SetPortrait replaces a person's portrait with a provider's, under the credit that its licence asks for.

@@ -11,18 +11,18 @@ type Hooks struct {
 	PersonNamed     func(tx *db.Tx, searchKey int64, names ...string)
 	CollectionNamed func(tx *db.Tx, searchKey int64, names ...string)
 	// Merging is called when one Work takes the place of another.
-	Merging func(tx *db.Tx, from, into db.ID)
+	Merging func(tx *db.Tx, from, into db.ID) error
 }
 
 // Catalog writes the catalogue's tables.
 type Catalog struct{ hooks Hooks }
 
 // HandOver passes what people did with one Work to another that has taken its place.
-func (c *Catalog) HandOver(tx *db.Tx, from, into db.ID) {
+func (c *Catalog) HandOver(tx *db.Tx, from, into db.ID) error {
 	tx.Exec(`
 		UPDATE OR IGNORE collection_items SET work_id = ?2
 		WHERE work_id = ?1 AND collection_id IN (SELECT id FROM collections WHERE collection_type IN ('Playlist', 'Custom'))`, from, into)
-	c.hooks.Merging(tx, from, into)
+	return c.hooks.Merging(tx, from, into)
 }
 
 // New returns a Catalog that calls hooks.

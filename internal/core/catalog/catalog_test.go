@@ -24,7 +24,10 @@ func newRecords(t *testing.T) *records {
 	indexed := func(*db.Tx, int64, ...string) {}
 	r.catalog = New(Hooks{
 		Described: func(*db.Tx, Entry, Details) {}, PersonNamed: indexed, CollectionNamed: indexed,
-		Merging: func(_ *db.Tx, from, into db.ID) { r.merged = append(r.merged, [2]db.ID{from, into}) },
+		Merging: func(_ *db.Tx, from, into db.ID) error {
+			r.merged = append(r.merged, [2]db.ID{from, into})
+			return nil
+		},
 	})
 	r.Change(func(tx *db.Tx) error {
 		folders, err := library.Add(tx, []library.Addition{{Path: "/media", Kind: library.Movies}})

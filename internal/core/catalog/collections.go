@@ -51,8 +51,19 @@ func (c *Catalog) SaveUniverse(tx *db.Tx, qid, title string, works []db.ID) erro
 		VALUES (?1, 'Universe', ?2, ?3, ?4, ?5, ?5)
 		ON CONFLICT (universe_qid) DO UPDATE SET title = ?3, sort_title = ?4, updated_at = ?5
 		RETURNING id, search_key`, db.NewID(), qid, title, fold.SortKey(title), tx.Now).Scan(&id, &searchKey)
+	if err != nil {
+		return err
+	}
 	c.hooks.CollectionNamed(tx, searchKey, title)
-	tx.Exec(`DELETE FROM collection_items WHERE collection_id = ?`, id)
-	tx.Exec(`INSERT INTO collection_items SELECT ?, w.id, 0 FROM json_each(?) CROSS JOIN works w ON w.id = unhex(value)`, id, db.IDs(works))
+	const wanted = `(SELECT unhex(value) FROM json_each(?2))`
+	moved, err := db.Collect(tx.Query(selectEntry+`WHERE id IN (
+		SELECT work_id FROM collection_items WHERE collection_id = ?1 AND work_id NOT IN `+wanted+`
+		UNION SELECT * FROM (SELECT * FROM `+wanted+` EXCEPT SELECT work_id FROM collection_items WHERE collection_id = ?1))`, id, db.IDs(works)), (*Entry).fields)
+	for _, work := range moved {
+		if tx.Exec(`DELETE FROM collection_items WHERE work_id = ? AND +collection_id = ?`, work.ID, id) == 0 {
+			tx.Exec(`INSERT INTO collection_items VALUES (?, ?, 0)`, id, work.ID)
+		}
+		NoteChange(tx, &work)
+	}
 	return err
 }

@@ -161,9 +161,7 @@ func (c *Catalog) Update(tx *db.Tx, e *Entry, d Details) error {
 				edition_label = ?12, year = ?13, position = ?14, disc = ?15, ordinal_sort = ?16, rating_age = ?17,
 				updated_at = ?18, alternate_titles = ?19, wikidata_qid = ?20, series_names = ?21
 			WHERE id = ?1`, columns...)
-		if e.Ready {
-			announce(tx, itemUpdated, e)
-		}
+		NoteChange(tx, e)
 		return false
 	})
 }
@@ -204,9 +202,9 @@ func jsonOrNull[T any](list []T) any {
 	return db.JSON(list)
 }
 
-// SetArtwork names the pictures by which a known Work is shown.
-func SetArtwork(tx *db.Tx, work, cover, backdrop db.ID) {
-	tx.Exec(`
+// SetArtwork names the pictures by which a known Work is shown, and reports whether they are others than before.
+func SetArtwork(tx *db.Tx, work, cover, backdrop db.ID) bool {
+	return 0 < tx.Exec(`
 		UPDATE works SET artwork_id = ?2, backdrop_id = ?3
 		WHERE id = ?1 AND (artwork_id IS NOT ?2 OR backdrop_id IS NOT ?3)`, work, cover, backdrop)
 }

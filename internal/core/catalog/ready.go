@@ -64,7 +64,9 @@ func (c *Catalog) RemoveIfEmpty(tx *db.Tx, e *Entry, heir db.ID) (removed bool, 
 		return false, err
 	}
 	if !heir.IsZero() {
-		c.HandOver(tx, e.ID, heir)
+		if err := c.HandOver(tx, e.ID, heir); err != nil {
+			return false, err
+		}
 	}
 	people, err := uncredit(tx, e.ID)
 	if err != nil {
@@ -83,6 +85,13 @@ func (c *Catalog) RemoveIfEmpty(tx *db.Tx, e *Entry, heir db.ID) (removed bool, 
 		announce(tx, itemRemoved, e)
 	}
 	return true, nil
+}
+
+// NoteChange announces that a Work on the shelves looks different, though its details are the same.
+func NoteChange(tx *db.Tx, e *Entry) {
+	if e.Ready {
+		announce(tx, itemUpdated, e)
+	}
 }
 
 // announce adds to the event list. An album speaks for its tracks, and episodes for their season.

@@ -178,9 +178,7 @@ func moveToSeries(tx *db.Tx, e *Entry, series db.ID) {
 	var ordinal float64
 	_ = tx.Query(`UPDATE works SET collection_id = ? WHERE id = ? RETURNING ordinal_sort`, series, e.ID).Scan(&ordinal) // a failure sticks to tx
 	shelve(tx, e, former, ordinal)
-	if e.Ready {
-		announce(tx, itemUpdated, e)
-	}
+	NoteChange(tx, e)
 }
 
 // LockSeries puts a Work on a shelf, or on none, where nothing automatic moves it.

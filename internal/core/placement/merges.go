@@ -33,7 +33,7 @@ func (k *Keeper) Merge(tx *db.Tx, from, into *catalog.Entry) error {
 }
 
 func (k *Keeper) merge(tx *db.Tx, from, into *catalog.Entry) error {
-	if err := k.inherit(tx, from, into); err != nil {
+	if err := k.yield(tx, from, into); err != nil {
 		return err
 	}
 	parts, err := catalog.Children(tx, from.ID)
@@ -55,32 +55,59 @@ func (k *Keeper) merge(tx *db.Tx, from, into *catalog.Entry) error {
 		}
 	}
 	catalog.GiveFiles(tx, from, into.ID)
-	artwork.HandOver(tx, from.ID, into.ID)
-	if _, err := k.catalog.RemoveIfEmpty(tx, from, into.ID); err != nil {
-		return err
-	}
-	return artwork.Add(tx, into)
+	_, err = k.catalog.RemoveIfEmpty(tx, from, into.ID)
+	return err
 }
 
-// inherit carries over what must not be lost with from: a person's edits, and a rating that keeps it from a child.
-func (k *Keeper) inherit(tx *db.Tx, from, into *catalog.Entry) error {
-	theirs, err := metadata.Stored(tx, from.ID)
-	if err != nil {
-		return err
-	}
-	ours, err := metadata.Stored(tx, into.ID)
-	if err != nil {
-		return err
-	}
-	var kept metadata.Statement
-	own := append(numbering(from.Type), metadata.Title, metadata.SortTitle, metadata.ContentRating)
-	for _, value := range theirs {
-		edited := value.Source == metadata.Person && ours.Of(value.Field).Source != metadata.Person && !slices.Contains(own, value.Field)
-		if edited || (value.Field == metadata.ContentRating && from.RatingAge > into.RatingAge) {
-			kept.Claims = append(kept.Claims, metadata.Lock(value.Field, value.Values...)...)
+// yield has from give up its own name and place, and keeps from a child what its rating did.
+func (k *Keeper) yield(tx *db.Tx, from, into *catalog.Entry) error {
+	if from.RatingAge > into.RatingAge {
+		theirs, err := metadata.Stored(tx, from.ID)
+		if rating := theirs.All(metadata.ContentRating); err == nil && rating != nil {
+			err = k.resolver.Hear(tx, into, metadata.Statement{Claims: metadata.Lock(metadata.ContentRating, rating...)})
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return k.resolver.Hear(tx, into, kept)
+	catalog.UnlockSeries(tx, from)
+	return k.resolver.Hear(tx, from, metadata.Statement{Claims: metadata.Unlock(metadata.Title, metadata.SortTitle, metadata.ContentRating)})
+}
+
+// Inherit gives a Work the edits, the chosen Series and the chosen pictures of one
+// whose place it takes, wherever it has none of its own.
+func (k *Keeper) Inherit(tx *db.Tx, fromID, intoID db.ID) error {
+	from, _, err := catalog.Get(tx, fromID)
+	into, _, failure := catalog.Get(tx, intoID)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
+	}
+	theirs, err := metadata.Claims(tx, fromID)
+	ours, failure := metadata.Claims(tx, intoID)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
+	}
+	placed := from.SeriesLocked && !into.SeriesLocked && from.Type == into.Type
+	var own []metadata.Field
+	if !placed {
+		own = numbering(from.Type)
+	}
+	// One that was split off, and is going back, was named to tell it from the other.
+	if from.MatchKey == catalog.PlacedKey(from.ID) {
+		own = append(own, metadata.Title, metadata.SortTitle)
+	}
+	theirs = slices.DeleteFunc(theirs, func(claim metadata.Claim) bool {
+		return !claim.Locked || slices.Contains(own, claim.Field) ||
+			slices.ContainsFunc(ours, func(other metadata.Claim) bool { return other.Locked && other.Field == claim.Field })
+	})
+	slices.SortStableFunc(theirs, func(a, b metadata.Claim) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
+	if placed {
+		catalog.LockSeries(tx, &into, from.SeriesID)
+	}
+	if placed || len(theirs) > 0 {
+		err = k.resolver.Move(tx, &into, metadata.Statement{Claims: theirs})
+	}
+	return cmp.Or(err, artwork.HandOver(tx, fromID, &into))
 }
 
 // Split makes a Work of its own from one edition of another, and returns it.

@@ -120,7 +120,7 @@ func (k *Keeper) NewAlbum(tx *db.Tx, song *catalog.Entry, title string) (catalog
 	if err != nil {
 		return album, err
 	}
-	err = k.resolver.Create(tx, &album, nil, catalog.Debut{}, metadata.Statement{Claims: metadata.Lock(metadata.Title, title)},
+	err = k.resolver.Create(tx, &album, nil, catalog.Debut{}, named(metadata.Title, title),
 		named(metadata.Field(format.AlbumArtist), values.One(metadata.Field(format.Artist))))
 	return album, cmp.Or(err, artwork.Add(tx, &album))
 }

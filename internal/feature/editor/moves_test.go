@@ -2,6 +2,7 @@ package editor_test
 
 import (
 	"fmt"
+	"image/color"
 	"net/http"
 	"slices"
 	"strings"
@@ -156,7 +157,8 @@ func TestSplittingTwoFilmsOfOneName(t *testing.T) {
 	a.Scan()
 	weir := a.Find("movie", "Weir")
 	apart := apptest.Ask[shelf.Work](a.Client, 201, "POST", route(weir.ID, "split"), body{"edition_id": weir.Editions[1].ID})
-	holds(t, a, "split", "Weir, Weir")
+	a.Edit(apart.ID, "title", "Weir Again")
+	holds(t, a, "split", "Weir, Weir Again")
 	handBack(a, apart.ID)
 	holds(t, a, "handed back", "Weir/2")
 }
@@ -190,4 +192,24 @@ func TestMergingShowsAlbumsAndAudiobooks(t *testing.T) {
 	handBack(a, survivors...)
 	holds(t, a, "handed back", scanned)
 	apptest.Equal(t, "pinned files", slices.Compact(a.Strings(`SELECT placement_locked FROM media_assets`)), []string{"0"})
+}
+
+func TestEditsPassToTheCopyThatReplacesAnAlbum(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	song := apptest.Song("Herons", "Tides", 1, "Ebb")
+	a.Write("Music/Tides/1.mp3", apptest.MP3(song))
+	a.Scan()
+	album, track := a.Find("album", "Tides").ID, a.Find("track", "Ebb").ID
+	a.Edit(album, "title", "Our Tides")
+	a.Edit(track, "title", "Low Water")
+	a.Act("PUT", route(album, "placement"), body{"series": "Seas", "position": 2})
+	a.Act("POST", route(album, "artwork"), apptest.Picture(color.Black))
+	cover := a.Detail(album).ArtworkID
+	a.Write("Music/Tides [FLAC]/1.flac", apptest.FLAC(song))
+	a.Scan()
+	a.Delete("Music/Tides")
+	a.Scan()
+	holds(t, a, "replaced", "Our Tides#2@Seas(Low Water#1)")
+	apptest.Equal(t, "its cover", a.Find("album", "Our Tides").ArtworkID, cover)
 }

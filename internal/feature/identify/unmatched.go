@@ -72,7 +72,9 @@ type Attention struct {
 func getAttention(ctx context.Context, call *access.Call, _ *struct{}) (a Attention, err error) {
 	err = call.WithUnmatched().Read(ctx).Query(`
 		SELECT (SELECT count(*) FROM review_queue), (SELECT count(*) FROM works WHERE id IN (`+shelf.UnmatchedWorks+`)),
-			count(*) FILTER (WHERE next_retry_at <= ? AND last_error IS NULL), count(last_error), count(*) FILTER (WHERE outcome = 'matched')
+			count(*) FILTER (WHERE next_retry_at <= ? AND last_error IS NULL
+				AND coalesce(folder_id, '') NOT IN (SELECT source_id FROM main.folder_first_checks WHERE state = 'paused')),
+			count(last_error), count(*) FILTER (WHERE outcome = 'matched')
 		FROM identity_jobs`, time.Now()).Scan(&a.Reviews, &a.Unmatched, &a.Waiting, &a.Failing, &a.Matched)
 	return a, err
 }

@@ -78,15 +78,17 @@ func (r *run) passToReplacement(tx *db.Tx, id db.ID) error {
 	if err != nil || len(variants) != 1 {
 		return err
 	}
-	r.catalog.HandOver(tx, gone.ID, variants[0].ID)
+	if err := r.catalog.HandOver(tx, gone.ID, variants[0].ID); err != nil {
+		return err
+	}
 	tracks, err := catalog.Children(tx, gone.ID)
 	for _, track := range tracks {
 		heir, found, err := catalog.Find(tx, gone.LibraryID, variants[0].ID, track.MatchKey)
+		if found {
+			err = r.catalog.HandOver(tx, track.ID, heir.ID)
+		}
 		if err != nil {
 			return err
-		}
-		if found {
-			r.catalog.HandOver(tx, track.ID, heir.ID)
 		}
 	}
 	return err
@@ -101,8 +103,7 @@ func (r *run) passToBetterCopy(tx *db.Tx, track, album catalog.Entry) error {
 			return err
 		}
 		if heir.Ready && fold.Key(heir.Title) == fold.Key(track.Title) {
-			r.catalog.HandOver(tx, track.ID, heir.ID)
-			break
+			return r.catalog.HandOver(tx, track.ID, heir.ID)
 		}
 	}
 	return err
