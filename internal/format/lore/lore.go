@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/charset"
 )
 
 const (
@@ -95,7 +96,7 @@ func Read(contents []byte) (File, error) {
 	if len(contents) > maxBytes {
 		return File{}, format.OverLimit("a lore file may hold %d MB", maxBytes>>20)
 	}
-	contents = bytes.TrimPrefix(contents, []byte("\uFEFF"))
+	contents = []byte(charset.Decode(contents))
 	decoder := json.NewDecoder(bytes.NewReader(contents))
 	decoder.DisallowUnknownFields()
 	var file File

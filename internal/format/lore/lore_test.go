@@ -19,7 +19,7 @@ const invented = `{
 ]}`
 
 func TestRead(t *testing.T) {
-	for _, contents := range []string{invented, "\uFEFF" + strings.ReplaceAll(invented, "\n", "\r\n") + "\r\n"} {
+	for _, contents := range []string{invented, "\uFEFF" + strings.ReplaceAll(invented, "\n", "\r\n") + "\r\n", "\xff\xfe" + strings.Join(strings.Split(invented, ""), "\x00") + "\x00"} {
 		file, err := Read([]byte(contents))
 		testenv.Must(t, err)
 		testenv.Equal(t, "the file", []any{file.Universe.Name, file.Titles[1].WholeSeries(), *file.Entities[0].Appears[0].Percent}, []any{"The Tidelands", true, 40.0})
