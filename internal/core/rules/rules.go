@@ -55,7 +55,7 @@ type RuleField struct {
 	Name      string       `json:"name"`
 	Label     string       `json:"label"`
 	Kind      Kind         `json:"kind" enum:"text,choice,number,date,flag"`
-	Operators []Operator   `json:"operators"`
+	Operators []Operator   `json:"operators" enum:"eq,neq,known,unknown,in,contains,all,gt,gte,lt,lte,between,within"`
 	Choices   []RuleChoice `json:"choices,omitempty"`
 
 	values string

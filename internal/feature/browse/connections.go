@@ -27,8 +27,17 @@ type Source struct {
 	URL  string `json:"url,omitempty" doc:"Its page about this."`
 }
 
-func (d *WorkDetail) connect(read db.Reader) (err error) {
+func (d *WorkDetail) connect(read db.Reader, curates bool) (err error) {
 	if d.Universe, err = shelf.UniverseOf(read, d.top()); err != nil {
+		return err
+	}
+	refused, err := db.Column[db.ID](read.Query(`
+		SELECT other_work_id FROM main.work_links WHERE work_id = ?1 AND link_type = 'none' AND ?2
+		UNION SELECT work_id FROM main.work_links WHERE other_work_id = ?1 AND link_type = 'none' AND ?2`, d.ID, curates))
+	if err == nil {
+		d.Unrelated, err = shelf.Works(read, refused)
+	}
+	if err != nil {
 		return err
 	}
 	d.Links, err = db.Collect(read.Query(`

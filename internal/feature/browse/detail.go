@@ -32,6 +32,7 @@ type WorkDetail struct {
 	DescriptionSource *Source         `json:"description_source,omitempty" doc:"If the description is a provider's."`
 	Universe          *shelf.Universe `json:"universe,omitempty"`
 	Links             []Link          `json:"links"`
+	Unrelated         []shelf.Work    `json:"unrelated" doc:"For curators: the titles that someone has said are not linked to it."`
 	shelf.Contents
 	Resume *shelf.Work `json:"resume,omitempty" doc:"In a show, season or album, the part to carry on with."`
 	Next   *shelf.Work `json:"next,omitempty" doc:"The next episode, or the next title of its Series."`
@@ -60,7 +61,7 @@ func (b browser) getWork(ctx context.Context, call *access.Call, in *access.ByID
 		return d, err
 	}
 	d.describe(values)
-	if err := cmp.Or(d.credit(read, values, b.providerNames), d.connect(call.Read(ctx))); err != nil {
+	if err := cmp.Or(d.credit(read, values, b.providerNames), d.connect(call.Read(ctx), call.Curates())); err != nil {
 		return d, err
 	}
 	d.Credits, err = db.Collect(read.Query(`

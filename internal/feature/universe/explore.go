@@ -24,10 +24,11 @@ func listUniverses(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 // UniverseDetail is a Universe's page. Its titles are a list of works, by universe.
 type UniverseDetail struct { //nolint:revive // its name in the API
 	shelf.Universe
-	Description string       `json:"description"`
-	Source      string       `json:"source" enum:"wikidata,lore,person"`
-	PageURL     string       `json:"page_url,omitempty"`
-	Adaptations []Adaptation `json:"adaptations"`
+	Description string        `json:"description"`
+	Source      string        `json:"source" enum:"wikidata,lore,person"`
+	PageURL     string        `json:"page_url,omitempty"`
+	Adaptations []Adaptation  `json:"adaptations"`
+	Words       UniverseWords `json:"words" doc:"What people have called it. One that is empty follows its source."`
 
 	qid string
 }
@@ -45,9 +46,10 @@ func find(read db.Reader, id db.ID) (d UniverseDetail, err error) {
 	}
 	var source story.Source
 	err = read.Query(`
-		SELECT r.qid, coalesce(o.description, r.description), r.source_provider
+		SELECT r.qid, coalesce(o.description, r.description), r.source_provider,
+			iif(r.source_provider = 'person', r.label, o.label), iif(r.source_provider = 'person', r.description, o.description)
 		FROM collections c JOIN main.narrative_roots r ON r.qid = c.universe_qid LEFT JOIN main.narrative_root_user_overrides o USING (qid)
-		WHERE c.id = ?`, id).Scan(&d.qid, &d.Description, &source)
+		WHERE c.id = ?`, id).Scan(&d.qid, &d.Description, &source, &d.Words.Title, &d.Words.Description)
 	if d.Universe, d.Source = found[0], source.Sort(); wikidata.IsQID(d.qid) {
 		d.PageURL = wikidata.PageURL(d.qid)
 	}
@@ -97,7 +99,12 @@ func worksIn(read db.Reader, universe db.ID) ([]db.ID, error) {
 	return db.Column[db.ID](read.Query(`SELECT work_id FROM collection_items WHERE collection_id = ?`, universe))
 }
 
-func getGraph(ctx context.Context, call *access.Call, in *access.ByID) (Graph, error) {
+type graphRequest struct {
+	ID       db.ID `path:"id"`
+	Spoilers bool  `query:"spoilers" doc:"Go past your boundary, this once."`
+}
+
+func getGraph(ctx context.Context, call *access.Call, in *graphRequest) (Graph, error) {
 	read := call.Read(ctx)
 	if _, err := find(read, in.ID); err != nil {
 		return Graph{}, err
@@ -106,12 +113,12 @@ func getGraph(ctx context.Context, call *access.Call, in *access.ByID) (Graph, e
 	if err != nil {
 		return Graph{}, err
 	}
-	return graphOf(read, works)
+	return graphOf(read, works, in.Spoilers)
 }
 
 // graphWith is getGraph, which must hold these entities. One that has not been reached is as absent as any other.
 func graphWith(ctx context.Context, call *access.Call, universe db.ID, entities ...db.ID) (Graph, error) {
-	g, err := getGraph(ctx, call, &access.ByID{ID: universe})
+	g, err := getGraph(ctx, call, &graphRequest{ID: universe})
 	for _, id := range entities {
 		if !slices.ContainsFunc(g.Entities, func(e Entity) bool { return e.ID == id }) {
 			return g, cmp.Or(err, problem.ErrNotFound)
@@ -152,31 +159,54 @@ type Characters struct {
 	Items []Entity `json:"items"`
 }
 
-func (g Graph) characters(keep func(Appearance) bool) Characters {
+func (g Graph) characters(keep func(*Appearance) bool) Characters {
 	found := Characters{[]Entity{}}
 	for _, e := range g.Entities {
-		if e.Appearances = slices.DeleteFunc(e.Appearances, func(a Appearance) bool { return !keep(a) }); len(e.Appearances) > 0 && e.Type == "character" {
+		var kept []Appearance
+		for _, a := range e.Appearances {
+			if keep(&a) {
+				kept = append(kept, a)
+			}
+		}
+		if e.Appearances = kept; len(kept) > 0 && e.Type == "character" {
 			found.Items = append(found.Items, e)
 		}
 	}
 	return found
 }
 
+// graphAround takes in the rest of the Works' Universes, since whoever was met in another title has been met.
+// It also returns the Universe of each Work that has one.
+func graphAround(read db.Reader, works []db.ID) (g Graph, universeOf map[db.ID]*db.ID, err error) {
+	ids, err := db.Column[db.ID](read.Query(`
+		SELECT DISTINCT c.id FROM json_each(?) wanted CROSS JOIN collection_items i ON i.work_id = unhex(wanted.value)
+		CROSS JOIN main.collections c ON c.id = i.collection_id AND +c.collection_type = 'Universe'`, db.IDs(works)))
+	universes, failure := shelf.Universes(read, ids)
+	if err = cmp.Or(err, failure); err != nil {
+		return g, nil, err
+	}
+	universeOf = map[db.ID]*db.ID{}
+	for _, u := range universes {
+		members, err := worksIn(read, u.ID)
+		if err != nil {
+			return g, nil, err
+		}
+		for _, work := range members {
+			universeOf[work] = &u.ID
+		}
+		works = append(works, members...)
+	}
+	slices.SortFunc(works, db.ID.Compare)
+	g, err = graphOf(read, slices.Compact(works), false)
+	return g, universeOf, err
+}
+
 func listCharacters(ctx context.Context, call *access.Call, in *access.ByID) (Characters, error) {
-	read := call.Read(ctx)
 	if _, err := shelf.Get(call.WithUnmatched().Read(ctx), in.ID); err != nil {
 		return Characters{}, err
 	}
-	// What was met in another title of its Universe has been met.
-	works, err := db.Column[db.ID](read.Query(`
-		SELECT ?1 UNION SELECT other.work_id FROM collection_items i
-		CROSS JOIN main.collections c ON c.id = i.collection_id AND +c.collection_type = 'Universe'
-		CROSS JOIN collection_items other ON other.collection_id = c.id WHERE i.work_id = ?1`, in.ID))
-	if err != nil {
-		return Characters{}, err
-	}
-	g, err := graphOf(read, works)
-	return g.characters(func(a Appearance) bool { return a.WorkID == in.ID }), err
+	g, _, err := graphAround(call.Read(ctx), []db.ID{in.ID})
+	return g.characters(func(a *Appearance) bool { return a.WorkID == in.ID }), err
 }
 
 func listPartsPlayed(ctx context.Context, call *access.Call, in *access.ByID) (Characters, error) {
@@ -188,8 +218,9 @@ func listPartsPlayed(ctx context.Context, call *access.Call, in *access.ByID) (C
 	if err != nil {
 		return Characters{}, err
 	}
-	g, err := graphOf(read, works)
-	return g.characters(func(a Appearance) bool {
+	g, universeOf, err := graphAround(read, works)
+	return g.characters(func(a *Appearance) bool {
+		a.UniverseID = universeOf[a.WorkID]
 		return slices.ContainsFunc(a.Performers, func(p Performer) bool { return p.PersonID != nil && *p.PersonID == in.ID })
 	}), err
 }

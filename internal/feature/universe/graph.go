@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
@@ -37,11 +38,12 @@ type Entity struct {
 
 // Appearance is an entity's part in one owned title.
 type Appearance struct {
-	WorkID     db.ID       `json:"work_id"`
-	Title      string      `json:"title"`
-	WorkType   string      `json:"work_type"`
-	Role       string      `json:"role,omitempty"`
-	Performers []Performer `json:"performers"`
+	WorkID     db.ID        `json:"work_id"`
+	Title      string       `json:"title"`
+	WorkType   catalog.Type `json:"work_type"`
+	UniverseID *db.ID       `json:"universe_id,omitempty" doc:"Given among the parts that a person has played."`
+	Role       string       `json:"role,omitempty"`
+	Performers []Performer  `json:"performers"`
 }
 
 // Performer is someone who plays a character.
@@ -65,9 +67,9 @@ type Relationship struct {
 
 // telling is a visible Work as one of the stories that it tells.
 type telling struct {
-	work            db.ID
-	title, workType string
-	qid             string
+	work       db.ID
+	title, qid string
+	workType   catalog.Type
 }
 
 // survey gathers a Graph.
@@ -80,12 +82,12 @@ type survey struct {
 	performers map[[2]string][]Performer
 }
 
-// graphOf returns what the caller may be told of those in some top-level Works.
-func graphOf(read db.Reader, works []db.ID) (g Graph, err error) {
+// graphOf returns what the caller may be told of those in some top-level Works, or has asked to be told regardless.
+func graphOf(read db.Reader, works []db.ID, regardless bool) (g Graph, err error) {
 	if g.Boundary, err = story.BoundaryOf(read); err != nil {
 		return g, err
 	}
-	s := &survey{read: read, everything: g.Boundary == story.Everything, tellers: map[string][]telling{}, performers: map[[2]string][]Performer{}}
+	s := &survey{read: read, everything: regardless || g.Boundary == story.Everything, tellers: map[string][]telling{}, performers: map[[2]string][]Performer{}}
 	told, err := db.Collect(read.Query(`
 		SELECT w.id, w.title, w.work_type, told.value FROM json_each(?) wanted CROSS JOIN works w ON w.id = unhex(wanted.value)
 		CROSS JOIN json_each((

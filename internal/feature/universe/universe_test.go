@@ -79,8 +79,12 @@ func TestALoreFileMakesAUniverseWithoutANetwork(t *testing.T) {
 	apptest.Equal(t, "the Universe", []any{d.Title, d.Source, d.WorkCount, len(d.Types), len(d.Adaptations), len(d.Adaptations[0].Originals), d.Adaptations[0].Adapted[0].ID},
 		[]any{"The Tidelands", "lore", 4, 3, 1, 2, w.film})
 	apptest.Equal(t, "in search", apptest.Get[struct{ Universes []shelf.Universe }](w.Client, "search?q=tidel").Universes[0].ID, d.ID)
+	w.Report(w.heard, body{"percent": 1})
 	played := apptest.Get[universe.Characters](w.Client, "people/"+w.Detail(w.film).Credits[0].PersonID.String()+"/characters").Items
-	apptest.Equal(t, "who played whom", []any{played[0].Name, played[0].Appearances[0].Performers[0].Era}, []any{"Wren", "young"})
+	apptest.Equal(t, "who played whom", []any{played[0].Name, played[0].Appearances[0].Performers[0].Era, played[0].NameOnly, *played[0].Appearances[0].UniverseID},
+		[]any{"Wren", "young", false, d.ID})
+	w.Report(w.heard, body{"finished": false})
+	apptest.Equal(t, "past the boundary, when asked", len(apptest.Get[universe.Graph](w.Client, w.at+"/graph?spoilers=true").Entities), 9)
 
 	wren := w.id("Wren")
 	w.Write("Books/Tides.lore.json", []byte(invented[:200]))
@@ -179,6 +183,7 @@ func TestEbooksAndAudiobooksAreLinkedByTheirTagsUnlessAPersonSaysNot(t *testing.
 	}
 	say(ebb.Links[0].Work.ID, ebb.ID, "none")
 	say(weir, a.Find("audiobook", "Weir").ID, "adaptation")
+	apptest.Equal(t, "marked as unrelated", []int{len(a.Detail(ebb.ID).Unrelated), len(a.Member("Kit").Detail(ebb.ID).Unrelated)}, []int{1, 0})
 	apptest.Equal(t, "corrected", links(), []string{byTags[1], "Weir adaptation person"})
 	apptest.Equal(t, "from the other side", a.Find("audiobook", "Weir").Links[0].Type, "original")
 	say(ebb.ID, ebb.Links[0].Work.ID, "automatic")
