@@ -8,10 +8,11 @@ import { allPages } from '../../api/queries'
 import type { Collection } from '../../api/types'
 import { SmallPrint } from '../../catalog/Attribution'
 import { BannerActions } from '../../catalog/Banner'
-import { DeleteDialog } from '../../catalog/DeleteDialog'
 import { TitleListDialog } from '../../catalog/TitleList'
 import { describeRule } from '../../rules/words'
 import { Button, IconButton } from '../../ui/Button'
+import { Confirm } from '../../ui/Confirm'
+import { Remark } from '../../ui/Entries'
 import { CollectionDialog } from './CollectionDialog'
 import { changeCollection, fetchItems, fieldsQuery } from './queries'
 
@@ -56,9 +57,9 @@ export function CollectionActions({ collection }: { collection: Collection }) {
         />
       )}
       {task === 'delete' && (
-        <DeleteDialog name={title} action="Delete Collection" remove={remove} onClose={close}>
-          The Collection goes for good, for everyone. Its titles stay in the library.
-        </DeleteDialog>
+        <Confirm title={`Delete ${title}?`} action="Delete Collection" send={remove} onClose={close}>
+          <Remark>The Collection goes for good, for everyone. Its titles stay in the library.</Remark>
+        </Confirm>
       )}
     </>
   )

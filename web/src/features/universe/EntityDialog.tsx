@@ -2,8 +2,8 @@ import { Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { useSession } from '../../api/useSession'
-import { DeleteDialog } from '../../catalog/DeleteDialog'
 import { Button } from '../../ui/Button'
+import { Confirm } from '../../ui/Confirm'
 import { Dialog } from '../../ui/Dialog'
 import { Remark } from '../../ui/Entries'
 import { EntityCard } from './EntityCard'
@@ -30,9 +30,11 @@ export function EntityDialog({ world, entityId: id }: { world: World; entityId: 
   if (task === 'delete') {
     const remove = () => unwrap(api.DELETE('/api/v1/entities/{id}', { params: { path: { id } } })).then(close)
     return (
-      <DeleteDialog name={entity.name} action="Delete" remove={remove} onClose={endTask}>
-        The description, appearances and relationships go for good, for everyone. No title is touched.
-      </DeleteDialog>
+      <Confirm title={`Delete ${entity.name}?`} action="Delete" send={remove} onClose={endTask}>
+        <Remark>
+          The description, appearances and relationships go for good, for everyone. No title is touched.
+        </Remark>
+      </Confirm>
     )
   }
   const actions = mayCurate && (

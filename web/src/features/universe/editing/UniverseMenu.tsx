@@ -5,10 +5,11 @@ import { useState } from 'react'
 import { api, unwrap } from '../../../api/client'
 import type { Schemas, UniverseDetail } from '../../../api/types'
 import { useChange } from '../../../api/useChange'
-import { DeleteDialog } from '../../../catalog/DeleteDialog'
 import { TitleListDialog } from '../../../catalog/TitleList'
 import { IconButton } from '../../../ui/Button'
+import { Confirm } from '../../../ui/Confirm'
 import { Dialog } from '../../../ui/Dialog'
+import { Remark } from '../../../ui/Entries'
 import { Field } from '../../../ui/Field'
 import { Form } from '../../../ui/Form'
 import { Menu, MenuItem } from '../../../ui/Menu'
@@ -53,9 +54,9 @@ export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
         />
       )}
       {task === 'delete' && (
-        <DeleteDialog name={title} action="Delete Universe" remove={remove} onClose={close}>
-          The Universe goes for good, for everyone. Its titles stay in the library.
-        </DeleteDialog>
+        <Confirm title={`Delete ${title}?`} action="Delete Universe" send={remove} onClose={close}>
+          <Remark>The Universe goes for good, for everyone. Its titles stay in the library.</Remark>
+        </Confirm>
       )}
     </>
   )

@@ -122,12 +122,10 @@ function spreadOut(graph: Core) {
   const box = graph.nodes().boundingBox()
   const wider = graph.width() / graph.height() / (box.w / box.h)
   const stretch = (by: number) => Math.min(mostStretch, Math.max(1, by || 1))
-  graph
-    .nodes()
-    .positions((node) => ({
-      x: node.position('x') * stretch(wider),
-      y: node.position('y') * stretch(1 / wider),
-    }))
+  graph.nodes().positions((node) => ({
+    x: node.position('x') * stretch(wider),
+    y: node.position('y') * stretch(1 / wider),
+  }))
   fit(graph)
 }
 
