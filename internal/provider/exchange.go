@@ -42,6 +42,14 @@ func (lines Lines) To(id string) *Line {
 	return nil
 }
 
+// Fresh returns Lines that ask again rather than use what they have kept.
+func (lines Lines) Fresh() (fresh Lines) {
+	for _, line := range lines {
+		fresh = append(fresh, line.Fresh())
+	}
+	return fresh
+}
+
 // Open returns a Line to each service that is on and has any key that it needs.
 // While lookups are off there are none.
 func (e *Exchange) Open(ctx context.Context) (Lines, error) {

@@ -65,6 +65,9 @@ type Failure struct {
 
 func (f *Failure) Error() string { return f.Service + " " + f.Cause }
 
+// Throttled reports whether the service is well, and has only asked for fewer requests.
+func (f *Failure) Throttled() bool { return f.throttled }
+
 // Nonsense is for a client to return when a reply is not of the shape that it should be.
 func Nonsense(what string, args ...any) error {
 	return &Failure{Cause: "sent a reply that makes no sense (" + fmt.Sprintf(what, args...) + ")"}

@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"time"
+
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
@@ -84,8 +86,8 @@ func (c *Catalog) DescribePerson(tx *db.Tx, person db.ID, b Biography) error {
 }
 
 // NoteLookedFor records that someone was looked for, and nothing new was found.
-func NoteLookedFor(tx *db.Tx, person db.ID) {
-	tx.Exec(`UPDATE persons SET last_enriched_at = ? WHERE id = ?`, tx.Now, person)
+func NoteLookedFor(tx *db.Tx, person db.ID, at time.Time) {
+	tx.Exec(`UPDATE persons SET last_enriched_at = ? WHERE id = ?`, at, person)
 }
 
 // SetPortrait names the picture by which a person is shown. Zero is none.

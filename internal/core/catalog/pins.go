@@ -24,7 +24,6 @@ func Unpin(tx *db.Tx, work db.ID) ([]KnownFile, error) {
 	for _, file := range files {
 		tx.Exec(`UPDATE media_assets SET placement_locked = 0 WHERE id = ?`, file.ID)
 	}
-	tx.Exec(`DELETE FROM merged_work_keys WHERE work_id = ?`, work)
 	return files, cmp.Or(err, failure)
 }
 
@@ -37,9 +36,33 @@ func GiveFiles(tx *db.Tx, from *Entry, into db.ID) {
 		WHERE work_id = ?1`, from.ID, into)
 	tx.Exec(`UPDATE OR REPLACE media_asset_coverage SET work_id = ?2 WHERE work_id = ?1`, from.ID, into)
 	tx.Exec(`UPDATE merged_work_keys SET work_id = ?2 WHERE work_id = ?1`, from.ID, into)
+}
+
+// Edits is the values of a Work's locked fields.
+type Edits map[string][]string
+
+// NoteMerged has the later files of a top-level Work follow it into another,
+// and keeps its edits for the day on which it is handed back.
+func NoteMerged(tx *db.Tx, from *Entry, into db.ID, edits, lent Edits) {
 	if from.ParentID.IsZero() {
-		tx.Exec(`INSERT OR REPLACE INTO merged_work_keys VALUES (?, ?, ?)`, from.LibraryID, from.MatchKey, into)
+		tx.Exec(`INSERT OR REPLACE INTO merged_work_keys VALUES (?, ?, ?, ?, ?)`, from.LibraryID, from.MatchKey, into, db.JSON(edits), db.JSON(lent))
 	}
+}
+
+// Unmerge lets the titles that were merged into a Work be made again, and returns what each had lent it.
+func Unmerge(tx *db.Tx, work db.ID) ([]Edits, error) {
+	return db.Collect(tx.Query(`UPDATE merged_work_keys SET work_id = NULL WHERE work_id = ? RETURNING lent`, work),
+		func(lent *Edits) []any { return []any{db.JSON(lent)} })
+}
+
+// ReclaimEdits returns those that a new Work had before a merge that has been undone.
+func ReclaimEdits(tx *db.Tx, work *Entry) (edits Edits, err error) {
+	const its = ` FROM merged_work_keys WHERE library_id = ? AND match_key = ? AND work_id IS NULL`
+	found, err := tx.Query(`SELECT edits`+its, work.LibraryID, work.MatchKey).Find(db.JSON(&edits))
+	if found {
+		tx.Exec(`DELETE`+its, work.LibraryID, work.MatchKey)
+	}
+	return edits, err
 }
 
 // GiveEdition makes one edition another Work's main one.

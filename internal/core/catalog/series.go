@@ -32,6 +32,19 @@ func SeriesCalled(title string, year int) SeriesName {
 	return SeriesName{Key: key, Title: title}
 }
 
+var seriesFiller = []string{
+	"the", "a", "and", "of", "series", "collection", "trilogy", "saga", "chronicles", "cycle", "sequence", "novels", "books", "films", "film",
+}
+
+// SameSeries compares two names, overlooking what is in brackets and the words by which catalogues call a thing a Series.
+func SameSeries(a, b string) bool {
+	plain := func(title string) string {
+		title, _, _ = strings.Cut(title, " (")
+		return strings.Join(slices.DeleteFunc(strings.Fields(fold.Text(title)), func(word string) bool { return slices.Contains(seriesFiller, word) }), "")
+	}
+	return a != "" && (fold.Key(a) == fold.Key(b) || (plain(a) != "" && plain(a) == plain(b)))
+}
+
 func (n SeriesName) isQID() bool { return n.Outside && strings.HasPrefix(n.Key, "Q") }
 
 func outside(names []SeriesName) bool { return len(names) > 0 && names[0].Outside }

@@ -70,7 +70,7 @@ func decide(t *testing.T, workType catalog.Type, field Field, priorities Priorit
 		slices.Reverse(rotated)
 		testenv.Equal(t, "in another order", Resolve(rotated, workType, priorities, today), want)
 	}
-	return want[0]
+	return want.Of(field)
 }
 
 func TestEachTierAndTie(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -137,4 +138,17 @@ func Unlock(fields ...Field) []Claim {
 		claims[i] = Claim{Field: field, Source: Person}
 	}
 	return claims
+}
+
+// EditsOf returns the values of a Work's locked fields.
+func EditsOf(read db.Reader, work db.ID) (catalog.Edits, error) {
+	claims, err := Claims(read, work)
+	slices.SortFunc(claims, func(a, b Claim) int { return firstStated(&a, &b) })
+	edits := catalog.Edits{}
+	for _, claim := range claims {
+		if claim.Locked {
+			edits[string(claim.Field)] = append(edits[string(claim.Field)], claim.Value)
+		}
+	}
+	return edits, err
 }

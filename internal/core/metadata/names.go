@@ -46,7 +46,8 @@ func ofOneSeries(claims []Claim) []Claim {
 	})
 }
 
-// seriesNames lists all that a Work's Series goes by, strongest first.
+// seriesNames lists all that a Work's Series goes by, strongest first. A source
+// that has the title in another Series, such as a publisher's list, gives no name for this one.
 func seriesNames(claims []Claim, values Values) (names []catalog.SeriesName) {
 	title, year := values.One(Series), values.Whole(SeriesYear)
 	if title == "" {
@@ -57,10 +58,12 @@ func seriesNames(claims []Claim, values Values) (names []catalog.SeriesName) {
 		return []catalog.SeriesName{catalog.SeriesCalled(title, year)}
 	}
 	var weaker []catalog.SeriesName
+	agreed := map[Source]bool{}
 	for _, claim := range claims {
-		if claim.Field != Series {
+		if claim.Field != Series || !catalog.SameSeries(claim.Value, title) {
 			continue
 		}
+		agreed[claim.Source] = true
 		ownYear := 0
 		if i := slices.IndexFunc(claims, func(c Claim) bool { return c.Field == SeriesYear && c.Source.Provider() == claim.Source.Provider() }); i >= 0 {
 			ownYear = Values{{Field: SeriesYear, Values: []string{claims[i].Value}}}.Whole(SeriesYear)
@@ -69,7 +72,7 @@ func seriesNames(claims []Claim, values Values) (names []catalog.SeriesName) {
 	}
 	names = append(names, catalog.SeriesName{Key: keys[0].Value, Title: title, Outside: true})
 	for _, key := range keys[1:] {
-		if keys[0].Source == Wikidata && key.Source != Wikidata {
+		if keys[0].Source == Wikidata && key.Source != Wikidata && agreed[key.Source] {
 			names = append(names, catalog.SeriesName{Key: key.Value, Title: title, Outside: true})
 		}
 	}

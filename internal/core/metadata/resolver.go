@@ -21,6 +21,15 @@ func NewResolver(c *catalog.Catalog, priorities Priorities) *Resolver {
 // Create stores a new Work from what is said of it. parent is nil at the top.
 func (r *Resolver) Create(tx *db.Tx, work, parent *catalog.Entry, debut catalog.Debut, statements ...Statement) error {
 	var claims []Claim
+	if parent == nil {
+		edits, err := catalog.ReclaimEdits(tx, work)
+		if err != nil {
+			return err
+		}
+		for field, values := range edits {
+			claims, _ = record(tx, work.ID, claims, Statement{Claims: Lock(Field(field), values...)})
+		}
+	}
 	for _, statement := range statements {
 		claims, _ = record(tx, work.ID, claims, statement)
 	}

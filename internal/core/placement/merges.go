@@ -2,6 +2,7 @@ package placement
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -26,10 +27,23 @@ func (k *Keeper) Merge(tx *db.Tx, from, into *catalog.Entry) error {
 	case from.Type != into.Type && (from.Ready || from.Type.Container() || into.Type.Container()):
 		return problem.Invalid("%s and %s are different sorts of title, so they cannot be merged.", from.Title, into.Title)
 	}
+	theirs, err := metadata.EditsOf(tx, from.ID)
+	before, failure := metadata.EditsOf(tx, into.ID)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
+	}
+	if from.SeriesLocked { // its number means nothing without that Series
+		maps.DeleteFunc(theirs, func(field string, _ []string) bool {
+			return slices.Contains(numbering(from.Type), metadata.Field(field))
+		})
+	}
 	if err := k.merge(tx, from, into); err != nil {
 		return err
 	}
-	return cmp.Or(k.Tidy(tx, from.ParentID, into.ParentID), k.Tidy(tx, into.ID, db.ID{}))
+	lent, err := metadata.EditsOf(tx, into.ID)
+	maps.DeleteFunc(lent, func(field string, _ []string) bool { return before[field] != nil })
+	catalog.NoteMerged(tx, from, into.ID, theirs, lent)
+	return cmp.Or(err, k.Tidy(tx, from.ParentID, into.ParentID), k.Tidy(tx, into.ID, db.ID{}))
 }
 
 func (k *Keeper) merge(tx *db.Tx, from, into *catalog.Entry) error {
@@ -61,17 +75,38 @@ func (k *Keeper) merge(tx *db.Tx, from, into *catalog.Entry) error {
 
 // yield has from give up its own name and place, and keeps from a child what its rating did.
 func (k *Keeper) yield(tx *db.Tx, from, into *catalog.Entry) error {
-	if from.RatingAge > into.RatingAge {
-		theirs, err := metadata.Stored(tx, from.ID)
-		if rating := theirs.All(metadata.ContentRating); err == nil && rating != nil {
-			err = k.resolver.Hear(tx, into, metadata.Statement{Claims: metadata.Lock(metadata.ContentRating, rating...)})
-		}
-		if err != nil {
-			return err
-		}
+	if err := k.keepRating(tx, from, into); err != nil {
+		return err
 	}
 	catalog.UnlockSeries(tx, from)
 	return k.resolver.Hear(tx, from, metadata.Statement{Claims: metadata.Unlock(metadata.Title, metadata.SortTitle, metadata.ContentRating)})
+}
+
+// keepRating locks the rating of one Work on another that takes its files, if it
+// is the stricter, so that no child is shown more than before.
+func (k *Keeper) keepRating(tx *db.Tx, from, into *catalog.Entry) error {
+	theirs, err := metadata.Stored(tx, from.ID)
+	rating := theirs.All(metadata.ContentRating)
+	if err != nil || rating == nil || from.RatingAge <= into.RatingAge {
+		return err
+	}
+	return k.resolver.Hear(tx, into, metadata.Statement{Claims: metadata.Lock(metadata.ContentRating, rating...)})
+}
+
+// unmerge takes from a Work the edits that it gained in merges, unless a person has changed them since.
+func (k *Keeper) unmerge(tx *db.Tx, work *catalog.Entry) error {
+	loans, err := catalog.Unmerge(tx, work.ID)
+	edits, failure := metadata.EditsOf(tx, work.ID)
+	var fields []metadata.Field
+	for _, lent := range loans {
+		for field, values := range lent {
+			// The rating stays: the files that it is for are still here until the scan.
+			if slices.Equal(edits[field], values) && metadata.Field(field) != metadata.ContentRating {
+				fields = append(fields, metadata.Field(field))
+			}
+		}
+	}
+	return cmp.Or(err, failure, k.resolver.Hear(tx, work, metadata.Statement{Claims: metadata.Unlock(fields...)}))
 }
 
 // Inherit gives a Work the edits, the chosen Series and the chosen pictures of one
@@ -123,7 +158,7 @@ func (k *Keeper) Split(tx *db.Tx, work *catalog.Entry, edition db.ID) (apart cat
 	case !others:
 		return apart, problem.Invalid("That is the only version of %s, so there is nothing to split it from.", work.Title)
 	}
-	statements, err := evidenceOf(tx, work.ID, files)
+	said, err := evidenceOf(tx, work.ID, files)
 	if err != nil {
 		return apart, err
 	}
@@ -134,7 +169,7 @@ func (k *Keeper) Split(tx *db.Tx, work *catalog.Entry, edition db.ID) (apart cat
 	if !hasParent {
 		above = nil
 	}
-	if err = cmp.Or(err, k.resolver.Create(tx, &apart, above, catalog.Debut{}, statements...)); err != nil {
+	if err = cmp.Or(err, k.resolver.Create(tx, &apart, above, catalog.Debut{}, said), k.keepRating(tx, work, &apart)); err != nil {
 		return apart, err
 	}
 	catalog.GiveEdition(tx, edition, work.ID, apart.ID)
@@ -144,12 +179,9 @@ func (k *Keeper) Split(tx *db.Tx, work *catalog.Entry, edition db.ID) (apart cat
 }
 
 // evidenceOf returns what some of a Work's files have said of it, or failing that
-// the name of the first. They take its rating with them, so that no child is shown more than before.
-func evidenceOf(read db.Reader, work db.ID, files []catalog.KnownFile) ([]metadata.Statement, error) {
+// the name of the first.
+func evidenceOf(read db.Reader, work db.ID, files []catalog.KnownFile) (metadata.Statement, error) {
 	claims, err := metadata.Claims(read, work)
-	if err != nil {
-		return nil, err
-	}
 	said := metadata.Statement{Origin: files[0].ID}
 	for _, claim := range claims {
 		if slices.ContainsFunc(files, func(f catalog.KnownFile) bool { return f.ID == claim.Origin }) {
@@ -159,6 +191,5 @@ func evidenceOf(read db.Reader, work db.ID, files []catalog.KnownFile) ([]metada
 	slices.SortStableFunc(said.Claims, func(a, b metadata.Claim) int { return cmp.Compare(a.Ordinal, b.Ordinal) })
 	name := strings.ToValidUTF8(strings.TrimSuffix(files[0].Name, path.Ext(files[0].Name)), "\uFFFD")
 	said.Claims = append(said.Claims, named(metadata.Title, name).Claims...)
-	values, err := metadata.Stored(read, work)
-	return []metadata.Statement{said, named(metadata.ContentRating, values.One(metadata.ContentRating))}, err
+	return said, err
 }

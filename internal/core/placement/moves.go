@@ -143,5 +143,17 @@ func (k *Keeper) HandBack(tx *db.Tx, work *catalog.Entry) error {
 		}
 	}
 	catalog.UnlockSeries(tx, work)
-	return k.resolver.Move(tx, work, metadata.Statement{Claims: metadata.Unlock(numbering(work.Type)...)})
+	return cmp.Or(k.unmerge(tx, work), k.unnumber(tx, work))
+}
+
+// unnumber unlocks the number of a Work, and of each part that a person put below it.
+func (k *Keeper) unnumber(tx *db.Tx, work *catalog.Entry) error {
+	err := k.resolver.Move(tx, work, metadata.Statement{Claims: metadata.Unlock(numbering(work.Type)...)})
+	parts, failure := catalog.Children(tx, work.ID)
+	for _, part := range parts {
+		if part.Type == catalog.Season || part.MatchKey == catalog.PlacedKey(part.ID) {
+			err = cmp.Or(err, k.unnumber(tx, &part))
+		}
+	}
+	return cmp.Or(err, failure)
 }

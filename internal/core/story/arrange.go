@@ -167,12 +167,12 @@ func (g *grouping) members() map[string][]db.ID {
 	for work, b := range g.byLore {
 		universes[work] = b.root
 	}
+	maps.Copy(universes, g.placed)
 	for work, root := range universes {
 		if root != "" {
 			universes[work] = g.top(root)
 		}
 	}
-	maps.Copy(universes, g.placed)
 	members := map[string][]db.ID{}
 	for _, work := range slices.SortedFunc(maps.Keys(universes), db.ID.Compare) {
 		if root := universes[work]; root != "" {

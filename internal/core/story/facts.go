@@ -59,10 +59,13 @@ type Root struct {
 func SaveRoot(tx *db.Tx, source Source, r Root) {
 	tx.Exec(`
 		INSERT INTO narrative_roots VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-		ON CONFLICT DO UPDATE SET label = ?2, description = ?3, level = ?4, parent_qid = ?5, source_provider = ?6,
+		ON CONFLICT DO UPDATE SET label = ?2, description = ?3, parent_qid = ?5, source_provider = ?6,
+			-- Titles may name one item in different capacities, and the broadest holds.
+			level = iif(source_provider = ?6 AND instr(?9, level) < instr(?9, ?4), level, ?4),
 			wikidata_revision_id = ?7, refreshed_at = ?8
 		WHERE ?6 = 'wikidata' OR source_provider <> 'wikidata'`,
-		r.QID, r.Label, db.OrNull(r.Description), r.Level, db.OrNull(r.Parent), source, db.OrNull(r.Revision), tx.Now)
+		r.QID, r.Label, db.OrNull(r.Description), r.Level, db.OrNull(r.Parent), source, db.OrNull(r.Revision), tx.Now,
+		Universe+Franchise+Series+Standalone)
 }
 
 // Step is which part of the identity rule gave a title its Root. Lower is stronger.

@@ -213,3 +213,47 @@ func TestEditsPassToTheCopyThatReplacesAnAlbum(t *testing.T) {
 	holds(t, a, "replaced", "Our Tides#2@Seas(Low Water#1)")
 	apptest.Equal(t, "its cover", a.Find("album", "Our Tides").ArtworkID, cover)
 }
+
+func TestASplitKeepsALockedRating(t *testing.T) {
+	a := apptest.New(t)
+	a.Write("Movies/Weir (2001)/Weir (2001) - 1080p.mp4", apptest.Film(format.Facts{ContentRating: "G"}))
+	a.Write("Movies/Weir (2001)/Weir (2001) - 720p.mp4", apptest.Film(format.Facts{ContentRating: "G", Description: "x"}))
+	a.Scan()
+	film := a.Find("movie", "Weir")
+	a.Edit(film.ID, "content_rating", "R")
+	kid := a.Member("Kid")
+	a.Limit(kid, 8, false)
+	a.Expect(201, "POST", "/api/v1/"+route(film.ID, "split"), body{"edition_id": a.Strings(`SELECT lower(hex(id)) FROM editions ORDER BY sort_order`)[0]})
+	a.Scan()
+	apptest.Equal(t, "the child sees", kid.Titles(""), []string{})
+}
+
+func TestAMergeHandedBackReturnsEachTitlesEdits(t *testing.T) {
+	a := apptest.New(t)
+	a.Write("Movies/Weir (2001).mp4", apptest.Film(format.Facts{}))
+	a.Write("Movies/Gore (2002).mp4", apptest.Film(format.Facts{Description: "x"}))
+	a.Scan()
+	weir, gore := a.Find("movie", "Weir").ID, a.Find("movie", "Gore").ID
+	a.Edit(gore, "content_rating", "R")
+	a.Edit(gore, "description", "My own words")
+	a.Edit(gore, "title", "Gore, my title")
+	a.Act("POST", route(weir, "merge"), body{"work_ids": []any{gore}})
+	handBack(a, weir)
+	apptest.Equal(t, "titles", a.Strings(`
+		SELECT title || '|' || rating_age || '|' || coalesce((SELECT value FROM canonical_values WHERE entity_id = w.id AND field_key = 'description'), '')
+		FROM works w ORDER BY 1`), []string{"Gore, my title|17|My own words", "Weir|17|"})
+}
+
+func TestASongHandedBackWithItsAlbumHasItsOwnNumberAgain(t *testing.T) {
+	a := apptest.New(t)
+	a.Write("Music/Tides/1.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 1, "Ebb")))
+	a.Write("Music/Tides/2.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 2, "Flow")))
+	a.Write("Music/Single/1.mp3", apptest.MP3(apptest.Song("Herons", "Single", 1, "Neap")))
+	a.Write("Music/Single/2.mp3", apptest.MP3(apptest.Song("Herons", "Single", 2, "Slack")))
+	a.Scan()
+	tides, neap := a.Find("album", "Tides").ID, a.Find("track", "Neap").ID
+	a.Edit(neap, "title", "My Neap")
+	a.Act("PUT", route(neap, "placement"), body{"parent_id": tides, "position": 9})
+	handBack(a, tides)
+	apptest.Equal(t, "album handed back", outline(a.Client, ""), "Single(My Neap#1, Slack#2), Tides(Ebb#1, Flow#2)")
+}

@@ -57,11 +57,18 @@ func titlesAmong(ctx context.Context, client wikidata.Client, kind provider.Kind
 			}
 			item = works[work]
 		}
-		if item.Is(classesOf(kind)...) && !slices.ContainsFunc(titles, func(other wikidata.Entity) bool { return other.ID == item.ID }) {
+		if isTitleOf(kind, item) && !slices.ContainsFunc(titles, func(other wikidata.Entity) bool { return other.ID == item.ID }) {
 			titles = append(titles, item)
 		}
 	}
 	return titles, err
+}
+
+// isTitleOf goes by an item's class or, since films alone have hundreds of those, by an identifier that only that kind has.
+func isTitleOf(kind provider.Kind, item wikidata.Entity) bool {
+	return item.Is(classesOf(kind)...) || slices.ContainsFunc(bridgesOf(kind), func(b bridge) bool {
+		return b.id == format.TMDBID && item.First(b.property) != ""
+	})
 }
 
 // isbnStatements lists the ways in which Wikidata may have an ISBN: in both lengths,

@@ -2,10 +2,9 @@ package identify
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/feature/identify/score"
@@ -72,7 +71,7 @@ func (v *voice) sayTitle(s subject, title, language string) *metadata.Claim {
 // are one, a sidecar's number stands, and the file's fills in for none. It reports whether it did.
 func (v *voice) saySeries(s subject, key, title string, position *float64) bool {
 	own := s.own.Of(metadata.Series)
-	same := sameSeries(s.query.Series, title)
+	same := catalog.SameSeries(s.query.Series, title)
 	if title == "" || (own.Source == metadata.Sidecar && !same && !v.chosen && s.work.Type != catalog.Comic) {
 		return false
 	}
@@ -84,20 +83,6 @@ func (v *voice) saySeries(s subject, key, title string, position *float64) bool 
 	v.say(metadata.SeriesKey, "", key)
 	v.sayNumber(metadata.SeriesPosition, position)
 	return true
-}
-
-// sameSeries overlooks the words by which catalogues call a thing a Series.
-func sameSeries(a, b string) bool {
-	filler := []string{"the", "series", "collection", "trilogy", "saga", "chronicles", "cycle", "sequence", "novels", "books", "films", "film"}
-	plain := func(title string) (words string) {
-		for _, word := range strings.Fields(fold.Text(score.Bare(title))) {
-			if !slices.Contains(filler, word) {
-				words += " " + word
-			}
-		}
-		return words
-	}
-	return a != "" && (fold.Key(a) == fold.Key(b) || score.Similarity(plain(a), plain(b)) >= 0.8)
 }
 
 // statementOf turns a catalogue's entry into claims. What belongs to one edition,
@@ -114,7 +99,9 @@ func statementOf(s subject, source string, r *provider.Record, chosen bool) meta
 	}
 	v.say(metadata.Tagline, r.TextLanguage, r.Tagline)
 	v.sayWhole(metadata.Year, r.Year)
-	v.say(metadata.ContentRating, "", r.ContentRating)
+	if access.RatingAge(r.ContentRating) != access.Unrated { // "not rated" must not lift a file's rating
+		v.say(metadata.ContentRating, "", r.ContentRating)
+	}
 	v.say(metadata.Genre, r.TextLanguage, r.Genres...)
 	if r.Rating > 0 {
 		v.say(metadata.Rating, "", strconv.FormatFloat(r.Rating, 'f', 1, 64))

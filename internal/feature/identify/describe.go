@@ -87,7 +87,7 @@ func (c *connection) credit(ctx context.Context, v *voice, credit credited) erro
 			continue
 		}
 		claim := v.say(field, "", name)
-		if claim.QID = id; credit.role == format.Author && (known || !c.chosen) {
+		if claim.QID = id; credit.role == format.Author && !c.chosen {
 			claim.Confidence = wikidataAuthorConfidence
 		}
 	}

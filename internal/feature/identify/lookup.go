@@ -47,13 +47,15 @@ type job struct {
 	chosenQID, chosenSeries *string
 	evidence                int64
 	generation, attempts    int
+	// askedFor means that a person has asked for this lookup.
+	askedFor bool
 }
 
 func loadJob(read db.Reader, work db.ID) (j job, err error) {
 	_, err = read.Query(`
-		SELECT folder_id, outcome, provider_id, provider_key, is_chosen, chosen_qid, chosen_series, evidence, generation, attempts
-		FROM identity_jobs WHERE work_id = ?`, work).
-		Find(&j.folder, &j.outcome, &j.provider, &j.key, &j.chosen, &j.chosenQID, &j.chosenSeries, &j.evidence, &j.generation, &j.attempts)
+		SELECT folder_id, outcome, provider_id, provider_key, is_chosen, chosen_qid, chosen_series, evidence, generation, attempts, next_retry_at IS ?
+		FROM identity_jobs WHERE work_id = ?`, atOnce(), work).
+		Find(&j.folder, &j.outcome, &j.provider, &j.key, &j.chosen, &j.chosenQID, &j.chosenSeries, &j.evidence, &j.generation, &j.attempts, &j.askedFor)
 	return j, err
 }
 
@@ -155,7 +157,8 @@ func (l *lookup) finish(ctx context.Context, failed error) error {
 				next_retry_at = iif(outcome = 'matched' AND (SELECT `+partsSince("created_at", "?4")+` FROM works w WHERE id = ?1), ?2, ?3)
 			WHERE work_id = ?1`, work.ID, tx.Now, next, l.began)
 		judgeFolder(tx, l.folder, firstCheckTitles)
-		if work.Ready {
+		// With no catalogue to ask, the question stands.
+		if work.Ready && (l.question != nil || l.outcome != NeedsReview) {
 			ask(tx, work, l.question)
 		}
 		return nil
@@ -165,8 +168,8 @@ func (l *lookup) finish(ctx context.Context, failed error) error {
 func (l *lookup) postpone(tx *db.Tx, failed error) {
 	attempts, sentence, notBefore := l.attempts+1, "Something went wrong on the server. Its log has the cause.", tx.Now
 	if failure, outside := errors.AsType[*provider.Failure](failed); outside {
-		if sentence, notBefore = failure.Error()+".", failure.RetryAt; failure.Resting {
-			attempts = l.attempts // nothing was asked
+		if sentence, notBefore = failure.Error()+".", failure.RetryAt; failure.Resting && failure.Throttled() {
+			attempts = l.attempts // it is only waiting its turn
 		}
 	} else {
 		l.log.Error("a lookup failed", "work", l.work.ID, "error", failed)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -205,7 +206,9 @@ func (i *Identifier) choose(ctx context.Context, call *access.Call, id db.ID, so
 			return err
 		}
 		tx.Exec(`UPDATE identity_jobs SET is_chosen = 1 WHERE work_id = ?`, id)
-		return cmp.Or(i.accept(tx, work, s, &find{Record: record, from: from}, true), i.keeper.Accept(tx, work))
+		_, contradicted := s.typed(&record)
+		err := i.resolver.Hear(tx, work, metadata.Statement{Claims: metadata.Unlock(contradicted...)})
+		return cmp.Or(err, i.accept(tx, work, s, &find{Record: record, from: from}, true), i.keeper.Accept(tx, work))
 	})
 }
 
@@ -224,7 +227,7 @@ func (i *Identifier) keepAsIs(ctx context.Context, call *access.Call, in *access
 
 // LookupRequest asks for a title to be looked up again.
 type LookupRequest struct {
-	Afresh bool `json:"afresh,omitempty" doc:"Forget its match, even one that a person picked, and search again."`
+	Afresh bool `json:"afresh,omitempty" doc:"Search again, even if a person picked its match."`
 }
 
 func (i *Identifier) lookUpAgain(ctx context.Context, call *access.Call, in *struct {
@@ -241,9 +244,12 @@ func (i *Identifier) lookUpAgain(ctx context.Context, call *access.Call, in *str
 	i.exchange.Wake()
 	return curate(ctx, call, in.ID, func(tx *db.Tx, work *catalog.Entry) error {
 		j, err := loadJob(tx, work.ID)
-		if err != nil || (j.outcome == Matched && !in.Body.Afresh) {
-			return cmp.Or(err, i.overtake(ctx, tx, work.ID))
+		if err != nil || j.outcome != Matched {
+			return cmp.Or(err, i.startOver(ctx, tx, work))
 		}
-		return i.startOver(ctx, tx, work)
+		if in.Body.Afresh { // what came of the match, its age rating above all, stays until there is an answer
+			tx.Exec(`UPDATE identity_jobs SET evidence = NULL, is_chosen = 0, chosen_qid = NULL, chosen_series = NULL WHERE work_id = ?`, work.ID)
+		}
+		return i.overtake(ctx, tx, work.ID)
 	})
 }

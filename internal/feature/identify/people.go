@@ -54,7 +54,14 @@ func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool
 	err = (&inquiry{Identifier: w.Identifier, lines: lines, wikidata: wikidata.Client{Line: line}, id: person}).run(ctx)
 	if failure, outside := errors.AsType[*provider.Failure](err); outside {
 		w.peopleWait = time.Now().Add(max(time.Until(failure.RetryAt), longestRetry))
-		return false, nil
+		if failure.Resting {
+			return false, nil
+		}
+		// They go to the back, since the fault may be theirs alone.
+		return false, w.store.WriteBehind(ctx, func(tx *db.Tx) error {
+			catalog.NoteLookedFor(tx, person, tx.Now.Add(slowRetry-personRefresh))
+			return nil
+		})
 	}
 	if errors.Is(err, provider.ErrOff) || errors.Is(err, db.ErrNoRows) { // they have been merged or uncredited since
 		return true, nil
@@ -89,7 +96,7 @@ func (q *inquiry) run(ctx context.Context) error {
 	}
 	if item.Label == "" {
 		return q.store.WriteBehind(ctx, func(tx *db.Tx) error {
-			catalog.NoteLookedFor(tx, q.id)
+			catalog.NoteLookedFor(tx, q.id, tx.Now)
 			return nil
 		})
 	}

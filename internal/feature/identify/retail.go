@@ -10,6 +10,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/feature/identify/score"
+	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/provider"
 	"github.com/alcove-library/alcove/internal/provider/tmdb"
@@ -57,7 +58,12 @@ func (l *lookup) match(ctx context.Context) (*find, error) {
 			return nil, err
 		}
 		best = &find{Record: record, from: from}
-	} else {
+		// An identifier that was typed after the match was picked is the later word.
+		if _, contradicted := l.typed(&record); l.chosen && len(contradicted) > 0 {
+			best, l.chosen, stands = nil, false, false
+		}
+	}
+	if best == nil {
 		finds, asked, err := l.search(ctx, stands)
 		if err != nil || !asked {
 			return nil, err
@@ -83,7 +89,7 @@ func (l *lookup) match(ctx context.Context) (*find, error) {
 			}
 		}
 		l.outcome, l.provider, l.key = Matched, best.from.line.ID, best.Key
-		tx.Exec(`UPDATE identity_jobs SET evidence = ? WHERE work_id = ?`, evidence, work.ID)
+		tx.Exec(`UPDATE identity_jobs SET evidence = ?, is_chosen = ? WHERE work_id = ?`, evidence, l.chosen, work.ID)
 		return l.accept(tx, work, l.subject, best, l.chosen)
 	})
 }
@@ -109,7 +115,7 @@ func (l *lookup) leaveUnmatched(ctx context.Context, finds []find) error {
 			err = l.forget(tx, work)
 		}
 		l.outcome = outcome
-		tx.Exec(`UPDATE identity_jobs SET outcome = ?, provider_id = NULL, provider_key = NULL, page_url = NULL WHERE work_id = ?`, outcome, work.ID)
+		tx.Exec(`UPDATE identity_jobs SET outcome = ?, is_chosen = 0, provider_id = NULL, provider_key = NULL, page_url = NULL WHERE work_id = ?`, outcome, work.ID)
 		return err
 	})
 }
@@ -124,13 +130,23 @@ func (l *lookup) search(ctx context.Context, withKnownIDs bool) (all []find, ask
 		}
 		l.query.IDs = factsOf(l.work.Type, stored).IDs
 	}
-	for _, from := range cataloguesFor(l.lines, l.query.Kind) {
+	lines := l.lines
+	if l.outcome == NoMatch || l.askedFor { // the answer that has been kept is the one in doubt
+		lines = lines.Fresh()
+	}
+	for _, from := range cataloguesFor(lines, l.query.Kind) {
 		if from.line.ID == wikidata.ID && (l.query.Kind != provider.Film || l.lines.To(tmdb.ID) != nil) {
 			continue
 		}
 		finds, err := searchIn(ctx, from, &l.query)
 		if err == nil {
 			err = l.examine(ctx, finds)
+		}
+		for _, f := range finds {
+			if confirmed, contradicted := l.typed(&f.Record); confirmed && len(contradicted) == 0 && err == nil {
+				f.score = 1
+				return []find{f}, true, nil
+			}
 		}
 		if err != nil || certain(&l.query, finds) {
 			return finds, true, err
@@ -211,5 +227,10 @@ func certain(query *provider.Query, finds []find) bool {
 	if len(finds) == 0 || finds[0].score < score.Accept {
 		return false
 	}
-	return len(finds) == 1 || !namesakesClash(query.Kind) || score.SharesID(query, &finds[0].Record) || finds[0].score-finds[1].score > tooClose
+	group := finds[0].IDs[format.MusicBrainzReleaseGroup]
+	return score.SharesID(query, &finds[0].Record) || !slices.ContainsFunc(finds[1:], func(rival find) bool {
+		theirs := rival.IDs[format.MusicBrainzReleaseGroup]
+		another := namesakesClash(query.Kind) || (group != "" && theirs != "" && theirs != group)
+		return another && finds[0].score-rival.score <= tooClose
+	})
 }

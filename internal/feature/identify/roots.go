@@ -31,12 +31,16 @@ func (c *connection) explore(ctx context.Context, series *membership) error {
 	if err != nil {
 		return err
 	}
+	originals, err := c.originals(ctx)
+	if err != nil {
+		return err
+	}
 	return c.write(ctx, func(tx *db.Tx, work *catalog.Entry) error {
 		for _, root := range roots {
 			story.SaveRoot(tx, story.Wikidata, root)
 		}
 		story.Untell(tx, story.Wikidata, work.ID)
-		story.Tell(tx, story.Wikidata, story.Telling{Work: work.ID, QID: c.item.ID, Root: roots[0].QID, Step: first.step, BasedOn: c.item.Values(pBasedOn)})
+		story.Tell(tx, story.Wikidata, story.Telling{Work: work.ID, QID: c.item.ID, Root: roots[0].QID, Step: first.step, BasedOn: originals})
 		story.ClearStory(tx, story.Wikidata, c.item.ID)
 		for _, member := range cast {
 			story.SaveEntity(tx, story.Wikidata, member.entity)
@@ -44,6 +48,14 @@ func (c *connection) explore(ctx context.Context, series *membership) error {
 		}
 		return nil
 	})
+}
+
+// originals returns what the title adapts. Where a film or a show does not say, the original may.
+func (c *connection) originals(ctx context.Context) ([]string, error) {
+	if stated := c.item.Values(pBasedOn); len(stated) > 0 || (c.work.Type != catalog.Movie && c.work.Type != catalog.Show) {
+		return stated, nil
+	}
+	return c.wikidata.Having(ctx, candidatesAtMost, pDerivative+"="+c.item.ID)
 }
 
 // lead is where the identity rule sends an item, and by which step.
@@ -100,7 +112,7 @@ func (c *connection) climb(ctx context.Context, next lead) (roots []story.Root, 
 		}
 		root := story.Root{QID: item.ID, Label: item.Label, Description: item.Description, Level: levelOf(item, next.step), Revision: item.Revision}
 		roots = append(roots, root)
-		if next = rootOf(item, item.Values(pSeries), nil); next.step == story.ByItself || root.Level == story.Universe {
+		if next = rootOf(item, item.Values(pSeries), nil); next.step == story.ByItself || item.Is(qUniverse) {
 			break
 		}
 	}

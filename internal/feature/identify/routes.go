@@ -12,7 +12,7 @@ func (i *Identifier) AddRoutes(r *access.Router) {
 	access.Route(r, admin("GET /api/v1/first-checks", "list-first-checks", "List how the first titles of each folder fared"), listFirstChecks)
 	access.Action(r, admin("POST /api/v1/folders/{id}/keep-going", "keep-going", "Go on looking up a folder that its first check paused"), i.keepGoing)
 
-	access.Route(r, op("GET /api/v1/lookups/attention", "get-attention", "Count the titles that wait for a person or a provider"), getAttention)
+	access.Route(r, op("GET /api/v1/lookups/attention", "get-attention", "Count the titles that wait for a person or a provider"), i.getAttention)
 	access.Action(r, op("POST /api/v1/lookups/retry", "retry-lookups", "Look up every unmatched or failed title again"), i.retryAll)
 	access.Route(r, op("GET /api/v1/reviews", "list-reviews", "List the titles that need review"), listReviews)
 	access.Action(r, op("POST /api/v1/reviews/{id}/resolution", "resolve-review", "Pick one of a review's candidates, or none"), i.resolveReview)

@@ -35,20 +35,21 @@ func (c *connection) place(ctx context.Context) (*membership, error) {
 	slices.SortFunc(all, func(a, b membership) int {
 		return cmp.Or(a.entry.Scope.Compare(b.entry.Scope), wikidata.CompareQIDs(a.ID, b.ID))
 	})
+	all = slices.DeleteFunc(all, func(m membership) bool { return m.entry.Scope != all[0].entry.Scope })
+	preferred := func(m membership) bool {
+		return catalog.SameSeries(c.query.Series, m.Label) || catalog.SameSeries(c.known.Series, m.Label)
+	}
+	if c.chosenSeries != nil {
+		preferred = func(m membership) bool { return m.ID == *c.chosenSeries }
+	}
+	// Unless it is the one named, a Series that holds another of them is at most their Universe.
 	tied := slices.DeleteFunc(slices.Clone(all), func(m membership) bool {
-		// A Series that holds another of them is the broader one, and at most their Universe.
-		return m.entry.Scope != all[0].entry.Scope || slices.ContainsFunc(all, func(other membership) bool {
-			return other.entry.Scope == m.entry.Scope && holds(m.Entity, other.Entity) && !holds(other.Entity, m.Entity)
+		return !preferred(m) && slices.ContainsFunc(all, func(other membership) bool {
+			return holds(m.Entity, other.Entity) && !holds(other.Entity, m.Entity)
 		})
 	})
 	if len(tied) == 0 { // they hold each other in a circle
 		tied = all[:1]
-	}
-	preferred := func(m membership) bool {
-		return sameSeries(c.query.Series, m.Label) || sameSeries(c.known.Series, m.Label)
-	}
-	if c.chosenSeries != nil {
-		preferred = func(m membership) bool { return m.ID == *c.chosenSeries }
 	}
 	switch n := slices.IndexFunc(tied, preferred); {
 	case n >= 0:

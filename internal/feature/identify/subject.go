@@ -33,6 +33,13 @@ func loadSubject(read db.Reader, id db.ID) (s subject, err error) {
 		return s, err
 	}
 	s.query = provider.Query{Kind: provider.Kind(s.work.Type), Facts: factsOf(s.work.Type, s.own)}
+	if s.work.Type == catalog.Comic && s.work.SeriesLocked { // its place in a reading order is not its issue's number
+		files, err := metadata.Own(read, id, false)
+		if err != nil {
+			return s, err
+		}
+		s.query.Position = cmp.Or(factsOf(s.work.Type, files).Position, s.query.Position)
+	}
 	return s, read.Query(`
 		SELECT duration_sec, (SELECT count(*) FROM works WHERE parent_id = w.id AND +ready_at IS NOT NULL),
 			(SELECT max(a.page_count) FROM editions e CROSS JOIN media_assets a ON a.edition_id = e.id WHERE e.work_id = w.id)
@@ -77,6 +84,21 @@ func (s subject) evidence(read db.Reader) (int64, error) {
 	f := factsOf(s.work.Type, files)
 	position := *cmp.Or(f.Position, new(0.0))
 	return int64(xxh3.HashString(fmt.Sprint(s.work.Type, f.Title, f.Year, f.Series, position, f.Names(leadRole(s.query.Kind)), s.query.IDs))), err
+}
+
+// typed compares an entry with the identifiers that a person has given the title.
+// A book has many ISBNs, and its QID is the second stage's concern, so neither contradicts.
+func (s subject) typed(r *provider.Record) (confirmed bool, contradicted []metadata.Field) {
+	for kind, id := range r.IDs {
+		switch own := s.own.Of(metadata.Field(kind)); {
+		case own.Source != metadata.Person || id == "":
+		case own.Values[0] == id:
+			confirmed = true
+		case kind != format.ISBN && kind != format.WikidataID:
+			contradicted = append(contradicted, own.Field)
+		}
+	}
+	return confirmed, contradicted
 }
 
 // leadRole is the credit by which titles of one name are told apart.

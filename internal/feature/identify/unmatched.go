@@ -9,6 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/provider"
 )
 
 // Unmatched is a title that no provider knows, or a file that says nothing of itself.
@@ -62,19 +63,27 @@ func (i *Identifier) retryAll(ctx context.Context, call *access.Call, _ *struct{
 
 // Attention counts what waits for a curator, or for a provider.
 type Attention struct {
-	Reviews   int `json:"reviews"`
-	Unmatched int `json:"unmatched"`
-	Waiting   int `json:"waiting" doc:"Titles that are due to be looked up."`
-	Failing   int `json:"failing" doc:"Titles whose last lookup failed, and will be tried again."`
-	Matched   int `json:"matched"`
+	Enabled   bool `json:"enabled" doc:"Lookups are on."`
+	Reviews   int  `json:"reviews"`
+	Unmatched int  `json:"unmatched"`
+	Waiting   int  `json:"waiting" doc:"Titles that are due to be looked up."`
+	Failing   int  `json:"failing" doc:"Titles whose last lookup failed, and will be tried again."`
+	Matched   int  `json:"matched"`
 }
 
-func getAttention(ctx context.Context, call *access.Call, _ *struct{}) (a Attention, err error) {
+func (i *Identifier) getAttention(ctx context.Context, call *access.Call, _ *struct{}) (a Attention, err error) {
+	settings, err := provider.LoadSettings(i.store.Read(ctx))
+	if err != nil {
+		return a, err
+	}
 	err = call.WithUnmatched().Read(ctx).Query(`
 		SELECT (SELECT count(*) FROM review_queue), (SELECT count(*) FROM works WHERE id IN (`+shelf.UnmatchedWorks+`)),
 			count(*) FILTER (WHERE next_retry_at <= ? AND last_error IS NULL
 				AND coalesce(folder_id, '') NOT IN (SELECT source_id FROM main.folder_first_checks WHERE state = 'paused')),
 			count(last_error), count(*) FILTER (WHERE outcome = 'matched')
 		FROM identity_jobs`, time.Now()).Scan(&a.Reviews, &a.Unmatched, &a.Waiting, &a.Failing, &a.Matched)
+	if a.Enabled = settings.Enabled; !a.Enabled {
+		a.Waiting = 0
+	}
 	return a, err
 }

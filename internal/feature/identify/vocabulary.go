@@ -14,6 +14,7 @@ const (
 	pCast            = "P161"
 	pCharacterRole   = "P453"
 	pCharacters      = "P674"
+	pDerivative      = "P4969"
 	pEditionOf       = "P629"
 	pFirstAppearance = "P4584"
 	pFranchise       = "P8345"

@@ -106,6 +106,7 @@ func graphOf(read db.Reader, works []db.ID, regardless bool) (g Graph, err error
 	if s.reaches, err = reaches(read, works); err != nil {
 		return g, err
 	}
+	s.joinRuns()
 	if err := s.loadPerformers(stories); err != nil {
 		return g, err
 	}
@@ -114,6 +115,18 @@ func graphOf(read db.Reader, works []db.ID, regardless bool) (g Graph, err error
 	}
 	g.Relationships, err = s.relationships(g.Entities)
 	return g, err
+}
+
+// joinRuns counts no issue of a comic as finished while another that has only the same run's item is not.
+func (s *survey) joinRuns() {
+	for qid, tellers := range s.tellers {
+		issues := slices.DeleteFunc(slices.Clone(tellers), func(t telling) bool { return t.workType != catalog.Comic })
+		if wikidata.IsQID(qid) && slices.ContainsFunc(issues, func(t telling) bool { return !s.reaches[t.work].finished }) {
+			for _, t := range issues {
+				s.reaches[t.work] = reach{percent: s.reaches[t.work].percent}
+			}
+		}
+	}
 }
 
 // spoils reports whether something would give away a story that is unfinished, or not owned.
@@ -139,9 +152,10 @@ func (s *survey) loadPerformers(stories []string) error {
 		})
 }
 
-// entities gives each the most open of its appearances.
+// entities gives each the most open of its appearances. Being related to someone
+// in a title counts only for one who appears in none, or it would give them away.
 func (s *survey) entities(stories []string) (_ []Entity, hiddenCount int, err error) {
-	all, best := map[db.ID]*Entity{}, map[db.ID]disclosure{}
+	all, best, byRelation := map[db.ID]*Entity{}, map[db.ID]disclosure{}, map[db.ID]disclosure{}
 	err = s.read.Query(`
 		SELECT e.id, e.wikidata_qid, e.entity_sub_type, coalesce(o.label, e.label), coalesce(o.description, e.description),
 			e.narrative_time, e.narrative_time_index, e.source_provider,
@@ -163,7 +177,9 @@ func (s *survey) entities(stories []string) (_ []Entity, hiddenCount int, err er
 			} else if s.spoils(a.SpoilerFor) {
 				d = hidden
 			}
-			if best[e.ID] = max(best[e.ID], d); d > hidden && !a.Supplemental {
+			if a.Supplemental {
+				byRelation[e.ID] = max(byRelation[e.ID], d)
+			} else if best[e.ID] = max(best[e.ID], d); d > hidden {
 				all[e.ID].appear(t, a, d, s.performers[[2]string{a.Story, e.qid}])
 			}
 		}
@@ -171,7 +187,11 @@ func (s *survey) entities(stories []string) (_ []Entity, hiddenCount int, err er
 	})
 	entities := []Entity{}
 	for e := range maps.Values(all) {
-		switch best[e.ID] {
+		d, appears := best[e.ID]
+		if !appears {
+			d = byRelation[e.ID]
+		}
+		switch d {
 		case hidden:
 			hiddenCount++
 			continue

@@ -449,7 +449,9 @@ CREATE TABLE media_inspection_holds (
 CREATE TABLE merged_work_keys (
     library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
     match_key  TEXT NOT NULL,
-    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    work_id    BLOB REFERENCES works (id) ON DELETE CASCADE, -- NULL from a hand-back until a scan has made the title again
+    edits      TEXT NOT NULL, -- JSON: its locked fields
+    lent       TEXT NOT NULL, -- JSON: those of them that the other gained
     PRIMARY KEY (library_id, match_key)
 ) WITHOUT ROWID;
 CREATE INDEX merged_work_keys_work ON merged_work_keys (work_id);

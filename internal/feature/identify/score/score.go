@@ -119,6 +119,7 @@ func (t *tally) weighFields(q *provider.Query, r *provider.Record) bool {
 		theirs := append([]string{r.Title, r.OriginalTitle}, r.AlternateTitles...)
 		best := max(Best(compare, q.Title, theirs), Best(compare, q.OriginalTitle, theirs))
 		t.capIf(best < 0.97 && numbersConflict(Bare(q.Title), Bare(r.Title)) && !SharesID(q, r), wrong)
+		t.capIf(best < 0.97 && isSequel(Bare(q.Title)) != isSequel(Bare(r.Title)) && !SharesID(q, r), Review)
 		return best
 	}
 	switch q.Kind {
@@ -132,19 +133,25 @@ func (t *tally) weighFields(q *provider.Query, r *provider.Record) bool {
 			t.weigh(0.10, float64(min(q.PartCount, r.PartCount))/float64(max(q.PartCount, r.PartCount)))
 		}
 		t.firstYear(0.05, q.Year, r.Year)
+		// Enough to part an artist's albums of one name, and too little to refuse a reissue.
+		t.addIf(yearsDiffer(q, r), -0.03)
 	case provider.Track:
 		t.track(q, r, title(Release))
 	case provider.Film:
 		t.weigh(0.65, title(Similarity))
 		t.year(0.35, q.Year, r.Year)
 		t.addIf(Names(q.Names(format.Director), r.Names(format.Director)) >= agrees, 0.05)
-		t.addIf(q.Year != 0 && r.Year != 0 && math.Abs(float64(q.Year-r.Year)) > 1, -0.15)
+		t.addIf(yearsDiffer(q, r), -0.15)
 		t.addIf(lengthsDiffer(q, r, 0.15), -0.10)
 	default:
 		t.weigh(0.75, title(Release))
 		t.year(0.25, q.Year, r.Year)
 	}
 	return true
+}
+
+func yearsDiffer(q *provider.Query, r *provider.Record) bool {
+	return q.Year != 0 && r.Year != 0 && math.Abs(float64(q.Year-r.Year)) > 1
 }
 
 func lengthsDiffer(q *provider.Query, r *provider.Record, share float64) bool {
@@ -172,6 +179,8 @@ func (t *tally) book(q *provider.Query, r *provider.Record, title float64) {
 	}
 	t.addIf(fold.Text(q.Series) != "" && strings.Contains(fold.Text(r.Description), fold.Text(q.Series)), 0.05)
 	t.capIf(derivative.MatchString(fold.Text(r.Title)) && !derivative.MatchString(fold.Text(q.Title)), wrong)
+	// A later book that is called "Series: Title" is not the one that gave the Series its name.
+	t.capIf(q.Position != nil && *q.Position > 1 && strings.Contains(q.Title, ":") && Similarity(q.Series, Bare(r.Title)) == 1 && !SharesID(q, r), Review)
 	t.capIf((len(q.Names(format.Author)) == 0 || len(r.Names(format.Author)) == 0) && !SharesID(q, r), Review)
 }
 
@@ -238,7 +247,7 @@ func (t *tally) comic(q *provider.Query, r *provider.Record) bool {
 	}
 	t.year(0.10, q.Year, r.Year)
 	// Runs of one name share their numbers, and only the year tells them apart.
-	t.capIf(q.Year != 0 && r.Year != 0 && math.Abs(float64(q.Year-r.Year)) > 1 && !SharesID(q, r), Review)
+	t.capIf(yearsDiffer(q, r) && !SharesID(q, r), Review)
 	if own := q.Title != "" && !strings.HasPrefix(q.Title, series); own && r.Title != "" {
 		t.weigh(0.10, Similarity(q.Title, r.Title))
 	}

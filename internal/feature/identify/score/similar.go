@@ -68,6 +68,11 @@ func numbersConflict(a, b string) bool {
 	return len(ours) > 0 && len(theirs) > 0 && !slices.ContainsFunc(ours, func(n string) bool { return slices.Contains(theirs, n) })
 }
 
+// isSequel is true of a title with a number from 2 on.
+func isSequel(title string) bool {
+	return slices.ContainsFunc(words(title), func(word string) bool { return isNumber(word) && strings.TrimLeft(word, "0") != "1" })
+}
+
 // Name compares two names of people, in which an initial may stand for a name and middle names may be left out.
 func Name(a, b string) float64 {
 	ours, theirs := strings.Fields(fold.Text(a)), strings.Fields(fold.Text(b))

@@ -64,7 +64,9 @@ CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id
 CREATE TABLE merged_work_keys (
     library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
     match_key  TEXT NOT NULL,
-    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    work_id    BLOB REFERENCES works (id) ON DELETE CASCADE, -- NULL from a hand-back until a scan has made the title again
+    edits      TEXT NOT NULL, -- JSON: its locked fields
+    lent       TEXT NOT NULL, -- JSON: those of them that the other gained
     PRIMARY KEY (library_id, match_key)
 ) WITHOUT ROWID;
 
