@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/mail"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/progress"
@@ -27,6 +28,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -78,6 +80,7 @@ type App struct {
 	reader    *mediafile.Reader
 	pictures  *artwork.Copies
 	converter *convert.Converter
+	signIn    *signin.SignIn
 }
 
 // StorePath returns where the store of a data folder is.
@@ -115,6 +118,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.queue, err = jobs.New(a.Store, a.Log); err != nil {
 		return err
 	}
+	a.signIn = signin.New(signin.Config{
+		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
+	})
 	a.catalog = catalog.New(catalog.Hooks{
 		Described:       search.IndexWork,
 		PersonNamed:     search.IndexPerson,

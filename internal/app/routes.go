@@ -16,9 +16,12 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/live"
+	"github.com/alcove-library/alcove/internal/feature/notices"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
+	"github.com/alcove-library/alcove/internal/feature/profiles"
 	"github.com/alcove-library/alcove/internal/feature/read"
+	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
@@ -29,7 +32,9 @@ import (
 // Router returns every route. Event streams end when closing is closed.
 func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.Log, a.Version)
-	signin.AddRoutes(r, a.Version)
+	a.signIn.AddRoutes(r)
+	profiles.AddRoutes(r, a.pictures)
+	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, scan.ToolsMissing)
 	home.AddRoutes(r)
 	browse.AddRoutes(r, identify.Names())
 	search.AddRoutes(r)

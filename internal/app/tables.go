@@ -10,6 +10,8 @@ func BackupClasses() map[string]db.BackupClass {
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
+			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
+			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",
@@ -19,6 +21,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"metadata_claims", "entity_assets", "identity_jobs", "merged_work_keys", "custom_collections", "profile_spoiler_settings",
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
+			"profile_notice_dismissals",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",
@@ -30,6 +33,7 @@ func BackupClasses() map[string]db.BackupClass {
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
+			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {

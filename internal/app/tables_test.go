@@ -25,10 +25,12 @@ var unscoped = map[string][]string{
 	},
 	"signing in reads them before there is anyone to scope them to": {
 		"households", "profiles", "accounts", "account_credentials", "api_keys", "auth_sessions",
-		"setup_codes", "sign_in_links", "sign_in_attempts",
+		"setup_codes", "sign_in_links", "sign_in_attempts", "sign_in_ceremonies", "profile_credentials", "openid_providers", "mail_settings",
+		"account_invitations", "account_two_step", "account_passkeys", "account_external_logins", "password_recovery_codes", "password_reset_challenges",
 	},
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
+		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks",
 	},
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},

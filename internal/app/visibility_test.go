@@ -1,17 +1,21 @@
 package app_test
 
 import (
+	"bytes"
 	"encoding/json"
-	"fmt"
+	"image"
+	"image/png"
+	"log/slog"
 	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
-	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/format"
@@ -68,6 +72,21 @@ func hidings(t *testing.T) []hiding {
 			INSERT INTO profile_library_hidden SELECT id, ?1, created_at FROM profiles WHERE id = ?2`)},
 		{name: "the library is for selected others", add: inOwnLibraries(t, `
 			UPDATE libraries SET access_mode = 'selected' WHERE id = ?1 AND ?2 IS NOT NULL`)},
+		{
+			name: "another household, to this one's administrator",
+			restrict: func(a *apptest.Alcove, viewer *apptest.Client) {
+				a.Exec(`UPDATE profiles SET is_household_admin = 1 WHERE id = ?`, viewer.Profile)
+			},
+			add: func(s stock, viewer *apptest.Client) {
+				neighbour := s.a.SignIn(s.a.AddProfile("Secret Neighbour", apptest.Body{"new_household": "Secret Home"}))
+				neighbour.AddProfile("Secret Child", apptest.Body{"kids": true})
+				neighbour.Act(http.MethodPut, "profiles/"+neighbour.Profile.String()+"/photo", portrait(t))
+				inOwnLibraries(t, `UPDATE libraries SET access_mode = 'selected' WHERE id = ?1 AND ?2 IS NOT NULL`)(s, viewer)
+				s.a.Exec(`INSERT INTO library_profile_grants SELECT id, ?, created_at FROM libraries WHERE access_mode = 'selected'`, neighbour.Profile)
+				s.a.Scan()
+				neighbour.Furnish(neighbour.Playable())
+			},
+		},
 		{name: "the Vault, to a member", add: inOwnLibraries(t, intoVault)},
 		{name: "the Vault, to the administrator", owner: true, add: inOwnLibraries(t, intoVault)},
 		{
@@ -111,9 +130,15 @@ func hidings(t *testing.T) []hiding {
 	}
 }
 
+func portrait(t *testing.T) []byte {
+	var encoded bytes.Buffer
+	apptest.Must(t, png.Encode(&encoded, image.NewGray(image.Rect(0, 0, 8, 8))))
+	return encoded.Bytes()
+}
+
 // stocked returns an Alcove with titles of every type that suit a child of eight.
-func stocked(t *testing.T) *apptest.Alcove {
-	a := apptest.New(t)
+func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
+	a := apptest.New(t, adjustments...)
 	harbour, world := stock{a, a.Media, "Harbour", 2001, "PG"}, a.Online()
 	harbour.everything()
 	harbour.lore()
@@ -123,7 +148,7 @@ func stocked(t *testing.T) *apptest.Alcove {
 	a.Scan() // so that the last scan, like every later one, found these unchanged
 	a.Exec(`INSERT INTO folder_first_checks (source_id, state, started_at) SELECT id, 'passed', '' FROM library_folders`)
 	a.LookUp()
-	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Matched: 1, Reviews: 1, Unmatched: 7})
+	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 1, Reviews: 1, Unmatched: 7})
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
 }
@@ -132,10 +157,13 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 	for _, way := range hidings(t) {
 		t.Run(way.name, func(t *testing.T) {
 			t.Parallel()
-			a := stocked(t)
-			viewer := a.Client
+			var log syncedLog
+			a := stocked(t, func(c *app.Config) {
+				c.Log = slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
+			})
+			viewer := a.SignIn(a.Profile)
 			if !way.owner {
-				viewer = a.WithKey(a.Member("Kit"), access.Consumer)
+				viewer = a.Member("Kit")
 			}
 			if way.restrict != nil {
 				way.restrict(a, viewer)
@@ -143,6 +171,8 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			viewer.Furnish(viewer.Works("type=movie,episode,track,comic")[:2])
 			viewer.Act(http.MethodPut, "spoiler-boundary", apptest.Body{"boundary": "everything"})
 			other := a.Member("Wren")
+			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
+			other.Act(http.MethodPut, "profiles/"+other.Profile.String()+"/pin", apptest.Body{"pin": "2468"})
 			w := newWalk(t, a)
 			known := w.ids()
 			before := w.replies(viewer, known)
@@ -185,8 +215,22 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				}
 			}
 			checkEvents(t, a, viewer, start, way.alsoTold)
+			if told := log.String(); strings.Contains(told, "Secret") {
+				t.Errorf("the log names something hidden: %s", told)
+			}
 		})
 	}
+}
+
+type syncedLog struct {
+	sync.Mutex
+	strings.Builder
+}
+
+func (l *syncedLog) Write(line []byte) (int, error) {
+	l.Lock()
+	defer l.Unlock()
+	return l.Builder.Write(line)
 }
 
 // around returns the part of a long reply in which it first differs from another.
@@ -232,11 +276,13 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	a.Encode("Movies/Harbour Lights (2001)/Harbour Lights (2001).mkv", "-f lavfi -i color=size=32x18 -f lavfi -i sine -f srt -i ../lines -t 1")
 	a.Scan()
 	a.Furnish(a.Playable())
+	owner := a.SignIn(a.Profile)
+	owner.Act(http.MethodPut, "profiles/"+a.Profile.String()+"/photo", portrait(t))
 	w := newWalk(t, a)
 	answered := map[string]bool{}
-	for r, replies := range w.replies(a.Client, w.ids()) {
+	for r, replies := range w.replies(owner, w.ids()) {
 		for id, reply := range replies {
-			answered[r.route] = answered[r.route] || strings.HasPrefix(reply, "200 ")
+			answered[r.route] = answered[r.route] || strings.HasPrefix(reply, "200 ") || strings.HasPrefix(reply, "303 ")
 			if strings.HasPrefix(reply, "5") {
 				t.Errorf("%s %s with %s: %s", r.method, r.target, id, reply)
 			}
@@ -246,121 +292,5 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 		if !ever && strings.HasPrefix(route, "GET ") && !strings.HasSuffix(route, "/") {
 			t.Errorf("%s never succeeded, so the walk proves nothing of it", route)
 		}
-	}
-}
-
-func TestSignedOutOnlyTheWayInAnswers(t *testing.T) {
-	t.Parallel()
-	a := stocked(t)
-	w := newWalk(t, a)
-	open := []string{
-		"GET /", "GET /healthz", "GET /api/v1/openapi.json",
-		"GET /api/v1/setup", "POST /api/v1/setup", "POST /api/v1/session", "POST /api/v1/session/link",
-	}
-	wrongKey, wrongCookie := a.Stranger(), a.Stranger()
-	wrongKey.Key, wrongCookie.Cookie = "alcove_wrong", &http.Cookie{Name: "alcove_session", Value: "wrong"}
-	ids := w.ids()
-	for _, stranger := range []*apptest.Client{a.Stranger(), wrongKey, wrongCookie} {
-		refusal := request{method: http.MethodGet, target: "/api/v1/events"}.call(stranger, "")
-		if refusal, _, _ = strings.Cut(refusal, "\n"); !strings.HasPrefix(refusal, "401 ") {
-			t.Fatalf("the event stream answered %s", refusal)
-		}
-		for _, r := range w.requests {
-			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
-				reply := r.call(stranger, id)
-				if slices.Contains(open, r.route) == strings.HasPrefix(reply, refusal) || strings.Contains(reply, "Harbour") {
-					t.Fatalf("%s %s answered a stranger with %.300s", r.method, r.target, reply)
-				}
-			}
-		}
-	}
-}
-
-func TestOnlyAdministratorsConfigure(t *testing.T) {
-	t.Parallel()
-	a := stocked(t)
-	w := newWalk(t, a)
-	var guarded []string
-	for route, policy := range w.policies {
-		if policy == access.Administrators {
-			guarded = append(guarded, route)
-		}
-	}
-	for _, route := range []string{
-		"GET /api/v1/folders", "POST /api/v1/folders", "DELETE /api/v1/folders/{id}", "GET /api/v1/server-folders",
-		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
-		"GET /api/v1/scan/missing", "DELETE /api/v1/activity", "GET /api/v1/duplicates", "GET /api/v1/tools",
-		"GET /api/v1/lookups", "PATCH /api/v1/lookups", "PATCH /api/v1/providers/{provider}", "POST /api/v1/folders/{id}/keep-going",
-	} {
-		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
-	}
-	member, ids := a.Member("Kit"), w.ids()
-	for who, c := range map[string]*apptest.Client{
-		"a member":                     member,
-		"a member's administrator key": a.WithKey(member, access.Administrator),
-		"the Owner's curator key":      a.WithKey(a.Client, access.Curator),
-		"the Owner's consumer key":     a.WithKey(a.Client, access.Consumer),
-	} {
-		for _, r := range w.requests {
-			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
-				if slices.Contains(guarded, r.route) && !strings.HasPrefix(r.call(c, id), "403 ") {
-					t.Errorf("%s was not refused %s %s", who, r.method, r.target)
-				}
-			}
-		}
-	}
-	for r, replies := range w.replies(a.WithKey(member, access.Consumer), ids) {
-		if strings.Contains(fmt.Sprint(replies), a.Media) {
-			t.Errorf("%s shows a member a path on the server", r.target)
-		}
-	}
-}
-
-func TestOnlyCuratorsChangeWhatEveryoneSees(t *testing.T) {
-	t.Parallel()
-	a := stocked(t)
-	w, member := newWalk(t, a), a.Member("Kit")
-	everyones := func() []string {
-		return a.Strings(`
-			SELECT concat_ws(' ', title, collection_id, artwork_id, parent_id) FROM works UNION ALL SELECT label FROM fictional_entities
-			UNION ALL SELECT title FROM collections WHERE collection_type <> 'Playlist' UNION ALL SELECT concat(outcome, generation) FROM identity_jobs`)
-	}
-	before, ids := everyones(), w.ids()
-	for _, r := range w.requests {
-		for _, id := range append([]string{absentID}, ids[r.idSort]...) {
-			if r.method == http.MethodGet && w.policies[r.route] != access.Curators || r.route == "DELETE /api/v1/session" {
-				continue
-			}
-			if reply := r.call(member, id); w.policies[r.route] == access.Curators && !strings.HasPrefix(reply, "403 ") {
-				t.Errorf("a member was not refused %s %s", r.method, r.target)
-			}
-		}
-	}
-	apptest.Equal(t, "after a member has tried every change", everyones(), before)
-}
-
-func TestAMistakenRouteIsAnsweredWithAProblem(t *testing.T) {
-	t.Parallel()
-	a := apptest.New(t)
-	for _, c := range []struct {
-		method, path string
-		status       int
-		allow        string
-	}{
-		{"GET", "/api/v1/nothing", 404, ""},
-		{"POST", "/api/v1/nothing", 404, ""},
-		{"GET", "/stream/nothing", 404, ""},
-		{"GET", "/api/v1/works/not-an-id", 404, ""},
-		{"GET", "/api/v1/playlists/00000000-0000-0000-0000-000000000000", 404, ""},
-		{"POST", "/api/v1/works", 405, "GET"},
-		{"DELETE", "/api/v1/works/" + absentID + "/progress", 405, "GET, PUT"},
-		{"GET", "/api/v1/session/link", 405, "POST"},
-	} {
-		reply := a.Do(c.method, c.path, nil)
-		var problem struct{ Status int }
-		_ = json.Unmarshal(reply.Body.Bytes(), &problem)
-		apptest.Equal(t, c.method+" "+c.path,
-			[]any{reply.Code, problem.Status, reply.Header().Get("Content-Type"), reply.Header().Get("Allow")},
-			[]any{c.status, c.status, "application/problem+json", c.allow})
 	}
 }

@@ -52,6 +52,12 @@ var (
 		"activity":        `SELECT id FROM personal_activity`,
 		"review":          `SELECT id FROM review_queue`,
 		"entity":          `SELECT id FROM fictional_entities`,
+		"household":       `SELECT id FROM households`,
+		"photo":           `SELECT id FROM profile_photos`,
+		"session":         `SELECT id FROM auth_sessions`,
+		"passkey":         `SELECT id FROM account_passkeys`,
+		"link":            `SELECT id FROM account_external_logins`,
+		"provider":        `SELECT id FROM openid_providers`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
@@ -61,6 +67,8 @@ var (
 		"profile": "profile", "bookmarks": "bookmark", "bookmark-packs": "pack", "reader-bookmarks": "reader bookmark",
 		"highlights": "highlight", "activity": "activity", "work_id": "work", "work_ids": "work",
 		"universes": "collection", "universe": "collection", "collections": "collection", "reviews": "review", "entities": "entity", "add": "work",
+		"profiles": "profile", "profile_id": "profile", "households": "household", "household_id": "household", "avatars": "photo",
+		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -74,57 +82,87 @@ var (
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
-		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {},
+		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
 	}
 	// bodies has ID where an id of that field's sort goes.
 	bodies = map[string]string{
-		"POST /api/v1/setup":                       `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
-		"POST /api/v1/session":                     `{"email": "ada@example.com", "password": "a long way round"}`,
-		"POST /api/v1/session/link":                `{"token": "wrong"}`,
-		"PUT /api/v1/works/{id}/progress":          `{"finished": true}`,
-		"POST /api/v1/folders":                     `{"path": "not from the top"}`,
-		"PATCH /api/v1/libraries/{id}":             `{"name": "Renamed"}`,
-		"POST /api/v1/scan":                        `{"folder_id": "ID"}`,
-		"PATCH /api/v1/works/{id}/marks":           `{"liked": true}`,
-		"PATCH /api/v1/preferences":                `{}`,
-		"PUT /api/v1/queue":                        `{"entries": [{"place": 0, "work_id": "ID"}], "current": 0, "repeat": "off", "shuffled": false}`,
-		"POST /api/v1/playlists":                   `{"title": "Walked", "work_ids": ["ID"]}`,
-		"POST /api/v1/playlist-imports":            `"Ada Marsh/Secret Songs/01 Secret.mp3"`,
-		"PATCH /api/v1/playlists/{id}":             `{"title": "Renamed"}`,
-		"POST /api/v1/playlists/{id}/items":        `{"work_ids": ["` + absentID + `"]}`,
-		"PUT /api/v1/files/{id}/chapters/{index}":  `{"title": "Renamed"}`,
-		"PATCH /api/v1/text-tracks/{id}":           `{"rejected": true}`,
-		"POST /api/v1/works/{id}/reader-bookmarks": `{"page": 1, "percent": 1}`,
-		"POST /api/v1/works/{id}/highlights":       `{"cfi": "epubcfi(/6/2)", "percent": 1, "text": "Words", "color": "#f5c542"}`,
-		"PATCH /api/v1/highlights/{id}":            `{"note": "Changed"}`,
-		"POST /api/v1/works/{id}/bookmarks":        `{"position_seconds": 1}`,
-		"PUT /api/v1/bookmarks/{id}":               `{"position_seconds": 2}`,
-		"POST /api/v1/works/{id}/bookmark-packs":   `"not a pack"`,
-		"PATCH /api/v1/bookmark-packs/{id}":        `{"enabled": false}`,
-		"PATCH /api/v1/lookups":                    `{}`,
-		"PATCH /api/v1/providers/{provider}":       `{}`,
-		"POST /api/v1/reviews/{id}/resolution":     `{}`,
-		"PUT /api/v1/works/{id}/match":             `{"provider": "open_library", "key": "OL2001W"}`,
-		"POST /api/v1/works/{id}/match-search":     `{}`,
-		"POST /api/v1/works/{id}/lookup":           `{}`,
-		"POST /api/v1/works/{id}/text-tracks":      `{}`,
-		"PATCH /api/v1/works/{id}/fields":          `{"set": {"title": ["Renamed"]}}`,
-		"POST /api/v1/bulk-edits":                  `{"work_ids": ["ID"], "set": {"title": ["Renamed"]}}`,
-		"PUT /api/v1/works/{id}/placement":         `{"series": "Moved"}`,
-		"POST /api/v1/works/{id}/merge":            `{"work_ids": ["` + absentID + `"]}`,
-		"POST /api/v1/works/{id}/split":            `{"edition_id": "` + absentID + `"}`,
-		"PUT /api/v1/works/{id}/artwork":           `{"slot": "cover"}`,
-		"POST /api/v1/works/{id}/artwork":          `"not a picture"`,
-		"PUT /api/v1/spoiler-boundary":             `{"boundary": "everything"}`,
-		"POST /api/v1/universes":                   `{"title": "Walked", "work_ids": ["ID"]}`,
-		"PUT /api/v1/universes/{id}":               `{"title": "Renamed"}`,
-		"POST /api/v1/universes/{id}/works":        `{}`,
-		"POST /api/v1/works/{id}/links":            `{"work_id": "` + absentID + `", "type": "none"}`,
-		"POST /api/v1/entities":                    `{"type": "place", "name": "Walked", "appearances": [{"work_id": "ID"}], "relations": []}`,
-		"PUT /api/v1/entities/{id}":                `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
-		"POST /api/v1/collections":                 `{"title": "Walked", "add": ["ID"]}`,
-		"PATCH /api/v1/collections/{id}":           `{"title": "Renamed"}`,
-		"POST /api/v1/collection-previews":         everythingRule,
+		"POST /api/v1/setup":                            `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session":                          `{"email": "ada@example.com", "password": "a long way round"}`,
+		"POST /api/v1/session/link":                     `{"token": "wrong"}`,
+		"POST /api/v1/session/passkey":                  `{"ceremony": "wrong", "credential": {}}`,
+		"POST /api/v1/account/passkeys":                 `{"ceremony": "wrong", "credential": {}}`,
+		"POST /api/v1/session/openid":                   `{"provider_id": "ID"}`,
+		"POST /api/v1/account/linked-sign-ins":          `{"provider_id": "ID"}`,
+		"POST /api/v1/invitation-checks":                `{"code": "WRONG"}`,
+		"POST /api/v1/session/invitation":               `{"code": "WRONG", "password": "a long way round"}`,
+		"POST /api/v1/password-reset-requests":          `{"email": "ada@example.com"}`,
+		"POST /api/v1/password-resets":                  `{"token": "wrong", "password": "a long way round"}`,
+		"POST /api/v1/session/confirmation":             `{}`,
+		"POST /api/v1/account/pin-removal":              `{}`,
+		"PUT /api/v1/account/password":                  `{"password": "short"}`,
+		"PUT /api/v1/account/email":                     `{"email": "none"}`,
+		"PUT /api/v1/account/two-step":                  `{"code": "0"}`,
+		"POST /api/v1/profiles/{id}/invitation":         `{"email": "kit@example.com"}`,
+		"POST /api/v1/profiles/{id}/temporary-password": `{}`,
+		"PATCH /api/v1/profiles/{id}/account":           `{"enabled": false}`,
+		"PUT /api/v1/mail":                              `{"host": "/", "port": 1, "security": "none", "username": "", "sender": "", "link_address": ""}`,
+		"POST /api/v1/mail/test":                        `{"to": "nobody"}`,
+		"POST /api/v1/openid-providers":                 `{"name": "None", "issuer": "none", "client_id": "none"}`,
+		"PUT /api/v1/session/profile":                   `{"profile_id": "ID"}`,
+		"PUT /api/v1/profiles/{id}/look":                `{"name": "Renamed", "avatar_color": "#336699"}`,
+		"PUT /api/v1/profiles/{id}/photo":               `"not a picture"`,
+		"PUT /api/v1/profiles/{id}/pin":                 `{"pin": ""}`,
+		"POST /api/v1/session/admin-unlock":             `{"pin": "0000"}`,
+		"PUT /api/v1/admin-pin":                         `{"mode": "off"}`,
+		"PATCH /api/v1/households/{id}":                 `{"name": "Renamed"}`,
+		"POST /api/v1/profiles":                         `{"name": "Walked", "avatar_color": "#336699", "household_id": "ID"}`,
+		"PUT /api/v1/profiles/{id}/access":              `{"kids": true, "server_admin": false, "household_admin": false, "content_limit": 0, "allow_unrated": false, "areas": [], "hidden_library_ids": []}`,
+		"PUT /api/v1/libraries/{id}/audience":           `{"selected": true, "profile_ids": []}`,
+		"PATCH /api/v1/folders/{id}":                    `{"suits_children": true}`,
+		"PUT /api/v1/works/{id}/progress":               `{"finished": true}`,
+		"POST /api/v1/folders":                          `{"path": "not from the top"}`,
+		"PATCH /api/v1/libraries/{id}":                  `{"name": "Renamed"}`,
+		"POST /api/v1/scan":                             `{"folder_id": "ID"}`,
+		"PATCH /api/v1/works/{id}/marks":                `{"liked": true}`,
+		"PATCH /api/v1/preferences":                     `{}`,
+		"PUT /api/v1/queue":                             `{"entries": [{"place": 0, "work_id": "ID"}], "current": 0, "repeat": "off", "shuffled": false}`,
+		"POST /api/v1/playlists":                        `{"title": "Walked", "work_ids": ["ID"]}`,
+		"POST /api/v1/playlist-imports":                 `"Ada Marsh/Secret Songs/01 Secret.mp3"`,
+		"PATCH /api/v1/playlists/{id}":                  `{"title": "Renamed"}`,
+		"POST /api/v1/playlists/{id}/items":             `{"work_ids": ["` + absentID + `"]}`,
+		"PUT /api/v1/files/{id}/chapters/{index}":       `{"title": "Renamed"}`,
+		"PATCH /api/v1/text-tracks/{id}":                `{"rejected": true}`,
+		"POST /api/v1/works/{id}/reader-bookmarks":      `{"page": 1, "percent": 1}`,
+		"POST /api/v1/works/{id}/highlights":            `{"cfi": "epubcfi(/6/2)", "percent": 1, "text": "Words", "color": "#f5c542"}`,
+		"PATCH /api/v1/highlights/{id}":                 `{"note": "Changed"}`,
+		"POST /api/v1/works/{id}/bookmarks":             `{"position_seconds": 1}`,
+		"PUT /api/v1/bookmarks/{id}":                    `{"position_seconds": 2}`,
+		"POST /api/v1/works/{id}/bookmark-packs":        `"not a pack"`,
+		"PATCH /api/v1/bookmark-packs/{id}":             `{"enabled": false}`,
+		"PATCH /api/v1/lookups":                         `{}`,
+		"PATCH /api/v1/providers/{provider}":            `{}`,
+		"POST /api/v1/reviews/{id}/resolution":          `{}`,
+		"PUT /api/v1/works/{id}/match":                  `{"provider": "open_library", "key": "OL2001W"}`,
+		"POST /api/v1/works/{id}/match-search":          `{}`,
+		"POST /api/v1/works/{id}/lookup":                `{}`,
+		"POST /api/v1/works/{id}/text-tracks":           `{}`,
+		"PATCH /api/v1/works/{id}/fields":               `{"set": {"title": ["Renamed"]}}`,
+		"POST /api/v1/bulk-edits":                       `{"work_ids": ["ID"], "set": {"title": ["Renamed"]}}`,
+		"PUT /api/v1/works/{id}/placement":              `{"series": "Moved"}`,
+		"POST /api/v1/works/{id}/merge":                 `{"work_ids": ["` + absentID + `"]}`,
+		"POST /api/v1/works/{id}/split":                 `{"edition_id": "` + absentID + `"}`,
+		"PUT /api/v1/works/{id}/artwork":                `{"slot": "cover"}`,
+		"POST /api/v1/works/{id}/artwork":               `"not a picture"`,
+		"PUT /api/v1/spoiler-boundary":                  `{"boundary": "everything"}`,
+		"POST /api/v1/universes":                        `{"title": "Walked", "work_ids": ["ID"]}`,
+		"PUT /api/v1/universes/{id}":                    `{"title": "Renamed"}`,
+		"POST /api/v1/universes/{id}/works":             `{}`,
+		"POST /api/v1/works/{id}/links":                 `{"work_id": "` + absentID + `", "type": "none"}`,
+		"POST /api/v1/entities":                         `{"type": "place", "name": "Walked", "appearances": [{"work_id": "ID"}], "relations": []}`,
+		"PUT /api/v1/entities/{id}":                     `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
+		"POST /api/v1/collections":                      `{"title": "Walked", "add": ["ID"]}`,
+		"PATCH /api/v1/collections/{id}":                `{"title": "Renamed"}`,
+		"POST /api/v1/collection-previews":              everythingRule,
 	}
 	// alsoWith is laid over every request to a route, so that filters meet each order.
 	alsoWith = map[string][]string{
@@ -133,6 +171,8 @@ var (
 		"GET /stream/provider-pictures": {"provider=open_library&address=https://covers.openlibrary.org/1.jpg"},
 		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
+	// unrepeatable routes end the caller's session, or answer with a new secret and nothing else.
+	unrepeatable = []string{"DELETE /api/v1/session", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
 	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
 )
@@ -299,6 +339,9 @@ func (r request) call(c *apptest.Client, id string) string {
 	if r.body != "" {
 		body = json.RawMessage(strings.Replace(r.body, `"`+idMark+`"`, `"`+id+`"`, 1))
 	}
+	if r.method != http.MethodGet { // from one address, the ways in would soon be refused as too many
+		c = c.Elsewhere()
+	}
 	var told strings.Builder
 	first := strings.Replace(r.target, idMark, id, 1)
 	for target := first; ; {
@@ -322,6 +365,9 @@ func (r request) call(c *apptest.Client, id string) string {
 func (w *walk) replies(c *apptest.Client, ids map[string][]string) map[request]map[string]string {
 	replies := map[request]map[string]string{}
 	for _, r := range w.requests {
+		if slices.Contains(unrepeatable, r.route) {
+			continue
+		}
 		replies[r] = map[string]string{absentID: r.call(c, absentID)}
 		if r.method == http.MethodGet {
 			for _, id := range ids[r.idSort] {

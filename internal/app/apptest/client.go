@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -32,23 +30,6 @@ type Client struct {
 // Stranger returns a Client with no credential.
 func (a *Alcove) Stranger() *Client {
 	return &Client{t: a.t, handler: a.handler, From: a.From, Header: http.Header{}}
-}
-
-// Member returns a signed-in Client for a new, ordinary profile that has every area.
-func (a *Alcove) Member(name string) *Client {
-	a.t.Helper()
-	c := a.Stranger()
-	c.Profile = db.NewID()
-	a.Change(func(tx *db.Tx) error {
-		tx.Exec(`
-			INSERT INTO profiles (id, household_id, display_name, avatar_color, role, created_at)
-			SELECT ?, id, ?, '#336699', 'StandardUser', ? FROM households`, c.Profile, name, tx.Now)
-		tx.Exec(`INSERT INTO profile_feature_grants SELECT ?, value, ? FROM json_each(?)`, c.Profile, tx.Now, db.JSON(household.AllAreas()))
-		account := household.CreateAccount(tx, c.Profile, c.Profile.String()+"@example.com")
-		c.Cookie = access.StartSession(tx, account, "Password", c.Request(http.MethodGet, "/", nil))
-		return nil
-	})
-	return c
 }
 
 // Request returns a request with the Client's credential, and body as JSON unless it is bytes.

@@ -1,13 +1,19 @@
 package apptest
 
 import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
 )
 
 // WithKey returns a Client that acts as c's profile through a new API key.
@@ -51,4 +57,57 @@ func (c *Client) Through(handler http.Handler) *Client {
 	other := *c
 	other.handler = handler
 	return &other
+}
+
+// Elsewhere returns a Client with c's credential at another address of this computer.
+func (c *Client) Elsewhere() *Client {
+	other := *c
+	other.From = fmt.Sprintf("127.%d.%d.%d:50000", rand.N(256), rand.N(256), 2+rand.N(250))
+	return &other
+}
+
+// OpenVault lets c's profile open the Vault with no PIN, and opens it in their sessions.
+func (a *Alcove) OpenVault(c *Client) {
+	a.t.Helper()
+	a.Exec(`INSERT OR REPLACE INTO profile_nsfw_settings VALUES (?, 'allowed', 0)`, c.Profile)
+	a.Exec(`INSERT INTO nsfw_session_unlocks SELECT id, active_profile_id, created_at, NULL FROM auth_sessions WHERE active_profile_id = ?`, c.Profile)
+}
+
+// Password is that of every account that SignIn makes.
+const Password = "salt marsh heron"
+
+// SignIn returns a new session for a profile, which is given an account and Password if need be.
+func (a *Alcove) SignIn(profile db.ID) *Client {
+	a.t.Helper()
+	c := a.Stranger()
+	c.Profile = profile
+	a.Change(func(tx *db.Tx) error {
+		account, found, err := household.AccountOf(tx, profile)
+		if !found {
+			account = household.CreateAccount(tx, profile, profile.String()+"@example.com")
+		}
+		if account.PasswordHash == "" {
+			household.SetPassword(tx, account.ID, passwordHash())
+		}
+		c.Cookie = access.StartSession(tx, account, "Password", c.Request(http.MethodGet, "/", nil))
+		tx.Exec(`UPDATE auth_sessions SET profile_pending = 0 WHERE token_hash = ?`, secrets.Digest(c.Cookie.Value))
+		return err
+	})
+	return c
+}
+
+var passwordHash = sync.OnceValue(func() string { return secrets.HashPassword(Password) })
+
+// AddProfile adds someone through the API. more is laid over their name and colour.
+func (c *Client) AddProfile(name string, more Body) db.ID {
+	c.t.Helper()
+	body := Body{"name": name, "avatar_color": "#336699"}
+	maps.Copy(body, more)
+	return Ask[household.Profile](c, http.StatusCreated, http.MethodPost, "profiles", body).ID
+}
+
+// Member returns a signed-in Client for a new, ordinary profile that has every area.
+func (a *Alcove) Member(name string) *Client {
+	a.t.Helper()
+	return a.SignIn(a.AddProfile(name, nil))
 }

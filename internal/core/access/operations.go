@@ -123,7 +123,7 @@ func (r *Router) declare(op Operation) huma.Operation {
 	if op.Policy != Anyone {
 		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}
 	}
-	described.Description = map[Policy]string{Curators: "For curators and administrators.", Administrators: "For administrators."}[op.Policy]
+	described.Description = op.Policy.description()
 	return described
 }
 
@@ -165,4 +165,12 @@ func (r *Router) ServeOpenAPI(w http.ResponseWriter, request *http.Request) {
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(document) // fails only if the caller has gone
+}
+
+// Notice is something that a feature would have the caller attend to.
+type Notice struct {
+	Key  string `json:"key" enum:"secure-account,needs-review,missing-tools,untrusted-proxy"`
+	Text string `json:"text"`
+	// About names its causes. With none there is no notice; one that was dismissed returns for a new one.
+	About []string `json:"-"`
 }

@@ -3,7 +3,6 @@ package access
 import (
 	"context"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,82 +17,88 @@ const noteUseEvery = 5 * time.Minute
 
 // grant is what a good credential allows, before the profile's own rights narrow it.
 type grant struct {
-	profile   db.ID
-	session   db.ID
-	role      Role
-	vaultOpen bool
+	profile db.ID
+	role    Role
+	session Session
+	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
+	noteUse string
+	row     db.ID
 }
 
 // resolve turns a request's credential into a Viewer. Nothing is cached, so a
 // change of rights takes effect on the next request.
-func resolve(ctx context.Context, store *db.Store, r *http.Request) (*Viewer, error) {
+func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse bool) (*Viewer, error) {
 	var granted grant
 	var err error
 	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		granted, err = grantOfKey(ctx, store, strings.TrimSpace(key))
+		granted, err = grantOfKey(store.Read(ctx), strings.TrimSpace(key))
 	} else if cookie, noCookie := r.Cookie(sessionCookie); noCookie == nil {
-		granted, err = grantOfSession(ctx, store, cookie.Value, httpx.IngressOf(r))
+		granted, err = grantOfSession(store.Read(ctx), cookie.Value, httpx.IngressOf(r))
 	}
 	if err != nil {
 		return nil, err
+	}
+	if countsAsUse && granted.noteUse != "" {
+		// A failure is dropped: a full disk must not lock everyone out over a timestamp.
+		_ = store.WriteBehind(ctx, func(tx *db.Tx) error {
+			tx.Exec(granted.noteUse, tx.Now, granted.row)
+			return nil
+		})
 	}
 	viewer, err := viewerFor(ctx, store, granted)
 	if err != nil {
 		return nil, err
 	}
-	viewer.again = func(ctx context.Context) (*Viewer, error) { return resolve(ctx, store, r) }
+	viewer.again = func(ctx context.Context) (*Viewer, error) { return resolve(ctx, store, r, false) }
 	return viewer, nil
 }
 
-func grantOfKey(ctx context.Context, store *db.Store, key string) (granted grant, err error) {
-	var id db.ID
+func grantOfKey(read db.Reader, key string) (g grant, err error) {
 	var lastUsed time.Time
-	found, err := store.Read(ctx).Query(`
+	found, err := read.Query(`
 		SELECT id, profile_id, role, last_used_at FROM api_keys k
 		WHERE key_hash = ? AND revoked_at IS NULL
 			AND NOT EXISTS (SELECT 1 FROM accounts a WHERE a.profile_id = k.profile_id AND NOT a.is_enabled)`,
-		secrets.Digest(key)).Find(&id, &granted.profile, &granted.role, &lastUsed)
-	if found {
-		noteUse(ctx, store, lastUsed, `UPDATE api_keys SET last_used_at = ? WHERE id = ?`, id)
+		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed)
+	if found && time.Since(lastUsed) >= noteUseEvery {
+		g.noteUse = `UPDATE api_keys SET last_used_at = ?1 WHERE id = ?2`
 	}
-	return granted, err
+	return g, err
 }
 
-func grantOfSession(ctx context.Context, store *db.Store, token string, from httpx.Ingress) (grant, error) {
-	granted := grant{role: Administrator}
+func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, error) {
+	g := grant{role: Administrator}
+	s := &g.session
 	var issued httpx.Ingress
 	var thisComputerOnly bool
-	var lastSeen time.Time
-	found, err := store.Read(ctx).Query(`
-		SELECT s.id, s.active_profile_id, s.issued_ingress, s.last_seen_at, a.this_computer_only,
+	var lastUsed, proved time.Time
+	found, err := read.Query(`
+		SELECT s.id, a.id, a.profile_id, a.email, s.active_profile_id, s.issued_ingress, a.this_computer_only,
+			iif(s.first_used_at IS NULL, NULL, s.last_seen_at), s.authenticated_at, a.temporary_password_expires_at IS NOT NULL, s.profile_pending,
+			EXISTS (SELECT 1 FROM profile_admin_protections WHERE profile_id = s.active_profile_id)
+				AND NOT EXISTS (SELECT 1 FROM profile_admin_unlocks u WHERE u.session_id = s.id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
 			EXISTS (SELECT 1 FROM nsfw_session_unlocks u
-				WHERE u.session_id = s.id AND u.profile_id = s.active_profile_id
-					AND (u.expires_at IS NULL OR u.expires_at > ?2))
+				WHERE u.session_id = s.id AND u.profile_id = s.active_profile_id AND (u.expires_at IS NULL OR u.expires_at > ?2))
 		FROM auth_sessions s JOIN accounts a ON a.id = s.account_id
-		WHERE s.token_hash = ?1 AND s.revoked_at IS NULL AND s.expires_at > ?2 AND a.is_enabled`,
+		WHERE s.token_hash = ?1 AND s.revoked_at IS NULL AND s.expires_at > ?2 AND a.is_enabled
+			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
-		Find(&granted.session, &granted.profile, &issued, &lastSeen, &thisComputerOnly, &granted.vaultOpen)
+		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &s.AdminLocked, &s.VaultOpen)
 	madeAtHomeUsedOutside := issued != httpx.Remote && from == httpx.Remote
 	if !found || madeAtHomeUsedOutside || (thisComputerOnly && from != httpx.ThisComputer) {
 		return grant{}, err
 	}
-	noteUse(ctx, store, lastSeen, `UPDATE auth_sessions SET last_seen_at = ? WHERE id = ?`, granted.session)
-	return granted, nil
-}
-
-func noteUse(ctx context.Context, store *db.Store, last time.Time, update string, id db.ID) {
-	if time.Since(last) < noteUseEvery {
-		return
+	// An account with no password has nothing to show but that it is in its own profile.
+	s.Proven = time.Since(proved) < proofLasts || (thisComputerOnly && g.profile == s.OwnProfile)
+	if g.row = s.ID; time.Since(lastUsed) >= noteUseEvery {
+		g.noteUse = `UPDATE auth_sessions SET last_seen_at = ?1, first_used_at = coalesce(first_used_at, ?1) WHERE id = ?2`
 	}
-	// A failure is dropped: a full disk must not lock everyone out over a timestamp.
-	_ = store.WriteBehind(ctx, func(tx *db.Tx) error {
-		tx.Exec(update, tx.Now, id)
-		return nil
-	})
+	return g, nil
 }
 
 func viewerFor(ctx context.Context, store *db.Store, granted grant) (*Viewer, error) {
-	v := &Viewer{store: store}
+	v := &Viewer{store: store, Session: granted.session}
 	if !granted.profile.IsZero() {
 		if err := v.load(store.Read(ctx), granted); err != nil {
 			return nil, err
@@ -104,38 +109,43 @@ func viewerFor(ctx context.Context, store *db.Store, granted grant) (*Viewer, er
 }
 
 func (v *Viewer) load(read db.Reader, granted grant) error {
-	var serverAdmin, kids bool
-	var areas []household.Area
-	err := read.Query(`
-		SELECT p.id, p.display_name, p.avatar_color, a.email, p.is_server_admin, p.role = 'RestrictedProfile',
-			p.content_limit, p.content_limit_allow_unrated,
-			(SELECT json_group_array(feature_id) FROM profile_feature_grants WHERE profile_id = p.id)
-		FROM profiles p LEFT JOIN accounts a ON a.profile_id = p.id WHERE p.id = ?`, granted.profile).
-		Scan(&v.Profile.ID, &v.Profile.Name, &v.Profile.AvatarColor, &v.Email, &serverAdmin, &kids,
-			&v.sight.ageLimit, &v.sight.allowUnrated, db.JSON(&areas))
-	if err != nil {
+	members, err := household.Members(read, "profiles", `p.id = ?`, granted.profile)
+	if len(members) == 0 { // it has gone since the credential was read
+		v.Session = Session{}
 		return err
 	}
-	v.SessionID, v.Role = granted.session, Consumer
-	if serverAdmin {
+	member := members[0]
+	v.sight.household = member.HouseholdID
+	if v.Session.MustChangePassword || v.Session.ProfilePending {
+		return nil
+	}
+	v.Profile, v.Rights, v.Role = member.Profile, member.Rights, Consumer
+	if member.Rights.ServerAdmin {
 		v.Role = granted.role
 	}
-	v.Areas = slices.DeleteFunc(household.AllAreas(), func(area household.Area) bool {
-		return !serverAdmin && !slices.Contains(areas, area)
-	})
-	v.sight.profile, v.sight.administers, v.sight.curates = v.Profile.ID, v.Role == Administrator, v.Curates()
-
+	if granted.role != Administrator {
+		v.Rights.ServerAdmin, v.Rights.HouseholdAdmin = false, false
+	}
+	v.Session.AdminLocked = v.Session.AdminLocked && v.Rights.Administers()
 	// The Vault is shut even to an administrator, and never opens for a child.
-	vaultOpen := granted.vaultOpen && !kids && v.sight.ageLimit == nil
-	v.sight.libraries, err = db.Column[db.ID](read.Query(`
-		SELECT l.id FROM libraries l
+	v.Session.VaultOpen = v.Session.VaultOpen && !v.Rights.Kids && v.Rights.ContentLimit == nil
+
+	s := &v.sight
+	s.profile, s.ageLimit, s.allowUnrated = member.ID, v.Rights.ContentLimit, v.Rights.AllowUnrated
+	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
+	s.libraries, err = librariesOf(read, member, v.Session.VaultOpen)
+	return err
+}
+
+func librariesOf(read db.Reader, m household.Member, vaultOpen bool) ([]db.ID, error) {
+	return db.Column[db.ID](read.Query(`
+		SELECT l.id FROM main.libraries l
 		WHERE l.area IN (SELECT value FROM json_each(?2)) AND CASE
-			WHEN l.id IN (SELECT library_id FROM vault_libraries) THEN ?3
+			WHEN l.id IN (SELECT library_id FROM main.vault_libraries) THEN ?3
 			WHEN ?4 THEN true
 			WHEN l.id IN (SELECT library_id FROM profile_library_hidden WHERE profile_id = ?1) THEN false
 			WHEN l.access_mode = 'standard' THEN true
 			ELSE EXISTS (SELECT 1 FROM library_profile_grants WHERE library_id = l.id AND profile_id = ?1)
 		END
-		ORDER BY l.id`, v.Profile.ID, db.JSON(v.Areas), vaultOpen, serverAdmin))
-	return err
+		ORDER BY l.id`, m.ID, db.JSON(m.Rights.Areas), vaultOpen, m.Rights.ServerAdmin))
 }

@@ -13,21 +13,6 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-// Policy says who may call a route. There is no default.
-type Policy int
-
-// The policies.
-const (
-	// Anyone may call; a caller without a credential has a Viewer that sees no title.
-	Anyone Policy = iota + 1
-	SignedIn
-	// Curators may change what everyone sees of a title.
-	Curators
-	Administrators
-)
-
-var errSignIn = problem.New(http.StatusUnauthorized, "Sign in first.")
-
 // Router is the only way to put a route on the server.
 type Router struct {
 	store    *db.Store
@@ -97,6 +82,11 @@ type callKey struct{}
 
 func callOf(ctx context.Context) *Call { return ctx.Value(callKey{}).(*Call) }
 
+// HandlerOf is for a route outside the described API that needs its Call.
+func HandlerOf(handle func(context.Context, *Call)) http.Handler {
+	return http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { handle(r.Context(), callOf(r.Context())) })
+}
+
 // SwitchTo makes the rest of a call that has just signed someone in theirs.
 func (c *Call) SwitchTo(ctx context.Context, session *http.Cookie) (err error) {
 	http.SetCookie(c.Response, session)
@@ -104,7 +94,7 @@ func (c *Call) SwitchTo(ctx context.Context, session *http.Cookie) (err error) {
 	signedIn.Header.Del("Authorization")
 	signedIn.Header.Del("Cookie")
 	signedIn.AddCookie(session)
-	c.Viewer, err = resolve(ctx, c.store, signedIn)
+	c.Viewer, err = resolve(ctx, c.store, signedIn, false)
 	return err
 }
 
@@ -120,22 +110,23 @@ func (g guardedMux) HandleFunc(pattern string, handler func(http.ResponseWriter,
 		return
 	}
 	g.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-		viewer, err := resolve(r.Context(), g.store, r)
+		viewer, err := resolve(r.Context(), g.store, r, true)
+		if err == nil {
+			err = policy.refusal(viewer)
+		}
 		switch {
-		case err != nil:
-		case policy != Anyone && !viewer.SignedIn():
+		case errors.Is(err, errSignIn):
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			err = errSignIn
-		case policy == Administrators && !viewer.Role.atLeast(Administrator):
-			err = problem.Forbidden("Only an administrator may do that.")
-		case policy == Curators && !viewer.Role.atLeast(Curator):
-			err = problem.Forbidden("That changes the title for everyone, so only an administrator or a curator may do it.")
+		case err != nil:
 		case r.PathValue("id") != "" && new(db.ID).UnmarshalText([]byte(r.PathValue("id"))) != nil:
 			err = problem.ErrNotFound
 		}
 		if err != nil {
 			g.Refuse(w, r, err)
 			return
+		}
+		if strings.HasPrefix(r.URL.Path, "/stream/") {
+			defer viewer.cutOffIfNarrowed(r.Context(), w)()
 		}
 		handler(w, r.WithContext(context.WithValue(r.Context(), callKey{}, &Call{viewer, r, w})))
 	})

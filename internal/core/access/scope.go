@@ -10,7 +10,7 @@ import (
 
 // sight is what a profile may see. Its zero value is nothing.
 type sight struct {
-	profile db.ID
+	profile, household db.ID
 	// libraries has had areas, hidden and selected libraries and the Vault applied.
 	libraries []db.ID
 	// ageLimit is nil for no limit.
@@ -40,6 +40,8 @@ func (s sight) ages() []int {
 // way in. Each `listed_by` is the same rows through one of those indexes, which
 // the planner cannot tell apart: it would pick any, and sort the whole shelf.
 const scopeTemplate = `
+known_profiles AS {view} main.profiles t WHERE t.household_id = {household} OR {administers}),
+profile_photos AS {view} main.profile_photos t WHERE EXISTS (SELECT 1 FROM known_profiles p WHERE p.id = t.profile_id)),
 libraries AS {view} main.libraries t WHERE +t.id IN ({libraries})),
 listed_by_title AS {view} main.works t INDEXED BY works_by_title WHERE {listed} {family}),
 listed_by_added AS {view} main.works t INDEXED BY works_by_added WHERE {listed} {family}),
@@ -108,6 +110,7 @@ bookmark_packs AS {view} main.bookmark_packs t WHERE {own} AND {work} t.work_id)
 player_sessions AS {view} main.player_sessions t WHERE {own}),
 profile_hero_settings AS {view} main.profile_hero_settings t WHERE {own}),
 profile_grid_preferences AS {view} main.profile_grid_preferences t WHERE {own}),
+profile_notice_dismissals AS {view} main.profile_notice_dismissals t WHERE {own}),
 profile_languages AS {view} main.profile_languages t WHERE {own}),
 audiobook_bookmarks AS {view} main.audiobook_bookmarks t WHERE ({own} OR t.is_global) AND {work} t.work_id)),
 bookmark_pack_items AS {view} main.bookmark_pack_items t WHERE EXISTS (SELECT 1 FROM bookmark_packs p WHERE p.id = t.pack_id)),
@@ -203,6 +206,7 @@ func (s sight) scope() db.Scope {
 		"{family}", family,
 		"{ready}", ready,
 		"{own}", "t.profile_id = "+blob(s.profile),
+		"{household}", blob(s.household),
 		"{profile}", blob(s.profile),
 		"{collection}", "EXISTS (SELECT 1 FROM collections c WHERE c.id =",
 		"{curates}", strconv.FormatBool(s.curates),

@@ -5,6 +5,7 @@ package access
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/household"
@@ -29,13 +30,11 @@ func (r Role) atLeast(needed Role) bool {
 
 // Viewer is one caller's view of the store. Its zero value sees nothing.
 type Viewer struct {
-	// Profile is zero when nobody is signed in.
+	// Profile is zero when nobody is signed in, and while a Session is held at the door.
 	Profile household.Profile
-	Email   string
+	Rights  household.Rights
 	Role    Role
-	Areas   []household.Area
-	// SessionID is zero for an API key.
-	SessionID db.ID
+	Session Session
 
 	store *db.Store
 	sight sight
@@ -46,6 +45,9 @@ type Viewer struct {
 
 // SignedIn reports whether the caller gave a good credential.
 func (v *Viewer) SignedIn() bool { return !v.Profile.ID.IsZero() }
+
+// Administers reports whether the Viewer may look after the server now.
+func (v *Viewer) Administers() bool { return v.sight.administers }
 
 // Read returns a Reader for which hidden rows do not exist: see sight.scope.
 func (v *Viewer) Read(ctx context.Context) db.Reader {
@@ -96,6 +98,11 @@ func (v *Viewer) Refreshed(ctx context.Context) (*Viewer, error) {
 		return &Viewer{}, nil
 	}
 	return v.again(ctx)
+}
+
+// Standing differs between two Viewers if they may see or do different things.
+func (v *Viewer) Standing() string {
+	return fmt.Sprint(v.scope, v.Role, v.Rights.Areas, v.Rights.Kids, v.Rights.HouseholdAdmin, v.Session.AdminLocked, v.Session.VaultOpen)
 }
 
 // LibraryIDs lists the libraries that the Viewer may look into.

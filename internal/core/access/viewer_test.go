@@ -156,7 +156,7 @@ func TestTheVaultOpensOnlyInAnAdultsUnlockedSession(t *testing.T) {
 	a.Exec(`INSERT INTO vault_libraries VALUES (?, ?)`, a.AddLibrary(vault, library.Books, "Private"), time.Now())
 	a.Scan()
 	member := a.Member("Kit")
-	a.Exec(`INSERT INTO nsfw_session_unlocks SELECT id, active_profile_id, created_at, NULL FROM auth_sessions`)
+	a.OpenVault(member)
 	apptest.Equal(t, "unlocked", member.Titles(""), []string{"Diary"})
 	apptest.Equal(t, "the same person's key", a.WithKey(member, access.Consumer).Works(""), []shelf.Work{})
 	apptest.Equal(t, "the Owner", a.Works(""), []shelf.Work{})
@@ -172,6 +172,7 @@ func TestTheVaultOpensOnlyInAnAdultsUnlockedSession(t *testing.T) {
 		a.Exec(statements[0])
 		apptest.Equal(t, why, member.Works(""), []shelf.Work{})
 		a.Exec(statements[1])
+		a.OpenVault(member)
 		apptest.Equal(t, "no longer "+why, member.Titles(""), []string{"Diary"})
 	}
 }
@@ -202,10 +203,13 @@ func TestCredentialsStopWorking(t *testing.T) {
 			return err
 		})
 	}
-	signInAgain(19)
 	expect(oldest, http.StatusOK)
+	signInAgain(25) // those that were never used go first
+	expect(oldest, http.StatusOK)
+	a.Exec(`UPDATE auth_sessions SET first_used_at = created_at, last_seen_at = ? WHERE first_used_at IS NULL`, time.Now().Add(time.Second))
 	signInAgain(1)
 	expect(oldest, http.StatusUnauthorized)
+	apptest.Equal(t, "sessions", a.Strings(`SELECT count(*) FROM auth_sessions WHERE active_profile_id = ? AND revoked_at IS NULL`, oldest.Profile), []string{"20"})
 
 	stored := strings.Join(a.Strings(`SELECT key_hash FROM api_keys UNION SELECT token_hash FROM auth_sessions`), " ")
 	if strings.Contains(stored, a.Key) || strings.Contains(stored, oldest.Cookie.Value) {

@@ -4,11 +4,15 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"image"
 	"math/bits"
 	"path/filepath"
 
 	"golang.org/x/image/draw"
+
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // Keep stores the original of an uploaded or fetched picture, and returns its name
@@ -20,6 +24,17 @@ func (c *Copies) Keep(ctx context.Context, encoded []byte) (name string, err err
 	sum := sha256.Sum256(encoded)
 	name = hex.EncodeToString(sum[:])
 	return name, writeWhole(c.originalPath(name), encoded)
+}
+
+// ExplainUpload words the refusal of a picture for whoever sent it.
+func ExplainUpload(err error) error {
+	switch {
+	case errors.Is(err, format.ErrDamaged):
+		return problem.Invalid("That cannot be read as a JPEG, PNG, WebP, GIF or BMP picture.")
+	case errors.Is(err, format.ErrOverLimit):
+		return problem.Invalid("That picture cannot be used: %v.", err)
+	}
+	return err
 }
 
 func (c *Copies) originalPath(name string) string { return filepath.Join(c.originals, name[:2], name) }

@@ -1,8 +1,10 @@
 package household
 
 import (
+	"cmp"
 	"net/mail"
 	"strings"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -16,8 +18,10 @@ type Account struct {
 	ProfileID db.ID
 	Email     string
 	Name      string
-	// PasswordHash is empty for an account that is entered by a printed link.
+	// PasswordHash is empty for an account that is entered by a printed link, or is only invited.
 	PasswordHash string
+	// TemporaryUntil is set while the password is one that an administrator was given.
+	TemporaryUntil time.Time
 }
 
 // NormalizeEmail returns the form in which emails are compared.
@@ -46,8 +50,41 @@ func CreateAccount(tx *db.Tx, profile db.ID, email string) Account {
 	return account
 }
 
+// CheckEmailIsFree refuses what is not an email, or is that of another profile's account.
+func CheckEmailIsFree(read db.Reader, email string, profile db.ID) error {
+	taken, err := read.Query(`SELECT 1 FROM accounts WHERE normalized_email = ? AND profile_id <> ?`, NormalizeEmail(email), profile).Exists()
+	if taken {
+		return problem.Conflict("That email cannot be used here. Choose another.")
+	}
+	return cmp.Or(err, CheckEmail(email))
+}
+
+// SetEmail changes what an account signs in with. One that had none must be given a password too.
+func SetEmail(tx *db.Tx, account db.ID, email string) {
+	tx.Exec(`UPDATE accounts SET email = ?, normalized_email = ?, this_computer_only = 0, updated_at = ? WHERE id = ?`,
+		email, NormalizeEmail(email), tx.Now, account)
+}
+
+// SetEnabled lets a member's account sign in, or stops it.
+func SetEnabled(tx *db.Tx, m Member, enabled bool) error {
+	tx.Exec(`UPDATE accounts SET is_enabled = ?, updated_at = ? WHERE profile_id = ?`, enabled, tx.Now, m.ID)
+	return m.mayStepDown(tx)
+}
+
+// DeleteAccount takes a member's sign-in away, and leaves the profile.
+func DeleteAccount(tx *db.Tx, m Member) error {
+	tx.Exec(`DELETE FROM accounts WHERE profile_id = ?`, m.ID)
+	return m.mayStepDown(tx)
+}
+
+// MakePasswordTemporary has an account's password changed by a certain time, and before anything else is done.
+func MakePasswordTemporary(tx *db.Tx, account db.ID, until time.Time) {
+	tx.Exec(`UPDATE accounts SET temporary_password_expires_at = ? WHERE id = ?`, until, account)
+}
+
 // SetPassword stores a hash made by secrets.HashPassword.
 func SetPassword(tx *db.Tx, account db.ID, hash string) {
+	tx.Exec(`UPDATE accounts SET temporary_password_expires_at = NULL WHERE id = ?`, account)
 	tx.Exec(`
 		INSERT INTO account_credentials (account_id, credential_kind, secret_hash, created_at, updated_at)
 		VALUES (?1, 'Password', ?2, ?3, ?3)
@@ -64,12 +101,17 @@ func AccountOf(read db.Reader, profile db.ID) (Account, bool, error) {
 	return findAccount(read, `a.profile_id = ?`, profile)
 }
 
+// AccountByID finds an account that may sign in.
+func AccountByID(read db.Reader, id db.ID) (Account, bool, error) {
+	return findAccount(read, `a.id = ?`, id)
+}
+
 func findAccount(read db.Reader, condition string, value any) (a Account, found bool, err error) {
 	found, err = read.Query(`
-		SELECT a.id, a.profile_id, a.email, p.display_name, c.secret_hash
+		SELECT a.id, a.profile_id, a.email, p.display_name, c.secret_hash, a.temporary_password_expires_at
 		FROM accounts a
 		JOIN profiles p ON p.id = a.profile_id
 		LEFT JOIN account_credentials c ON c.account_id = a.id
-		WHERE a.is_enabled AND `+condition, value).Find(&a.ID, &a.ProfileID, &a.Email, &a.Name, &a.PasswordHash)
+		WHERE a.is_enabled AND `+condition, value).Find(&a.ID, &a.ProfileID, &a.Email, &a.Name, &a.PasswordHash, &a.TemporaryUntil)
 	return a, found, err
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/db/dbtest"
@@ -64,7 +65,7 @@ func TestAccountIsFoundByEmailInAnyCaseWhileItIsEnabled(t *testing.T) {
 	})
 	account, _, err := AccountByEmail(read, " ZOË@example.COM ")
 	testenv.Must(t, err)
-	testenv.Equal(t, "account", account, Account{made.ID, owner, "Zoë@Example.com", "Owner", "second hash"})
+	testenv.Equal(t, "account", account, Account{made.ID, owner, "Zoë@Example.com", "Owner", "second hash", time.Time{}})
 
 	store.Exec(`UPDATE accounts SET is_enabled = 0`)
 	_, byEmail, emailErr := AccountByEmail(read, made.Email)

@@ -3,6 +3,7 @@
 package household
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -36,6 +37,8 @@ type Profile struct {
 	ID          db.ID  `json:"id"`
 	Name        string `json:"name"`
 	AvatarColor string `json:"avatar_color"`
+	AvatarIcon  string `json:"avatar_icon,omitempty" enum:"cat,fox,owl,bear,panda,penguin,robot,rocket,planet,moon,crown,ghost"`
+	PhotoID     *db.ID `json:"photo_id,omitempty" doc:"For /stream/avatars/{id}. A photo is shown in place of an icon."`
 }
 
 // Owner returns the server's first administrator. That profile exists before
@@ -43,7 +46,7 @@ type Profile struct {
 func Owner(read db.Reader) (id db.ID, err error) {
 	err = read.Query(`
 		SELECT p.id FROM profiles p JOIN households h ON h.id = p.household_id
-		WHERE h.is_default AND p.is_server_admin ORDER BY p.id LIMIT 1`).Scan(&id)
+		WHERE p.is_server_admin ORDER BY h.is_default DESC, p.id LIMIT 1`).Scan(&id)
 	return id, err
 }
 
@@ -65,12 +68,39 @@ func Seed(tx *db.Tx) error {
 	return nil
 }
 
-// Rename sets the name by which a profile is shown.
-func Rename(tx *db.Tx, profile db.ID, name string) error {
+func tidyName(name string) (string, error) {
 	name = strings.TrimSpace(name)
 	if name == "" || utf8.RuneCountInString(name) > maxNameLength || strings.ContainsFunc(name, unicode.IsControl) {
-		return problem.Invalid("A name needs 1 to %d characters, on one line.", maxNameLength)
+		return "", problem.Invalid("A name needs 1 to %d characters, on one line.", maxNameLength)
+	}
+	return name, nil
+}
+
+// Rename sets the name by which a profile is shown. Housemates tell each other apart by it.
+func Rename(tx *db.Tx, profile db.ID, name string) error {
+	name, err := tidyName(name)
+	if err != nil {
+		return err
+	}
+	taken, err := tx.Query(`
+		SELECT 1 FROM profiles other JOIN profiles p USING (household_id)
+		WHERE p.id = ? AND other.id <> p.id AND other.display_name = ? COLLATE NOCASE`, profile, name).Exists()
+	if taken || err != nil {
+		return cmp.Or(err, problem.Conflict("Someone in this household is already called %s.", name))
 	}
 	tx.Exec(`UPDATE profiles SET display_name = ? WHERE id = ?`, name, profile)
 	return nil
+}
+
+// SetAvatar takes a colour as #rrggbb, and an icon or none.
+func SetAvatar(tx *db.Tx, profile db.ID, color, icon string) {
+	tx.Exec(`UPDATE profiles SET avatar_color = lower(?), avatar_icon = ? WHERE id = ?`, color, db.OrNull(icon), profile)
+}
+
+// SetPhoto takes a JPEG, or nil for none.
+func SetPhoto(tx *db.Tx, profile db.ID, image []byte) {
+	tx.Exec(`DELETE FROM main.profile_photos WHERE profile_id = ?`, profile)
+	if image != nil {
+		tx.Exec(`INSERT INTO main.profile_photos VALUES (?, ?, ?)`, db.NewID(), profile, image)
+	}
 }

@@ -23,6 +23,8 @@ type Folder struct {
 	Kind      Kind
 	Path      string
 	Offline   bool
+	// SuitsChildren makes what has no rating of its own fit for every profile.
+	SuitsChildren bool
 	// Removed folders are no longer read, by their own scan or an outer folder's.
 	Removed bool
 }
@@ -30,9 +32,11 @@ type Folder struct {
 // Folders returns every folder that read can see, removed ones too, by path.
 func Folders(read db.Reader) ([]Folder, error) {
 	return db.Collect(read.Query(`
-		SELECT f.id, f.library_id, l.kind, f.path, f.offline_since IS NOT NULL, f.removed_at IS NOT NULL
+		SELECT f.id, f.library_id, l.kind, f.path, f.offline_since IS NOT NULL, f.suits_children, f.removed_at IS NOT NULL
 		FROM library_folders f LEFT JOIN libraries l ON l.id = f.library_id ORDER BY f.path`),
-		func(f *Folder) []any { return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.Removed} })
+		func(f *Folder) []any {
+			return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.SuitsChildren, &f.Removed}
+		})
 }
 
 // Contains reports whether path lies below the folder.
@@ -145,7 +149,7 @@ func Add(tx *db.Tx, additions []Addition) ([]db.ID, error) {
 		}
 		added := tx.Exec(`
 			INSERT INTO library_folders (id, library_id, path, created_at) VALUES (?1, ?2, ?3, ?4)
-			ON CONFLICT (id) DO UPDATE SET library_id = ?2, removed_at = NULL, offline_since = NULL
+			ON CONFLICT (id) DO UPDATE SET library_id = ?2, suits_children = 0, removed_at = NULL, offline_since = NULL
 			ON CONFLICT (path) DO NOTHING`, folder.ID, folder.LibraryID, folder.Path, tx.Now)
 		if added > 0 {
 			ids, existing = append(ids, folder.ID), append(existing, folder)
@@ -186,6 +190,21 @@ func Forget(tx *db.Tx) error {
 			WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM library_directories WHERE folder_id = ?1)`, folder.ID)
 	}
 	DropUnused(tx)
+	return nil
+}
+
+// MarkForChildren says whether a folder of videos, which carry no ratings, suits
+// every age. Its titles change when it is next scanned.
+func MarkForChildren(tx *db.Tx, id db.ID, suits bool) error {
+	var kind Kind
+	if err := tx.Query(`SELECT l.kind FROM library_folders f LEFT JOIN libraries l ON l.id = f.library_id WHERE f.id = ?`, id).Scan(&kind); err != nil {
+		return err
+	}
+	if kind != OtherVideos && kind != YouTube {
+		return problem.Invalid("Only a folder of plain or YouTube videos can be marked. Give other titles an age rating instead.")
+	}
+	tx.Exec(`UPDATE library_folders SET suits_children = ? WHERE id = ?`, suits, id)
+	tx.Exec(`UPDATE library_directories SET signature = 0, sidecars = 0 WHERE folder_id = ?`, id)
 	return nil
 }
 

@@ -70,6 +70,11 @@ func Rename(tx *db.Tx, id db.ID, name string) error {
 	return nil
 }
 
+// SetSelected says whether a library is only for the profiles that are chosen for it.
+func SetSelected(tx *db.Tx, id db.ID, selected bool) {
+	tx.Exec(`UPDATE libraries SET access_mode = iif(?, 'selected', 'standard') WHERE id = ?`, selected, id)
+}
+
 // DropUnused removes the libraries that have neither a folder nor a title.
 func DropUnused(tx *db.Tx) {
 	tx.Exec(`

@@ -26,7 +26,7 @@ func detailsOf(t catalog.Type, claims []Claim, values Values, parent *catalog.En
 		Volume:          values.Number(Volume),
 		Disc:            values.Whole(DiscNumber),
 		Year:            values.Whole(Year),
-		RatingAge:       access.RatingAge(values.One(ContentRating)),
+		RatingAge:       ratingAge(claims, values.Of(ContentRating)),
 		Creators:        values.All(Field(CreatorRole(t))),
 	}
 	if values.Of(Title).Source == Person && values.Of(SortTitle).Source != Person {
@@ -43,6 +43,17 @@ func detailsOf(t catalog.Type, claims []Claim, values Values, parent *catalog.En
 		d.RatingAge = max(d.RatingAge, parent.RatingAge)
 	}
 	return d
+}
+
+// ratingAge is that of the strictest version, where files that are trusted alike differ: any of them can be played.
+func ratingAge(claims []Claim, winner Value) int {
+	age := access.Unrated
+	for _, claim := range claims {
+		if claim.Field == ContentRating && claim.Source == winner.Source && (winner.Source.fromFile() || claim.Value == winner.Values[0]) {
+			age = max(age, access.RatingAge(claim.Value))
+		}
+	}
+	return age
 }
 
 // PositionField is the field that numbers a Work of that type.

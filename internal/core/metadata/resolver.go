@@ -79,7 +79,7 @@ func (r *Resolver) update(tx *db.Tx, work *catalog.Entry, moved bool, statements
 	storeValues(tx, work.ID, values)
 	// Another voice for the same answers is no news, and may be that of a hidden file.
 	details := detailsOf(work.Type, claims, values, parent)
-	if !moved && slices.EqualFunc(former, values, Value.same) && slices.Equal(details.Series, work.SeriesNames) {
+	if !moved && slices.EqualFunc(former, values, Value.same) && slices.Equal(details.Series, work.SeriesNames) && details.RatingAge == work.RatingAge {
 		return nil
 	}
 	before := *work

@@ -130,7 +130,7 @@ func changeable(read db.Reader, call *access.Call, id db.ID) (work db.ID, file *
 	err = read.Query(`
 		SELECT b.work_id, a.id, b.is_global FROM audiobook_bookmarks b LEFT JOIN media_assets a ON a.id = b.asset_id WHERE b.id = ?`, id).
 		Scan(&work, &file, &global)
-	if global && call.Role != access.Administrator {
+	if global && !call.Administers() {
 		err = errGlobal
 	}
 	return work, file, err
@@ -143,7 +143,7 @@ func save(tx *db.Tx, call *access.Call, id, work db.ID, file *db.ID, draft Bookm
 	}
 	last := *cmp.Or(draft.EndSeconds, &draft.PositionSeconds)
 	switch {
-	case draft.Global && call.Role != access.Administrator:
+	case draft.Global && !call.Administers():
 		return b, errGlobal
 	case draft.EndSeconds != nil && last <= draft.PositionSeconds:
 		return b, problem.Invalid("A scene has to end after it starts.")

@@ -3,12 +3,10 @@ package editor
 import (
 	"cmp"
 	"context"
-	"errors"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
-	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -87,13 +85,8 @@ func (e editor) upload(ctx context.Context, call *access.Call, in *struct {
 		return err
 	}
 	name, err := e.Pictures.Keep(ctx, in.RawBody)
-	switch {
-	case errors.Is(err, format.ErrDamaged):
-		return problem.Invalid("That cannot be read as a JPEG, PNG, WebP, GIF or BMP picture.")
-	case errors.Is(err, format.ErrOverLimit):
-		return problem.Invalid("That picture cannot be used: %v.", err)
-	case err != nil:
-		return err
+	if err != nil {
+		return artwork.ExplainUpload(err)
 	}
 	return e.change(ctx, call, []db.ID{in.ID}, func(tx *db.Tx, work *catalog.Entry) error {
 		return artwork.AddUpload(tx, work, slotCalled(in.Slot), name)

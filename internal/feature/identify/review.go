@@ -3,6 +3,7 @@ package identify
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -141,4 +142,15 @@ func (i *Identifier) resolveReview(ctx context.Context, call *access.Call, in *s
 		tx.Exec(`UPDATE identity_jobs SET `+column+` = ? WHERE work_id = ?`, in.Body.Key, work)
 		return i.overtake(ctx, tx, work)
 	})
+}
+
+// ReviewsWaiting tells a curator of the questions.
+func ReviewsWaiting(ctx context.Context, call *access.Call) (n access.Notice, err error) {
+	if n.Key = "needs-review"; call.Curates() {
+		n.About, err = db.Column[string](call.Read(ctx).Query(`SELECT hex(id) FROM review_queue`))
+	}
+	if n.Text = fmt.Sprintf("%d titles need review.", len(n.About)); len(n.About) == 1 {
+		n.Text = "One title needs review."
+	}
+	return n, err
 }

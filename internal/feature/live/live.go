@@ -16,6 +16,7 @@ import (
 
 const (
 	lookEvery      = 300 * time.Millisecond
+	checkEvery     = 2 * time.Second
 	keepAliveEvery = 20 * time.Second
 	eventsAtOnce   = 1000
 )
@@ -43,7 +44,7 @@ func AddRoutes(r *access.Router, closing <-chan struct{}) {
 
 // follow returns on any failure, and the browser then connects again.
 func follow(ctx context.Context, call *access.Call, after int64, closing <-chan struct{}) {
-	look, keepAlive := time.Tick(lookEvery), time.Tick(keepAliveEvery)
+	look, check, keepAlive := time.Tick(lookEvery), time.Tick(checkEvery), time.Tick(keepAliveEvery)
 	_, err := io.WriteString(call.Response, ": connected\n\n")
 	if err == nil {
 		after, err = sendSince(ctx, call, after)
@@ -56,28 +57,41 @@ func follow(ctx context.Context, call *access.Call, after int64, closing <-chan 
 			return
 		case <-keepAlive:
 			_, err = io.WriteString(call.Response, ": still here\n\n")
+		case <-check:
+			err = recheck(ctx, call)
 		case <-look:
 			after, err = sendSince(ctx, call, after)
 		}
 	}
 }
 
-// sendSince looks up the caller's rights afresh, so that a stream that was opened
-// before they were taken away tells nothing after.
+// recheck looks up the caller's rights afresh, and tells the page if they have changed.
+// The stream ends with its sign-in.
+func recheck(ctx context.Context, call *access.Call) error {
+	before := call.Viewer
+	viewer, err := before.Refreshed(ctx)
+	if err != nil || viewer.Standing() == before.Standing() {
+		return err
+	}
+	call.Viewer = viewer
+	_, err = io.WriteString(call.Response, "event: access.changed\ndata: {}\n\n")
+	if viewer.Profile.ID != before.Profile.ID {
+		return io.EOF
+	}
+	return err
+}
+
+// sendSince tells nothing by rights that have been taken away since the stream was opened.
 func sendSince(ctx context.Context, call *access.Call, after int64) (int64, error) {
 	newest, err := events.Newest(call.Read(ctx))
 	if err != nil || newest <= after {
 		return after, err
 	}
-	viewer, err := call.Refreshed(ctx)
-	if err != nil {
+	if err := recheck(ctx, call); err != nil {
 		return after, err
 	}
-	if !viewer.SignedIn() {
-		return after, io.EOF
-	}
 	through := min(newest, after+eventsAtOnce)
-	happened, err := events.Between(viewer.Read(ctx), after, through)
+	happened, err := events.Between(call.Read(ctx), after, through)
 	for _, event := range happened {
 		data, err := json.Marshal(event)
 		if err == nil {

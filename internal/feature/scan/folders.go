@@ -22,6 +22,7 @@ type Folder struct {
 	Path          string     `json:"path"`
 	LibraryID     *db.ID     `json:"library_id" nullable:"true" doc:"Null for a mixed folder, whose files are sorted by what they are."`
 	Offline       bool       `json:"offline"`
+	SuitsChildren bool       `json:"suits_children" doc:"Its videos that have no rating are for all ages."`
 	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every minute instead."`
 	FileCount     int        `json:"file_count"`
 	MissingCount  int        `json:"missing_count" doc:"Files that have gone, and are waited for for 90 days."`
@@ -31,7 +32,7 @@ type Folder struct {
 
 func (s *Scanner) folders(read db.Reader) ([]Folder, error) {
 	folders, err := db.Collect(read.Query(`
-		SELECT f.id, f.path, f.library_id, f.offline_since IS NOT NULL, f.last_scanned_at,
+		SELECT f.id, f.path, f.library_id, f.offline_since IS NOT NULL, f.suits_children, f.last_scanned_at,
 			(SELECT sum(file_count) FROM main.library_directories WHERE folder_id = f.id),
 			(SELECT count(*) FROM main.media_assets a CROSS JOIN main.library_directories d ON d.id = a.directory_id
 				WHERE a.missing_since > '' AND d.folder_id = f.id),
@@ -39,7 +40,7 @@ func (s *Scanner) folders(read db.Reader) ([]Folder, error) {
 				WHERE d.folder_id = f.id)
 		FROM library_folders f WHERE f.removed_at IS NULL ORDER BY f.path`),
 		func(f *Folder) []any {
-			return []any{&f.ID, &f.Path, &f.LibraryID, &f.Offline, &f.LastScannedAt, &f.FileCount, &f.MissingCount, &f.ProblemCount}
+			return []any{&f.ID, &f.Path, &f.LibraryID, &f.Offline, &f.SuitsChildren, &f.LastScannedAt, &f.FileCount, &f.MissingCount, &f.ProblemCount}
 		})
 	for i := range folders {
 		folders[i].Polled = s.unsettled.Load().isPolled(folders[i].ID)
@@ -108,6 +109,23 @@ func (s *Scanner) removeFolder(ctx context.Context, call *access.Call, in *byID)
 		}
 	}
 	return err
+}
+
+// FolderChange is what may be changed about a folder.
+type FolderChange struct {
+	SuitsChildren bool `json:"suits_children"`
+}
+
+func (s *Scanner) changeFolder(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body FolderChange
+}) error {
+	return call.Write(ctx, func(tx *db.Tx) error {
+		if err := library.MarkForChildren(tx, in.ID, in.Body.SuitsChildren); err != nil {
+			return err
+		}
+		return s.queue.Enqueue(ctx, tx, scanJob{Folder: &in.ID})
+	})
 }
 
 // LibraryChange is what may be changed about a library.

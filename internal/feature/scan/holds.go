@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
@@ -71,4 +72,19 @@ func listTools(ctx context.Context, call *access.Call, in *struct{ httpx.Paging 
 		return httpx.Page[Tool]{}, err
 	}
 	return httpx.PageOf(in.Paging, all, func(t Tool) string { return t.Name })
+}
+
+// ToolsMissing tells an administrator of the optional programs that are not installed.
+func ToolsMissing(ctx context.Context, call *access.Call) (n access.Notice, err error) {
+	if n.Key = "missing-tools"; !call.Administers() {
+		return n, nil
+	}
+	all, err := Tools(call.WithUnmatched().Read(ctx))
+	for _, tool := range all {
+		if !tool.Installed {
+			n.About = append(n.About, tool.Name)
+		}
+	}
+	n.Text = "Some files cannot be read or played until the server has " + strings.Join(n.About, " and ") + "."
+	return n, err
 }

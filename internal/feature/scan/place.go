@@ -143,7 +143,12 @@ func (p *placing) evidenceOf(title *titles.Title) (origins []db.ID, statements [
 			offers = append(offers, offer)
 		}
 	}
-	add(p.ID, title.Evidence)
+	ofDirectory := title.Evidence
+	if p.Folder.SuitsChildren { // any rating that a file gives outranks this
+		ofDirectory.Claims = append(slices.Clip(ofDirectory.Claims),
+			metadata.Claim{Field: metadata.ContentRating, Value: "All ages", Source: metadata.FileName, Confidence: 0.1})
+	}
+	add(p.ID, ofDirectory)
 	for _, holding := range title.Holdings {
 		add(holding.File.ID, holding.Evidence)
 	}

@@ -45,7 +45,7 @@ type LinkRequest struct {
 	Token string `json:"token" maxLength:"256"`
 }
 
-func (s routes) signInByLink(ctx context.Context, call *access.Call, in *struct{ Body LinkRequest }) (Session, error) {
+func (s *SignIn) signInByLink(ctx context.Context, call *access.Call, in *struct{ Body LinkRequest }) (Session, error) {
 	if httpx.IngressOf(call.Request) != httpx.ThisComputer {
 		return Session{}, errBadLink
 	}

@@ -1,70 +1,77 @@
-// Package signin is how people get in: first-run setup, passwords, and the links
-// that the console prints.
 package signin
 
 import (
+	"cmp"
 	"context"
 	"net/http"
-	"runtime"
-
-	"golang.org/x/sync/semaphore"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/core/mail"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
-	"github.com/alcove-library/alcove/internal/platform/secrets"
 )
 
-var errWrongPassword = problem.New(http.StatusUnauthorized, "That email and password do not match.")
-
-type routes struct {
-	version string
-	// hashing bounds the memory that a crowd of sign-ins can take.
-	hashing *semaphore.Weighted
-}
-
-// AddRoutes adds the routes for setup and for signing in and out.
-func AddRoutes(r *access.Router, version string) {
-	s := routes{version, semaphore.NewWeighted(int64(runtime.NumCPU()))}
-	op := func(route, id, summary string, policy access.Policy) access.Operation {
-		return access.Operation{Route: route, ID: id, Summary: summary, Policy: policy}
-	}
-	access.Route(r, op("GET /api/v1/setup", "get-setup", "Ask whether setup is still to do", access.Anyone), getSetup)
-	access.Route(r, op("POST /api/v1/setup", "set-up", "Make the first account, and sign in", access.Anyone), s.setUp)
-	access.Route(r, op("POST /api/v1/session", "sign-in", "Sign in with a password", access.Anyone), s.signIn)
-	access.Route(r, op("POST /api/v1/session/link", "sign-in-by-link", "Sign in with a printed link", access.Anyone), s.signInByLink)
-	access.Route(r, op("GET /api/v1/session", "get-session", "Ask who is signed in", access.SignedIn), s.getSession)
-	access.Action(r, op("DELETE /api/v1/session", "sign-out", "Sign out", access.SignedIn), signOut)
-}
+var (
+	errWrongPassword = problem.New(http.StatusUnauthorized, "That email and password do not match.")
+	errNotYours      = problem.Forbidden("That is not your password.")
+)
 
 // Session is who is signed in.
 type Session struct {
-	Profile household.Profile `json:"profile"`
+	Profile household.Profile `json:"profile" doc:"While a step is needed, the account's own."`
 	Email   *string           `json:"email"`
 	Role    access.Role       `json:"role" enum:"administrator,curator,consumer"`
 	Areas   []household.Area  `json:"areas" enum:"watch,listen,read,view"`
 	Version string            `json:"version" doc:"The server's."`
+
+	Needs            string `json:"needs,omitempty" enum:"password,profile" doc:"What must be chosen before anything else will answer."`
+	OwnProfile       bool   `json:"own_profile" doc:"The profile is the account's own, not a housemate's."`
+	Kids             bool   `json:"kids"`
+	ManagesHousehold bool   `json:"manages_household"`
+	AdminLocked      bool   `json:"admin_locked" doc:"The administrators' routes wait for the profile's PIN."`
 }
 
-func (s routes) getSession(_ context.Context, call *access.Call, _ *struct{}) (Session, error) {
-	session := Session{Profile: call.Profile, Role: call.Role, Areas: call.Areas, Version: s.version}
-	if call.Email != "" {
-		session.Email = &call.Email
+func (s *SignIn) getSession(ctx context.Context, call *access.Call, _ *struct{}) (Session, error) {
+	session := Session{
+		Profile: call.Profile, Role: call.Role, Areas: call.Rights.Areas, Version: s.Version, OwnProfile: call.Profile.ID == call.Session.OwnProfile,
+		Kids: call.Rights.Kids, ManagesHousehold: call.Rights.Administers(), AdminLocked: call.Session.AdminLocked,
 	}
-	return session, nil
+	email := call.Session.Email
+	if call.Session.ID.IsZero() {
+		account, _, err := household.AccountOf(call.Read(ctx), call.Profile.ID)
+		if email = account.Email; err != nil {
+			return session, err
+		}
+	}
+	if email != "" {
+		session.Email = &email
+	}
+	if call.SignedIn() {
+		return session, nil
+	}
+	own, err := access.KnownMember(call.Read(ctx), call.Session.OwnProfile)
+	session.Profile, session.Role, session.Areas, session.OwnProfile = own.Profile, access.Consumer, []household.Area{}, true
+	if session.Needs = "profile"; call.Session.MustChangePassword {
+		session.Needs = "password"
+	}
+	return session, err
 }
 
 // enter starts a session for the account that choose returns, in one transaction with it.
-func (s routes) enter(ctx context.Context, call *access.Call, method string, choose func(*db.Tx) (household.Account, error)) (Session, error) {
+func (s *SignIn) enter(ctx context.Context, call *access.Call, method string, choose func(*db.Tx) (household.Account, error)) (Session, error) {
 	var cookie *http.Cookie
 	err := call.Write(ctx, func(tx *db.Tx) error {
 		account, err := choose(tx)
-		if err == nil {
-			cookie = access.StartSession(tx, account, method, call.Request)
+		switch {
+		case err != nil:
+			return err
+		case !account.TemporaryUntil.IsZero() && account.TemporaryUntil.Before(tx.Now):
+			return problem.New(http.StatusUnauthorized, "Your temporary password has run out. Ask an administrator for another.")
 		}
-		return err
+		access.EndSession(tx, call.Session.AccountID, call.Session.ID) // the browser is about to lose its cookie
+		cookie = access.StartSession(tx, account, method, call.Request)
+		return nil
 	})
 	if err == nil {
 		err = call.SwitchTo(ctx, cookie)
@@ -81,27 +88,23 @@ type Credentials struct {
 	Password string `json:"password" maxLength:"1024"`
 }
 
-func (s routes) signIn(ctx context.Context, call *access.Call, in *struct{ Body Credentials }) (Session, error) {
-	try := attempt{httpx.Origin(call.Request), secrets.Digest(household.NormalizeEmail(in.Body.Email))}
-	if err := call.Write(ctx, try.reserve); err != nil {
-		return Session{}, err
+// SignInRequest is sent again with a code, if the account turns out to need one.
+type SignInRequest struct { //nolint:revive // its name in the API
+	Credentials
+	Code string `json:"code,omitempty" maxLength:"64" doc:"From an authenticator app, or a recovery code."`
+}
+
+func (s *SignIn) signIn(ctx context.Context, call *access.Call, in *struct{ Body SignInRequest }) (Session, error) {
+	account, err := s.checkPassword(ctx, call, in.Body.Credentials, errWrongPassword)
+	if err == nil {
+		err = s.checkSecondStep(ctx, call, account.ID, in.Body.Code)
 	}
-	account, _, err := household.AccountByEmail(call.Read(ctx), in.Body.Email)
 	if err != nil {
 		return Session{}, err
 	}
-	if err := s.hashing.Acquire(ctx, 1); err != nil {
-		return Session{}, err
-	}
-	matches := secrets.PasswordMatches(in.Body.Password, account.PasswordHash)
-	s.hashing.Release(1)
-	if !matches {
-		return Session{}, errWrongPassword
-	}
 	return s.enter(ctx, call, "Password", func(tx *db.Tx) (household.Account, error) {
-		try.succeed(tx)
 		// The password may have been reset while it was being checked.
-		now, _, err := household.AccountByEmail(tx, in.Body.Email)
+		now, _, err := household.AccountByID(tx, account.ID)
 		if err == nil && now.PasswordHash != account.PasswordHash {
 			err = errWrongPassword
 		}
@@ -110,47 +113,84 @@ func (s routes) signIn(ctx context.Context, call *access.Call, in *struct{ Body 
 }
 
 func signOut(ctx context.Context, call *access.Call, _ *struct{}) error {
-	if call.SessionID.IsZero() {
-		return problem.Invalid("An API key has no session to end. Revoke it with `alcove admin key revoke`.")
+	if call.Session.ID.IsZero() {
+		return problem.Invalid("A key has no session to end. Revoke it instead.")
 	}
 	return call.Write(ctx, func(tx *db.Tx) error {
-		http.SetCookie(call.Response, access.EndSession(tx, call.SessionID, call.Request))
+		access.EndSession(tx, call.Session.AccountID, call.Session.ID)
+		http.SetCookie(call.Response, access.NoSession(call.Request))
 		return nil
 	})
 }
 
-// ResetPassword gives an account a new password, signs it out everywhere and
-// lifts its lockouts. With no email it is the Owner's account.
-func ResetPassword(tx *db.Tx, email, password string) (household.Account, error) {
-	account, found, err := household.AccountByEmail(tx, email)
-	if email == "" && err == nil {
-		var owner db.ID
-		if owner, err = household.Owner(tx); err == nil {
-			account, found, err = household.AccountOf(tx, owner)
-		}
-	}
-	switch {
-	case err != nil:
-		return account, err
-	case !found && email != "":
-		return account, problem.Invalid("No account has the email %s.", email)
-	case !found:
-		return account, problem.Invalid("There is no account yet. `alcove admin setup-code` prints a code for making one.")
-	case account.Email == "":
-		return account, problem.Invalid("The Owner's account has no password. `alcove serve` prints a link that signs in to it.")
-	}
-	if err := household.CheckPassword(password, account.Email, account.Name); err != nil {
-		return account, err
-	}
-	household.SetPassword(tx, account.ID, secrets.HashPassword(password))
-	access.EndAllSessions(tx, account.ID, "password_reset")
-	tx.Exec(`DELETE FROM sign_in_attempts WHERE email_hash = ?`, secrets.Digest(household.NormalizeEmail(account.Email)))
-	return account, nil
+// Proof is one of the account's password and a passkey.
+type Proof struct {
+	Password string         `json:"password,omitempty" maxLength:"1024"`
+	Passkey  *PasskeyAnswer `json:"passkey,omitempty"`
 }
 
-// Prune forgets the codes, links and failed attempts that have run out.
-func Prune(tx *db.Tx) {
-	tx.Exec(`DELETE FROM setup_codes WHERE expires_at < ?`, tx.Now)
-	tx.Exec(`DELETE FROM sign_in_links WHERE expires_at < ?`, tx.Now)
-	tx.Exec(`DELETE FROM sign_in_attempts WHERE last_attempt_at < ?`, tx.Now.Add(-lockout))
+func (s *SignIn) check(ctx context.Context, call *access.Call, proof Proof) error {
+	switch {
+	case call.Session.ID.IsZero():
+		return access.ErrNotInPerson
+	case call.Session.Email == "" && call.Session.Proven:
+		return nil
+	case call.Session.Email == "":
+		return problem.Conflict("This sign-in has no password. Open the link that the server printed.")
+	case proof.Passkey == nil:
+		_, err := s.checkPassword(ctx, call, Credentials{call.Session.Email, proof.Password}, errNotYours)
+		return err
+	}
+	account, err := checkPasskey(ctx, call, *proof.Passkey)
+	if err == nil && account != call.Session.AccountID {
+		return problem.Forbidden("That passkey is for another account.")
+	}
+	return err
+}
+
+func (s *SignIn) confirm(ctx context.Context, call *access.Call, in *struct{ Body Proof }) error {
+	if err := s.check(ctx, call, in.Body); err != nil {
+		return err
+	}
+	return call.Write(ctx, func(tx *db.Tx) error {
+		access.NoteProof(tx, call.Session.ID)
+		return nil
+	})
+}
+
+// removeForgottenPIN takes no earlier proof, since the picker is left open on screens that others use.
+func (s *SignIn) removeForgottenPIN(ctx context.Context, call *access.Call, in *struct{ Body Proof }) error {
+	if err := s.check(ctx, call, in.Body); err != nil {
+		return err
+	}
+	return call.Write(ctx, func(tx *db.Tx) error {
+		own, err := access.KnownMember(tx, call.Session.OwnProfile)
+		if own.Rights.Kids {
+			return problem.Forbidden("Ask an administrator to change this PIN.")
+		}
+		household.SetPIN(tx, own.ID, "")
+		access.NoteProof(tx, call.Session.ID)
+		return err
+	})
+}
+
+// Methods is the ways in besides a password.
+type Methods struct {
+	Passkeys    bool            `json:"passkeys" doc:"They work at this address."`
+	ResetByMail bool            `json:"reset_by_mail"`
+	Providers   []NamedProvider `json:"providers" doc:"The OpenID providers."`
+}
+
+// NamedProvider is an OpenID provider as anyone may know it.
+type NamedProvider struct {
+	ID   db.ID  `json:"id"`
+	Name string `json:"name"`
+}
+
+func getMethods(ctx context.Context, call *access.Call, _ *struct{}) (m Methods, err error) {
+	_, unusable := relyingParty(call.Request)
+	server, err := mail.Settings(call.Read(ctx))
+	providers, failure := db.Collect(call.Read(ctx).Query(`SELECT id, name FROM openid_providers ORDER BY id`),
+		func(p *NamedProvider) []any { return []any{&p.ID, &p.Name} })
+	return Methods{unusable == nil, server != nil, providers}, cmp.Or(err, failure)
 }

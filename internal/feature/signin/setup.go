@@ -67,11 +67,11 @@ type SetupRequest struct {
 	Credentials
 }
 
-func (s routes) setUp(ctx context.Context, call *access.Call, in *struct{ Body SetupRequest }) (Session, error) {
+func (s *SignIn) setUp(ctx context.Context, call *access.Call, in *struct{ Body SetupRequest }) (Session, error) {
 	if httpx.IngressOf(call.Request) == httpx.Remote {
 		return Session{}, problem.Forbidden("Setup works only on the server itself or on the home network, and not through a proxy.")
 	}
-	code := secrets.Digest(strings.ToUpper(strings.NewReplacer("-", "", " ", "").Replace(in.Body.Code)))
+	code := secrets.Digest(secrets.TidyCode(in.Body.Code))
 	email := strings.TrimSpace(in.Body.Email)
 	// The code is tried in a transaction of its own, so that a wrong try is counted and not rolled back.
 	var right bool
@@ -82,7 +82,7 @@ func (s routes) setUp(ctx context.Context, call *access.Call, in *struct{ Body S
 		if right, err = tx.Query(`SELECT 1 FROM setup_codes WHERE `+usableCode+` AND code_hash = ?2`, tx.Now, code).Exists(); !right {
 			tx.Exec(`
 				UPDATE setup_codes SET failed_attempts = failed_attempts + 1, invalidated_at = iif(failed_attempts + 1 >= ?2, ?1, NULL)
-				WHERE `+usableCode, tx.Now, maxFailures)
+				WHERE `+usableCode, tx.Now, household.MaxFailures)
 		}
 		return err
 	})

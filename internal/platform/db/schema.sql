@@ -10,6 +10,42 @@ CREATE TABLE account_credentials (
     PRIMARY KEY (account_id, credential_kind)
 ) WITHOUT ROWID;
 
+CREATE TABLE account_external_logins (
+    id            BLOB PRIMARY KEY,
+    account_id    BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    provider_id   BLOB NOT NULL REFERENCES openid_providers ON DELETE CASCADE,
+    subject       TEXT NOT NULL,
+    display_name  TEXT NOT NULL,
+    linked_at     TEXT NOT NULL,
+    last_login_at TEXT,
+    UNIQUE (provider_id, subject)
+) WITHOUT ROWID;
+
+CREATE TABLE account_invitations (
+    account_id BLOB PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    token_hash TEXT NOT NULL UNIQUE,
+    expires_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE account_passkeys (
+    id            BLOB PRIMARY KEY,
+    credential_id BLOB NOT NULL UNIQUE,
+    account_id    BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    name          TEXT NOT NULL,
+    data_json     TEXT NOT NULL,
+    created_at    TEXT NOT NULL,
+    last_used_at  TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE account_two_step (
+    account_id           BLOB PRIMARY KEY REFERENCES accounts ON DELETE CASCADE,
+    secret_protected     TEXT NOT NULL, -- sealed with the machine key
+    enabled_at           TEXT,          -- NULL until a first code has been given
+    last_used_step       INTEGER NOT NULL DEFAULT 0,
+    failed_attempt_count INTEGER NOT NULL DEFAULT 0,
+    last_attempt_at      TEXT
+) WITHOUT ROWID;
+
 CREATE TABLE accounts (
     id                 BLOB PRIMARY KEY,
     profile_id         BLOB NOT NULL UNIQUE REFERENCES profiles ON DELETE CASCADE,
@@ -17,6 +53,8 @@ CREATE TABLE accounts (
     normalized_email   TEXT UNIQUE,
     is_enabled         INTEGER NOT NULL DEFAULT 1,
     this_computer_only INTEGER NOT NULL DEFAULT 0, -- no password: entered through a printed link
+    -- Set while the password is one that an administrator was given, and must be changed.
+    temporary_password_expires_at TEXT,
     created_at         TEXT NOT NULL,
     updated_at         TEXT NOT NULL,
     CHECK (email IS NOT NULL OR this_computer_only)
@@ -78,13 +116,22 @@ CREATE TABLE auth_sessions (
     token_hash            TEXT NOT NULL UNIQUE,
     authentication_method TEXT NOT NULL,
     issued_ingress        TEXT NOT NULL CHECK (issued_ingress IN ('this_computer', 'home_network', 'remote')),
+    device_name           TEXT NOT NULL,
+    profile_pending       INTEGER NOT NULL, -- nobody has yet been picked
+    authenticated_at      TEXT,             -- the last proof of who it is; NULL once handed to another profile
     created_at            TEXT NOT NULL,
+    first_used_at         TEXT,
     last_seen_at          TEXT NOT NULL,
     expires_at            TEXT NOT NULL,
     revoked_at            TEXT,
     revoked_reason        TEXT
 ) WITHOUT ROWID;
 CREATE INDEX auth_sessions_account ON auth_sessions (account_id);
+
+CREATE TRIGGER switching_profile_locks AFTER UPDATE OF active_profile_id ON auth_sessions BEGIN
+    DELETE FROM profile_admin_unlocks WHERE session_id = new.id;
+    DELETE FROM nsfw_session_unlocks WHERE session_id = new.id;
+END;
 
 CREATE TABLE bookmark_pack_items (
     id               BLOB PRIMARY KEY,
@@ -364,6 +411,7 @@ CREATE TABLE library_folders (
     -- Set when it is removed. The row stays while another folder contains it,
     -- so that the outer folder's scan does not bring its files back.
     removed_at      TEXT,
+    suits_children  INTEGER NOT NULL DEFAULT 0, -- what has no rating of its own is for all ages
     offline_since   TEXT,
     last_scanned_at TEXT,
     created_at      TEXT NOT NULL
@@ -389,6 +437,17 @@ CREATE TABLE lore_files (
     file_name    TEXT NOT NULL,
     contents     BLOB NOT NULL, -- as last read without fault
     UNIQUE (directory_id, file_name)
+);
+
+CREATE TABLE mail_settings (
+    id              INTEGER PRIMARY KEY CHECK (id = 1),
+    host            TEXT NOT NULL,
+    port            INTEGER NOT NULL,
+    security        TEXT NOT NULL CHECK (security IN ('starttls', 'tls', 'none')),
+    username        TEXT NOT NULL,
+    sealed_password TEXT,
+    sender          TEXT NOT NULL,
+    link_address    TEXT NOT NULL -- where the links in a message lead; never taken from the request that causes it
 );
 
 CREATE TABLE media_asset_chapters (
@@ -509,9 +568,29 @@ CREATE TABLE narrative_roots (
 
 CREATE TABLE nsfw_session_unlocks (
     session_id  BLOB PRIMARY KEY REFERENCES auth_sessions ON DELETE CASCADE,
-    profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    profile_id  BLOB NOT NULL REFERENCES profile_nsfw_settings ON DELETE CASCADE,
     unlocked_at TEXT NOT NULL,
     expires_at  TEXT -- NULL is never
+) WITHOUT ROWID;
+
+CREATE TABLE openid_providers (
+    id            BLOB PRIMARY KEY,
+    name          TEXT NOT NULL,
+    issuer        TEXT NOT NULL UNIQUE,
+    client_id     TEXT NOT NULL,
+    sealed_secret TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE password_recovery_codes (
+    account_id BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    code_hash  TEXT NOT NULL,
+    PRIMARY KEY (account_id, code_hash)
+) WITHOUT ROWID;
+
+CREATE TABLE password_reset_challenges (
+    token_hash TEXT PRIMARY KEY,
+    account_id BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
+    expires_at TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE person_aliases (
@@ -630,6 +709,40 @@ CREATE TABLE playlist_files (
 ) WITHOUT ROWID;
 CREATE INDEX playlist_files_collection ON playlist_files (collection_id) WHERE collection_id IS NOT NULL;
 
+CREATE TABLE profile_admin_protections (
+    profile_id     BLOB PRIMARY KEY REFERENCES profile_credentials ON DELETE CASCADE,
+    unlock_mode    TEXT NOT NULL CHECK (unlock_mode IN ('fixed_duration', 'until_profile_switch', 'lock_on_leave')),
+    unlock_minutes INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE profile_admin_unlocks (
+    session_id BLOB PRIMARY KEY REFERENCES auth_sessions ON DELETE CASCADE,
+    profile_id BLOB NOT NULL REFERENCES profile_admin_protections ON DELETE CASCADE,
+    expires_at TEXT -- NULL is never
+) WITHOUT ROWID;
+
+CREATE TABLE profile_credentials (
+    profile_id           BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    secret_hash          TEXT NOT NULL,
+    failed_attempt_count INTEGER NOT NULL DEFAULT 0,
+    last_attempt_at      TEXT,
+    updated_at           TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TRIGGER changing_pin_locks AFTER UPDATE OF secret_hash ON profile_credentials BEGIN
+    DELETE FROM profile_admin_unlocks WHERE profile_id = new.profile_id;
+    DELETE FROM nsfw_session_unlocks WHERE profile_id = new.profile_id;
+END;
+
+CREATE TRIGGER removing_pin_locks AFTER DELETE ON profile_credentials BEGIN
+    DELETE FROM nsfw_session_unlocks WHERE profile_id = old.profile_id;
+    DELETE FROM profile_nsfw_settings WHERE profile_id = old.profile_id AND access_mode = 'pin';
+END;
+
+CREATE TRIGGER setting_pin_locks AFTER INSERT ON profile_credentials BEGIN
+    DELETE FROM nsfw_session_unlocks WHERE profile_id = new.profile_id;
+END;
+
 CREATE TABLE profile_feature_grants (
     profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     feature_id TEXT NOT NULL CHECK (feature_id IN ('read', 'watch', 'listen', 'view')),
@@ -671,6 +784,38 @@ CREATE TABLE profile_library_hidden (
     PRIMARY KEY (profile_id, library_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE profile_notice_dismissals (
+    profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    notice_key  TEXT NOT NULL,
+    fingerprint TEXT NOT NULL, -- a JSON array of what it was about, so that it returns only for something new
+    PRIMARY KEY (profile_id, notice_key)
+) WITHOUT ROWID;
+
+CREATE TABLE profile_nsfw_settings (
+    profile_id        BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    access_mode       TEXT NOT NULL CHECK (access_mode IN ('pin', 'allowed')),
+    idle_lock_minutes INTEGER NOT NULL CHECK (idle_lock_minutes IN (5, 15, 30, 60) OR (idle_lock_minutes = 0 AND access_mode = 'allowed'))
+) WITHOUT ROWID;
+
+CREATE TRIGGER changing_vault_mode_locks AFTER UPDATE ON profile_nsfw_settings BEGIN
+    DELETE FROM nsfw_session_unlocks WHERE profile_id = new.profile_id;
+    SELECT raise(ABORT, 'the Vault mode needs a PIN')
+    WHERE new.access_mode = 'pin' AND new.profile_id NOT IN (SELECT profile_id FROM profile_credentials);
+END;
+
+CREATE TRIGGER vault_is_for_adults BEFORE INSERT ON profile_nsfw_settings BEGIN
+    SELECT raise(ABORT, 'a limited profile cannot have a Vault mode')
+    FROM profiles WHERE id = new.profile_id AND (role = 'RestrictedProfile' OR content_limit IS NOT NULL);
+    SELECT raise(ABORT, 'the Vault mode needs a PIN')
+    WHERE new.access_mode = 'pin' AND new.profile_id NOT IN (SELECT profile_id FROM profile_credentials);
+END;
+
+CREATE TABLE profile_photos (
+    id         BLOB NOT NULL UNIQUE,
+    profile_id BLOB NOT NULL UNIQUE REFERENCES profiles ON DELETE CASCADE,
+    image      BLOB NOT NULL
+);
+
 CREATE TABLE profile_playlists (
     collection_id BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
     profile_id    BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
@@ -692,6 +837,7 @@ CREATE TABLE profiles (
     household_id                BLOB NOT NULL REFERENCES households,
     display_name                TEXT NOT NULL,
     avatar_color                TEXT NOT NULL,
+    avatar_icon                 TEXT, -- NULL shows the initial
     role                        TEXT NOT NULL CHECK (role IN ('Administrator', 'StandardUser', 'RestrictedProfile')),
     is_server_admin             INTEGER NOT NULL DEFAULT 0,
     is_household_admin          INTEGER NOT NULL DEFAULT 0,
@@ -700,6 +846,12 @@ CREATE TABLE profiles (
     created_at                  TEXT NOT NULL,
     CHECK (role <> 'RestrictedProfile' OR NOT (is_server_admin OR is_household_admin))
 ) WITHOUT ROWID;
+
+CREATE TRIGGER changing_role_locks AFTER UPDATE OF role, content_limit ON profiles
+WHEN new.role <> old.role OR new.content_limit IS NOT old.content_limit BEGIN
+    DELETE FROM nsfw_session_unlocks WHERE profile_id = new.id;
+    DELETE FROM profile_nsfw_settings WHERE profile_id = new.id AND (new.role = 'RestrictedProfile' OR new.content_limit IS NOT NULL);
+END;
 
 CREATE TABLE provider_health (
     id          INTEGER PRIMARY KEY,
@@ -878,6 +1030,12 @@ CREATE TABLE sign_in_attempts (
     failed_attempt_count INTEGER NOT NULL,
     last_attempt_at      TEXT NOT NULL,
     PRIMARY KEY (origin, email_hash)
+) WITHOUT ROWID;
+
+CREATE TABLE sign_in_ceremonies (
+    token_hash TEXT PRIMARY KEY,
+    data       TEXT NOT NULL,
+    expires_at TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE sign_in_links (

@@ -22,7 +22,11 @@ func Explain(log *slog.Logger, r *http.Request, err error) *huma.ErrorModel {
 		err = problem.ErrNotFound
 	}
 	if refusal, ok := errors.AsType[*problem.Problem](err); ok {
-		return newProblem(refusal.Status, refusal.Sentence)
+		model := newProblem(refusal.Status, refusal.Sentence)
+		if refusal.Step != "" {
+			model.Type = "urn:alcove:needs:" + refusal.Step
+		}
+		return model
 	}
 	if r.Context().Err() == nil {
 		log.Error("request failed", "route", r.Pattern, "error", err)

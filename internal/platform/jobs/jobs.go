@@ -33,6 +33,8 @@ const (
 	Scanning   Lane = "scanning"
 	Background Lane = "background"
 	Lookups    Lane = "lookups"
+	// Messages is for what someone is waiting to be sent.
+	Messages Lane = "messages"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -58,6 +60,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
 		Queues: map[string]river.QueueConfig{
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
+			string(Messages): {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.

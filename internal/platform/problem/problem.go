@@ -12,6 +12,8 @@ import (
 type Problem struct {
 	Status   int
 	Sentence string
+	// Step names what the caller can do to be let through, for a program to act on.
+	Step string
 }
 
 func (p *Problem) Error() string { return p.Sentence }
@@ -37,6 +39,16 @@ func Conflict(sentence string, args ...any) error {
 // Forbidden refuses a caller who lacks the right.
 func Forbidden(sentence string, args ...any) error {
 	return New(http.StatusForbidden, sentence, args...)
+}
+
+// Needs refuses a caller until they have taken a step.
+func Needs(step, sentence string) error {
+	return &Problem{Status: http.StatusForbidden, Sentence: sentence, Step: step}
+}
+
+// TooMany refuses a caller who must wait.
+func TooMany(sentence string, args ...any) error {
+	return New(http.StatusTooManyRequests, sentence, args...)
 }
 
 // Cause returns the innermost error, which for a file or network operation is

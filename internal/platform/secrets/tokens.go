@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/hex"
+	"strings"
 )
 
 // NewToken returns 256 random bits as text that is safe in a URL or a cookie.
@@ -19,6 +20,11 @@ func NewCode(length int) string {
 		code[i] = alphabet[int(b)%len(alphabet)]
 	}
 	return string(code)
+}
+
+// TidyCode returns a code as NewCode made it, however it was grouped or typed.
+func TidyCode(typed string) string {
+	return strings.ToUpper(strings.NewReplacer("-", "", " ", "").Replace(typed))
 }
 
 // Digest is the form in which a token or code is stored.

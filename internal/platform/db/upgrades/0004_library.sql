@@ -21,6 +21,7 @@ CREATE TABLE library_folders (
     -- Set when it is removed. The row stays while another folder contains it,
     -- so that the outer folder's scan does not bring its files back.
     removed_at      TEXT,
+    suits_children  INTEGER NOT NULL DEFAULT 0, -- what has no rating of its own is for all ages
     offline_since   TEXT,
     last_scanned_at TEXT,
     created_at      TEXT NOT NULL

@@ -1,0 +1,47 @@
+package access
+
+import (
+	"strings"
+	"time"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
+)
+
+const keyPrefix = "alcove_"
+
+// Key describes an API key. The key itself is shown once and never stored.
+type Key struct {
+	ID         db.ID      `json:"id"`
+	Label      string     `json:"label"`
+	Role       Role       `json:"role"`
+	CreatedAt  time.Time  `json:"created_at"`
+	LastUsedAt *time.Time `json:"last_used_at"`
+}
+
+// CreateKey returns a new API key that acts as profile, with at most role.
+func CreateKey(tx *db.Tx, profile db.ID, label string, role Role) (string, error) {
+	if label = strings.TrimSpace(label); label == "" {
+		return "", problem.Invalid("A key needs a label that says what uses it.")
+	}
+	key := keyPrefix + secrets.NewToken()
+	tx.Exec(`INSERT INTO api_keys (id, profile_id, key_hash, label, role, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
+		db.NewID(), profile, secrets.Digest(key), label, role, tx.Now)
+	return key, nil
+}
+
+// Keys lists the keys that still work.
+func Keys(read db.Reader) ([]Key, error) {
+	return db.Collect(
+		read.Query(`SELECT id, label, role, created_at, last_used_at FROM api_keys WHERE revoked_at IS NULL ORDER BY id`),
+		func(k *Key) []any { return []any{&k.ID, &k.Label, &k.Role, &k.CreatedAt, &k.LastUsedAt} })
+}
+
+// RevokeKey stops a key from working, at once.
+func RevokeKey(tx *db.Tx, id db.ID) error {
+	if tx.Exec(`UPDATE api_keys SET revoked_at = ? WHERE id = ? AND revoked_at IS NULL`, tx.Now, id) == 0 {
+		return problem.Invalid("No working key has the id %s.", id)
+	}
+	return nil
+}
