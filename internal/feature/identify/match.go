@@ -87,6 +87,7 @@ func (i *Identifier) startOver(ctx context.Context, tx *db.Tx, work *catalog.Ent
 // Match is where a title stands with the providers.
 type Match struct {
 	Available    bool       `json:"available" doc:"Lookups are on, and apply to this title."`
+	Exempt       bool       `json:"exempt" doc:"Its library is of a kind that is never looked up."`
 	Outcome      Outcome    `json:"outcome,omitempty" enum:"matched,needs_review,no_match,kept_as_is" doc:"Absent until a provider has answered."`
 	Provider     string     `json:"provider,omitempty"`
 	ProviderName string     `json:"provider_name,omitempty"`
@@ -101,7 +102,8 @@ type Match struct {
 
 func (i *Identifier) getMatch(ctx context.Context, call *access.Call, in *access.ByID) (m Match, err error) {
 	_, _, err = i.open(ctx, call, in.ID)
-	if m.Available = err == nil; err != nil && !errors.Is(err, errOff) && !errors.Is(err, errNotLookedUp) {
+	m.Available, m.Exempt = err == nil, errors.Is(err, errNotLookedUp)
+	if err != nil && !m.Exempt && !errors.Is(err, errOff) {
 		return m, err
 	}
 	_, err = call.WithUnmatched().Read(ctx).Query(`

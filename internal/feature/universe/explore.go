@@ -29,6 +29,7 @@ type UniverseDetail struct { //nolint:revive // its name in the API
 	PageURL     string        `json:"page_url,omitempty"`
 	Adaptations []Adaptation  `json:"adaptations"`
 	Words       UniverseWords `json:"words" doc:"What people have called it. One that is empty follows its source."`
+	SourceWords UniverseWords `json:"source_words" doc:"What its source calls it."`
 
 	qid string
 }
@@ -46,10 +47,10 @@ func find(read db.Reader, id db.ID) (d UniverseDetail, err error) {
 	}
 	var source story.Source
 	err = read.Query(`
-		SELECT r.qid, coalesce(o.description, r.description), r.source_provider,
+		SELECT r.qid, coalesce(o.description, r.description), r.source_provider, r.label, r.description,
 			iif(r.source_provider = 'person', r.label, o.label), iif(r.source_provider = 'person', r.description, o.description)
 		FROM collections c JOIN main.narrative_roots r ON r.qid = c.universe_qid LEFT JOIN main.narrative_root_user_overrides o USING (qid)
-		WHERE c.id = ?`, id).Scan(&d.qid, &d.Description, &source, &d.Words.Title, &d.Words.Description)
+		WHERE c.id = ?`, id).Scan(&d.qid, &d.Description, &source, &d.SourceWords.Title, &d.SourceWords.Description, &d.Words.Title, &d.Words.Description)
 	if d.Universe, d.Source = found[0], source.Sort(); wikidata.IsQID(d.qid) {
 		d.PageURL = wikidata.PageURL(d.qid)
 	}

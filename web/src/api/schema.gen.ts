@@ -2097,8 +2097,11 @@ export interface components {
             performers: components["schemas"]["Performer"][];
             role?: string;
             title: string;
+            /** @description Given among the parts that a person has played. */
+            universe_id?: string;
             work_id: string;
-            work_type: string;
+            /** @enum {string} */
+            work_type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
         AppearanceWords: {
             /** Format: int64 */
@@ -2118,6 +2121,8 @@ export interface components {
             work_id: string;
         };
         Attention: {
+            /** @description Lookups are on. */
+            enabled: boolean;
             /**
              * Format: int64
              * @description Titles whose last lookup failed, and will be tried again.
@@ -2725,7 +2730,7 @@ export interface components {
             work_id: string;
         };
         LookupRequest: {
-            /** @description Forget its match, even one that a person picked, and search again. */
+            /** @description Search again, even if a person picked its match. */
             afresh?: boolean;
         };
         Lookups: {
@@ -2810,6 +2815,8 @@ export interface components {
             available: boolean;
             /** @description A person picked it. */
             chosen: boolean;
+            /** @description Its library is of a kind that is never looked up. */
+            exempt: boolean;
             key?: string;
             last_error?: string;
             /** Format: date-time */
@@ -3472,7 +3479,7 @@ export interface components {
             kind: "text" | "choice" | "number" | "date" | "flag";
             label: string;
             name: string;
-            operators: string[];
+            operators: ("eq" | "neq" | "known" | "unknown" | "in" | "contains" | "all" | "gt" | "gte" | "lt" | "lte" | "between" | "within")[];
         };
         RuleFields: {
             items: components["schemas"]["RuleField"][];
@@ -3707,9 +3714,13 @@ export interface components {
             page_url?: string;
             /** @enum {string} */
             source: "wikidata" | "lore" | "person";
+            /** @description What its source calls it. */
+            source_words: components["schemas"]["UniverseWords"];
             title: string;
             /** @description The formats in which it is owned. */
             types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+            /** @description What people have called it. One that is empty follows its source. */
+            words: components["schemas"]["UniverseWords"];
             /** Format: int64 */
             work_count: number;
         };
@@ -3836,6 +3847,8 @@ export interface components {
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
             universe?: components["schemas"]["Universe"];
+            /** @description For curators: the titles that someone has said are not linked to it. */
+            unrelated: components["schemas"]["Work"][];
             /** Format: int64 */
             year: number | null;
         };
@@ -6691,7 +6704,10 @@ export interface operations {
     };
     "get-graph": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Go past your boundary, this once. */
+                spoilers?: boolean;
+            };
             header?: never;
             path: {
                 id: string;

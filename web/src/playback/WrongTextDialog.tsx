@@ -8,7 +8,8 @@ import { markTextTrack } from './textTracks'
 interface Props {
   trackId: string
   kind: Schemas['TextTrack']['kind']
-  onFindOthers: () => void
+  /** Absent while lookups are off. */
+  onFindOthers: (() => void) | undefined
   onClose: () => void
 }
 
@@ -17,20 +18,22 @@ export function WrongTextDialog({ trackId, kind, onFindOthers, onClose }: Props)
   return (
     <Dialog title={`Are these ${kind} wrong?`} role="alertdialog" onClose={onClose}>
       <Form
-        action="Delete and find others"
+        action={onFindOthers ? 'Delete and find others' : 'Delete'}
         danger
         change={remove}
         onCancel={onClose}
         onSubmit={() =>
           remove.submit(undefined, () => {
             onClose()
-            onFindOthers()
+            onFindOthers?.()
           })
         }
         extra={
-          <Button variant="ghost" onPress={() => remove.submit(undefined, onClose)}>
-            Just delete
-          </Button>
+          onFindOthers && (
+            <Button variant="ghost" onPress={() => remove.submit(undefined, onClose)}>
+              Just delete
+            </Button>
+          )
         }
       >
         <p>

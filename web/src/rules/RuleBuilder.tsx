@@ -7,7 +7,6 @@ import {
   limits,
   newCondition,
   newGroup,
-  operatorsOf,
   type RuleField,
   testOf,
 } from './draft'
@@ -135,7 +134,7 @@ function Condition({ label, fields, condition, removable, onChange }: ConditionP
             <Select
               label="Test"
               value={condition.op}
-              options={operatorsOf(field).map((op) => ({ value: op, label: operatorName(field, op) }))}
+              options={field.operators.map((op) => ({ value: op, label: operatorName(field, op) }))}
               onChange={(op) => set(testOf(field, op, condition.values))}
             />
             <Values

@@ -30,10 +30,6 @@ export function arity(op: Operator): 0 | 1 | 2 | 'many' {
   return op === 'between' ? 2 : 1
 }
 
-export function operatorsOf(field: RuleField): Operator[] {
-  return field.operators as Operator[]
-}
-
 const periods = [
   { value: 'last_7_days', label: 'the last 7 days' },
   { value: 'last_30_days', label: 'the last 30 days' },
@@ -56,7 +52,7 @@ export function choicesFor(field: RuleField, op: Operator): Schemas['RuleChoice'
 }
 
 /** A test of a field, which keeps those of the `earlier` values that still make sense. */
-export function testOf(field: RuleField, op = operatorsOf(field)[0] ?? 'eq', earlier: string[] = []) {
+export function testOf(field: RuleField, op: Operator = field.operators[0] ?? 'eq', earlier: string[] = []) {
   const choices = choicesFor(field, op)
   const count = arity(op)
   const suits = (value: string) =>

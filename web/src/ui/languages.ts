@@ -10,11 +10,12 @@ const commonCountries =
 
 function optionsOf(codes: string[], nameOf: (code: string) => string) {
   return [...new Set(codes)]
+    .filter(Boolean)
     .map((id) => ({ id, name: nameOf(id) }))
     .sort((a, b) => a.name.localeCompare(b.name))
 }
 
-/** The common languages, and the one that is chosen, by name. */
+/** The common languages, and the one that is chosen if any is, by name. */
 export function languageOptions(chosen: string) {
   return optionsOf([...commonLanguages, chosen], languageName)
 }

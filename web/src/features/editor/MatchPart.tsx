@@ -4,15 +4,16 @@ import { BadgeCheck, CircleHelp, CloudOff, Hourglass, Layers, Pin, Search, Searc
 import { useState } from 'react'
 import type { Schemas, Work } from '../../api/types'
 import { useChange } from '../../api/useChange'
-import { useSession } from '../../api/useSession'
 import { Button, buttonClass } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
 import { LinkOut, Note, Stack, Statement } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useAnnounce } from '../../ui/Toasts'
+import { LookupsOff } from '../identify/LookupsOff'
 import { MatchSearch } from '../identify/MatchSearch'
 import { keepAsIs, lookUpAgain, matchQuery } from '../identify/matching'
+import { useLookupsOff } from '../identify/useLookupsOff'
 import { describeTries } from '../identify/words'
 
 const small = buttonClass({ size: 'small' })
@@ -96,7 +97,7 @@ function OwnMatch({ work }: { work: Work }) {
           )}
         </>
       )}
-      {match.outcome !== 'kept_as_is' && (
+      {match.outcome !== 'kept_as_is' && !match.exempt && (
         <Button size="small" onPress={() => setDialog('keep')}>
           Keep as is…
         </Button>
@@ -114,21 +115,25 @@ function OwnMatch({ work }: { work: Work }) {
       </Statement>
       {match.available && isMatched && (
         <Note>
-          Looking up again fetches the latest for this same match. Afresh forgets the match, and searches
-          anew.
+          Looking up again fetches the latest for this same match. Afresh searches anew, and may find another.
         </Note>
       )}
-      {!match.available && <Unavailable />}
+      {!match.available && <Unavailable exempt={match.exempt} />}
       {dialog === 'search' && <MatchSearch work={work} onClose={close} />}
       {dialog === 'afresh' && (
         <Confirm
           title="Look it up afresh?"
-          action="Forget and search"
+          action="Search afresh"
           send={() => lookUpAgain(work.id, true)}
           onClose={close}
         >
-          {loss}
-          <p>Alcove then searches for it as if it were new.</p>
+          <p>
+            Alcove searches for it as if it were new{match.chosen && ', though someone picked this match'}.
+          </p>
+          <p>
+            Its match at {match.provider_name} stays until an answer comes, and then gives way to that answer,
+            with the details, pictures and connections that came of it. Your own edits stay.
+          </p>
         </Confirm>
       )}
       {dialog === 'keep' && (
@@ -141,21 +146,18 @@ function OwnMatch({ work }: { work: Work }) {
   )
 }
 
-function Unavailable() {
-  const { isAdministrator } = useSession()
+function Unavailable({ exempt }: Pick<Schemas['Match'], 'exempt'>) {
+  const isOff = useLookupsOff()
+  if (exempt) {
+    return (
+      <Statement icon={CloudOff} title="Its library is never looked up">
+        <Note>Nothing about a library of this kind, such as home videos, is sent to any catalogue.</Note>
+      </Statement>
+    )
+  }
   return (
-    <Statement
-      icon={CloudOff}
-      title="It cannot be looked up now"
-      actions={
-        isAdministrator && (
-          <Link to="/settings/lookups" className={small}>
-            Lookup settings
-          </Link>
-        )
-      }
-    >
-      <Note>Lookups are off, or its library is of a kind that is never looked up, such as home videos.</Note>
-    </Statement>
+    <LookupsOff title={isOff ? undefined : 'No provider is on'}>
+      No match can be found for it meanwhile.
+    </LookupsOff>
   )
 }

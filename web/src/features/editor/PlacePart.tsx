@@ -120,10 +120,16 @@ function HandBack({
     <Confirm title="Hand it back to Alcove?" action="Hand back" send={handBack} onClose={onClose}>
       <p>The place and the number that were chosen for {work.title} are forgotten.</p>
       {filesPinned && (
-        <p>
-          Its moves, merges and splits are undone too: a scan shelves each of its files by its own name and
-          tags, so it may part into several titles or give way to another, and edits made to it may be lost.
-        </p>
+        <>
+          <p>
+            Its moves, merges and splits are undone too: a scan shelves each of its files by its own name and
+            tags, so it may part into several titles or give way to another.
+          </p>
+          <p>
+            A title that was merged away returns with its edits. Everyone’s places and marks, and the age
+            rating, stay with the one that it joined.
+          </p>
+        </>
       )}
       <Note>No file on the drive is touched.</Note>
     </Confirm>

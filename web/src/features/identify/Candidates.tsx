@@ -52,11 +52,12 @@ interface Props {
   work?: Work
   /** The one that is being saved. */
   pending?: Candidate
+  isDisabled?: boolean
   onPick: (candidate: Candidate) => void
 }
 
 /** Entries of the catalogues, likeliest first, with what differs from the owned title marked. */
-export function Candidates({ candidates, work, pending, onPick }: Props) {
+export function Candidates({ candidates, work, pending, isDisabled, onPick }: Props) {
   return (
     <ol aria-label="Candidates" className={styles.candidates}>
       {candidates.map((candidate, rank) => {
@@ -87,7 +88,7 @@ export function Candidates({ candidates, work, pending, onPick }: Props) {
               size="small"
               aria-label={`This one: ${[title, candidate.year].filter(Boolean).join(', ')}`}
               isPending={isPending}
-              isDisabled={pending && !isPending}
+              isDisabled={isDisabled || (pending && !isPending)}
               onPress={() => onPick(candidate)}
             >
               This one

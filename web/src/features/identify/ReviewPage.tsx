@@ -5,6 +5,7 @@ import { Page } from '../../ui/Page'
 import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { ForCurators } from '../editor/ForCurators'
+import { LookupsOff } from './LookupsOff'
 import { attentionQuery } from './queries'
 import styles from './Review.module.css'
 import { Reviews } from './Reviews'
@@ -39,6 +40,9 @@ export function ReviewPage() {
             </Link>
           ))}
         </Tabs>
+        {attention?.enabled === false && (
+          <LookupsOff>No match can be found or picked, and nothing is tried again.</LookupsOff>
+        )}
         {list ? <Unmatched kept={list === 'kept'} count={attention?.unmatched} /> : <Reviews />}
       </Page>
     </div>

@@ -18,6 +18,7 @@ import { Candidates } from './Candidates'
 import { MatchSearch } from './MatchSearch'
 import { reviewsQuery } from './queries'
 import styles from './Review.module.css'
+import { useLookupsOff } from './useLookupsOff'
 
 const wordings = {
   uncertain_match: {
@@ -59,6 +60,7 @@ function Review({ review: { id, work, reason, candidates, file_name } }: { revie
   const { question, why, picked, declined } = wordings[reason]
   const [searching, setSearching] = useState(false)
   const announce = useAnnounce()
+  const isOff = useLookupsOff()
   const resolve = useChange(async (candidate: Schemas['Candidate'] | undefined) => {
     const body = { provider: candidate?.provider, key: candidate?.key }
     await unwrap(api.POST('/api/v1/reviews/{id}/resolution', { params: { path: { id } }, body }))
@@ -86,11 +88,12 @@ function Review({ review: { id, work, reason, candidates, file_name } }: { revie
             candidates={candidates}
             work={reason === 'series_tie' ? undefined : work}
             pending={resolve.isPending ? resolve.variables : undefined}
+            isDisabled={isOff && reason === 'uncertain_match'}
             onPick={(candidate) => resolve.mutate(candidate)}
           />
         </div>
         <Actions>
-          {reason === 'uncertain_match' && (
+          {!isOff && reason === 'uncertain_match' && (
             <Button size="small" icon={Search} onPress={() => setSearching(true)}>
               Search for another
             </Button>

@@ -18,6 +18,7 @@ import { MatchSearch } from './MatchSearch'
 import { keepAsIs, lookUpAgain } from './matching'
 import { unmatchedQuery } from './queries'
 import styles from './Review.module.css'
+import { useLookupsOff } from './useLookupsOff'
 import { describeTries } from './words'
 
 const reasons = {
@@ -35,6 +36,7 @@ export function Unmatched({ kept, count }: { kept: boolean; count: number | unde
     if (count !== undefined) void refetch({ cancelRefetch: false })
   }, [count, refetch])
   const announce = useAnnounce()
+  const isOff = useLookupsOff()
   const retry = useChange(() => unwrap(api.POST('/api/v1/lookups/retry')))
 
   const empty = kept ? (
@@ -54,9 +56,9 @@ export function Unmatched({ kept, count }: { kept: boolean; count: number | unde
             <Note>
               {kept
                 ? 'These show what their own files say, and are not looked up.'
-                : 'These still play and open. Find a match, or keep one as it is and Alcove stops asking.'}
+                : `These still play and open. ${isOff ? 'Keep' : 'Find a match, or keep'} one as it is and Alcove stops asking.`}
             </Note>
-            {items.some(({ reason }) => reason === 'no_match') && (
+            {!isOff && items.some(({ reason }) => reason === 'no_match') && (
               <Button
                 size="small"
                 icon={RefreshCw}
@@ -69,7 +71,7 @@ export function Unmatched({ kept, count }: { kept: boolean; count: number | unde
           </div>
           <ul aria-label={kept ? 'Kept as is' : 'Unmatched'} className={styles.rows}>
             {items.map((item) => (
-              <Row key={item.work.id} item={item} />
+              <Row key={item.work.id} item={item} isOff={isOff} />
             ))}
           </ul>
         </>
@@ -78,7 +80,7 @@ export function Unmatched({ kept, count }: { kept: boolean; count: number | unde
   )
 }
 
-function Row({ item }: { item: Schemas['Unmatched'] }) {
+function Row({ item, isOff }: { item: Schemas['Unmatched']; isOff: boolean }) {
   const { work, reason } = item
   const [searching, setSearching] = useState(false)
   const announce = useAnnounce()
@@ -97,12 +99,13 @@ function Row({ item }: { item: Schemas['Unmatched'] }) {
         </h2>
         <Note>{joinFacts(typeNames[work.type].one, work.creators.join(', '), item.file_name)}</Note>
         <Note>
-          {reasons[reason]} {reason === 'no_match' && describeTries(item)}
+          {reasons[reason]}{' '}
+          {reason === 'no_match' && describeTries(isOff ? { ...item, next_retry_at: null } : item)}
         </Note>
         {item.last_error && <Note warning>{item.last_error}</Note>}
       </div>
       <Actions>
-        {!isSong && reason !== 'no_youtube_id' && (
+        {!isOff && !isSong && reason !== 'no_youtube_id' && (
           <Button size="small" onPress={() => setSearching(true)}>
             Find a match
           </Button>
@@ -122,7 +125,7 @@ function Row({ item }: { item: Schemas['Unmatched'] }) {
             Keep as is
           </Button>
         )}
-        {isNamed && (
+        {!isOff && isNamed && (
           <Button size="small" variant="ghost" isPending={ask.isPending} onPress={() => ask.mutate()}>
             Ask again
           </Button>

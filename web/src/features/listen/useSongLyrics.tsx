@@ -8,12 +8,14 @@ import type { Part } from '../../playback/timeline'
 import { WrongTextDialog } from '../../playback/WrongTextDialog'
 import { Button, IconButton } from '../../ui/Button'
 import { FormError } from '../../ui/Field'
+import { useLookupsOff } from '../identify/useLookupsOff'
 import { Lyrics } from './Lyrics'
 import styles from './Lyrics.module.css'
 
 /** The lyrics view of what is playing and its flag, if it has words or a curator could find some. */
 export function useSongLyrics(work: Work, part: Part | undefined) {
   const { mayCurate } = useSession()
+  const isOff = useLookupsOff()
   const textTracksOf = useTextTracks(work.id)
   const toggleRejected = useToggleRejected()
   const [doubtedId, setDoubtedId] = useState<string>()
@@ -33,7 +35,8 @@ export function useSongLyrics(work: Work, part: Part | undefined) {
         <p className={styles.line}>
           {words ? 'These lyrics are marked as wrong.' : 'This song has no lyrics yet.'}
         </p>
-        {mayCurate && (
+        {isOff && <p>Lookups are off, so none can be found.</p>}
+        {mayCurate && !isOff && (
           <Button icon={Search} isPending={isThisSong && find.isPending} onPress={() => find.mutate(work.id)}>
             {words ? 'Find other lyrics' : 'Find lyrics'}
           </Button>
@@ -54,7 +57,7 @@ export function useSongLyrics(work: Work, part: Part | undefined) {
     <WrongTextDialog
       trackId={doubtedId}
       kind="lyrics"
-      onFindOthers={() => find.mutate(work.id)}
+      onFindOthers={isOff ? undefined : () => find.mutate(work.id)}
       onClose={() => setDoubtedId(undefined)}
     />
   )

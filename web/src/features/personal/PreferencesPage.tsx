@@ -4,7 +4,8 @@ import type { Preferences } from '../../api/types'
 import { areas } from '../../catalog/areas'
 import { ChoiceField } from '../../ui/Field'
 import { Beside } from '../../ui/Form'
-import { formatCount, languageName } from '../../ui/format'
+import { formatCount } from '../../ui/format'
+import { languageOptions } from '../../ui/languages'
 import { Section } from '../../ui/Page'
 import { usePreference } from '../../ui/preference'
 import { Loading } from '../../ui/Spinner'
@@ -65,17 +66,6 @@ function HeroSettings({ hero }: Pick<Preferences, 'hero'>) {
   )
 }
 
-/** Any other is learnt by choosing a track in the player. */
-const commonLanguages =
-  'ar cs da de el en es fi fr he hi hu id it ja ko nl no pl pt ro ru sv th tr uk vi zh'.split(' ')
-
-function languageOptions(chosen: string) {
-  return [...new Set([...commonLanguages, chosen])]
-    .filter((id) => id !== '' && id !== 'off')
-    .map((id) => ({ id, name: languageName(id) }))
-    .sort((a, b) => a.name.localeCompare(b.name))
-}
-
 function LanguageSettings({ languages }: Pick<Preferences, 'languages'>) {
   const { mutate } = useChangePreferences()
   const change = (part: Partial<typeof languages>) => mutate({ languages: { ...languages, ...part } })
@@ -95,7 +85,7 @@ function LanguageSettings({ languages }: Pick<Preferences, 'languages'>) {
             options={[
               { id: '', name: 'When needed' },
               { id: 'off', name: 'Never' },
-              ...languageOptions(languages.subtitles),
+              ...languageOptions(languages.subtitles === 'off' ? '' : languages.subtitles),
             ]}
             onChange={(subtitles) => change({ subtitles })}
           />

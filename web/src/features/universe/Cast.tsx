@@ -1,6 +1,7 @@
 // Characters, as they are shown outside their Universe's own page.
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
+import type { ReactNode } from 'react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import type { Entity, WorkDetail } from '../../api/types'
@@ -12,7 +13,7 @@ import { Section } from '../../ui/Page'
 import { Folded } from '../browse/title/Folded'
 import styles from './Entity.module.css'
 import { PlayedBy } from './EntityCard'
-import { Emblem, EntityFace } from './EntityTiles'
+import { Emblem } from './EntityTiles'
 import { formatOf } from './words'
 import { placeLink } from './world'
 
@@ -28,24 +29,42 @@ function useCharacters(
   })
 }
 
+function whosWho(universeId: string, entity?: string) {
+  return { ...placeLink(universeId, { part: 'who', entity }), resetScroll: true }
+}
+
+interface TileProps {
+  entity: Entity
+  /** Where its card is. Without one, the name leads nowhere. */
+  universeId: string | undefined
+  children: ReactNode
+}
+
+function CastTile({ entity, universeId, children }: TileProps) {
+  return (
+    <li className={styles.tile}>
+      <Emblem entity={entity} />
+      <span className={styles.words}>
+        <span className={styles.name}>
+          {universeId ? <Link {...whosWho(universeId, entity.id)}>{entity.name}</Link> : entity.name}
+        </span>{' '}
+        {children}
+      </span>
+    </li>
+  )
+}
+
 export function WhoIsInIt({ work: { id, type, universe } }: { work: WorkDetail }) {
   const { data, error } = useCharacters('/api/v1/works/{id}/characters', id, topLevelTypes.includes(type))
   if (!data?.items.length && !error) return null
-  const whosWho = (entity?: string) =>
-    universe && { ...placeLink(universe.id, { part: 'who', entity }), resetScroll: true }
-  const everyone = whosWho()
+  const everyone = universe && whosWho(universe.id)
   const tile = (entity: Entity) => {
-    const card = whosWho(entity.id)
     const [appearance] = entity.appearances
     return (
-      <li key={entity.id} className={styles.tile}>
-        <Emblem entity={entity} />
-        <span className={styles.words}>
-          <span className={styles.name}>{card ? <Link {...card}>{entity.name}</Link> : entity.name}</span>{' '}
-          <small>{entity.name_only ? 'Not met yet' : appearance?.role}</small>{' '}
-          <PlayedBy performers={appearance?.performers ?? []} />
-        </span>
-      </li>
+      <CastTile key={entity.id} entity={entity} universeId={universe?.id}>
+        <small>{entity.name_only ? 'Not met yet' : appearance?.role}</small>{' '}
+        <PlayedBy performers={appearance?.performers ?? []} />
+      </CastTile>
     )
   }
   return (
@@ -62,18 +81,20 @@ export function PartsPlayed({ personId }: { personId: string }) {
   const { data, error } = useCharacters('/api/v1/people/{id}/characters', personId)
   if (!data?.items.length && !error) return null
   const tile = (entity: Entity) => (
-    <li key={entity.id} className={styles.tile}>
-      <EntityFace entity={entity}>
-        {entity.appearances.map((appearance) => (
-          <small key={appearance.work_id}>
-            <Link to="/titles/$workId" params={{ workId: appearance.work_id }}>
-              {appearance.title}
-            </Link>
-            {` · ${joinFacts(formatOf(appearance), appearance.performers.find((one) => one.person_id === personId)?.era)}`}
-          </small>
-        ))}
-      </EntityFace>
-    </li>
+    <CastTile
+      key={entity.id}
+      entity={entity}
+      universeId={entity.appearances.find((one) => one.universe_id)?.universe_id}
+    >
+      {entity.appearances.map((appearance) => (
+        <small key={appearance.work_id}>
+          <Link to="/titles/$workId" params={{ workId: appearance.work_id }}>
+            {appearance.title}
+          </Link>
+          {` · ${joinFacts(formatOf(appearance), appearance.performers.find((one) => one.person_id === personId)?.era)}`}
+        </small>
+      ))}
+    </CastTile>
   )
   return (
     <Section title="Has played">

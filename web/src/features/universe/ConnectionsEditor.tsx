@@ -27,6 +27,7 @@ export function ConnectionsEditor({ work, universeLocked }: { work: WorkDetail; 
     <div className={styles.connections}>
       <Membership work={work} locked={universeLocked} />
       <Links work={work} />
+      {work.unrelated.length > 0 && <Unrelated work={work} />}
     </div>
   )
 }
@@ -69,11 +70,38 @@ const linkOptions = [
 
 const linkSources = { ...sourceNames, tags: 'From the files' }
 
-function Links({ work: { id, links } }: { work: WorkDetail }) {
-  const [type, setType] = useState<Schemas['Link']['type']>('same_story')
-  const link = useChange((body: Schemas['Linking']) =>
+function useLink(id: string) {
+  return useChange((body: Schemas['Linking']) =>
     unwrap(api.POST('/api/v1/works/{id}/links', { params: { path: { id } }, body })),
   )
+}
+
+function Unrelated({ work: { id, unrelated } }: { work: WorkDetail }) {
+  const link = useLink(id)
+  return (
+    <Section title="Marked as unrelated">
+      <Remark>Alcove never links these to it, whatever their files or Wikidata say.</Remark>
+      <ul aria-label="Marked as unrelated">
+        {unrelated.map((work) => (
+          <TitleRow key={work.id} work={work} note={formatAndYear(work)}>
+            <Button
+              size="small"
+              aria-label={`Let Alcove judge ${titleAndFormat(work)}`}
+              isPending={link.isPending && link.variables.work_id === work.id}
+              onPress={() => link.mutate({ work_id: work.id, type: 'automatic' })}
+            >
+              Let Alcove judge
+            </Button>
+          </TitleRow>
+        ))}
+      </ul>
+    </Section>
+  )
+}
+
+function Links({ work: { id, links } }: { work: WorkDetail }) {
+  const [type, setType] = useState<Schemas['Link']['type']>('same_story')
+  const link = useLink(id)
   return (
     <Section title="Linked titles">
       {links.length === 0 ? (

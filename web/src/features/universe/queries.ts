@@ -39,6 +39,15 @@ export function graphQuery(id: string) {
   })
 }
 
+/** Everyone and everything in it, met or not. */
+export function wholeGraphQuery(id: string) {
+  const params = { path: { id }, query: { spoilers: true } }
+  return queryOptions({
+    queryKey: keys.universe(id, 'whole-graph'),
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/universes/{id}/graph', { params, signal })),
+  })
+}
+
 export function changeTitles(id: string, body: Schemas['Membership']) {
   return unwrap(api.POST('/api/v1/universes/{id}/works', { params: { path: { id } }, body }))
 }

@@ -1,5 +1,5 @@
 // How those in a Universe are spoken of.
-import type { Entity, WorkType } from '../../api/types'
+import type { Entity } from '../../api/types'
 import { typeNames } from '../../catalog/words'
 import { formatList, joinFacts } from '../../ui/format'
 
@@ -20,7 +20,7 @@ export const sourceNames: Record<Entity['source'], string> = {
 }
 
 export function formatOf({ work_type }: Entity['appearances'][number]): string {
-  return typeNames[work_type as WorkType].one
+  return typeNames[work_type].one
 }
 
 export function performersOf({ appearances }: Entity): string[] {

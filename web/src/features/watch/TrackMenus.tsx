@@ -4,6 +4,7 @@ import { useSession } from '../../api/useSession'
 import { useToggleRejected } from '../../playback/textTracks'
 import { IconButton } from '../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../ui/Menu'
+import { useLookupsOff } from '../identify/useLookupsOff'
 import { off, soundLabel, soundsOf, subtitleLabel } from './tracks'
 import { describeOffset, type Subtitles } from './useSubtitles'
 import { qualities, type Tracks } from './useTracks'
@@ -24,6 +25,7 @@ interface SubtitleProps extends Props {
 
 export function SubtitleMenu({ file, tracks, subtitles, onMenu, onFind, onDoubt }: SubtitleProps) {
   const { mayCurate } = useSession()
+  const lookupsOff = useLookupsOff()
   const toggleRejected = useToggleRejected()
   const all = tracks.allSubtitles(file)
   const { current } = subtitles
@@ -69,8 +71,8 @@ export function SubtitleMenu({ file, tracks, subtitles, onMenu, onFind, onDoubt 
       )}
       {onFind && (
         <MenuSection aria-label="More subtitles">
-          <MenuItem icon={Search} onAction={onFind}>
-            Find subtitles…
+          <MenuItem icon={Search} isDisabled={lookupsOff} onAction={onFind}>
+            {lookupsOff ? 'Find subtitles: lookups are off' : 'Find subtitles…'}
           </MenuItem>
         </MenuSection>
       )}

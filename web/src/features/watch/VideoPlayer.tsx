@@ -20,6 +20,7 @@ import { Spinner } from '../../ui/Spinner'
 import { useShortcuts } from '../../ui/useShortcuts'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
+import { useLookupsOff } from '../identify/useLookupsOff'
 import { EndCard } from './EndCard'
 import { FindSubtitles } from './FindSubtitles'
 import { Notices } from './Notices'
@@ -55,6 +56,7 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
   const { idle, wake, rest } = useIdle()
   const [menuOpen, setMenuOpen] = useState(false)
   const [panel, setPanel] = useState<'help' | 'bookmarks' | 'find' | 'wrong'>()
+  const lookupsOff = useLookupsOff()
   const pointerType = useRef('')
   const quiet = idle && status === 'playing' && !menuOpen && !panel
 
@@ -197,7 +199,7 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
         <WrongTextDialog
           trackId={subtitles.current.id}
           kind="subtitles"
-          onFindOthers={() => setPanel('find')}
+          onFindOthers={lookupsOff ? undefined : () => setPanel('find')}
           onClose={() => setPanel(undefined)}
         />
       )}

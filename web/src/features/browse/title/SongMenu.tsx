@@ -8,6 +8,7 @@ import { findText } from '../../../playback/textTracks'
 import { IconButton } from '../../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
 import { useAnnounce } from '../../../ui/Toasts'
+import { useLookupsOff } from '../../identify/useLookupsOff'
 import { useListen } from '../../listen'
 import { stars, starsName, useMarks } from '../../personal/Marks'
 
@@ -46,6 +47,15 @@ export function EditItem({ work }: { work: Work }) {
   )
 }
 
+function FindLyricsItem({ onAction }: { onAction: () => void }) {
+  const isOff = useLookupsOff()
+  return (
+    <MenuItem icon={MicVocal} isDisabled={isOff} onAction={onAction}>
+      {isOff ? 'Find lyrics: lookups are off' : 'Find lyrics'}
+    </MenuItem>
+  )
+}
+
 /** What can be done with one song of a list. `children` are the list's own items. */
 export function SongMenu({ track, children }: { track: Work; children?: ReactNode }) {
   const { liked, rating, mark } = useMarks(track)
@@ -72,9 +82,7 @@ export function SongMenu({ track, children }: { track: Work; children?: ReactNod
         {mayCurate && (
           <MenuSection aria-label="For curators">
             <EditItem work={track} />
-            <MenuItem icon={MicVocal} onAction={() => findLyrics.mutate()}>
-              Find lyrics
-            </MenuItem>
+            <FindLyricsItem onAction={() => findLyrics.mutate()} />
           </MenuSection>
         )}
         {children && <MenuSection title="This playlist">{children}</MenuSection>}

@@ -13,7 +13,7 @@ import { ChoiceField, Field, FormError } from '../../../ui/Field'
 import { Beside, Form } from '../../../ui/Form'
 import { Loading } from '../../../ui/Spinner'
 import { useAnnounce } from '../../../ui/Toasts'
-import { graphQuery } from '../queries'
+import { graphQuery, wholeGraphQuery } from '../queries'
 import { entityNames, entityTypes, sourceNames } from '../words'
 import type { World } from '../world'
 import { appearanceDraft, appearanceWords, numberIn, relationDraft } from './draft'
@@ -87,6 +87,9 @@ function EntityForm({ world, entity, words, onClose }: FormProps) {
   const [type, setType] = useState(words.type)
   const [appearances, setAppearances] = useState(() => words.appearances.map(appearanceDraft))
   const [relations, setRelations] = useState(() => words.relations.map(relationDraft))
+  const unmet = useQuery(wholeGraphQuery(world.id)).data?.entities.filter(({ id }) => !world.find(id)) ?? []
+  // Those who have been met come first, so that a new relationship does not open on a spoiler.
+  const others = [...world.entities, ...unmet].filter(({ id }) => id !== entity?.id)
   // An entity from elsewhere keeps its source's words, under those given here.
   const beneath = entity?.source === 'person' ? undefined : entity
 
@@ -175,12 +178,7 @@ function EntityForm({ world, entity, words, onClose }: FormProps) {
         rows={appearances}
         onChange={setAppearances}
       />
-      <RelationRows
-        works={world.works}
-        others={world.entities.filter(({ id }) => id !== entity?.id)}
-        rows={relations}
-        onChange={setRelations}
-      />
+      <RelationRows works={world.works} others={others} rows={relations} onChange={setRelations} />
     </Form>
   )
 }

@@ -63,7 +63,7 @@ export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
 }
 
 function Describe({
-  universe: { id, title, description, source },
+  universe: { id, words, source_words, source },
   onClose,
 }: {
   universe: UniverseDetail
@@ -74,9 +74,8 @@ function Describe({
       unwrap(api.PUT('/api/v1/universes/{id}', { params: { path: { id } }, body })),
     { inForm: true },
   )
-  const hint =
-    source !== 'person' &&
-    `Leave it empty to go back to ${source === 'lore' ? 'the lore file’s' : 'Wikidata’s'}.`
+  const beneath = source === 'person' ? undefined : source_words
+  const hint = beneath && `Leave it empty to use ${source === 'lore' ? 'the lore file’s' : 'Wikidata’s'}.`
   return (
     <Dialog title="Rename and describe" onClose={onClose}>
       <Form
@@ -93,7 +92,8 @@ function Describe({
           isRequired={!hint}
           hint={hint}
           maxLength={200}
-          defaultValue={title}
+          defaultValue={words.title}
+          placeholder={beneath?.title}
           autoFocus
         />
         <Field
@@ -102,7 +102,8 @@ function Describe({
           hint={hint}
           rows={4}
           maxLength={5000}
-          defaultValue={description}
+          defaultValue={words.description}
+          placeholder={beneath?.description}
         />
       </Form>
     </Dialog>
