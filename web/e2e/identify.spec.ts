@@ -67,7 +67,14 @@ test('lookups are switched on, a review is settled, and an unmatched book is kep
   await row.getByRole('button', { name: 'Keep as is' }).click()
   await expect(row).toHaveCount(0)
   await page.getByRole('link', { name: 'Kept as is' }).click()
-  await expect(row.getByRole('button', { name: 'Ask again' })).toBeVisible()
+  await row.getByRole('button', { name: 'Ask again' }).click()
+  await page.getByRole('link', { name: /^Unmatched/ }).click()
+  await expect(row.getByRole('button', { name: 'Find a match' })).toBeVisible()
+
+  await library.send('PATCH', 'lookups', { enabled: false })
+  await page.reload()
+  await expect(page.getByRole('heading', { name: 'Lookups are off' })).toBeVisible()
+  await expect(row.getByRole('button')).toHaveText(['Keep as is'])
 })
 
 test('an edit outlives a refusal, is locked and can be handed back; many are edited at once', async ({

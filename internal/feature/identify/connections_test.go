@@ -57,6 +57,7 @@ func TestATieBetweenSeriesGoesToReviewUnlessOneHoldsTheOther(t *testing.T) {
 	apptest.Equal(t, "places", places(), []string{"Ebb", "Flow The Young Tides 1", "Neap", "Slack Tides"})
 	review := reviews(a.Client)[0]
 	apptest.Equal(t, "the review", []any{review.Reason, review.Candidates[0].Note, review.Candidates[1].Title}, []any{identify.SeriesTie, "Number 1 of 3", "Herons"})
+	apptest.Equal(t, "a number past all that is known of the Series", review.Candidates[1].Note, "Number 7")
 	a.Act("POST", "reviews/"+review.ID.String()+"/resolution", body{"provider": "wikidata", "key": "Q100"})
 	a.Refresh()
 	apptest.Equal(t, "answered", []any{places()[0], len(reviews(a.Client))}, []any{"Ebb Tides 1", 0})

@@ -80,6 +80,7 @@ func TestWithLookupsOffNothingLeavesTheMachine(t *testing.T) {
 		return len(a.Works("")) == 5 && len(a.Strings(`SELECT 1 FROM river_job WHERE queue = 'lookups'`)) >= 2 && quiet()
 	})
 	film := a.Find("movie", "Weir").ID
+	apptest.Equal(t, "exempt", matchOf(a.Client, film).Exempt, false)
 	a.Edit(film, "title", "The Weir")
 	for _, r := range [][2]string{{"POST", "match-search"}, {"POST", "lookup"}, {"POST", "artwork-search"}, {"POST", "text-tracks"}} {
 		a.Refused(http.StatusConflict, "Lookups are off", r[0], route(film, r[1]), body{})
@@ -107,6 +108,8 @@ func TestPlainLibrariesAndTheVaultAreNeverLookedUp(t *testing.T) {
 	a.LookUp()
 	a.Refused(http.StatusConflict, "never looked up", "POST", route(a.Find("book", "Diary").ID, "match-search"), body{})
 	apptest.Equal(t, "requests", w.Heard(""), []string{})
+	a.Expect(200, "PATCH", "/api/v1/lookups", body{"enabled": false})
+	apptest.Equal(t, "exempt, even while lookups are off", matchOf(a.Client, a.Find("book", "Diary").ID).Exempt, true)
 }
 
 func TestAProviderAtFaultChangesNothingAndIsTriedAgain(t *testing.T) {

@@ -110,7 +110,10 @@ func (m membership) candidate(source string) Candidate {
 	c := Candidate{Provider: wikidata.ID, ProviderName: source, Key: m.ID, Title: m.Label, Creators: []string{}, Description: m.Description, PageURL: wikidata.PageURL(m.ID)}
 	main := slices.DeleteFunc(slices.Clone(m.manifest.Items), func(item manifest.Item) bool { return item.Scope != manifest.MainSequence })
 	if c.Note = "One of " + strconv.Itoa(len(main)); m.entry.Ordinal != nil {
-		c.Note = "Number " + strconv.FormatFloat(*m.entry.Ordinal, 'f', -1, 64) + " of " + strconv.Itoa(len(main))
+		c.Note = "Number " + strconv.FormatFloat(*m.entry.Ordinal, 'f', -1, 64)
+		if *m.entry.Ordinal <= float64(len(main)) { // Wikidata may know only some of a Series
+			c.Note += " of " + strconv.Itoa(len(main))
+		}
 	}
 	return c
 }

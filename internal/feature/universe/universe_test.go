@@ -210,6 +210,8 @@ func TestAUniverseIsMadeAndEditedByHand(t *testing.T) {
 	w.Expect(200, "PUT", "/api/v1/entities/"+skua.ID.String(), skua.EntityWords)
 	w.Act("PUT", w.at, body{"title": "Far Away"})
 	w.Act("PUT", lore, body{"title": "Our Tidelands"})
+	renamed := apptest.Get[universe.UniverseDetail](w.Client, lore)
+	apptest.Equal(t, "the edit, and the source's name", []any{renamed.Words, renamed.SourceWords.Title}, []any{universe.UniverseWords{Title: "Our Tidelands"}, "The Tidelands"})
 	w.Act("POST", lore+"/works", body{"remove": []db.ID{w.flow}})
 	w.Exec(`UPDATE library_directories SET signature = 0`)
 	w.Scan()

@@ -2,7 +2,7 @@ import { Button } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { formatAgo, joinFacts, languageName } from '../../ui/format'
 import { Note } from '../../ui/Panel'
-import type { EditableField } from './drafts'
+import { type EditableField, sameValues } from './drafts'
 import styles from './Editor.module.css'
 import { directions } from './FieldInput'
 
@@ -37,6 +37,8 @@ export function Sources({ field, onUse, onClose }: Props) {
             </div>
             {source === field.source ? (
               <span className={styles.inUse}>In use</span>
+            ) : sameValues(values, field.values) ? (
+              <Note>Says the same</Note>
             ) : (
               <Button size="small" aria-label={`Use this: ${source_name}`} onPress={() => onUse(values)}>
                 Use this

@@ -58,6 +58,7 @@ interface Props {
 
 /** Entries of the catalogues, likeliest first, with what differs from the owned title marked. */
 export function Candidates({ candidates, work, pending, isDisabled, onPick }: Props) {
+  const hasPictures = candidates.some(({ picture_path }) => picture_path)
   return (
     <ol aria-label="Candidates" className={styles.candidates}>
       {candidates.map((candidate, rank) => {
@@ -65,7 +66,7 @@ export function Candidates({ candidates, work, pending, isDisabled, onPick }: Pr
         const isPending = pending?.provider === provider && pending.key === key
         return (
           <li key={`${provider} ${key}`}>
-            {work && <Picture path={candidate.picture_path} work={work} />}
+            {work && hasPictures && <Picture path={candidate.picture_path} work={work} />}
             <div className={styles.words}>
               <strong>
                 <Fact text={title} differs={work && plain(title) !== plain(work.title)} />

@@ -24,18 +24,21 @@ const wordings = {
   uncertain_match: {
     question: 'Is it one of these?',
     why: 'Alcove is not sure enough to choose. What differs from your copy is highlighted.',
+    ifNone: 'It is then kept as it is.',
     picked: 'is matched',
     declined: 'is kept as it is',
   },
   uncertain_identity: {
     question: 'Which story is this?',
     why: 'Your answer links it to its Series, its adaptations and its Universe.',
+    ifNone: 'It then keeps its details, and is not linked.',
     picked: 'is being linked',
     declined: 'is left unlinked',
   },
   series_tie: {
     question: 'Which Series does it belong in?',
     why: 'More than one Series lists it, and it can stand on one shelf only.',
+    ifNone: 'It then keeps any Series that its file or its match gives.',
     picked: 'is going into that Series',
     declined: 'goes into none of those',
   },
@@ -57,7 +60,7 @@ export function Reviews() {
 }
 
 function Review({ review: { id, work, reason, candidates, file_name } }: { review: Schemas['Review'] }) {
-  const { question, why, picked, declined } = wordings[reason]
+  const { question, why, ifNone, picked, declined } = wordings[reason]
   const [searching, setSearching] = useState(false)
   const announce = useAnnounce()
   const isOff = useLookupsOff()
@@ -106,6 +109,7 @@ function Review({ review: { id, work, reason, candidates, file_name } }: { revie
           >
             None of these
           </Button>
+          <Note>{ifNone}</Note>
         </Actions>
       </div>
       {searching && <MatchSearch work={work} onClose={() => setSearching(false)} />}

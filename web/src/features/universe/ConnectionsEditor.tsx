@@ -14,6 +14,7 @@ import { Beside } from '../../ui/Form'
 import { joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { Section } from '../../ui/Page'
+import { useAnnounce } from '../../ui/Toasts'
 import { AddToUniverse } from './AddToUniverse'
 import styles from './editing/Editing.module.css'
 import { changeTitles } from './queries'
@@ -101,6 +102,7 @@ function Unrelated({ work: { id, unrelated } }: { work: WorkDetail }) {
 
 function Links({ work: { id, links } }: { work: WorkDetail }) {
   const [type, setType] = useState<Schemas['Link']['type']>('same_story')
+  const announce = useAnnounce()
   const link = useLink(id)
   return (
     <Section title="Linked titles">
@@ -115,7 +117,14 @@ function Links({ work: { id, links } }: { work: WorkDetail }) {
               note={joinFacts(linkNames[type], formatAndYear(work), linkSources[source])}
             >
               <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${titleAndFormat(work)}`} />}>
-                <MenuItem icon={Unlink} onAction={() => link.mutate({ work_id: work.id, type: 'none' })}>
+                <MenuItem
+                  icon={Unlink}
+                  onAction={() =>
+                    link.submit({ work_id: work.id, type: 'none' }, () =>
+                      announce(`${work.title} is now under Marked as unrelated.`),
+                    )
+                  }
+                >
                   Mark as unrelated
                 </MenuItem>
                 {source === 'person' && (
