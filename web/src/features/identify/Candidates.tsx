@@ -52,11 +52,13 @@ interface Props {
   work?: Work
   /** The one that is being saved. */
   pending?: Candidate
+  isDisabled?: boolean
   onPick: (candidate: Candidate) => void
 }
 
 /** Entries of the catalogues, likeliest first, with what differs from the owned title marked. */
-export function Candidates({ candidates, work, pending, onPick }: Props) {
+export function Candidates({ candidates, work, pending, isDisabled, onPick }: Props) {
+  const hasPictures = candidates.some(({ picture_path }) => picture_path)
   return (
     <ol aria-label="Candidates" className={styles.candidates}>
       {candidates.map((candidate, rank) => {
@@ -64,7 +66,7 @@ export function Candidates({ candidates, work, pending, onPick }: Props) {
         const isPending = pending?.provider === provider && pending.key === key
         return (
           <li key={`${provider} ${key}`}>
-            {work && <Picture path={candidate.picture_path} work={work} />}
+            {work && hasPictures && <Picture path={candidate.picture_path} work={work} />}
             <div className={styles.words}>
               <strong>
                 <Fact text={title} differs={work && plain(title) !== plain(work.title)} />
@@ -87,7 +89,7 @@ export function Candidates({ candidates, work, pending, onPick }: Props) {
               size="small"
               aria-label={`This one: ${[title, candidate.year].filter(Boolean).join(', ')}`}
               isPending={isPending}
-              isDisabled={pending && !isPending}
+              isDisabled={isDisabled || (pending && !isPending)}
               onPress={() => onPick(candidate)}
             >
               This one

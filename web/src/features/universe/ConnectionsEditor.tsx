@@ -14,6 +14,7 @@ import { Beside } from '../../ui/Form'
 import { joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { Section } from '../../ui/Page'
+import { useAnnounce } from '../../ui/Toasts'
 import { AddToUniverse } from './AddToUniverse'
 import styles from './editing/Editing.module.css'
 import { changeTitles } from './queries'
@@ -27,6 +28,7 @@ export function ConnectionsEditor({ work, universeLocked }: { work: WorkDetail; 
     <div className={styles.connections}>
       <Membership work={work} locked={universeLocked} />
       <Links work={work} />
+      {work.unrelated.length > 0 && <Unrelated work={work} />}
     </div>
   )
 }
@@ -69,11 +71,39 @@ const linkOptions = [
 
 const linkSources = { ...sourceNames, tags: 'From the files' }
 
-function Links({ work: { id, links } }: { work: WorkDetail }) {
-  const [type, setType] = useState<Schemas['Link']['type']>('same_story')
-  const link = useChange((body: Schemas['Linking']) =>
+function useLink(id: string) {
+  return useChange((body: Schemas['Linking']) =>
     unwrap(api.POST('/api/v1/works/{id}/links', { params: { path: { id } }, body })),
   )
+}
+
+function Unrelated({ work: { id, unrelated } }: { work: WorkDetail }) {
+  const link = useLink(id)
+  return (
+    <Section title="Marked as unrelated">
+      <Remark>Alcove never links these to it, whatever their files or Wikidata say.</Remark>
+      <ul aria-label="Marked as unrelated">
+        {unrelated.map((work) => (
+          <TitleRow key={work.id} work={work} note={formatAndYear(work)}>
+            <Button
+              size="small"
+              aria-label={`Let Alcove judge ${titleAndFormat(work)}`}
+              isPending={link.isPending && link.variables.work_id === work.id}
+              onPress={() => link.mutate({ work_id: work.id, type: 'automatic' })}
+            >
+              Let Alcove judge
+            </Button>
+          </TitleRow>
+        ))}
+      </ul>
+    </Section>
+  )
+}
+
+function Links({ work: { id, links } }: { work: WorkDetail }) {
+  const [type, setType] = useState<Schemas['Link']['type']>('same_story')
+  const announce = useAnnounce()
+  const link = useLink(id)
   return (
     <Section title="Linked titles">
       {links.length === 0 ? (
@@ -87,7 +117,14 @@ function Links({ work: { id, links } }: { work: WorkDetail }) {
               note={joinFacts(linkNames[type], formatAndYear(work), linkSources[source])}
             >
               <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${titleAndFormat(work)}`} />}>
-                <MenuItem icon={Unlink} onAction={() => link.mutate({ work_id: work.id, type: 'none' })}>
+                <MenuItem
+                  icon={Unlink}
+                  onAction={() =>
+                    link.submit({ work_id: work.id, type: 'none' }, () =>
+                      announce(`${work.title} is now under Marked as unrelated.`),
+                    )
+                  }
+                >
                   Mark as unrelated
                 </MenuItem>
                 {source === 'person' && (
