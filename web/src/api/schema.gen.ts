@@ -4,6 +4,272 @@
  */
 
 export interface paths {
+    "/api/v1/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get your sign-in and what protects it
+         * @description For a session in its own account's profile.
+         */
+        get: operations["get-account"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/email": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change your email, or secure an account that has none
+         * @description For a session in its own account's profile.
+         */
+        put: operations["change-email"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/linked-sign-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin to link an OpenID provider
+         * @description For a session in its own account's profile.
+         */
+        post: operations["link-sign-in"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/linked-sign-ins/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Unlink one
+         * @description For a session in its own account's profile.
+         */
+        delete: operations["unlink-sign-in"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/passkey-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin to add a passkey
+         * @description For a session in its own account's profile.
+         */
+        post: operations["begin-passkey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/passkeys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a passkey
+         * @description For a session in its own account's profile.
+         */
+        post: operations["add-passkey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/passkeys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a passkey
+         * @description For a session in its own account's profile.
+         */
+        delete: operations["remove-passkey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Change your password */
+        put: operations["change-password"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/pin-removal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Remove your own PIN with your password */
+        post: operations["remove-forgotten-pin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/recovery-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace your recovery codes
+         * @description For a session in its own account's profile.
+         */
+        post: operations["make-recovery-codes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List where you are signed in
+         * @description For a session in its own account's profile.
+         */
+        get: operations["list-sessions"];
+        put?: never;
+        post?: never;
+        /**
+         * Sign out everywhere else
+         * @description For a session in its own account's profile.
+         */
+        delete: operations["end-other-sessions"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Sign out somewhere
+         * @description For a session in its own account's profile.
+         */
+        delete: operations["end-session"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/account/two-step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch two-step codes on, with a first code
+         * @description For a session in its own account's profile.
+         */
+        put: operations["enable-two-step"];
+        /**
+         * Get a key for an authenticator app
+         * @description For a session in its own account's profile.
+         */
+        post: operations["begin-two-step"];
+        /**
+         * Switch two-step codes off
+         * @description For a session in its own account's profile.
+         */
+        delete: operations["disable-two-step"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/activity": {
         parameters: {
             query?: never;
@@ -35,6 +301,30 @@ export interface paths {
         /** Add up your last 30 days */
         get: operations["summarise-activity"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/admin-pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask whether your PIN guards administering
+         * @description For a session, not a key.
+         */
+        get: operations["get-admin-pin"];
+        /**
+         * Have your PIN guard administering, or not
+         * @description For the administrators of a household, and of the server.
+         */
+        put: operations["set-admin-pin"];
         post?: never;
         delete?: never;
         options?: never;
@@ -422,7 +712,11 @@ export interface paths {
         delete: operations["remove-folder"];
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Say whether a folder of videos suits children
+         * @description For administrators.
+         */
+        patch: operations["change-folder"];
         trace?: never;
     };
     "/api/v1/folders/{id}/keep-going": {
@@ -497,6 +791,63 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/households": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the households that you look after, with their people
+         * @description For the administrators of a household, and of the server.
+         */
+        get: operations["list-households"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/households/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Rename a household
+         * @description For the administrators of a household, and of the server.
+         */
+        patch: operations["rename-household"];
+        trace?: never;
+    };
+    "/api/v1/invitation-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask whom an invitation is for */
+        post: operations["check-invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/libraries": {
         parameters: {
             query?: never;
@@ -532,6 +883,30 @@ export interface paths {
          * @description For administrators.
          */
         patch: operations["rename-library"];
+        trace?: never;
+    };
+    "/api/v1/libraries/{id}/audience": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask whom a library is for
+         * @description For administrators.
+         */
+        get: operations["get-audience"];
+        /**
+         * Say whom a library is for
+         * @description For administrators.
+         */
+        put: operations["set-audience"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/libraries/{id}/folders": {
@@ -609,6 +984,172 @@ export interface paths {
          * @description For curators and administrators.
          */
         post: operations["retry-lookups"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the mail settings
+         * @description For administrators.
+         */
+        get: operations["get-mail"];
+        /**
+         * Set mail up
+         * @description For administrators.
+         */
+        put: operations["set-mail"];
+        post?: never;
+        /**
+         * Switch mail off
+         * @description For administrators.
+         */
+        delete: operations["remove-mail"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/mail/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test message
+         * @description For administrators.
+         */
+        post: operations["test-mail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what needs your attention
+         * @description For a session, not a key.
+         */
+        get: operations["list-notices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notices/{key}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Dismiss a notice until there is something new
+         * @description For a session, not a key.
+         */
+        delete: operations["dismiss-notice"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/openid-providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the OpenID providers
+         * @description For administrators.
+         */
+        get: operations["list-openid-providers"];
+        put?: never;
+        /**
+         * Add an OpenID provider, or change the one of that issuer
+         * @description For administrators.
+         */
+        post: operations["save-openid-provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/openid-providers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove one, with every link to it
+         * @description For administrators.
+         */
+        delete: operations["remove-openid-provider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password-reset-requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Have a reset link mailed */
+        post: operations["request-password-reset"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/password-resets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Set a password with a mailed link or a recovery code */
+        post: operations["reset-password"];
         delete?: never;
         options?: never;
         head?: never;
@@ -754,6 +1295,194 @@ export interface paths {
         head?: never;
         /** Change your preferences */
         patch: operations["change-preferences"];
+        trace?: never;
+    };
+    "/api/v1/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add someone
+         * @description For the administrators of a household, and of the server.
+         */
+        post: operations["add-profile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete someone, with all that is their own
+         * @description For the administrators of a household, and of the server.
+         */
+        delete: operations["delete-profile"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set what someone may see and do
+         * @description For the administrators of a household, and of the server.
+         */
+        put: operations["set-access"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Take away a sign-in, and keep its profile
+         * @description For the administrators of a household, and of the server.
+         */
+        delete: operations["delete-account"];
+        options?: never;
+        head?: never;
+        /**
+         * Let someone sign in, or stop them
+         * @description For the administrators of a household, and of the server.
+         */
+        patch: operations["enable-account"];
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Invite someone to sign in as a profile
+         * @description For the administrators of a household, and of the server.
+         */
+        post: operations["invite"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set the name and avatar of your profile, or of one that you look after
+         * @description For a session, not a key.
+         */
+        put: operations["set-look"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/photo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Give it a photo
+         * @description For a session, not a key.
+         */
+        put: operations["set-photo"];
+        post?: never;
+        /**
+         * Remove its photo
+         * @description For a session, not a key.
+         */
+        delete: operations["remove-photo"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set or remove its PIN
+         * @description For a session, not a key.
+         */
+        put: operations["set-pin"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/temporary-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give someone a password that they must change
+         * @description For the administrators of a household, and of the server.
+         */
+        post: operations["issue-temporary-password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/providers/{provider}": {
@@ -1025,6 +1754,64 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session/admin-unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Enter your PIN to administer
+         * @description For a session, not a key.
+         */
+        post: operations["unlock-admin"];
+        /**
+         * Have it asked for again
+         * @description For a session, not a key.
+         */
+        delete: operations["lock-admin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/confirmation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Show again that it is you */
+        post: operations["confirm"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Accept an invitation, and sign in */
+        post: operations["accept-invitation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/session/link": {
         parameters: {
             query?: never;
@@ -1036,6 +1823,91 @@ export interface paths {
         put?: never;
         /** Sign in with a printed link */
         post: operations["sign-in-by-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/openid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to sign in at an OpenID provider */
+        post: operations["sign-in-by-openid"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Sign in with a passkey */
+        post: operations["sign-in-by-passkey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/passkey-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Begin to sign in, or confirm, with a passkey */
+        post: operations["ask-for-passkey"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Pick a profile */
+        put: operations["switch-profile"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the profiles that there are to pick */
+        get: operations["list-housemates"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1054,6 +1926,23 @@ export interface paths {
         put?: never;
         /** Make the first account, and sign in */
         post: operations["set-up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/sign-in-methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the ways in */
+        get: operations["get-sign-in-methods"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1785,6 +2674,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/avatars/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get a profile's photo */
+        get: operations["stream-avatar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/files/{id}": {
         parameters: {
             query?: never;
@@ -2030,6 +2936,38 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        Acceptance: {
+            code: string;
+            password: string;
+        };
+        Access: {
+            /** @description With a limit, whether titles with no rating are shown. */
+            allow_unrated: boolean;
+            areas: ("watch" | "listen" | "read" | "view")[];
+            /**
+             * Format: int64
+             * @description The oldest age that a title may be rated for. Null is everything.
+             */
+            content_limit: number | null;
+            hidden_library_ids: string[];
+            household_admin: boolean;
+            /** @description Never administers, and never opens the Vault. */
+            kids: boolean;
+            /** @description Has every area and library, whatever else is set. */
+            server_admin: boolean;
+        };
+        Account: {
+            /** @description Null until an account that is entered by a printed link is secured. */
+            email: string | null;
+            linked_sign_ins: components["schemas"]["LinkedSignIn"][];
+            passkeys: components["schemas"]["WayIn"][];
+            /** Format: int64 */
+            recovery_codes_left: number;
+            two_step: boolean;
+        };
+        AccountChange: {
+            enabled: boolean;
+        };
         Activity: {
             device: string;
             /** Format: date-time */
@@ -2093,6 +3031,16 @@ export interface components {
             adapted: components["schemas"]["Work"][];
             originals: components["schemas"]["Work"][];
         };
+        AdminPIN: {
+            /**
+             * Format: int64
+             * @description For fixed_duration.
+             * @default 15
+             */
+            minutes: number;
+            /** @enum {string} */
+            mode: "off" | "fixed_duration" | "until_profile_switch" | "lock_on_leave";
+        };
         Appearance: {
             performers: components["schemas"]["Performer"][];
             role?: string;
@@ -2139,6 +3087,11 @@ export interface components {
              * @description Titles that are due to be looked up.
              */
             waiting: number;
+        };
+        Audience: {
+            profile_ids: string[];
+            /** @description Only those listed see it. Otherwise everyone with its area does, unless it is hidden from them. */
+            selected: boolean;
         };
         Bookmark: {
             chapter_title: string | null;
@@ -2297,10 +3250,6 @@ export interface components {
             rule?: components["schemas"]["Rule"];
             title?: string;
         };
-        Credentials: {
-            email: string;
-            password: string;
-        };
         Credit: {
             name: string;
             person_id: string;
@@ -2313,6 +3262,9 @@ export interface components {
             role: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+        };
+        Departure: {
+            url: string;
         };
         Duplicate: {
             copies: components["schemas"]["DuplicateCopy"][];
@@ -2563,6 +3515,11 @@ export interface components {
             polled: boolean;
             /** Format: int64 */
             problem_count: number;
+            /** @description Its videos that have no rating are for all ages. */
+            suits_children: boolean;
+        };
+        FolderChange: {
+            suits_children: boolean;
         };
         FolderRequest: {
             /**
@@ -2655,6 +3612,15 @@ export interface components {
             /** @description The top-level types of which there are any. */
             types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
         };
+        Household: {
+            id: string;
+            members: components["schemas"]["Member"][];
+            name: string;
+            own: boolean;
+        };
+        HouseholdName: {
+            name: string;
+        };
         Identifier: {
             /** @example isbn */
             type: string;
@@ -2679,6 +3645,26 @@ export interface components {
             source_edition: string | null;
             /** Format: double */
             source_running_time_seconds: number | null;
+        };
+        Invitation: {
+            code: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** @description Why it was not mailed. It works all the same. */
+            mail_error?: string;
+            url: string;
+        };
+        InvitationCode: {
+            code: string;
+        };
+        InvitationRequest: {
+            email: string;
+            /** @description Mail it too. */
+            send?: boolean;
+        };
+        Invitee: {
+            email: string;
+            name: string;
         };
         Languages: {
             /** @description A language code, or empty for each video's own. */
@@ -2721,6 +3707,15 @@ export interface components {
         LinkRequest: {
             token: string;
         };
+        LinkedSignIn: {
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            /** Format: date-time */
+            last_used_at: string | null;
+            name: string;
+            provider: components["schemas"]["NamedProvider"];
+        };
         Linking: {
             /**
              * @description The other title is the same story in another format; what this one adapts; an adaptation of this one; unrelated; or for Alcove to judge.
@@ -2728,6 +3723,12 @@ export interface components {
              */
             type: "same_story" | "original" | "adaptation" | "none" | "automatic";
             work_id: string;
+        };
+        Look: {
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            name: string;
         };
         LookupRequest: {
             /** @description Search again, even if a person picked its match. */
@@ -2759,6 +3760,29 @@ export interface components {
              * @description How many of its items have been edited since they were fetched.
              */
             changed: number;
+        };
+        MailChange: {
+            host: string;
+            /** @description Where Alcove is, for the links in its messages. */
+            link_address: string;
+            /** @description When absent, the stored one is kept, if the server and user name are the same. */
+            password?: string;
+            /** Format: int64 */
+            port: number;
+            /** @enum {string} */
+            security: "starttls" | "tls" | "none";
+            sender: string;
+            /** @description Empty if the server asks for none. */
+            username: string;
+        };
+        MailSettings: {
+            /** @description Where Alcove seems to be, as a suggestion for link_address. */
+            address: string;
+            /** @description Absent until mail is set up. */
+            server?: components["schemas"]["Server"];
+        };
+        MailTest: {
+            to: string;
         };
         Manifest: {
             /** @description The main sequence in order, and then the rest. */
@@ -2858,6 +3882,35 @@ export interface components {
              */
             width: number;
         };
+        Member: {
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            has_pin: boolean;
+            /** @description Of those that the caller sees. */
+            hidden_library_ids: string[];
+            household_id: string;
+            id: string;
+            /** @description The caller may change them. */
+            managed: boolean;
+            name: string;
+            /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
+            photo_id?: string;
+            rights: components["schemas"]["Rights"];
+            /** @description Absent for a profile that is only switched to. */
+            sign_in?: components["schemas"]["MemberSignIn"];
+        };
+        MemberSignIn: {
+            email?: string;
+            /**
+             * Format: date-time
+             * @description Of the invitation or the temporary password. It may have passed.
+             */
+            expires_at?: string;
+            /** @enum {string} */
+            state: "active" | "invited" | "temporary_password" | "this_computer_only" | "disabled";
+            two_step: boolean;
+        };
         Membership: {
             /** @description They leave any other Universe. */
             add?: string[];
@@ -2865,6 +3918,13 @@ export interface components {
         };
         Merging: {
             work_ids: string[];
+        };
+        Methods: {
+            /** @description They work at this address. */
+            passkeys: boolean;
+            /** @description The OpenID providers. */
+            providers: components["schemas"]["NamedProvider"][];
+            reset_by_mail: boolean;
         };
         MissingFile: {
             folder_id: string;
@@ -2877,6 +3937,10 @@ export interface components {
             /** Format: date-time */
             missing_since: string;
             path: string;
+        };
+        NamedProvider: {
+            id: string;
+            name: string;
         };
         NewBookmark: {
             description?: string;
@@ -2896,6 +3960,11 @@ export interface components {
              */
             position_seconds: number;
         };
+        NewEmail: {
+            email: string;
+            /** @description The first password of an account that has none. */
+            password?: string;
+        };
         NewHighlight: {
             /** @description A range. */
             cfi: string;
@@ -2912,10 +3981,35 @@ export interface components {
             percent: number;
             text: string;
         };
+        NewPasskey: {
+            ceremony: string;
+            /** @description The PublicKeyCredential, in its JSON form. */
+            credential: {
+                [key: string]: unknown;
+            };
+            /** @description The browser's, when absent. */
+            name?: string;
+        };
+        NewPassword: {
+            password: string;
+        };
         NewPlaylist: {
             title: string;
             /** @description Songs, or albums for all of theirs. */
             work_ids?: string[];
+        };
+        NewProfile: {
+            access?: components["schemas"]["Access"];
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            /** @description The caller's, when absent. */
+            household_id?: string;
+            /** @description Without access, makes a Kids profile, limited to PG. */
+            kids?: boolean;
+            name: string;
+            /** @description The name of one to start. Without access, they are its administrator. */
+            new_household?: string;
         };
         NewQueue: {
             /**
@@ -2953,6 +4047,40 @@ export interface components {
             /** @description Empty goes back to its source's. */
             title: string;
             work_ids: string[];
+        };
+        Notice: {
+            /** @enum {string} */
+            key: "secure-account" | "needs-review" | "missing-tools" | "untrusted-proxy";
+            text: string;
+        };
+        OpenIDProvider: {
+            client_id: string;
+            id: string;
+            issuer: string;
+            /** Format: int64 */
+            link_count: number;
+            name: string;
+        };
+        OpenIDProviders: {
+            items: components["schemas"]["OpenIDProvider"][];
+            /** @description To register with each. */
+            redirect_uri: string;
+        };
+        OpenIDRegistration: {
+            client_id: string;
+            /** @description Absent for a public client. */
+            client_secret?: string;
+            issuer: string;
+            name: string;
+        };
+        PINChange: {
+            /** @description Needed for the profile that you are in, if it has one. */
+            current_pin?: string;
+            /** @description Empty removes it, and with it the admin PIN and a Vault mode that asks for it. */
+            pin: string;
+        };
+        PINEntry: {
+            pin: string;
         };
         PageActivity: {
             items: components["schemas"]["Activity"][];
@@ -2999,6 +4127,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageHousehold: {
+            items: components["schemas"]["Household"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageLibrary: {
             items: components["schemas"]["Library"][];
             /** @description Null on the last page. */
@@ -3006,6 +4139,11 @@ export interface components {
         };
         PageMissingFile: {
             items: components["schemas"]["MissingFile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageNotice: {
+            items: components["schemas"]["Notice"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3029,6 +4167,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageProfileChoice: {
+            items: components["schemas"]["ProfileChoice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageProgress: {
             items: components["schemas"]["Progress"][];
             /** @description Null on the last page. */
@@ -3046,6 +4189,11 @@ export interface components {
         };
         PageSeries: {
             items: components["schemas"]["Series"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageSignedInPlace: {
+            items: components["schemas"]["SignedInPlace"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -3081,6 +4229,18 @@ export interface components {
             primary: string;
             /** @description The next that differs from that. */
             secondary: string;
+        };
+        PasskeyAnswer: {
+            ceremony: string;
+            /** @description The PublicKeyCredential, in its JSON form. */
+            credential: {
+                [key: string]: unknown;
+            };
+        };
+        PasskeyQuestion: {
+            ceremony: string;
+            /** @description WebAuthn's creation or request options, in their JSON form. */
+            options: unknown;
         };
         Path: {
             /** @description In order, each either way round. Empty if there is no way in four steps. */
@@ -3280,8 +4440,30 @@ export interface components {
         };
         Profile: {
             avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
             id: string;
             name: string;
+            /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
+            photo_id?: string;
+        };
+        ProfileChoice: {
+            /**
+             * @description What entering it takes. One that is shut has no PIN, and more rights than this sign-in.
+             * @enum {string}
+             */
+            asks: "nothing" | "pin" | "confirmation" | "shut";
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            has_pin: boolean;
+            id: string;
+            kids: boolean;
+            name: string;
+            /** @description It is the account's own. */
+            own: boolean;
+            /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
+            photo_id?: string;
         };
         Progress: {
             /** @description An EPUB Canonical Fragment Identifier. */
@@ -3309,6 +4491,10 @@ export interface components {
              */
             updated_at: string | null;
         };
+        Proof: {
+            passkey?: components["schemas"]["PasskeyAnswer"];
+            password?: string;
+        };
         Provider: {
             /** @description Empty, unless a mirror is asked instead. */
             base_url: string;
@@ -3330,6 +4516,9 @@ export interface components {
             name: string;
             /** @description What it is told. */
             sends: string;
+        };
+        ProviderChoice: {
+            provider_id: string;
         };
         ProviderTest: {
             detail: string;
@@ -3378,6 +4567,9 @@ export interface components {
             session_count: number;
             /** Format: double */
             total_seconds: number;
+        };
+        RecoveryCodes: {
+            codes: string[];
         };
         RelatedPerson: {
             id: string;
@@ -3429,6 +4621,16 @@ export interface components {
             /** Format: double */
             track_peak?: number;
         };
+        Reset: {
+            email?: string;
+            password: string;
+            recovery_code?: string;
+            /** @description From the mailed link. */
+            token?: string;
+        };
+        ResetRequest: {
+            email: string;
+        };
         Resolution: {
             /** @description With provider, one of its candidates. Without, none of them is right, and it is not asked again. */
             key?: string;
@@ -3448,6 +4650,21 @@ export interface components {
              */
             reason: "uncertain_match" | "uncertain_identity" | "series_tie";
             work: components["schemas"]["Work"];
+        };
+        Rights: {
+            /** @description With a limit, whether titles with no rating are shown. */
+            allow_unrated: boolean;
+            areas: ("watch" | "listen" | "read" | "view")[];
+            /**
+             * Format: int64
+             * @description The oldest age that a title may be rated for. Null is everything.
+             */
+            content_limit: number | null;
+            household_admin: boolean;
+            /** @description Never administers, and never opens the Vault. */
+            kids: boolean;
+            /** @description Has every area and library, whatever else is set. */
+            server_admin: boolean;
         };
         Row: {
             /** @enum {string} */
@@ -3573,6 +4790,18 @@ export interface components {
             id: string;
             title: string;
         };
+        Server: {
+            host: string;
+            /** @description Where Alcove is, for the links in its messages. */
+            link_address: string;
+            /** Format: int64 */
+            port: number;
+            /** @enum {string} */
+            security: "starttls" | "tls" | "none";
+            sender: string;
+            /** @description Empty if the server asks for none. */
+            username: string;
+        };
         ServerFolder: {
             /**
              * @description What its name suggests.
@@ -3594,8 +4823,20 @@ export interface components {
             path: string;
         };
         Session: {
+            /** @description The administrators' routes wait for the profile's PIN. */
+            admin_locked: boolean;
             areas: ("watch" | "listen" | "read" | "view")[];
             email: string | null;
+            kids: boolean;
+            manages_household: boolean;
+            /**
+             * @description What must be chosen before anything else will answer.
+             * @enum {string}
+             */
+            needs?: "password" | "profile";
+            /** @description The profile is the account's own, not a housemate's. */
+            own_profile: boolean;
+            /** @description While a step is needed, the account's own. */
             profile: components["schemas"]["Profile"];
             /** @enum {string} */
             role: "administrator" | "curator" | "consumer";
@@ -3611,6 +4852,30 @@ export interface components {
         };
         SetupState: {
             needed: boolean;
+        };
+        SignInRequest: {
+            /** @description From an authenticator app, or a recovery code. */
+            code?: string;
+            email: string;
+            password: string;
+        };
+        SignedInPlace: {
+            /** Format: date-time */
+            created_at: string;
+            current: boolean;
+            device: string;
+            id: string;
+            /**
+             * @description Where it was made.
+             * @enum {string}
+             */
+            ingress: "this_computer" | "home_network" | "remote";
+            /** Format: date-time */
+            last_seen_at: string;
+            /** @enum {string} */
+            method: "password" | "link" | "passkey" | "openid";
+            /** @description The name of the one that it is in. */
+            profile: string;
         };
         Sitting: {
             /** @description A UUID of the player's choosing, new each time that a title starts. */
@@ -3666,6 +4931,22 @@ export interface components {
             /** @description For this route's path, and for the folder of a list of titles. */
             path: string;
         };
+        Switch: {
+            pin?: string;
+            profile_id: string;
+        };
+        TemporaryPassword: {
+            email: string;
+            /** Format: date-time */
+            expires_at: string;
+            password: string;
+        };
+        TemporaryPasswordRequest: {
+            /** @description For someone who has lost their authenticator app too. */
+            clear_two_step?: boolean;
+            /** @description For a profile that has no sign-in. */
+            email?: string;
+        };
         TextSearch: {
             /** @description Its first file, when absent. */
             file_id?: string;
@@ -3694,6 +4975,15 @@ export interface components {
             purpose: string;
             /** Format: int64 */
             waiting_files: number;
+        };
+        TwoStepCode: {
+            code: string;
+        };
+        TwoStepKey: {
+            /** @description Of the URI, as a data: address. */
+            qr_code: string;
+            secret: string;
+            uri: string;
         };
         Universe: {
             /** @description Three covers, of different formats where it can. */
@@ -3741,6 +5031,14 @@ export interface components {
             /** @enum {string} */
             reason: "no_match" | "no_identity" | "no_youtube_id" | "kept_as_is";
             work: components["schemas"]["Work"];
+        };
+        WayIn: {
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            /** Format: date-time */
+            last_used_at: string | null;
+            name: string;
         };
         Work: {
             /** Format: date-time */
@@ -3869,6 +5167,486 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    "get-account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Account"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-email": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewEmail"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "link-sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "unlink-sign-in": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "begin-passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasskeyQuestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPasskey"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPassword"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-forgotten-pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Proof"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "make-recovery-codes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCodes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-sessions": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSignedInPlace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "end-other-sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "end-session": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "enable-two-step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TwoStepCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RecoveryCodes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "begin-two-step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TwoStepKey"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "disable-two-step": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-activity": {
         parameters: {
             query?: {
@@ -3954,6 +5732,66 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ActivitySummary"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-admin-pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AdminPIN"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-admin-pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AdminPIN"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -4878,6 +6716,39 @@ export interface operations {
             };
         };
     };
+    "change-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "keep-going": {
         parameters: {
             query?: never;
@@ -5036,6 +6907,105 @@ export interface operations {
             };
         };
     };
+    "list-households": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageHousehold"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "rename-household": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HouseholdName"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "check-invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitee"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-libraries": {
         parameters: {
             query?: {
@@ -5081,6 +7051,70 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["LibraryChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-audience": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Audience"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-audience": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Audience"];
             };
         };
         responses: {
@@ -5238,6 +7272,333 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MailSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-mail": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MailTest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageNotice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "dismiss-notice": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                key: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-openid-providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenIDProviders"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "save-openid-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenIDRegistration"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-openid-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "request-password-reset": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ResetRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "reset-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reset"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -5671,6 +8032,361 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Preferences"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewProfile"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-access": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Access"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "enable-account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AccountChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    invite: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InvitationRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-look": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Look"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-photo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "image/*": string;
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-photo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-pin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PINChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "issue-temporary-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TemporaryPasswordRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TemporaryPassword"];
                 };
             };
             /** @description Error */
@@ -6207,7 +8923,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Credentials"];
+                "application/json": components["schemas"]["SignInRequest"];
             };
         };
         responses: {
@@ -6258,6 +8974,128 @@ export interface operations {
             };
         };
     };
+    "unlock-admin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PINEntry"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "lock-admin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    confirm: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Proof"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "accept-invitation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "sign-in-by-link": {
         parameters: {
             query?: never;
@@ -6278,6 +9116,161 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "sign-in-by-openid": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Departure"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "sign-in-by-passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PasskeyAnswer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "ask-for-passkey": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PasskeyQuestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Switch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-housemates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageProfileChoice"];
                 };
             };
             /** @description Error */
@@ -6340,6 +9333,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Session"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-sign-in-methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Methods"];
                 };
             };
             /** @description Error */
@@ -8062,6 +11084,37 @@ export interface operations {
                 /** @description 96, 320, 960 or 2160 pixels on the longer side, at most. */
                 size?: "tiny" | "small" | "medium" | "large";
             };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-avatar": {
+        parameters: {
+            query?: never;
             header?: never;
             path: {
                 id: string;
