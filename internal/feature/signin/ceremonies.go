@@ -40,10 +40,10 @@ func finishCeremony(ctx context.Context, call *access.Call, purpose, token strin
 
 // ownAddress refuses a request made anywhere but at the server's public address, if it has one.
 // Passkeys and providers are bound to one address.
-func ownAddress(r *http.Request) (httpx.Site, error) {
+func ownAddress(r *http.Request, what string) (httpx.Site, error) {
 	site := httpx.SiteOf(r)
 	if !strings.EqualFold(site.Address(), site.Origin+site.BasePath) {
-		return site, problem.Conflict("That works only at %s.", site.Address())
+		return site, problem.Conflict("%s work only at %s.", what, site.Address())
 	}
 	return site, nil
 }

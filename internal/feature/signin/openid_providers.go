@@ -94,7 +94,7 @@ func (s *SignIn) discover(ctx context.Context, issuer string) (*oidc.Provider, e
 // connect asks a provider where its endpoints are now.
 func (s *SignIn) connect(ctx context.Context, call *access.Call, id db.ID) (*oidc.Provider, *oauth2.Config, error) {
 	var name, issuer, client, sealed string
-	site, elsewhere := ownAddress(call.Request)
+	site, elsewhere := ownAddress(call.Request, "Linked sign-ins")
 	err := call.Read(ctx).Query(`SELECT name, issuer, client_id, sealed_secret FROM openid_providers WHERE id = ?`, id).Scan(&name, &issuer, &client, &sealed)
 	if err = cmp.Or(err, elsewhere); err != nil {
 		return nil, nil, err

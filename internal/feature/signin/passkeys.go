@@ -24,7 +24,7 @@ var errBadPasskey = problem.Forbidden("That passkey does not work here. It may h
 
 // relyingParty asks for a passkey that knows its account and checks its holder, since it stands in for both steps.
 func relyingParty(r *http.Request) (*webauthn.WebAuthn, error) {
-	site, err := ownAddress(r)
+	site, err := ownAddress(r, "Passkeys")
 	origin, failure := url.Parse(site.Origin)
 	if err = cmp.Or(err, failure); err != nil {
 		return nil, err

@@ -179,6 +179,8 @@ type Methods struct {
 	Passkeys    bool            `json:"passkeys" doc:"They work at this address."`
 	ResetByMail bool            `json:"reset_by_mail"`
 	Providers   []NamedProvider `json:"providers" doc:"The OpenID providers."`
+
+	WhyNoPasskeys string `json:"why_no_passkeys,omitempty" doc:"A sentence to show, where they do not work."`
 }
 
 // NamedProvider is an OpenID provider as anyone may know it.
@@ -188,9 +190,11 @@ type NamedProvider struct {
 }
 
 func getMethods(ctx context.Context, call *access.Call, _ *struct{}) (m Methods, err error) {
-	_, unusable := relyingParty(call.Request)
+	if _, unusable := relyingParty(call.Request); unusable != nil {
+		m.WhyNoPasskeys = unusable.Error()
+	}
 	server, err := mail.Settings(call.Read(ctx))
 	providers, failure := db.Collect(call.Read(ctx).Query(`SELECT id, name FROM openid_providers ORDER BY id`),
 		func(p *NamedProvider) []any { return []any{&p.ID, &p.Name} })
-	return Methods{unusable == nil, server != nil, providers}, cmp.Or(err, failure)
+	return Methods{m.WhyNoPasskeys == "", server != nil, providers, m.WhyNoPasskeys}, cmp.Or(err, failure)
 }
