@@ -50,7 +50,7 @@ type OpenIDRegistration struct {
 	Name         string `json:"name" minLength:"1" maxLength:"60"`
 	Issuer       string `json:"issuer" maxLength:"2000"`
 	ClientID     string `json:"client_id" minLength:"1" maxLength:"500"`
-	ClientSecret string `json:"client_secret,omitempty" maxLength:"2000" doc:"Absent for a public client."`
+	ClientSecret string `json:"client_secret,omitempty" maxLength:"2000" doc:"Absent for a public client, or to keep the one stored for the same issuer and client."`
 }
 
 func (s *SignIn) saveProvider(ctx context.Context, call *access.Call, in *struct{ Body OpenIDRegistration }) error {
@@ -66,8 +66,10 @@ func (s *SignIn) saveProvider(ctx context.Context, call *access.Call, in *struct
 		return problem.New(http.StatusBadGateway, "%s does not answer as an OpenID provider: %.200s.", issuer, err.Error())
 	}
 	return call.Write(ctx, func(tx *db.Tx) error {
-		tx.Exec(`INSERT INTO openid_providers VALUES (?1, ?2, ?3, ?4, ?5) ON CONFLICT (issuer) DO UPDATE SET name = ?2, client_id = ?4, sealed_secret = ?5`,
-			db.NewID(), in.Body.Name, issuer, strings.TrimSpace(in.Body.ClientID), s.Key.Seal(sealedAsSecret, []byte(in.Body.ClientSecret)))
+		tx.Exec(`
+			INSERT INTO openid_providers VALUES (?1, ?2, ?3, ?4, ?5)
+			ON CONFLICT (issuer) DO UPDATE SET name = ?2, client_id = ?4, sealed_secret = iif(?6 AND client_id = ?4, sealed_secret, ?5)`,
+			db.NewID(), in.Body.Name, issuer, strings.TrimSpace(in.Body.ClientID), s.Key.Seal(sealedAsSecret, []byte(in.Body.ClientSecret)), in.Body.ClientSecret == "")
 		return nil
 	})
 }
