@@ -24,6 +24,7 @@ test-go:
 
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium
+	go build -o bin/standins ./tools/standins
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
 lint: build $(NODE_MODULES)

@@ -6,8 +6,8 @@ const chromiumArgs = [
   '--disable-quic',
   // A test opens a player by its address, where a person would have pressed Play.
   '--autoplay-policy=no-user-gesture-required',
-  // No name resolves, so neither a page nor the browser itself reaches another host.
-  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // No name but localhost resolves, so neither a page nor the browser itself reaches another host.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
   // Each test's window would load the address bar's pop-ups, which cost nearly as much as the test.
   // This replaces Playwright's own list, of which PaintHolding matters here: it delays input.
   '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PaintHolding',

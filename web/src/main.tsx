@@ -7,6 +7,7 @@ import { RouterProvider } from '@tanstack/react-router'
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { createQueryClient } from './api/queryClient'
+import { Confirmations } from './features/signin/Confirmations'
 import { createAppRouter } from './router'
 import { applyTheme, savedTheme } from './shell/theme'
 
@@ -20,6 +21,7 @@ createRoot(container).render(
   <StrictMode>
     <QueryClientProvider client={queryClient}>
       <RouterProvider router={createAppRouter(queryClient)} />
+      <Confirmations />
     </QueryClientProvider>
   </StrictMode>,
 )

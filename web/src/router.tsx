@@ -15,6 +15,7 @@ import { AreaPage } from './features/browse/AreaPage'
 import { parseAreaSearch } from './features/browse/areaSearch'
 import { HomePage } from './features/home/HomePage'
 import { SearchPage } from './features/search/SearchPage'
+import { parseProblem, takeDestination } from './features/signin/providerVisit'
 import { CrashPage, NotFoundPage } from './shell/ErrorPages'
 import { Shell } from './shell/Shell'
 import { SignedIn } from './shell/SignedIn'
@@ -28,13 +29,17 @@ const root = createRootRouteWithContext<{ queryClient: QueryClient }>()()
 const signIn = createRoute({
   getParentRoute: () => root,
   path: 'sign-in',
-  validateSearch: (raw: RawSearch): { token?: string; next?: string } => ({
+  validateSearch: (raw: RawSearch): { token?: string; next?: string } & ReturnType<typeof parseProblem> => ({
     token: text(raw.token),
     next: localPath(raw.next),
+    ...parseProblem(raw),
   }),
-  beforeLoad: async ({ context: { queryClient }, search }) => {
-    if (search.token) return
-    if (await queryClient.ensureQueryData(sessionQuery)) throw redirect({ to: '/', replace: true })
+  beforeLoad: async ({ context: { queryClient }, search, cause, preload }) => {
+    // The page stays as it takes a link's token out of the address.
+    if (search.token || cause === 'stay' || preload) return
+    const next = takeDestination() ?? search.next
+    if (await queryClient.ensureQueryData(sessionQuery)) throw redirect({ href: next ?? '/', replace: true })
+    if (next !== search.next) throw redirect({ to: '/sign-in', search: { ...search, next }, replace: true })
     if ((await queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/setup', replace: true })
   },
   component: lazyRouteComponent(() => import('./features/signin/SignInPage'), 'SignInPage'),
@@ -49,6 +54,32 @@ const setup = createRoute({
   },
   component: lazyRouteComponent(() => import('./features/signin/SetupPage'), 'SetupPage'),
 })
+
+const loadWaysIn = () => import('./features/signin/waysIn')
+const waysIn = [
+  createRoute({
+    getParentRoute: () => root,
+    path: 'invitation',
+    validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
+    component: lazyRouteComponent(loadWaysIn, 'InvitationPage'),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: 'reset-password',
+    validateSearch: (raw: RawSearch): { token?: string } => ({ token: text(raw.token) }),
+    component: lazyRouteComponent(loadWaysIn, 'ResetPasswordPage'),
+  }),
+  createRoute({
+    getParentRoute: () => root,
+    path: 'choose-password',
+    validateSearch: (raw: RawSearch): { next?: string } => ({ next: localPath(raw.next) }),
+    beforeLoad: async ({ context: { queryClient }, search }) => {
+      const session = await queryClient.ensureQueryData(sessionQuery)
+      if (session?.needs !== 'password') throw redirect({ href: search.next ?? '/', replace: true })
+    },
+    component: lazyRouteComponent(loadWaysIn, 'ChoosePasswordPage'),
+  }),
+] as const
 
 const signedIn = createRoute({
   getParentRoute: () => root,
@@ -243,6 +274,12 @@ const pages = [
       }),
     }),
     createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'security',
+      validateSearch: parseProblem,
+      component: lazyRouteComponent(() => import('./features/signin/security/SecurityPage'), 'SecurityPage'),
+    }),
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
@@ -250,6 +287,14 @@ const pages = [
       getParentRoute: () => settings,
       path: 'lookups',
       component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'sign-in',
+      component: lazyRouteComponent(
+        () => import('./features/signin/settings/SignInSettings'),
+        'SignInSettings',
+      ),
     }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
@@ -264,6 +309,7 @@ export function createAppRouter(queryClient: QueryClient) {
     routeTree: root.addChildren([
       signIn,
       setup,
+      ...waysIn,
       signedIn.addChildren([setupFolders, play, open, shell.addChildren(pages)]),
     ]),
     context: { queryClient },

@@ -9,6 +9,8 @@ export { Alcove, expect, Library }
 
 export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }
 
+const loopback = ['127.0.0.1', 'localhost']
+
 /** Tests that fail when a page throws, or asks anything of another host. */
 const watchful = base.extend({
   context: async ({ context }, use) => {
@@ -17,7 +19,8 @@ const watchful = base.extend({
     // Watched, not routed, since a route would switch the browser's cache off.
     context.on('request', (request) => {
       const { protocol, hostname, href } = new URL(request.url())
-      if (protocol.startsWith('http') && hostname !== '127.0.0.1') faults.push(`A request left for ${href}`)
+      if (protocol.startsWith('http') && !loopback.includes(hostname))
+        faults.push(`A request left for ${href}`)
     })
     await use(context)
     // A closing page saves its place, which must not land in the next test.

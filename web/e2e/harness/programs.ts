@@ -1,6 +1,6 @@
 // Where the programs under test are.
 import { existsSync } from 'node:fs'
-import { delimiter, join, resolve } from 'node:path'
+import { delimiter, dirname, join, resolve } from 'node:path'
 
 export function findOnPath(...names: string[]): string | undefined {
   const folders = (process.env.PATH ?? '').split(delimiter)
@@ -19,4 +19,11 @@ export function findAlcove(): string {
     throw new Error('Set ALCOVE_BINARY to a built alcove, or run these tests with `make test`.')
   }
   return resolve(path)
+}
+
+export function findStandIns(): string {
+  const path = join(dirname(findAlcove()), 'standins')
+  if (!existsSync(path))
+    throw new Error(`Build tools/standins as ${path}, or run these tests with \`make test\`.`)
+  return path
 }

@@ -1,4 +1,10 @@
+const steps = ['password', 'profile', 'admin_pin', 'confirmation', 'pin', 'code'] as const
+
+/** What a caller can do to be let through. */
+export type Step = (typeof steps)[number]
+
 interface ProblemBody {
+  type?: string
   detail?: string
   errors?: { location?: string; message?: string }[] | null
 }
@@ -6,6 +12,8 @@ interface ProblemBody {
 /** A failed request. Its message is a sentence fit to show; status 0 means that no answer came. */
 export class ApiError extends Error {
   readonly status: number
+  /** The step that would mend the refusal, if one would. */
+  readonly needs: Step | undefined
   /** Messages about single fields of the request body, by field name. */
   readonly fields: Record<string, string> = {}
 
@@ -14,6 +22,7 @@ export class ApiError extends Error {
     super(problem.detail || fallbackMessage(status))
     this.name = 'ApiError'
     this.status = status
+    this.needs = steps.find((step) => problem.type === `urn:alcove:needs:${step}`)
     for (const { location, message } of problem.errors ?? []) {
       if (location?.startsWith('body.') && message) this.fields[location.slice('body.'.length)] = message
     }
@@ -32,6 +41,10 @@ function fallbackMessage(status: number): string {
 
 export function hasStatus(error: unknown, status: number): boolean {
   return error instanceof ApiError && error.status === status
+}
+
+export function needsStep(error: unknown, step: Step): boolean {
+  return error instanceof ApiError && error.needs === step
 }
 
 export function errorMessage(error: unknown): string {

@@ -12,8 +12,11 @@ export async function saveFrom(url: string) {
   if (!response.ok) throw await ApiError.of(response)
   const [, encoded, quoted, bare] =
     response.headers.get('Content-Disposition')?.match(/filename(?:\*=utf-8''(.*)|="(.*)"|=(.*))/i) ?? []
-  const href = URL.createObjectURL(await response.blob())
-  const download = encoded ? decodeURIComponent(encoded) : (quoted ?? bare)
+  saveAs(await response.blob(), encoded ? decodeURIComponent(encoded) : (quoted ?? bare))
+}
+
+export function saveAs(content: Blob, download: string | undefined) {
+  const href = URL.createObjectURL(content)
   Object.assign(document.createElement('a'), { href, download }).click()
   setTimeout(() => URL.revokeObjectURL(href), 60_000)
 }

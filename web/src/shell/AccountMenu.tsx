@@ -8,6 +8,7 @@ import {
   LogOut,
   Moon,
   Settings,
+  ShieldCheck,
   SlidersHorizontal,
   Sun,
   SunMoon,
@@ -38,6 +39,7 @@ const ownPages = [
   { to: '/you/liked', name: 'Liked', icon: Heart },
   { to: '/you/activity', name: 'Activity', icon: History },
   { to: '/you/preferences', name: 'Preferences', icon: SlidersHorizontal },
+  { to: '/you/security', name: 'Security', icon: ShieldCheck },
 ] as const
 
 export function AccountMenu() {

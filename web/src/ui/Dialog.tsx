@@ -11,13 +11,15 @@ interface Props {
   onClose: () => void
   role?: 'dialog' | 'alertdialog'
   wide?: boolean
+  /** A press beside it does not close it, since what it shows cannot be had again. */
+  steady?: boolean
   children: ReactNode
 }
 
 /** A modal panel: centred on a desktop, a sheet from the bottom on a phone. */
-export function Dialog({ title, isOpen = true, onClose, role, wide, children }: Props) {
+export function Dialog({ title, isOpen = true, onClose, role, wide, steady, children }: Props) {
   return (
-    <ModalOverlay isOpen={isOpen} onOpenChange={onClose} isDismissable className={styles.overlay}>
+    <ModalOverlay isOpen={isOpen} onOpenChange={onClose} isDismissable={!steady} className={styles.overlay}>
       <Modal className={classes(styles.modal, wide && styles.wide)}>
         <AriaDialog role={role} className={styles.dialog}>
           <div className={styles.header}>

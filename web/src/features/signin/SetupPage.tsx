@@ -1,17 +1,15 @@
 import { useMutation } from '@tanstack/react-query'
-import { useSearch } from '@tanstack/react-router'
 import { useState } from 'react'
-import { Form } from 'react-aria-components'
 import { api, unwrap } from '../../api/client'
 import { hasStatus } from '../../api/errors'
-import { Button } from '../../ui/Button'
-import { Field, FormError } from '../../ui/Field'
+import { Field } from '../../ui/Field'
 import { Welcome } from '../../ui/Welcome'
-import styles from './forms.module.css'
+import { EmailField, NewPasswordField, PageForm } from './fields'
 import { useEnter } from './useEnter'
+import { useSecretInAddress } from './useSecretInAddress'
 
 export function SetupPage() {
-  const { code: linkCode } = useSearch({ from: '/setup' })
+  const linkCode = useSecretInAddress('code')
   const [account, setAccount] = useState({ code: linkCode ?? '', name: '', email: '', password: '' })
   const [askForCode, setAskForCode] = useState(!linkCode)
   const create = useMutation({
@@ -33,13 +31,7 @@ export function SetupPage() {
       title="Welcome to Alcove"
       lead="Make the account that looks after this library. It stays on your own server."
     >
-      <Form
-        className={styles.form}
-        onSubmit={(event) => {
-          event.preventDefault()
-          create.mutate()
-        }}
-      >
+      <PageForm action="Create account" change={create} onSubmit={create.mutate}>
         {askForCode && (
           <Field
             {...bind('code')}
@@ -55,26 +47,9 @@ export function SetupPage() {
           />
         )}
         <Field {...bind('name')} label="Your name" autoComplete="name" autoFocus={Boolean(linkCode)} />
-        <Field {...bind('email')} label="Email" type="email" autoComplete="username" />
-        <Field
-          {...bind('password')}
-          label="Password"
-          type="password"
-          autoComplete="new-password"
-          minLength={12}
-          hint="At least 12 characters. A few unrelated words work well."
-        />
-        <FormError error={create.error} />
-        <Button
-          type="submit"
-          variant="primary"
-          size="large"
-          isPending={create.isPending}
-          className={styles.submit}
-        >
-          Create account
-        </Button>
-      </Form>
+        <EmailField {...bind('email')} />
+        <NewPasswordField {...bind('password')} label="Password" />
+      </PageForm>
     </Welcome>
   )
 }
