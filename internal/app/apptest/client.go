@@ -60,7 +60,7 @@ func (c *Client) Request(method, path string, body any) *http.Request {
 func (c *Client) Send(r *http.Request) *httptest.ResponseRecorder {
 	reply := httptest.NewRecorder()
 	c.handler.ServeHTTP(reply, r)
-	if cookie, err := http.ParseSetCookie(reply.Header().Get("Set-Cookie")); err == nil {
+	if cookie, err := http.ParseSetCookie(reply.Header().Get("Set-Cookie")); err == nil && cookie.Name == "alcove_session" {
 		c.Cookie = cookie
 	}
 	return reply

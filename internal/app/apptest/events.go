@@ -57,15 +57,37 @@ func (c *Client) Follow(lastEventID string) *EventStream {
 	return stream
 }
 
-// Next waits for an event. It returns false if the server ends the stream.
+// Next waits for an event of the list. It returns false if the server ends the stream.
 func (s *EventStream) Next() (event events.Event, open bool) {
+	s.t.Helper()
+	for {
+		if event, open = s.read(); event.Type != accessChanged {
+			return event, open
+		}
+	}
+}
+
+// UntilAccessChanges waits to be told of that.
+func (s *EventStream) UntilAccessChanges() {
+	s.t.Helper()
+	for event, open := s.read(); event.Type != accessChanged; event, open = s.read() {
+		if !open {
+			s.t.Fatal("the event stream ended, and told of no change of access")
+		}
+	}
+}
+
+const accessChanged = "access.changed"
+
+func (s *EventStream) read() (event events.Event, open bool) {
 	s.t.Helper()
 	fields := map[string]string{}
 	for s.lines.Scan() {
 		name, value, _ := strings.Cut(s.lines.Text(), ": ")
 		if fields[name] = value; name == "data" {
 			Must(s.t, json.Unmarshal([]byte(value), &event))
-			Equal(s.t, "an event's id and name", []string{fields["id"], fields["event"]}, []string{event.ID.String(), event.Type})
+			id := map[bool]string{false: event.ID.String()}[event.Type == accessChanged]
+			Equal(s.t, "an event's id and name", []string{fields["id"], fields["event"]}, []string{id, event.Type})
 			return event, true
 		}
 	}

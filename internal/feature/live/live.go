@@ -74,7 +74,10 @@ func recheck(ctx context.Context, call *access.Call) error {
 		return err
 	}
 	call.Viewer = viewer
-	_, err = io.WriteString(call.Response, "event: access.changed\ndata: {}\n\n")
+	changed, err := events.Fleeting(call.Read(ctx), "access.changed", events.Subject{Type: "profile", ID: before.Profile.ID})
+	if err == nil {
+		err = send(call, changed)
+	}
 	if viewer.Profile.ID != before.Profile.ID {
 		return io.EOF
 	}
@@ -93,13 +96,22 @@ func sendSince(ctx context.Context, call *access.Call, after int64) (int64, erro
 	through := min(newest, after+eventsAtOnce)
 	happened, err := events.Between(call.Read(ctx), after, through)
 	for _, event := range happened {
-		data, err := json.Marshal(event)
-		if err == nil {
-			_, err = fmt.Fprintf(call.Response, "id: %s\nevent: %s\ndata: %s\n\n", event.ID, event.Type, data)
-		}
-		if err != nil {
+		if err := send(call, event); err != nil {
 			return after, err
 		}
 	}
 	return through, err
+}
+
+// send gives an id only to an event that a stream can be carried on from.
+func send(call *access.Call, event events.Event) error {
+	var id string
+	if event.Sequence != 0 {
+		id = "id: " + event.ID.String() + "\n"
+	}
+	data, err := json.Marshal(event)
+	if err == nil {
+		_, err = fmt.Fprintf(call.Response, "%sevent: %s\ndata: %s\n\n", id, event.Type, data)
+	}
+	return err
 }

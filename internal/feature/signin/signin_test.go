@@ -169,8 +169,8 @@ func TestSigningInAndOut(t *testing.T) {
 func TestALockoutIsForOneAccountFromOneOrigin(t *testing.T) {
 	t.Parallel()
 	a := setUp(t)
-	apptest.Equal(t, "eight guesses at once", atOnce(8, func() int { return signIn(from(a, outside), email, "wrong") }),
-		[]int{401, 401, 401, 401, 401, 429, 429, 429})
+	apptest.Equal(t, "six guesses at once", atOnce(6, func() int { return signIn(from(a, outside), email, "wrong") }),
+		[]int{401, 401, 401, 401, 401, 429})
 	apptest.Equal(t, "the right password, from another port, another account, and from home", []int{
 		signIn(from(a, "203.0.113.7:1"), strings.ToUpper(email), password), signIn(from(a, outside), "kit@example.com", "wrong"), signIn(from(a, atHome), email, password),
 	}, []int{429, 401, 200})

@@ -52,6 +52,14 @@ func Append(tx *db.Tx, eventType string, subject Subject, audience Audience, pay
 		audience.LibraryID, audience.RatingAge, audience.ProfileID)
 }
 
+// Fleeting returns an event for one listener, which is not added to the list.
+func Fleeting(read db.Reader, eventType string, subject Subject) (Event, error) {
+	server, err := db.Recall(read, ServerIDKey)
+	return Event{
+		ID: db.NewID(), Type: eventType, Version: envelopeVersion, OccurredAt: time.Now().UTC(), ServerID: server, Subject: subject, Payload: []byte("{}"),
+	}, err
+}
+
 // Newest returns the sequence of the last event written, whoever may hear of it.
 // It is a place to read on from, and must not be shown.
 func Newest(read db.Reader) (sequence int64, err error) {
