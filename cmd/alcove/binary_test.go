@@ -131,7 +131,7 @@ type server struct {
 	stop func() int
 }
 
-var printedLink = regexp.MustCompile(`(http://[^/\s]+)\S*`)
+var printedLink = regexp.MustCompile(`(https?://[^/\s]+)\S*`)
 
 func (u *user) start(args ...string) *server {
 	u.t.Helper()

@@ -39,11 +39,11 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	if c.WriteTo != "" {
 		return demo.Write(ctx, c.WriteTo)
 	}
-	listener, err := app.Listen(c.Listen)
+	ports, err := app.Listen(c.Listen, "")
 	if err != nil {
 		return err
 	}
-	defer listener.Close()
+	defer ports.Close()
 	if c.Data == "" {
 		if c.Data, err = os.MkdirTemp("", "alcove-demo-"); err != nil {
 			return err
@@ -66,7 +66,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 		return err
 	}
 	config := storeFlags{Data: c.Data}.config()
-	config.Exclusive = true
+	config.Exclusive, config.Reach.Listen = true, c.Listen
 	return with(ctx, config, func(a *app.App) error {
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err
@@ -83,7 +83,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 			return err
 		}
 		fmt.Printf("The demo is ready. Open this link to sign in, and press Ctrl-C here when you are done:\n\n  %s/sign-in?token=%s\n\n",
-			address(listener), token)
-		return a.Serve(ctx, listener, watching(0))
+			address(a, ports), token)
+		return a.Serve(ctx, ports, watching(0))
 	})
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
 type serveCommand struct {
@@ -23,6 +24,21 @@ type serveCommand struct {
 	RescanEvery    time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
 	ConvertJobs    int           `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
 	ConvertCacheGB float64       `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
+
+	PublicURL    string   `name:"public-url" group:"Proxies and HTTPS" help:"The address by which others reach Alcove. Its path is the base path." env:"ALCOVE_PUBLIC_URL" placeholder:"URL"`
+	BasePath     string   `group:"Proxies and HTTPS" help:"Serve under this path, such as /alcove." env:"ALCOVE_BASE_PATH" placeholder:"PATH"`
+	AllowedHost  []string `group:"Proxies and HTTPS" help:"Another name to answer to, such as media.example.com or *.example.com." env:"ALCOVE_ALLOWED_HOST" placeholder:"NAME"`
+	ProxyListen  string   `group:"Proxies and HTTPS" help:"A second address, for a proxy, on which every request counts as from outside." env:"ALCOVE_PROXY_LISTEN" placeholder:"ADDR"`
+	TrustedProxy []string `group:"Proxies and HTTPS" help:"An address or network whose forwarding headers count on that port." env:"ALCOVE_TRUSTED_PROXY" placeholder:"ADDR"`
+	TLSCert      string   `name:"tls-cert" group:"Proxies and HTTPS" help:"Serve HTTPS with this certificate chain, which is read again when it changes." env:"ALCOVE_TLS_CERT" placeholder:"FILE"`
+	TLSKey       string   `name:"tls-key" group:"Proxies and HTTPS" help:"The certificate's private key." env:"ALCOVE_TLS_KEY" placeholder:"FILE"`
+}
+
+func (c *serveCommand) reach() httpx.Reach {
+	return httpx.Reach{
+		Listen: c.Listen, ProxyListen: c.ProxyListen, TrustedProxies: c.TrustedProxy, AllowedHosts: c.AllowedHost,
+		PublicURL: c.PublicURL, BasePath: c.BasePath, TLSCert: c.TLSCert, TLSKey: c.TLSKey,
+	}
 }
 
 func (c *serveCommand) Validate() error {
@@ -32,7 +48,7 @@ func (c *serveCommand) Validate() error {
 	if !(c.ConvertCacheGB >= 0 && c.ConvertCacheGB <= 1e6) {
 		return errors.New("--convert-cache-gb must be from 0 to 1000000")
 	}
-	return nil
+	return c.reach().Check()
 }
 
 func watching(rescanEvery time.Duration) scan.Watching {
@@ -46,27 +62,28 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	}
 	display := newScanDisplay(os.Stderr)
 	config := c.config()
-	config.Exclusive, config.OnScan = true, display.summariseChanges
+	config.Exclusive, config.OnScan, config.Reach = true, display.summariseChanges, c.reach()
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	return with(ctx, config, func(a *app.App) error {
-		listener, err := app.Listen(c.Listen)
+		ports, err := app.Listen(c.Listen, c.ProxyListen)
 		if err != nil {
 			return err
 		}
-		defer listener.Close()
+		defer ports.Close()
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err
 		}
-		if err := printWayIn(ctx, a, address(listener)); err != nil {
+		if err := printWayIn(ctx, a, address(a, ports)); err != nil {
 			return err
 		}
 		defer display.follow(a.Scanner)()
-		return a.Serve(ctx, listener, watching(c.RescanEvery))
+		return a.Serve(ctx, ports, watching(c.RescanEvery))
 	})
 }
 
 // printWayIn prints the setup link of a new store, the sign-in link of an Owner
-// who has no password, or else the address alone.
+// who has no password, or else the addresses alone. Neither link works through a
+// proxy, so both keep to this computer's address.
 func printWayIn(ctx context.Context, a *app.App, address string) error {
 	var wayIn string
 	err := a.Store.Write(ctx, "", func(tx *db.Tx) error {
@@ -80,6 +97,9 @@ func printWayIn(ctx context.Context, a *app.App, address string) error {
 			return err
 		}
 		wayIn = "Alcove is at " + address
+		if public := a.Gate.Settings().PublicURL(); public != "" {
+			wayIn += " and " + public
+		}
 		return nil
 	})
 	if err == nil {
@@ -88,12 +108,16 @@ func printWayIn(ctx context.Context, a *app.App, address string) error {
 	return err
 }
 
-// address is where a browser on this computer finds the listener.
-func address(listener net.Listener) string {
-	at := listener.Addr().(*net.TCPAddr)
+// address is where a browser on this computer finds Alcove.
+func address(a *app.App, ports app.Ports) string {
+	at := ports.Main.Addr().(*net.TCPAddr)
 	host := at.IP.String()
 	if at.IP.IsUnspecified() {
 		host = "localhost"
 	}
-	return "http://" + net.JoinHostPort(host, strconv.Itoa(at.Port))
+	scheme := "http://"
+	if a.Gate.TLS() != nil {
+		scheme = "https://"
+	}
+	return scheme + net.JoinHostPort(host, strconv.Itoa(at.Port)) + a.Gate.Settings().BasePath
 }

@@ -31,6 +31,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
@@ -55,6 +56,8 @@ type Config struct {
 	Converting convert.Limits
 	Version    string
 	Log        *slog.Logger
+	// Reach is how a server is reached.
+	Reach httpx.Reach
 	// Transport carries requests to providers. It is Go's own, when nil.
 	Transport http.RoundTripper
 	// OnScan, if set, is told of each scan that the server runs.
@@ -67,6 +70,7 @@ type Config struct {
 type App struct {
 	Config
 	Store      *db.Store
+	Gate       *httpx.Gate
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
@@ -85,10 +89,14 @@ func StorePath(dataDir string) string { return filepath.Join(dataDir, "database"
 
 // Open opens a data folder, making it if need be.
 func Open(ctx context.Context, config Config) (_ *App, err error) {
+	gate, err := httpx.NewGate(config.Reach, config.Log)
+	if err != nil {
+		return nil, err
+	}
 	if config.DataDir, err = writableFolder(config.DataDir); err != nil {
 		return nil, err
 	}
-	a := &App{Config: config, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
+	a := &App{Config: config, Gate: gate, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
 	a.Store, err = db.Open(ctx, db.Options{
 		Path: StorePath(a.DataDir), Exclusive: a.Exclusive, LongBatches: a.LongBatches,
 		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,

@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/live"
+	"github.com/alcove-library/alcove/internal/feature/network"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
 	"github.com/alcove-library/alcove/internal/feature/read"
@@ -45,13 +46,14 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	collections.AddRoutes(r)
+	network.AddRoutes(r, a.Gate)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),
 		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,
 	})
 
-	r.Handle("GET /api/v1/openapi.json", access.Anyone, http.HandlerFunc(r.ServeOpenAPI))
-	r.Handle("GET /healthz", access.Anyone, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+	r.Handle("GET /api/v1/openapi.json", access.Anyone, describeAPI(r))
+	r.Handle("GET "+httpx.HealthPath, access.Anyone, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "ok\n") // fails only if the caller has gone
 	}))
 	// Without these, a mistyped route would be answered with the web app.
@@ -79,12 +81,12 @@ func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
 		return nil, err
 	}
 	compressed := compress(routes)
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return a.Gate.Before(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Media is compressed already, and goes straight from disk to socket.
 		if strings.HasPrefix(r.URL.Path, "/stream/") || r.URL.Path == "/api/v1/events" {
 			routes.ServeHTTP(w, r)
 		} else {
 			compressed.ServeHTTP(w, r)
 		}
-	}), nil
+	})), nil
 }

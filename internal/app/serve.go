@@ -19,6 +19,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/provider"
@@ -27,40 +28,82 @@ import (
 // drainFor is how long replies under way get to finish. A film never would.
 const drainFor = 2 * time.Second
 
-// Listen takes an address for Serve, or says in a sentence why it cannot.
-func Listen(address string) (net.Listener, error) {
+// Ports are where a server answers.
+type Ports struct {
+	Main net.Listener
+	// Proxy is the one on which everything is remote. It may be nil.
+	Proxy net.Listener
+}
+
+// Listen takes the addresses for Serve, or says in a sentence why it cannot. proxyAddress may be empty.
+func Listen(address, proxyAddress string) (ports Ports, err error) {
+	if ports.Main, err = takePort(address, "--listen"); err != nil || proxyAddress == "" {
+		return ports, err
+	}
+	if ports.Proxy, err = takePort(proxyAddress, "--proxy-listen"); err != nil {
+		ports.Close()
+	}
+	return ports, err
+}
+
+// Close gives the addresses up, if Serve has not already.
+func (p Ports) Close() {
+	p.Main.Close()
+	if p.Proxy != nil {
+		p.Proxy.Close()
+	}
+}
+
+func takePort(address, flag string) (net.Listener, error) {
 	listener, err := net.Listen("tcp", address)
 	switch {
 	case err == nil:
 		return listener, nil
 	case errors.Is(err, syscall.EADDRINUSE) || strings.Contains(err.Error(), "Only one usage"): // as Windows puts it
-		return nil, fmt.Errorf("the address %s is in use by another program; choose another with --listen", address)
+		return nil, fmt.Errorf("the address %s is in use; choose another with %s", address, flag)
 	default:
 		return nil, fmt.Errorf("cannot listen on %s: %w", address, problem.Cause(err))
 	}
 }
 
 // Serve answers requests, works jobs and keeps the folders current until ctx ends.
-func (a *App) Serve(ctx context.Context, listener net.Listener, watching scan.Watching) error {
+func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) error {
 	group, ctx := errgroup.WithContext(ctx)
 	handler, err := a.Handler(ctx.Done())
 	if err != nil {
 		return err
-	}
-	server := &http.Server{
-		Handler: handler, ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
-		ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
-	group.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
+	a.answer(ctx, group, ports.Main, handler)
+	if ports.Proxy != nil {
+		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))
+	}
+	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// answer has group serve one port until ctx ends.
+func (a *App) answer(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
+	server := &http.Server{
+		Handler: handler, TLSConfig: a.Gate.TLS(), ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
+		ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
+	}
+	group.Go(func() (err error) {
+		if server.TLSConfig != nil {
+			err = server.ServeTLS(listener, "", "")
+		} else {
+			err = server.Serve(listener)
 		}
-		return nil
+		if errors.Is(err, http.ErrServerClosed) {
+			return nil
+		}
+		return err
 	})
 	group.Go(func() error {
 		<-ctx.Done()
@@ -71,10 +114,6 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, watching scan.Wa
 		}
 		return nil
 	})
-	if err := group.Wait(); !errors.Is(err, context.Canceled) {
-		return err
-	}
-	return nil
 }
 
 // tidyUpJob forgets what has run out.

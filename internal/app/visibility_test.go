@@ -291,6 +291,7 @@ func TestOnlyAdministratorsConfigure(t *testing.T) {
 		"PATCH /api/v1/libraries/{id}", "GET /api/v1/scan", "POST /api/v1/scan", "GET /api/v1/scan/problems",
 		"GET /api/v1/scan/missing", "DELETE /api/v1/activity", "GET /api/v1/duplicates", "GET /api/v1/tools",
 		"GET /api/v1/lookups", "PATCH /api/v1/lookups", "PATCH /api/v1/providers/{provider}", "POST /api/v1/folders/{id}/keep-going",
+		"GET /api/v1/network",
 	} {
 		apptest.Equal(t, route+" is for administrators", slices.Contains(guarded, route), true)
 	}

@@ -251,6 +251,11 @@ const pages = [
       path: 'lookups',
       component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
     }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'network',
+      component: lazyRouteComponent(() => import('./features/network/NetworkSettings'), 'NetworkSettings'),
+    }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),

@@ -40,6 +40,7 @@ func New(t *testing.T, adjustments ...func(*app.Config)) *Alcove {
 		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery, Transport: providertest.Transport(t),
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
+	config.Reach.AllowedHosts = []string{"example.com"} // the Host of httptest's requests
 	for _, adjust := range adjustments {
 		adjust(&config)
 	}
@@ -172,12 +173,12 @@ func (a *Alcove) Scan() scan.Counts {
 // Run serves until the test ends, with the job queue and the watcher, and returns the address.
 func (a *Alcove) Run(watching scan.Watching) string {
 	a.t.Helper()
-	listener, err := app.Listen("127.0.0.1:0")
+	ports, err := app.Listen("127.0.0.1:0", "")
 	Must(a.t, err)
 	stopped := make(chan error)
-	go func() { stopped <- a.Serve(a.t.Context(), listener, watching) }()
+	go func() { stopped <- a.Serve(a.t.Context(), ports, watching) }()
 	a.t.Cleanup(func() { Must(a.t, <-stopped) })
-	return "http://" + listener.Addr().String()
+	return "http://" + ports.Main.Addr().String()
 }
 
 // Brisk is watching that makes for short tests.

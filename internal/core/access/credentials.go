@@ -54,10 +54,9 @@ func PruneSessions(tx *db.Tx) { tx.Exec(`DELETE FROM auth_sessions WHERE expires
 
 func newCookie(r *http.Request, token string, maxAge int) *http.Cookie {
 	return &http.Cookie{
-		Name: sessionCookie, Value: token, Path: "/", MaxAge: maxAge,
+		Name: sessionCookie, Value: token, Path: httpx.SiteOf(r).BasePath + "/", MaxAge: maxAge,
 		HttpOnly: true, SameSite: http.SameSiteLaxMode,
-		// A forged header can only make the sender's own cookie stricter.
-		Secure: r.TLS != nil || r.Header.Get("X-Forwarded-Proto") == "https",
+		Secure: httpx.SiteOf(r).Secure(),
 	}
 }
 

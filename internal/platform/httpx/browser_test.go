@@ -49,7 +49,7 @@ func TestRepliesProtectTheBrowser(t *testing.T) {
 	header := send(Protect(http.NotFoundHandler()), http.MethodGet, "/").Header()
 	for name, want := range map[string]string{
 		"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin",
-		"Cache-Control": "no-store", "Access-Control-Allow-Origin": "",
+		"Cross-Origin-Opener-Policy": "same-origin", "Cache-Control": "no-store", "Access-Control-Allow-Origin": "",
 	} {
 		testenv.Equal(t, name, header.Get(name), want)
 	}

@@ -47,3 +47,11 @@ func TestOriginCannotBeChosenByTheCaller(t *testing.T) {
 	relayed.Header.Set("X-Forwarded-For", "203.0.113.5")
 	testenv.Equal(t, "through a local proxy", Origin(relayed), "remote 127.0.0.1")
 }
+
+func TestAProxyThatAddsNoHeaderIsKnownByItsProtocol(t *testing.T) {
+	for minor, want := range []Ingress{Remote, ThisComputer} {
+		r := from("127.0.0.1:1")
+		r.ProtoMajor, r.ProtoMinor = 1, minor
+		testenv.Equal(t, "ingress", IngressOf(r), want)
+	}
+}

@@ -1,6 +1,9 @@
 package httpx
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // appPolicy also governs the blob: frames in which books are shown, which is
 // what keeps a book's scripts from running and its pictures from calling out.
@@ -8,6 +11,13 @@ const appPolicy = "default-src 'self'; script-src 'self'; style-src 'self' 'unsa
 	"img-src 'self' blob: data:; font-src 'self' blob: data:; media-src 'self' blob:; " +
 	"connect-src 'self' blob: data:; frame-src blob:; object-src 'none'; base-uri 'self'; " +
 	"form-action 'self'; frame-ancestors 'self'"
+
+// unusedPowers are switched off. All that is not named, such as passkeys, full screen,
+// picture-in-picture, the wake lock and autoplay, stays open to the app's own pages.
+const unusedPowers = "camera=(), microphone=(), geolocation=(), display-capture=(), payment=(), usb=(), serial=(), hid=(), midi=()"
+
+// httpsOnly lasts 180 days, and leaves the household's other names alone.
+const httpsOnly = "max-age=15552000"
 
 // Protect refuses changes that another site asks a browser to make, and tells
 // the browser to let no other site frame, embed or sniff a reply.
@@ -23,9 +33,29 @@ func Protect(next http.Handler) http.Handler {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Cross-Origin-Opener-Policy", "same-origin")
+		header.Set("Permissions-Policy", unusedPowers)
 		header.Set("Cache-Control", "no-store")
-		guarded.ServeHTTP(w, r)
+		site := SiteOf(r)
+		// On localhost it would bind every other program's port too, and browsers ignore it for an address.
+		if site.Secure() {
+			if name, _, _ := splitHost(r.Host); !isLocalhost(name) && !isAddress(name) {
+				header.Set("Strict-Transport-Security", httpsOnly)
+			}
+		}
+		if isFromPublicPage(r, site) {
+			next.ServeHTTP(w, r)
+		} else {
+			guarded.ServeHTTP(w, r)
+		}
 	})
+}
+
+// isFromPublicPage recognises the app's own requests behind a proxy that replaces the Host.
+// It matters where a browser sends only Origin, as all do over plain HTTP.
+func isFromPublicPage(r *http.Request, site Site) bool {
+	return site.Public != "" && r.Header.Get("Sec-Fetch-Site") == "" &&
+		r.Header.Get("Origin") == strings.TrimSuffix(site.Public, site.BasePath)
 }
 
 // Inert marks a reply that carries a library file's bytes, so that a browser

@@ -1,9 +1,11 @@
 package httpx
 
 import (
+	"bytes"
 	"io/fs"
 	"net/http"
 	"strings"
+	"time"
 )
 
 // SinglePageApp serves the files of a built web app, and its index for every
@@ -22,9 +24,23 @@ func SinglePageApp(files fs.FS) http.Handler {
 		default:
 			w.Header().Set("Cache-Control", "no-cache")
 		}
-		if !found {
-			name = "index.html"
+		if !found || name == indexName {
+			serveIndex(w, r, files)
+			return
 		}
 		http.ServeFileFS(w, r, files, name)
 	})
+}
+
+const indexName = "index.html"
+
+// serveIndex points the page's base, on which the app builds every address, at the base path.
+func serveIndex(w http.ResponseWriter, r *http.Request, files fs.FS) {
+	page, err := fs.ReadFile(files, indexName)
+	if err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	page = bytes.Replace(page, []byte(`<base href="/"`), []byte(`<base href="`+SiteOf(r).BasePath+`/"`), 1)
+	http.ServeContent(w, r, indexName, time.Time{}, bytes.NewReader(page))
 }
