@@ -23,7 +23,7 @@ test-go:
 	go test $(GO_PACKAGES)
 
 test-web: build $(NODE_MODULES)
-	tools/install-missing ffmpeg chromium
+	tools/install-missing ffmpeg chromium nginx openssl
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
 lint: build $(NODE_MODULES)

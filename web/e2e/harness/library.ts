@@ -10,14 +10,16 @@ export const playable: WorkType[] = ['movie', 'episode', 'video', 'track', 'audi
 /** A signed-in client of the API, for arranging a test and checking what the server has kept. */
 export class Library {
   readonly api: APIRequestContext
+  readonly #basePath: string
 
-  constructor(api: APIRequestContext) {
+  constructor(api: APIRequestContext, basePath = '') {
     this.api = api
+    this.#basePath = basePath
   }
 
   /** Follows the link that a server printed, whether for setup or signing in, and waits for its scan. */
-  static async signIn(server: Alcove): Promise<Library> {
-    const library = new Library(await request.newContext({ baseURL: server.url }))
+  static async signIn(server: Alcove, basePath = ''): Promise<Library> {
+    const library = new Library(await request.newContext({ baseURL: server.url }), basePath)
     const { code, token } = Object.fromEntries(new URL(await server.link()).searchParams)
     if (code) await library.send('POST', 'setup', { code, ...owner })
     else await library.send('POST', 'session/link', { token })
@@ -26,7 +28,7 @@ export class Library {
   }
 
   async send<Reply>(method: string, path: string, data?: object): Promise<Reply> {
-    const response = await this.api.fetch(`/api/v1/${path}`, { method, data, maxRetries: 2 })
+    const response = await this.api.fetch(`${this.#basePath}/api/v1/${path}`, { method, data, maxRetries: 2 })
     const body = await response.text()
     if (!response.ok()) throw new Error(`${method} ${path} answered ${response.status()}: ${body}`)
     return body ? JSON.parse(body) : (undefined as Reply)

@@ -11,7 +11,7 @@ import { findAlcove } from './programs'
 const startTimeoutMs = 120_000
 const stopTimeoutMs = 15_000
 
-async function freePort(): Promise<number> {
+export async function freePort(): Promise<number> {
   const listener = createServer().listen(0, '127.0.0.1')
   await once(listener, 'listening')
   const { port } = listener.address() as AddressInfo
