@@ -1,6 +1,7 @@
 // Alcove under a sub-path, behind a real nginx that is configured as the manual says.
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Schemas } from '../src/api/types'
 import { expect, expectAccessible, freshTest, Library, owner } from './harness'
 import { nginxPath, startNginx } from './harness/nginx'
 import { freePort } from './harness/server'
@@ -131,6 +132,13 @@ test('everything works behind nginx, and stays under the sub-path', async ({
   })
 
   expect(requested.filter((url) => !url.startsWith(`${site}/`))).toEqual([])
+
+  await test.step('Settings notices a proxy that gives the wrong host', async () => {
+    const { settings } = await library.send<Schemas['Network']>('GET', 'network')
+    await page.setExtraHTTPHeaders({ 'X-Forwarded-Host': 'nas' })
+    await page.goto(`http://${settings.proxy_listen}${basePath}/settings/network`)
+    await expect(page.getByText('It takes you to be at http://nas.')).toBeVisible()
+  })
 })
 
 freshTest('at home, a page finds its sub-path and tells how to set up a proxy', async ({ page, server }) => {

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { Globe, House, type LucideIcon, Monitor, Signpost, TriangleAlert } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { Fragment } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
 import { formatAgo } from '../../ui/format'
@@ -67,7 +67,7 @@ function UntrustedProxy({ proxy }: { proxy: Schemas['UntrustedProxy'] }) {
       <ol className={styles.steps}>
         {flags && (
           <li>
-            Start Alcove again, adding <Flags>{flags}</Flags>
+            Start Alcove again, adding <Flags text={flags} />
           </li>
         )}
         {port && <li>Point the proxy at port {port}.</li>}
@@ -82,12 +82,21 @@ function WrongAddress({ seen }: { seen: string }) {
     <Statement icon={Signpost} title="Alcove has the wrong address for this page">
       <p>
         It takes you to be at {seen}. Have a trusted proxy pass on the Host and X-Forwarded-Proto headers, or
-        pass on Host and start Alcove with <Flags>--public-url {document.baseURI.replace(/\/$/, '')}</Flags>
+        pass on Host and start Alcove with <Flags text={`--public-url ${document.baseURI}`} />
       </p>
     </Statement>
   )
 }
 
-function Flags({ children }: { children: ReactNode }) {
-  return <code className={styles.flags}>{children}</code>
+/** A line breaks between words, and not at a flag's hyphens. */
+function Flags({ text }: { text: string }) {
+  return (
+    <code className={styles.flags}>
+      {text.split(' ').map((word) => (
+        <Fragment key={word}>
+          <span>{word}</span>{' '}
+        </Fragment>
+      ))}
+    </code>
+  )
 }

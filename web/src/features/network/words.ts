@@ -25,7 +25,9 @@ export function describeRoute({ route, address, peer }: Visit): string {
     case 'proxy_port':
       return `You reach Alcove on the port for proxies, from ${address}.`
     case 'trusted_proxy':
-      return `You reach Alcove from ${address}, through the trusted proxy at ${peer}.`
+      return address === peer
+        ? `You reach Alcove through the trusted proxy at ${peer}. Unless you are at that computer, it is not passing on your address in X-Forwarded-For.`
+        : `You reach Alcove from ${address}, through the trusted proxy at ${peer}.`
     case 'untrusted_proxy':
       return `You reach Alcove through a proxy at ${peer}, so it cannot tell your own address.`
   }
