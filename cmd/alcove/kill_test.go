@@ -46,7 +46,7 @@ func (u *user) library() []string {
 			FROM named w JOIN person_roles ON work_id = w.id JOIN persons p ON p.id = person_id
 		UNION ALL SELECT json_array('item', name, c.title, sort_order)
 			FROM named w JOIN collection_items i ON work_id = w.id JOIN collections c ON c.id = i.collection_id
-		UNION ALL SELECT json_array('subtitles', file_name) FROM text_tracks
+		UNION ALL SELECT json_array('subtitles', source_id) FROM text_tracks
 		UNION ALL SELECT json_array('problem', file_name, outcome_reason) FROM ingestion_log
 		UNION ALL SELECT json_array('announced', payload) FROM application_events WHERE event_type = 'library.item_added'
 		ORDER BY 1`)

@@ -1,6 +1,7 @@
 package notices_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
@@ -37,4 +38,16 @@ func TestADismissedNoticeReturnsOnlyForSomethingNew(t *testing.T) {
 	ask("Neap")
 	apptest.Equal(t, "with a new one", told(c), "2 titles need review.")
 	c.Expect(404, "DELETE", "/api/v1/notices/unknown", nil)
+}
+
+func TestOnlyAnAdministratorIsToldOfAnUntrustedProxy(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	relayed := a.Stranger()
+	relayed.Header.Set("X-Forwarded-For", "203.0.113.7")
+	relayed.Expect(401, "GET", "/api/v1/works", nil)
+	told := func(c *apptest.Client) bool {
+		return strings.Contains(c.Expect(200, "GET", "/api/v1/notices", nil), "untrusted-proxy")
+	}
+	apptest.Equal(t, "the Owner, and a member", []bool{told(a.SignIn(a.Profile)), told(a.Member("Kit"))}, []bool{true, false})
 }
