@@ -110,7 +110,7 @@ func TestAFilmUnderWayIsCutOffWhenItIsHidden(t *testing.T) {
 	apptest.Must(t, err)
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	request, err := http.NewRequestWithContext(t.Context(), "GET", server.URL+path, nil)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.URL+path, nil)
 	apptest.Must(t, err)
 	request.AddCookie(child.Cookie)
 	reply, err := server.Client().Do(request)

@@ -1,7 +1,6 @@
 package profiles
 
 import (
-	"cmp"
 	"context"
 	"time"
 
@@ -29,20 +28,22 @@ func setPIN(ctx context.Context, call *access.Call, in *struct {
 	if err == nil && in.Body.PIN != "" {
 		hash, err = household.HashPIN(in.Body.PIN)
 	}
-	set := func(tx *db.Tx) error {
-		household.SetPIN(tx, m.ID, hash)
-		return nil
-	}
 	switch own := m.ID == call.Profile.ID; {
 	case err != nil:
 		return err
 	case own && m.Rights.Kids:
 		return problem.Forbidden("Ask an administrator to change this PIN.")
 	case own && m.HasPIN:
-		return call.WithPIN(ctx, m.ID, in.Body.CurrentPIN, set)
+		return call.WithPIN(ctx, m.ID, in.Body.CurrentPIN, func(tx *db.Tx) error {
+			household.SetPIN(tx, m.ID, hash)
+			return nil
+		})
 	}
 	// Or whoever found the screen unattended could give themselves a way back in.
-	return ownOrManaged(ctx, call, m.ID, func(tx *db.Tx) error { return cmp.Or(call.RequireProof(), set(tx)) })
+	return ownOrManaged(ctx, call, m.ID, func(tx *db.Tx) error {
+		household.SetPIN(tx, m.ID, hash)
+		return call.RequireProof()
+	})
 }
 
 // AdminPIN says when an administrator's own PIN is asked for before they administer.

@@ -31,7 +31,7 @@ func TestAnOpenIDSignInWorksOnlyOnceLinked(t *testing.T) {
 		left := browser.Do("POST", "/api/v1/"+route, choice)
 		var departure signin.Departure
 		apptest.Must(t, json.Unmarshal(left.Body.Bytes(), &departure))
-		request, err := http.NewRequestWithContext(t.Context(), "GET", departure.URL, nil)
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, departure.URL, nil)
 		apptest.Must(t, err)
 		answer, err := http.DefaultTransport.RoundTrip(request)
 		apptest.Must(t, err)

@@ -15,7 +15,7 @@ func TestProblemSurvivesWrapping(t *testing.T) {
 		422: Invalid("%s is odd.", "100%d"), 409: Conflict("%s is odd.", "100%d"), 403: Forbidden("%s is odd.", "100%d"),
 	} {
 		found, _ := errors.AsType[*Problem](fmt.Errorf("add a folder: %w", err))
-		testenv.Equal(t, "problem", found, &Problem{status, "100%d is odd."})
+		testenv.Equal(t, "problem", found, &Problem{Status: status, Sentence: "100%d is odd."})
 		testenv.Equal(t, "text", err.Error(), "100%d is odd.")
 	}
 }
