@@ -296,6 +296,11 @@ const pages = [
         'SignInSettings',
       ),
     }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'network',
+      component: lazyRouteComponent(() => import('./features/network/NetworkSettings'), 'NetworkSettings'),
+    }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),

@@ -36,6 +36,9 @@ export function SettingsPage() {
             <Link to="/settings/sign-in" className={tabClass}>
               Sign-in
             </Link>
+            <Link to="/settings/network" className={tabClass}>
+              Network
+            </Link>
             <Link to="/settings/problems" className={tabClass}>
               Problems {problems > 0 && <TabCount count={problems} />}
             </Link>
