@@ -155,7 +155,8 @@ test('a passkey signs in, and a sensitive change asks for it or the password', a
   await browser.send('PUT', `profiles/${own}/pin`, { pin })
   const loseProof = async () => {
     await page.goto('about:blank')
-    for (const profile_id of [housemate, own]) await browser.send('PUT', 'session/profile', { profile_id, pin })
+    for (const profile_id of [housemate, own])
+      await browser.send('PUT', 'session/profile', { profile_id, pin })
     await page.goto('/you/security')
   }
   await loseProof()

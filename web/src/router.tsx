@@ -34,10 +34,11 @@ const signIn = createRoute({
     next: localPath(raw.next),
     ...parseProblem(raw),
   }),
-  beforeLoad: async ({ context: { queryClient }, search, cause, preload }) => {
+  beforeLoad: async ({ context: { queryClient }, search, cause }) => {
     // The page stays as it takes a link's token out of the address.
-    if (search.token || cause === 'stay' || preload) return
-    const next = takeDestination() ?? search.next
+    if (search.token || cause === 'stay') return
+    const kept = takeDestination()
+    const next = search.next ?? kept
     if (await queryClient.ensureQueryData(sessionQuery)) throw redirect({ href: next ?? '/', replace: true })
     if (next !== search.next) throw redirect({ to: '/sign-in', search: { ...search, next }, replace: true })
     if ((await queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/setup', replace: true })

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react'
+import { Actions } from '../../ui/Panel'
 import styles from './Rows.module.css'
 
 /** The things that a card lists, each with what can be done to it. */
@@ -16,7 +17,7 @@ export function Row({ name, facts, children }: { name: string; facts: string; ch
       <p>
         {name} <small>{facts}</small>
       </p>
-      {children}
+      {children && <Actions>{children}</Actions>}
     </li>
   )
 }

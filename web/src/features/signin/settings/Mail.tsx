@@ -2,6 +2,7 @@ import { useMutation } from '@tanstack/react-query'
 import { Mail as MailIcon } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../../api/client'
+import { hasStatus } from '../../../api/errors'
 import type { Schemas } from '../../../api/types'
 import { useSession } from '../../../api/useSession'
 import { Button } from '../../../ui/Button'
@@ -185,11 +186,17 @@ function TestDialog({ onClose, onChange }: { onClose: () => void; onChange: () =
           name="to"
           type="email"
           autoComplete="email"
-          hint="The settings are saved. A message shows whether they work."
+          hint="A message shows whether the saved settings work."
           isRequired
           autoFocus
           defaultValue={session?.email ?? ''}
         />
+        {hasStatus(send.error, 502) && (
+          <Note>
+            Most mail servers take STARTTLS on port 587 or TLS on 465, and many want a password that was made
+            for apps.
+          </Note>
+        )}
       </Form>
     </Dialog>
   )
