@@ -91,24 +91,26 @@ func (v *Viewer) GateTo(read db.Reader, target household.Member) (Gate, error) {
 	if target.HasPIN && target.ID != v.Profile.ID {
 		return AsksPIN, nil
 	}
-	for _, from := range []struct {
-		profile db.ID
-		gate    Gate
-	}{{cmp.Or(v.Profile.ID, v.Session.OwnProfile), Open}, {v.Session.OwnProfile, AsksProof}} {
-		if covered, err := covers(read, from.profile, target); covered || err != nil {
-			return from.gate, err
-		}
+	present := cmp.Or(v.Profile.ID, v.Session.OwnProfile)
+	// Or an admin PIN would be got round through another administrator.
+	guarded, err := read.Query(`SELECT 1 FROM profile_admin_protections WHERE profile_id = ?`, present).Exists()
+	free, failure := covers(read, present, target)
+	if err = cmp.Or(err, failure); err != nil || (free && (!guarded || !target.Rights.Administers() || present == target.ID)) {
+		return Open, err
+	}
+	if regained, err := covers(read, v.Session.OwnProfile, target); regained || err != nil {
+		return AsksProof, err
 	}
 	return Shut, nil
 }
 
 // covers reports whether a housemate's profile has nothing that another's lacks.
 func covers(read db.Reader, profile db.ID, target household.Member) (bool, error) {
-	from, err := KnownMember(read, profile)
-	if err != nil || from.ID == target.ID || !from.Rights.Covers(target.Rights) {
-		return from.ID == target.ID, err
+	from, err := household.Members(read, "profiles", `p.id = ?`, profile)
+	if len(from) == 0 || profile == target.ID || !from[0].Rights.Covers(target.Rights) {
+		return profile == target.ID, err
 	}
-	ours, err := librariesOf(read, from, false)
+	ours, err := librariesOf(read, from[0], false)
 	theirs, failure := librariesOf(read, target, false)
 	if err = cmp.Or(err, failure); err != nil || !holdsAll(ours, theirs) {
 		return false, err
@@ -132,11 +134,14 @@ func (v *Viewer) Enter(ctx context.Context, profile db.ID, pin string) error {
 	if err != nil || target.HouseholdID != v.sight.household {
 		return cmp.Or(err, problem.ErrNotFound)
 	}
+	if profile == v.Profile.ID {
+		return nil
+	}
 	enter := func(tx *db.Tx) error {
 		// Whoever has the browser next is not the one who signed in.
 		tx.Exec(`
-			UPDATE auth_sessions SET active_profile_id = ?1, profile_pending = 0, authenticated_at = iif(?1 = ?2, authenticated_at, NULL)
-			WHERE id = ?3`, profile, v.Session.OwnProfile, v.Session.ID)
+			UPDATE auth_sessions SET active_profile_id = ?1, profile_pending = 0, authenticated_at = iif(?1 = ?2, authenticated_at, NULL), entered_by_pin = ?4
+			WHERE id = ?3`, profile, v.Session.OwnProfile, v.Session.ID, target.HasPIN)
 		return nil
 	}
 	switch gate, err := v.GateTo(v.Read(ctx), target); {
@@ -145,7 +150,7 @@ func (v *Viewer) Enter(ctx context.Context, profile db.ID, pin string) error {
 	case gate == AsksPIN:
 		return v.WithPIN(ctx, profile, pin, enter)
 	case gate == AsksProof && !v.Session.Proven:
-		return errUnproven
+		return ErrUnproven
 	case gate == Shut:
 		return problem.Forbidden("%s has no PIN, so that profile cannot be opened from this sign-in.", target.Name)
 	}

@@ -32,7 +32,8 @@ var (
 	errChoosePassword = problem.Needs("password", "Choose a password of your own first.")
 	errPickProfile    = problem.Needs("profile", "Pick a profile first.")
 	errAdminLocked    = problem.Needs("admin_pin", "Enter your PIN to administer Alcove.")
-	errUnproven       = problem.Needs("confirmation", "Confirm that it is you first.")
+	// ErrUnproven asks the account's holder to show again who they are.
+	ErrUnproven = problem.Needs("confirmation", "Confirm that it is you first.")
 )
 
 // ErrNotInPerson refuses a key or an app what only a person may do.
@@ -79,8 +80,13 @@ func (p Policy) description() string {
 // RequireProof refuses a sensitive change unless the person has lately shown who
 // they are. An administrator's key has nobody to ask, and is trusted as the console is.
 func (v *Viewer) RequireProof() error {
-	if v.Session.Proven || (v.Session.ID.IsZero() && v.Rights.Administers()) {
+	switch {
+	case v.Session.ID.IsZero() && v.Rights.Administers():
 		return nil
+	case v.SignedIn() && v.Profile.ID != v.Session.OwnProfile: // a housemate's password proves nothing of this profile
+		return problem.Forbidden("For that, %s must sign in with their own email.", v.Profile.Name)
+	case !v.Session.Proven:
+		return ErrUnproven
 	}
-	return errUnproven
+	return nil
 }

@@ -21,7 +21,7 @@ var namedRatings = map[string]int{
 	"PG": 8, "TV-PG": 8,
 	"YA": 12, "T": 13, "TEEN": 13,
 	"R": 17, "TV-MA": 17, "M": 17, "MATURE": 17,
-	"NC-17": AdultsOnly, "X": AdultsOnly, "XXX": AdultsOnly, "AO": AdultsOnly,
+	"NC-17": AdultsOnly, "NC17": AdultsOnly, "X": AdultsOnly, "XXX": AdultsOnly, "AO": AdultsOnly,
 	"ADULT": AdultsOnly, "EXPLICIT": AdultsOnly,
 }
 

@@ -17,7 +17,7 @@ func TestRatingsCompareAsAges(t *testing.T) {
 		{"eleven", 11, 11, []string{"SE: 11", "SE:11", "Sweden:11", "11+"}},
 		{"PG-13", 12, 14, []string{"PG-13", "pg 13", "PG13", "TV-14", "12A", "UK:12A", "T", "Teen", "YA", "US/PG-13", "FSK ab 12", "US:Rated PG-13"}},
 		{"R", 15, 17, []string{"R", " r ", "TV-MA", "M", "Mature", "MA15+", "Mature 17+", "Rated R for strong language", "US:R / DE:12", "DE:12 / US:R"}},
-		{"no limit only", 18, 18, []string{"NC-17", "X", "XXX", "AO", "Adult", "18", "R18+", "Adults Only 18+", "21"}},
+		{"no limit only", 18, 18, []string{"NC17", "NC-17", "X", "XXX", "AO", "Adult", "18", "R18+", "Adults Only 18+", "21"}},
 		{"unrated", access.Unrated, access.Unrated, []string{"", "NR", "Not Rated", "Unrated", "Rating Pending", "US:", "2001", "7.5", "Fine for us"}},
 	} {
 		for _, rating := range step.ratings {

@@ -20,6 +20,8 @@ type grant struct {
 	profile db.ID
 	role    Role
 	session Session
+	// visiting means that the session is in a housemate's profile, and gave no PIN for it.
+	visiting bool
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -75,6 +77,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	found, err := read.Query(`
 		SELECT s.id, a.id, a.profile_id, a.email, s.active_profile_id, s.issued_ingress, a.this_computer_only,
 			iif(s.first_used_at IS NULL, NULL, s.last_seen_at), s.authenticated_at, a.temporary_password_expires_at IS NOT NULL, s.profile_pending,
+			s.active_profile_id <> a.profile_id AND NOT s.entered_by_pin,
 			EXISTS (SELECT 1 FROM profile_admin_protections WHERE profile_id = s.active_profile_id)
 				AND NOT EXISTS (SELECT 1 FROM profile_admin_unlocks u WHERE u.session_id = s.id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
 			EXISTS (SELECT 1 FROM nsfw_session_unlocks u
@@ -84,7 +87,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
-			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &s.AdminLocked, &s.VaultOpen)
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &g.visiting, &s.AdminLocked, &s.VaultOpen)
 	madeAtHomeUsedOutside := issued != httpx.Remote && from == httpx.Remote
 	if !found || madeAtHomeUsedOutside || (thisComputerOnly && from != httpx.ThisComputer) {
 		return grant{}, err
@@ -115,6 +118,12 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 		return err
 	}
 	member := members[0]
+	if granted.visiting { // either profile's rights may have changed since it was entered
+		if stays, err := covers(read, v.Session.OwnProfile, member); !stays {
+			v.Session = Session{}
+			return err
+		}
+	}
 	v.sight.household = member.HouseholdID
 	if v.Session.MustChangePassword || v.Session.ProfilePending {
 		return nil

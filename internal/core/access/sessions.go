@@ -56,10 +56,12 @@ func NoteProof(tx *db.Tx, session db.ID) {
 	tx.Exec(`UPDATE auth_sessions SET authenticated_at = ? WHERE id = ?`, tx.Now, session)
 }
 
+// SessionsOfAccount is true of the sessions that the account ?1 may see and end: its own, and housemates' that are in its profile.
+const SessionsOfAccount = `revoked_at IS NULL AND (account_id = ?1 OR active_profile_id = (SELECT profile_id FROM accounts WHERE id = ?1))`
+
 // EndSession signs one of an account's sessions out, and reports whether it had such a one.
 func EndSession(tx *db.Tx, account, session db.ID) bool {
-	return tx.Exec(`UPDATE auth_sessions SET revoked_at = ?, revoked_reason = 'signed_out' WHERE id = ? AND account_id = ? AND revoked_at IS NULL`,
-		tx.Now, session, account) > 0
+	return tx.Exec(`UPDATE auth_sessions SET revoked_at = ?2, revoked_reason = 'signed_out' WHERE id = ?3 AND `+SessionsOfAccount, account, tx.Now, session) > 0
 }
 
 // NoSession returns the cookie that clears a session's.
@@ -67,8 +69,18 @@ func NoSession(r *http.Request) *http.Cookie { return httpx.Cookie(r, sessionCoo
 
 // EndSessions signs an account out everywhere but in one session, which may be zero.
 func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
-	tx.Exec(`UPDATE auth_sessions SET revoked_at = ?, revoked_reason = ? WHERE account_id = ? AND id IS NOT ? AND revoked_at IS NULL`,
-		tx.Now, reason, account, except)
+	tx.Exec(`UPDATE auth_sessions SET revoked_at = ?2, revoked_reason = ?3 WHERE id IS NOT ?4 AND `+SessionsOfAccount, account, tx.Now, reason, except)
+}
+
+// ChangePIN is household.SetPIN, and signs out the housemates who are in that profile by the
+// old PIN or by none. The Viewer stays, as do administrators who look after it.
+func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
+	household.SetPIN(tx, m.ID, hash)
+	tx.Exec(`
+		UPDATE auth_sessions SET revoked_at = ?1, revoked_reason = 'pin_changed'
+		WHERE active_profile_id = ?2 AND id IS NOT ?3 AND revoked_at IS NULL AND account_id IN (
+			SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id
+			WHERE p.id <> ?2 AND (?4 OR NOT (p.is_server_admin OR p.is_household_admin)))`, tx.Now, m.ID, v.Session.ID, m.Rights.Administers())
 }
 
 // PruneSessions forgets the sessions that have run out.

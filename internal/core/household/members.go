@@ -135,7 +135,8 @@ func (m Member) mayStepDown(read db.Reader) error {
 	}
 	remains, err := read.Query(`
 		SELECT 1 FROM profiles p JOIN accounts a ON a.profile_id = p.id
-		WHERE p.is_server_admin AND a.is_enabled AND (a.this_computer_only OR a.id IN (SELECT account_id FROM account_credentials))`).Exists()
+		WHERE p.is_server_admin AND a.is_enabled AND a.temporary_password_expires_at IS NULL
+			AND (a.this_computer_only OR a.id IN (SELECT account_id FROM account_credentials))`).Exists()
 	if !remains {
 		return cmp.Or(err, problem.Conflict("That would leave no server administrator who can sign in."))
 	}

@@ -41,12 +41,12 @@ type Profile struct {
 	PhotoID     *db.ID `json:"photo_id,omitempty" doc:"For /stream/avatars/{id}. A photo is shown in place of an icon."`
 }
 
-// Owner returns the server's first administrator. That profile exists before
+// Owner returns the server's first administrator who can sign in. That profile exists before
 // setup, so that the console can issue keys for it.
 func Owner(read db.Reader) (id db.ID, err error) {
 	err = read.Query(`
 		SELECT p.id FROM profiles p JOIN households h ON h.id = p.household_id
-		WHERE p.is_server_admin ORDER BY h.is_default DESC, p.id LIMIT 1`).Scan(&id)
+		WHERE p.is_server_admin ORDER BY p.id IN (SELECT profile_id FROM accounts WHERE is_enabled) DESC, h.is_default DESC, p.id LIMIT 1`).Scan(&id)
 	return id, err
 }
 

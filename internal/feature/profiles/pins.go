@@ -1,6 +1,7 @@
 package profiles
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -35,14 +36,22 @@ func setPIN(ctx context.Context, call *access.Call, in *struct {
 		return problem.Forbidden("Ask an administrator to change this PIN.")
 	case own && m.HasPIN:
 		return call.WithPIN(ctx, m.ID, in.Body.CurrentPIN, func(tx *db.Tx) error {
-			household.SetPIN(tx, m.ID, hash)
+			call.ChangePIN(tx, m, hash)
 			return nil
 		})
 	}
 	// Or whoever found the screen unattended could give themselves a way back in.
 	return ownOrManaged(ctx, call, m.ID, func(tx *db.Tx) error {
-		household.SetPIN(tx, m.ID, hash)
-		return call.RequireProof()
+		call.ChangePIN(tx, m, hash)
+		// Someone with no sign-in has their first PIN on the word of the housemate whose sign-in this is.
+		signsIn, err := tx.Query(`SELECT 1 FROM accounts WHERE profile_id = ?`, m.ID).Exists()
+		switch {
+		case err != nil || signsIn || m.ID != call.Profile.ID:
+			return cmp.Or(err, call.RequireProof())
+		case !call.Session.Proven:
+			return access.ErrUnproven
+		}
+		return nil
 	})
 }
 

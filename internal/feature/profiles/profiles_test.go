@@ -17,6 +17,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
 )
 
 type body = apptest.Body
@@ -200,6 +201,10 @@ func TestTheAdminPIN(t *testing.T) {
 	apptest.Equal(t, "this session, and another", []bool{administers(c), administers(other)}, []bool{true, false})
 	other.Refused(403, "needs:admin_pin", "PUT", "admin-pin", body{"mode": "off"})
 	other.Refused(403, "needs:admin_pin", "PUT", of(kit, "pin"), body{"pin": "1111"})
+	other.Refused(403, "needs:admin_pin", "DELETE", of(kit, ""), nil)
+	deputy := c.AddProfile("Wren", body{"access": accessWith(body{"server_admin": true})})
+	a.Exec(`UPDATE auth_sessions SET authenticated_at = NULL WHERE token_hash = ?`, secrets.Digest(other.Cookie.Value))
+	other.Refused(403, "needs:confirmation", "PUT", "session/profile", body{"profile_id": deputy})
 	other.Refused(403, "needs:pin", "PUT", of(a.Profile, "pin"), body{"pin": ""})
 
 	for why, lock := range map[string]func(){
@@ -230,6 +235,8 @@ func TestAPhotoIsRedrawnAndSeenOnlyAtHome(t *testing.T) {
 	path := "/stream/avatars/" + apptest.Get[signin.Session](kit, "session").Profile.PhotoID.String()
 	apptest.Equal(t, "the original's bytes are kept", strings.Contains(a.Member("Wren").Expect(200, "GET", path, nil), "taken"), false)
 	neighbour.Expect(404, "GET", path, nil)
+	neighbour.Expect(404, "PUT", "/api/v1/"+of(kit.Profile, "photo"), apptest.Picture(color.Black))
+	kit.Expect(403, "PUT", "/api/v1/"+of(a.Profile, "photo"), apptest.Picture(color.Black))
 	kit.Act("DELETE", of(kit.Profile, "photo"), nil)
 	kit.Expect(404, "GET", path, nil)
 }
@@ -245,4 +252,34 @@ func TestDeletingSomeoneTakesWhatIsTheirs(t *testing.T) {
 	apptest.Equal(t, "what is left", a.Strings(`
 		SELECT 'place' FROM user_states UNION SELECT 'history' FROM personal_activity UNION SELECT 'account' FROM accounts
 		UNION SELECT title FROM collections WHERE collection_type = 'Playlist'`), []string{})
+}
+
+func TestAVisitEndsWithWhatAllowedIt(t *testing.T) {
+	t.Parallel()
+	a, _, _ := stocked(t)
+	parent, kit, wren := a.SignIn(a.Profile), a.AddProfile("Kit", nil), a.Member("Wren")
+	visit := func(from, to db.ID, pin string) *apptest.Client {
+		c := a.SignIn(from)
+		c.Act("PUT", "session/profile", body{"profile_id": to, "pin": pin})
+		return c
+	}
+	in := func(c *apptest.Client) bool { return c.Do("GET", "/api/v1/works", nil).Code == 200 }
+
+	asWren, television := visit(kit, wren.Profile, ""), visit(a.Profile, kit, "")
+	asWren.Act("POST", "session/confirmation", body{"password": apptest.Password})
+	asWren.Refused(403, "their own email", "PUT", of(wren.Profile, "pin"), body{"pin": "1111"})
+	parent.Act("PUT", of(kit, "access"), accessWith(body{"kids": true, "content_limit": 11}))
+	parent.Act("PUT", of(kit, "pin"), body{"pin": "1111"})
+	apptest.Equal(t, "a child in an adult's profile, and a parent's screen in the child's", []any{in(asWren), sees(television)}, []any{false, "Calm"})
+
+	parent.Act("PUT", of(a.Profile, "pin"), body{"pin": "2468"})
+	asParent := visit(kit, a.Profile, "2468")
+	asParent.Act("POST", "session/confirmation", body{"password": apptest.Password})
+	asParent.Refused(403, "their own email", "PUT", of(kit, "access"), accessWith(body{"server_admin": true}))
+	apptest.Equal(t, "the parent is shown the visit", strings.Contains(parent.Expect(200, "GET", "/api/v1/account/sessions", nil), `"housemate":"Kit"`), true)
+	parent.Act("PUT", of(a.Profile, "pin"), body{"pin": "1357", "current_pin": "2468"})
+	apptest.Equal(t, "after a new PIN", []bool{in(asParent), in(parent)}, []bool{false, true})
+	asParent = visit(kit, a.Profile, "1357")
+	parent.Act("DELETE", "account/sessions", nil)
+	apptest.Equal(t, "after signing out everywhere else", in(asParent), false)
 }

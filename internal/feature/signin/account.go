@@ -156,16 +156,18 @@ type SignedInPlace struct {
 	CreatedAt  time.Time     `json:"created_at"`
 	LastSeenAt time.Time     `json:"last_seen_at"`
 	Current    bool          `json:"current"`
+	Housemate  string        `json:"housemate,omitempty" doc:"The name of whoever signed in, if it is someone else who is in your profile."`
 }
 
 func listSessions(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page httpx.Page[SignedInPlace], err error) {
 	all, err := db.Collect(call.Read(ctx).Query(`
-		SELECT s.id, s.device_name, lower(s.authentication_method), s.issued_ingress, p.display_name, s.created_at, s.last_seen_at, s.id = ?
+		SELECT s.id, s.device_name, lower(s.authentication_method), s.issued_ingress, p.display_name, s.created_at, s.last_seen_at, s.id = ?2,
+			(SELECT display_name FROM accounts a JOIN profiles guest ON guest.id = a.profile_id WHERE a.id = s.account_id AND a.id <> ?1)
 		FROM auth_sessions s JOIN profiles p ON p.id = s.active_profile_id
-		WHERE s.account_id = ? AND s.revoked_at IS NULL AND s.expires_at > ? ORDER BY 8 DESC, s.last_seen_at DESC, s.id`,
-		call.Session.ID, call.Session.AccountID, time.Now()),
+		WHERE `+access.SessionsOfAccount+` AND s.expires_at > ?3 ORDER BY 8 DESC, s.last_seen_at DESC, s.id`,
+		call.Session.AccountID, call.Session.ID, time.Now()),
 		func(p *SignedInPlace) []any {
-			return []any{&p.ID, &p.Device, &p.Method, &p.Ingress, &p.Profile, &p.CreatedAt, &p.LastSeenAt, &p.Current}
+			return []any{&p.ID, &p.Device, &p.Method, &p.Ingress, &p.Profile, &p.CreatedAt, &p.LastSeenAt, &p.Current, &p.Housemate}
 		})
 	if err != nil {
 		return page, err

@@ -120,6 +120,7 @@ func TestATemporaryPasswordMustBeChangedFirst(t *testing.T) {
 	apptest.Equal(t, "their session, old password and new", []any{signedIn(before), try(a, given.Email, apptest.Password, ""), signIn(kit, given.Email, given.Password)}, []any{false, 401, 200})
 	kit.Refused(403, "needs:password", "GET", "works", nil)
 	kit.Refused(403, "needs:password", "PUT", "session/profile", body{"profile_id": before.Profile})
+	kit.Expect(403, "POST", "/api/v1/account/pin-removal", body{"password": given.Password})
 	kit.Refused(422, "temporary", "PUT", "account/password", body{"password": given.Password})
 	kit.Act("PUT", "account/password", body{"password": otherPassword})
 	kit.Expect(200, "GET", "/api/v1/works", nil)
@@ -179,4 +180,21 @@ func TestTwoStepCodesWorkOnceAndLockAfterFive(t *testing.T) {
 		return err
 	})
 	apptest.Equal(t, "after a reset at the console", try(a, email, password, ""), 200)
+	a.Stranger().Refused(403, "do not match", "POST", "password-resets", body{"email": email, "recovery_code": recovery[2], "password": otherPassword})
+}
+
+func TestAnOwnerWhoseSignInIsGoneGetsNoPrintedLink(t *testing.T) {
+	t.Parallel()
+	a := setUp(t)
+	kit := a.Member("Kit")
+	a.Exec(`UPDATE profiles SET is_server_admin = 1`)
+	for _, method := range []string{"PATCH", "DELETE"} {
+		kit.Act(method, "profiles/"+a.Profile.String()+"/account", body{"enabled": false})
+		a.Change(func(tx *db.Tx) error {
+			_, err := signin.NewOwnerLink(tx)
+			apptest.Equal(t, "after "+method, err, signin.ErrSetUp)
+			return nil
+		})
+		apptest.Equal(t, "the Owner's key", signedIn(a.Client), false)
+	}
 }

@@ -85,3 +85,10 @@ func replacePassword(tx *db.Tx, account household.Account, hash string, keptSess
 	tx.Exec(`DELETE FROM account_invitations WHERE account_id = ?`, account.ID)
 	tx.Exec(`DELETE FROM sign_in_attempts WHERE email_hash = ?`, emailHash(account.Email))
 }
+
+// leaveOnlyPassword removes all that someone who had been in the account could have added to it.
+func leaveOnlyPassword(tx *db.Tx, account db.ID) {
+	for _, table := range []string{"account_two_step", "password_recovery_codes", "account_passkeys", "account_external_logins"} {
+		tx.Exec(`DELETE FROM `+table+` WHERE account_id = ?`, account)
+	}
+}

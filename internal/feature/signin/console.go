@@ -8,7 +8,7 @@ import (
 )
 
 // ResetPassword gives an account a new password, signs it out everywhere, and
-// lifts its lockouts and its two-step codes. With no email it is the Owner's account.
+// lifts its lockouts. The password is then its only way in. With no email it is the Owner's account.
 func ResetPassword(tx *db.Tx, email, password string) (household.Account, error) {
 	account, found, err := household.AccountByEmail(tx, email)
 	if email == "" && err == nil {
@@ -31,6 +31,6 @@ func ResetPassword(tx *db.Tx, email, password string) (household.Account, error)
 		return account, err
 	}
 	replacePassword(tx, account, secrets.HashPassword(password), db.ID{})
-	tx.Exec(`DELETE FROM account_two_step WHERE account_id = ?`, account.ID)
+	leaveOnlyPassword(tx, account.ID)
 	return account, nil
 }

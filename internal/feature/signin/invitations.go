@@ -165,7 +165,7 @@ func (s *SignIn) acceptInvitation(ctx context.Context, call *access.Call, in *st
 // TemporaryPasswordRequest is for someone who is locked out, or has no sign-in yet.
 type TemporaryPasswordRequest struct {
 	Email        string `json:"email,omitempty" maxLength:"254" doc:"For a profile that has no sign-in."`
-	ClearTwoStep bool   `json:"clear_two_step,omitempty" doc:"For someone who has lost their authenticator app too."`
+	PasswordOnly bool   `json:"password_only,omitempty" doc:"Also removes their two-step codes, recovery codes, passkeys and linked sign-ins."`
 }
 
 // TemporaryPassword is shown only now.
@@ -189,7 +189,9 @@ func (s *SignIn) issueTemporaryPassword(ctx context.Context, call *access.Call, 
 		t.Email, t.ExpiresAt = account.Email, tx.Now.Add(handedOverFor)
 		replacePassword(tx, account, hash, db.ID{})
 		household.MakePasswordTemporary(tx, account.ID, t.ExpiresAt)
-		tx.Exec(`DELETE FROM account_two_step WHERE account_id = ? AND ?`, account.ID, in.Body.ClearTwoStep)
+		if in.Body.PasswordOnly {
+			leaveOnlyPassword(tx, account.ID)
+		}
 		return nil
 	})
 	return t, err

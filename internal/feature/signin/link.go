@@ -30,6 +30,9 @@ func NewOwnerLink(tx *db.Tx) (string, error) {
 	case err != nil:
 		return "", err
 	case !found:
+		if err := notSetUp(tx); err != nil { // their sign-in has been switched off or removed, and must stay so
+			return "", err
+		}
 		account = household.CreateAccount(tx, owner, "")
 	case account.Email != "":
 		return "", ErrSetUp

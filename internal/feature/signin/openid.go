@@ -69,7 +69,9 @@ func (s *SignIn) depart(ctx context.Context, call *access.Call, v visit) (Depart
 	v.Nonce, v.Verifier = secrets.NewToken(), oauth2.GenerateVerifier()
 	state, err := beginCeremony(ctx, call, visiting, v)
 	http.SetCookie(call.Response, httpx.Cookie(call.Request, stateCookie, state, ceremonyLifetime))
-	return Departure{client.AuthCodeURL(state, oidc.Nonce(v.Nonce), oauth2.S256ChallengeOption(v.Verifier))}, err
+	// A provider that remembered a parent would let in the child who has their browser.
+	afresh := oauth2.SetAuthURLParam("prompt", "login")
+	return Departure{client.AuthCodeURL(state, afresh, oidc.Nonce(v.Nonce), oauth2.S256ChallengeOption(v.Verifier))}, err
 }
 
 func (s *SignIn) returnFromProvider(ctx context.Context, call *access.Call) {

@@ -165,10 +165,10 @@ func (s *SignIn) removeForgottenPIN(ctx context.Context, call *access.Call, in *
 	}
 	return call.Write(ctx, func(tx *db.Tx) error {
 		own, err := access.KnownMember(tx, call.Session.OwnProfile)
-		if own.Rights.Kids {
+		if own.Rights.Kids || call.Session.MustChangePassword {
 			return problem.Forbidden("Ask an administrator to change this PIN.")
 		}
-		household.SetPIN(tx, own.ID, "")
+		call.ChangePIN(tx, own, "")
 		access.NoteProof(tx, call.Session.ID)
 		return err
 	})

@@ -60,6 +60,10 @@ CREATE TABLE accounts (
     CHECK (email IS NOT NULL OR this_computer_only)
 ) WITHOUT ROWID;
 
+CREATE TRIGGER keys_go_with_account AFTER DELETE ON accounts BEGIN
+    UPDATE api_keys SET revoked_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE profile_id = old.profile_id AND revoked_at IS NULL;
+END;
+
 CREATE TABLE api_keys (
     id           BLOB PRIMARY KEY,
     profile_id   BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE, -- it acts as this profile
@@ -118,6 +122,7 @@ CREATE TABLE auth_sessions (
     issued_ingress        TEXT NOT NULL CHECK (issued_ingress IN ('this_computer', 'home_network', 'remote')),
     device_name           TEXT NOT NULL,
     profile_pending       INTEGER NOT NULL, -- nobody has yet been picked
+    entered_by_pin        INTEGER NOT NULL DEFAULT 0,
     authenticated_at      TEXT,             -- the last proof of who it is; NULL once handed to another profile
     created_at            TEXT NOT NULL,
     first_used_at         TEXT,

@@ -22,6 +22,7 @@ CREATE TABLE auth_sessions (
     issued_ingress        TEXT NOT NULL CHECK (issued_ingress IN ('this_computer', 'home_network', 'remote')),
     device_name           TEXT NOT NULL,
     profile_pending       INTEGER NOT NULL, -- nobody has yet been picked
+    entered_by_pin        INTEGER NOT NULL DEFAULT 0,
     authenticated_at      TEXT,             -- the last proof of who it is; NULL once handed to another profile
     created_at            TEXT NOT NULL,
     first_used_at         TEXT,
@@ -109,3 +110,7 @@ CREATE TABLE api_keys (
     last_used_at TEXT,
     revoked_at   TEXT
 ) WITHOUT ROWID;
+
+CREATE TRIGGER keys_go_with_account AFTER DELETE ON accounts BEGIN
+    UPDATE api_keys SET revoked_at = strftime('%Y-%m-%dT%H:%M:%fZ') WHERE profile_id = old.profile_id AND revoked_at IS NULL;
+END;
