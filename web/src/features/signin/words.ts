@@ -34,8 +34,9 @@ const places = {
 }
 
 export function describeSession(session: Schemas['SignedInPlace']): string {
+  const who = session.housemate ? `${session.housemate}’s sign-in, in your profile` : session.profile
   return joinFacts(
-    `${session.profile}, ${session.current ? 'now' : formatAgo(session.last_seen_at)}`,
+    `${who}, ${session.current ? 'now' : formatAgo(session.last_seen_at)}`,
     `Signed in ${places[session.ingress]} with ${methods[session.method]} on ${formatDate(session.created_at)}`,
   )
 }
