@@ -23,6 +23,8 @@ type serveCommand struct {
 	RescanEvery    time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
 	ConvertJobs    int           `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
 	ConvertCacheGB float64       `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
+	CopiesGB       float64       `name:"copies-gb" help:"How many gigabytes of offline copies to keep." env:"ALCOVE_COPIES_GB" default:"500" placeholder:"N"`
+	CopiesDays     int           `help:"How many days to keep an offline copy." env:"ALCOVE_COPIES_DAYS" default:"30" placeholder:"N"`
 }
 
 func (c *serveCommand) Validate() error {
@@ -31,6 +33,12 @@ func (c *serveCommand) Validate() error {
 	}
 	if !(c.ConvertCacheGB >= 0 && c.ConvertCacheGB <= 1e6) {
 		return errors.New("--convert-cache-gb must be from 0 to 1000000")
+	}
+	if !(c.CopiesGB >= 0 && c.CopiesGB <= 1e6) {
+		return errors.New("--copies-gb must be from 0 to 1000000")
+	}
+	if c.CopiesDays < 1 || c.CopiesDays > 3650 {
+		return errors.New("--copies-days must be from 1 to 3650")
 	}
 	return nil
 }
@@ -48,6 +56,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config := c.config()
 	config.Exclusive, config.OnScan = true, display.summariseChanges
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
+	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
 	return with(ctx, config, func(a *app.App) error {
 		listener, err := app.Listen(c.Listen)
 		if err != nil {

@@ -55,8 +55,10 @@ type Config struct {
 	Reset bool
 	// Converting is convert.DefaultLimits, when zero.
 	Converting convert.Limits
-	Version    string
-	Log        *slog.Logger
+	// Copying is convert.DefaultCopyLimits, when zero.
+	Copying convert.CopyLimits
+	Version string
+	Log     *slog.Logger
 	// Transport carries requests to providers. It is Go's own, when nil.
 	Transport http.RoundTripper
 	// OnScan, if set, is told of each scan that the server runs.
@@ -80,6 +82,7 @@ type App struct {
 	reader    *mediafile.Reader
 	pictures  *artwork.Copies
 	converter *convert.Converter
+	copies    *convert.Copies
 	signIn    *signin.SignIn
 }
 
@@ -143,6 +146,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
+	a.copies = convert.NewCopies(a.Store, a.queue, filepath.Join(a.DataDir, "copies"), cmp.Or(a.Copying, convert.DefaultCopyLimits()), a.Log)
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
 		DataDir: a.DataDir, Changed: a.afterScan,

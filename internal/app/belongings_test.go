@@ -49,7 +49,7 @@ func TestWhatAPersonLeftInATitleIsHiddenWithIt(t *testing.T) {
 		return slices.Compact(routes)
 	}
 	before := told()
-	for _, route := range []string{"activity", "queue", "home", "works/{id}/bookmarks", "works/{id}/highlights", "playlists/{id}/items"} {
+	for _, route := range []string{"activity", "queue", "home", "works/{id}/bookmarks", "works/{id}/highlights", "playlists/{id}/items", "copies"} {
 		apptest.Equal(t, route+" tells of them at first", slices.Contains(before, "GET /api/v1/"+route), true)
 	}
 	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries`, kit.Profile)

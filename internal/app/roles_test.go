@@ -21,6 +21,7 @@ var policyNames = map[access.Policy]string{
 	access.Anyone: "anyone", access.Arriving: "arriving", access.SignedIn: "signed in", access.InPerson: "in person",
 	access.AccountHolders: "account holders", access.Curators: "curators",
 	access.HouseholdAdministrators: "household administrators", access.Administrators: "administrators",
+	access.Devices: "devices",
 }
 
 // The walks believe the router, so a policy that is lowered by mistake must show here.
@@ -29,7 +30,11 @@ func TestEachRouteHasThePolicyOnRecord(t *testing.T) {
 	routes := apptest.New(t).Router(nil).Routes()
 	var lines []string
 	for _, route := range slices.Sorted(maps.Keys(routes)) {
-		lines = append(lines, route+": "+policyNames[routes[route]])
+		line := route + ": " + policyNames[routes[route]]
+		if permission, _ := access.PermissionFor(route, routes[route]); slices.Contains(access.Scopes(), permission) {
+			line += " (" + string(permission) + ")"
+		}
+		lines = append(lines, line)
 	}
 	if *update {
 		apptest.Must(t, os.WriteFile("testdata/policies.txt", []byte(strings.Join(lines, "\n")+"\n"), 0o644))
@@ -100,6 +105,7 @@ func TestEachRouteRefusesEveryRoleBelowItsOwn(t *testing.T) {
 		{"the Owner's consumer key", a.WithKey(a.Client, access.Consumer), may{signedIn}},
 		{"the Owner's curator key", a.WithKey(a.Client, access.Curator), may{signedIn, curator}},
 		{"the Owner's administrator key", a.Client, may{signedIn, curator, manager, access.Administrators}},
+		{"the Owner's device, with every scope", a.Pair(locked, "", access.Scopes()...).Client, may{signedIn, access.Devices}},
 		{"the Owner, before the admin PIN", locked, may{signedIn, inPerson, holder, curator}},
 	} {
 		for _, r := range w.requests {
@@ -119,6 +125,31 @@ func TestEachRouteRefusesEveryRoleBelowItsOwn(t *testing.T) {
 		if strings.Contains(fmt.Sprint(replies), a.Media) {
 			t.Errorf("%s shows a path on the server to someone who does not administer it", r.target)
 		}
+	}
+}
+
+func TestADeviceIsRefusedJustWhatItsScopesLeaveOut(t *testing.T) {
+	t.Parallel()
+	a := stocked(t)
+	w, owner := newWalk(t, a), a.SignIn(a.Profile)
+	for _, missing := range access.Scopes() {
+		held := slices.DeleteFunc(access.Scopes(), func(p access.Permission) bool { return p == missing })
+		device, refusedForIt := a.Pair(owner, "", held...), 0
+		for _, r := range w.requests {
+			if w.policies[r.route] == access.Anyone || r.route == "DELETE /api/v1/devices/current" {
+				continue
+			}
+			needed, err := access.PermissionFor(r.route, w.policies[r.route])
+			apptest.Must(t, err)
+			reply := r.call(device.Client, absentID)
+			if allowed := needed == access.NoPermission || slices.Contains(held, needed); allowed == strings.HasPrefix(reply, "403 ") || reply[0] == '5' {
+				t.Errorf("without %s, %s %s answered %.200s", missing, r.method, r.target, reply)
+			}
+			if needed == missing {
+				refusedForIt++
+			}
+		}
+		apptest.Equal(t, "some route needs "+string(missing), refusedForIt > 0 && device.LetIn(), true)
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/collections"
+	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/editor"
 	"github.com/alcove-library/alcove/internal/feature/home"
 	"github.com/alcove-library/alcove/internal/feature/identify"
@@ -40,6 +41,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	search.AddRoutes(r)
 	stream.AddRoutes(r, a.reader, a.pictures)
 	a.converter.AddRoutes(r)
+	a.copies.AddRoutes(r)
+	devices.AddRoutes(r, a.Log)
 	personal.AddRoutes(r, a.pictures, a.Log)
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)

@@ -87,6 +87,7 @@ func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 	err := a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
 		events.Prune(tx)
 		access.PruneSessions(tx)
+		access.PruneDevices(tx)
 		signin.Prune(tx)
 		provider.Prune(tx)
 		story.Prune(tx)

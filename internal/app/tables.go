@@ -12,6 +12,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"lookup_settings", "metadata_providers", "folder_first_checks",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
+			"applications",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",
@@ -34,6 +35,7 @@ func BackupClasses() map[string]db.BackupClass {
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
+			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {

@@ -27,6 +27,7 @@ var unscoped = map[string][]string{
 		"households", "profiles", "accounts", "account_credentials", "api_keys", "auth_sessions",
 		"setup_codes", "sign_in_links", "sign_in_attempts", "sign_in_ceremonies", "profile_credentials", "openid_providers", "mail_settings",
 		"account_invitations", "account_two_step", "account_passkeys", "account_external_logins", "password_recovery_codes", "password_reset_challenges",
+		"applications", "device_tokens", "device_pairing_requests",
 	},
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",

@@ -16,6 +16,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/format"
@@ -85,6 +86,7 @@ func hidings(t *testing.T) []hiding {
 				s.a.Exec(`INSERT INTO library_profile_grants SELECT id, ?, created_at FROM libraries WHERE access_mode = 'selected'`, neighbour.Profile)
 				s.a.Scan()
 				neighbour.Furnish(neighbour.Playable())
+				s.a.Pair(neighbour, "device_name=Secret+Phone", access.Offline).KeepAll()
 			},
 		},
 		{name: "the Vault, to a member", add: inOwnLibraries(t, intoVault)},
@@ -209,7 +211,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 					}
 				}
 			}
-			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection"} {
+			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy"} {
 				if len(added[sort]) == 0 {
 					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
 				}
@@ -280,7 +282,12 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	owner.Act(http.MethodPut, "profiles/"+a.Profile.String()+"/photo", portrait(t))
 	w := newWalk(t, a)
 	answered := map[string]bool{}
-	for r, replies := range w.replies(owner, w.ids()) {
+	all := w.replies(owner, w.ids())
+	device := a.Pair(owner, "", access.Scopes()...)
+	for r, replies := range all {
+		if w.policies[r.route] == access.Devices && r.method == http.MethodGet {
+			replies[absentID] = r.call(device.Client, absentID)
+		}
 		for id, reply := range replies {
 			answered[r.route] = answered[r.route] || strings.HasPrefix(reply, "200 ") || strings.HasPrefix(reply, "303 ")
 			if strings.HasPrefix(reply, "5") {

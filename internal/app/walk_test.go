@@ -58,6 +58,10 @@ var (
 		"passkey":         `SELECT id FROM account_passkeys`,
 		"link":            `SELECT id FROM account_external_logins`,
 		"provider":        `SELECT id FROM openid_providers`,
+		"copy":            `SELECT id FROM offline_variants`,
+		"device":          `SELECT id FROM client_devices`,
+		"application":     `SELECT id FROM applications`,
+		"key":             `SELECT id FROM api_keys`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
@@ -69,6 +73,7 @@ var (
 		"universes": "collection", "universe": "collection", "collections": "collection", "reviews": "review", "entities": "entity", "add": "work",
 		"profiles": "profile", "profile_id": "profile", "households": "household", "household_id": "household", "avatars": "photo",
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
+		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -162,6 +167,14 @@ var (
 		"PUT /api/v1/entities/{id}":                     `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
 		"POST /api/v1/collections":                      `{"title": "Walked", "add": ["ID"]}`,
 		"PATCH /api/v1/collections/{id}":                `{"title": "Renamed"}`,
+		"POST /api/v1/works/{id}/copies":                `{"quality": "original"}`,
+		"POST /api/v1/devices/current/downloads":        `{"copy_id": "ID", "stored_bytes": 1}`,
+		"PUT /api/v1/devices/current/profile":           `{"profile_id": "ID"}`,
+		"POST /api/v1/pairing-checks":                   `{"code": "WRONG"}`,
+		"POST /api/v1/pairing-decisions":                `{"code": "WRONG", "approve": false}`,
+		"POST /api/v1/applications":                     `{"name": "Walked", "client_id": "", "permissions": []}`,
+		"PATCH /api/v1/applications/{id}":               `{}`,
+		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"POST /api/v1/collection-previews":              everythingRule,
 	}
 	// alsoWith is laid over every request to a route, so that filters meet each order.

@@ -67,6 +67,13 @@ const setupFolders = createRoute({
   component: lazyRouteComponent(() => import('./features/scan/SetupFoldersPage'), 'SetupFoldersPage'),
 })
 
+const pair = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'pair',
+  validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
+  component: lazyRouteComponent(() => import('./features/devices/PairPage'), 'PairPage'),
+})
+
 function parseOpening(raw: RawSearch): { edition?: string; restart?: boolean; at?: number } {
   const at = Number.parseFloat(String(raw.at))
   return { edition: text(raw.edition), restart: flag(raw.restart), at: at >= 0 ? at : undefined }
@@ -243,6 +250,16 @@ const pages = [
       }),
     }),
     createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'copies',
+      component: lazyRouteComponent(() => import('./features/devices/CopiesPage'), 'CopiesPage'),
+    }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'devices',
+      component: lazyRouteComponent(() => import('./features/devices/DevicesPage'), 'DevicesPage'),
+    }),
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
@@ -250,6 +267,11 @@ const pages = [
       getParentRoute: () => settings,
       path: 'lookups',
       component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'apps',
+      component: lazyRouteComponent(() => import('./features/devices/AppsSettings'), 'AppsSettings'),
     }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
@@ -264,7 +286,7 @@ export function createAppRouter(queryClient: QueryClient) {
     routeTree: root.addChildren([
       signIn,
       setup,
-      signedIn.addChildren([setupFolders, play, open, shell.addChildren(pages)]),
+      signedIn.addChildren([setupFolders, pair, play, open, shell.addChildren(pages)]),
     ]),
     context: { queryClient },
     basepath: new URL(document.baseURI).pathname,

@@ -9,7 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
-// Furnish leaves all that a person can in each of these titles: a place, time played, marks, bookmarks, a pack, highlights and a playlist.
+// Furnish leaves all that a person can in each of these titles: a place, time played, marks, bookmarks, a pack, highlights, a playlist and an offline copy.
 func (c *Client) Furnish(works []shelf.Work) {
 	c.t.Helper()
 	type body = map[string]any
@@ -18,6 +18,7 @@ func (c *Client) Furnish(works []shelf.Work) {
 		c.Report(work.ID, body{"percent": 80, "sitting": body{"id": db.NewID(), "played_seconds": 9}})
 		c.Report(work.ID, body{"percent": 40})
 		c.Expect(http.StatusOK, http.MethodPatch, route+"/marks", body{"listed": true, "liked": true, "rating": 4})
+		c.Do(http.MethodPost, route+"/copies", body{"quality": "original"}) // the Vault has none
 		switch {
 		case work.Type.Area() == household.Read:
 			c.Expect(http.StatusCreated, http.MethodPost, route+"/reader-bookmarks", body{"page": 1, "percent": 10, "label": work.Title})

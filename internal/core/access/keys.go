@@ -1,6 +1,7 @@
 package access
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -13,29 +14,51 @@ const keyPrefix = "alcove_"
 
 // Key describes an API key. The key itself is shown once and never stored.
 type Key struct {
-	ID         db.ID      `json:"id"`
-	Label      string     `json:"label"`
-	Role       Role       `json:"role"`
-	CreatedAt  time.Time  `json:"created_at"`
-	LastUsedAt *time.Time `json:"last_used_at"`
+	ID            db.ID      `json:"id"`
+	Label         string     `json:"label"`
+	Role          Role       `json:"role" enum:"consumer,curator,administrator"`
+	ActsAs        string     `json:"acts_as" doc:"The name of its profile."`
+	ApplicationID *db.ID     `json:"application_id" nullable:"true"`
+	CreatedAt     time.Time  `json:"created_at"`
+	LastUsedAt    *time.Time `json:"last_used_at"`
 }
 
 // CreateKey returns a new API key that acts as profile, with at most role.
 func CreateKey(tx *db.Tx, profile db.ID, label string, role Role) (string, error) {
+	return CreateKeyFor(tx, db.ID{}, profile, label, role)
+}
+
+// CreateKeyFor returns one that can also do no more than an application, unless that is zero.
+func CreateKeyFor(tx *db.Tx, application, profile db.ID, label string, role Role) (string, error) {
 	if label = strings.TrimSpace(label); label == "" {
 		return "", problem.Invalid("A key needs a label that says what uses it.")
 	}
 	key := keyPrefix + secrets.NewToken()
-	tx.Exec(`INSERT INTO api_keys (id, profile_id, key_hash, label, role, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
-		db.NewID(), profile, secrets.Digest(key), label, role, tx.Now)
+	tx.Exec(`INSERT INTO api_keys (id, application_id, profile_id, key_hash, label, role, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		db.NewID(), application, profile, secrets.Digest(key), label, role, tx.Now)
 	return key, nil
+}
+
+// within lowers a key's role to what its application allows.
+func (r Role) within(permissions []Permission) Role {
+	if r == Administrator && !slices.Contains(permissions, Administer) {
+		r = Curator
+	}
+	if r == Curator && !slices.Contains(permissions, Curate) {
+		r = Consumer
+	}
+	return r
 }
 
 // Keys lists the keys that still work.
 func Keys(read db.Reader) ([]Key, error) {
 	return db.Collect(
-		read.Query(`SELECT id, label, role, created_at, last_used_at FROM api_keys WHERE revoked_at IS NULL ORDER BY id`),
-		func(k *Key) []any { return []any{&k.ID, &k.Label, &k.Role, &k.CreatedAt, &k.LastUsedAt} })
+		read.Query(`
+			SELECT k.id, k.label, k.role, p.display_name, k.application_id, k.created_at, k.last_used_at
+			FROM api_keys k JOIN profiles p ON p.id = k.profile_id WHERE k.revoked_at IS NULL ORDER BY k.id`),
+		func(k *Key) []any {
+			return []any{&k.ID, &k.Label, &k.Role, &k.ActsAs, &k.ApplicationID, &k.CreatedAt, &k.LastUsedAt}
+		})
 }
 
 // RevokeKey stops a key from working, at once.

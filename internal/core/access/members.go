@@ -95,6 +95,9 @@ func (v *Viewer) GateTo(read db.Reader, target household.Member) (Gate, error) {
 		profile db.ID
 		gate    Gate
 	}{{cmp.Or(v.Profile.ID, v.Session.OwnProfile), Open}, {v.Session.OwnProfile, AsksProof}} {
+		if from.profile.IsZero() { // a device has no way to confirm
+			break
+		}
 		if covered, err := covers(read, from.profile, target); covered || err != nil {
 			return from.gate, err
 		}
@@ -128,16 +131,20 @@ func (v *Viewer) Enter(ctx context.Context, profile db.ID, pin string) error {
 	} else if v.Session.MustChangePassword {
 		return errChoosePassword
 	}
-	target, err := KnownMember(v.Read(ctx), profile)
-	if err != nil || target.HouseholdID != v.sight.household {
-		return cmp.Or(err, problem.ErrNotFound)
-	}
-	enter := func(tx *db.Tx) error {
+	return v.passGate(ctx, profile, pin, func(tx *db.Tx) error {
 		// Whoever has the browser next is not the one who signed in.
 		tx.Exec(`
 			UPDATE auth_sessions SET active_profile_id = ?1, profile_pending = 0, authenticated_at = iif(?1 = ?2, authenticated_at, NULL)
 			WHERE id = ?3`, profile, v.Session.OwnProfile, v.Session.ID)
 		return nil
+	})
+}
+
+// passGate calls enter if the Viewer gets past what stands before a housemate's profile.
+func (v *Viewer) passGate(ctx context.Context, profile db.ID, pin string, enter func(*db.Tx) error) error {
+	target, err := KnownMember(v.Read(ctx), profile)
+	if err != nil || target.HouseholdID != v.sight.household {
+		return cmp.Or(err, problem.ErrNotFound)
 	}
 	switch gate, err := v.GateTo(v.Read(ctx), target); {
 	case err != nil:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -124,6 +125,9 @@ func (r *Router) declare(op Operation) huma.Operation {
 		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}
 	}
 	described.Description = op.Policy.description()
+	if permission, _ := PermissionFor(op.Route, op.Policy); slices.Contains(AllPermissions(), permission) { // the router reports a fault
+		described.Description = strings.TrimSpace(described.Description + " An app needs the `" + string(permission) + "` permission.")
+	}
 	return described
 }
 

@@ -20,6 +20,8 @@ const (
 	InPerson
 	// AccountHolders is for a session that is in its own account's profile.
 	AccountHolders
+	// Devices is for a paired device, and nobody else.
+	Devices
 	// Curators may change what everyone sees of a title.
 	Curators
 	HouseholdAdministrators
@@ -53,6 +55,8 @@ func (p Policy) refusal(v *Viewer) error {
 		return ErrNotInPerson
 	case p == AccountHolders && v.Profile.ID != v.Session.OwnProfile:
 		return problem.Forbidden("This sign-in belongs to another profile. Switch to that one first.")
+	case p == Devices && v.App.Device.IsZero():
+		return problem.Forbidden("Only a paired device may do that.")
 	case p == Curators && !v.Curates():
 		return problem.Forbidden("That changes the title for everyone, so only an administrator or a curator may do it.")
 	case p == HouseholdAdministrators && !v.Rights.Administers(), p == Administrators && v.Role != Administrator:
@@ -70,6 +74,7 @@ func (p Policy) description() string {
 	return map[Policy]string{
 		InPerson:                "For a session, not a key.",
 		AccountHolders:          "For a session in its own account's profile.",
+		Devices:                 "For a paired device.",
 		Curators:                "For curators and administrators.",
 		HouseholdAdministrators: "For the administrators of a household, and of the server.",
 		Administrators:          "For administrators.",
@@ -78,7 +83,11 @@ func (p Policy) description() string {
 
 // RequireProof refuses a sensitive change unless the person has lately shown who
 // they are. An administrator's key has nobody to ask, and is trusted as the console is.
+// An application's key is not, or it could make itself a way in that the application does not cap.
 func (v *Viewer) RequireProof() error {
+	if !v.App.ID.IsZero() {
+		return problem.Forbidden("An application's key may not do that, as it could gain more than the application has.")
+	}
 	if v.Session.Proven || (v.Session.ID.IsZero() && v.Rights.Administers()) {
 		return nil
 	}

@@ -20,6 +20,7 @@ type grant struct {
 	profile db.ID
 	role    Role
 	session Session
+	app     App
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -31,7 +32,11 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 	var granted grant
 	var err error
 	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		granted, err = grantOfKey(store.Read(ctx), strings.TrimSpace(key))
+		if key = strings.TrimSpace(key); strings.HasPrefix(key, accessTokenPrefix) {
+			granted, err = grantOfDevice(store.Read(ctx), key, httpx.IngressOf(r), !countsAsUse)
+		} else {
+			granted, err = grantOfKey(store.Read(ctx), key)
+		}
 	} else if cookie, noCookie := r.Cookie(sessionCookie); noCookie == nil {
 		granted, err = grantOfSession(store.Read(ctx), cookie.Value, httpx.IngressOf(r))
 	}
@@ -56,10 +61,14 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 func grantOfKey(read db.Reader, key string) (g grant, err error) {
 	var lastUsed time.Time
 	found, err := read.Query(`
-		SELECT id, profile_id, role, last_used_at FROM api_keys k
-		WHERE key_hash = ? AND revoked_at IS NULL
+		SELECT k.id, k.profile_id, k.role, k.last_used_at, app.id, app.permissions
+		FROM api_keys k LEFT JOIN applications app ON app.id = k.application_id
+		WHERE k.key_hash = ? AND k.revoked_at IS NULL AND app.is_enabled IS NOT false
 			AND NOT EXISTS (SELECT 1 FROM accounts a WHERE a.profile_id = k.profile_id AND NOT a.is_enabled)`,
-		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed)
+		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed, &g.app.ID, db.JSON(&g.app.Permissions))
+	if !g.app.ID.IsZero() {
+		g.role = g.role.within(g.app.Permissions)
+	}
 	if found && time.Since(lastUsed) >= noteUseEvery {
 		g.noteUse = `UPDATE api_keys SET last_used_at = ?1 WHERE id = ?2`
 	}
@@ -85,8 +94,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
 			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &s.AdminLocked, &s.VaultOpen)
-	madeAtHomeUsedOutside := issued != httpx.Remote && from == httpx.Remote
-	if !found || madeAtHomeUsedOutside || (thisComputerOnly && from != httpx.ThisComputer) {
+	if !found || !reaches(issued, thisComputerOnly, from) {
 		return grant{}, err
 	}
 	// An account with no password has nothing to show but that it is in its own profile.
@@ -97,8 +105,13 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	return g, nil
 }
 
+// reaches reports whether a credential works from where it is used: one made at home does not from outside.
+func reaches(issued httpx.Ingress, thisComputerOnly bool, from httpx.Ingress) bool {
+	return (issued == httpx.Remote || from != httpx.Remote) && (!thisComputerOnly || from == httpx.ThisComputer)
+}
+
 func viewerFor(ctx context.Context, store *db.Store, granted grant) (*Viewer, error) {
-	v := &Viewer{store: store, Session: granted.session}
+	v := &Viewer{store: store, Session: granted.session, App: granted.app}
 	if !granted.profile.IsZero() {
 		if err := v.load(store.Read(ctx), granted); err != nil {
 			return nil, err
@@ -133,6 +146,9 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	s := &v.sight
 	s.profile, s.ageLimit, s.allowUnrated = member.ID, v.Rights.ContentLimit, v.Rights.AllowUnrated
 	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
+	if s.keeper = member.ID; !v.Permits(Personal) {
+		s.profile = db.ID{} // so that no list or page shows their places and marks
+	}
 	s.libraries, err = librariesOf(read, member, v.Session.VaultOpen)
 	return err
 }

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -109,10 +110,15 @@ func (g guardedMux) HandleFunc(pattern string, handler func(http.ResponseWriter,
 		g.faults = append(g.faults, fmt.Errorf("the route %s declares no policy", pattern))
 		return
 	}
+	permission, err := PermissionFor(pattern, policy)
+	if err != nil {
+		g.faults = append(g.faults, err)
+		return
+	}
 	g.mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
 		viewer, err := resolve(r.Context(), g.store, r, true)
 		if err == nil {
-			err = policy.refusal(viewer)
+			err = cmp.Or(policy.refusal(viewer), viewer.holdTo(permission))
 		}
 		switch {
 		case errors.Is(err, errSignIn):

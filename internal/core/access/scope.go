@@ -11,6 +11,8 @@ import (
 // sight is what a profile may see. Its zero value is nothing.
 type sight struct {
 	profile, household db.ID
+	// keeper is the profile too, even for an app that may not see what is personal.
+	keeper db.ID
 	// libraries has had areas, hidden and selected libraries and the Vault applied.
 	libraries []db.ID
 	// ageLimit is nil for no limit.
@@ -117,6 +119,12 @@ bookmark_pack_items AS {view} main.bookmark_pack_items t WHERE EXISTS (SELECT 1 
 personal_activity AS {view} main.personal_activity t WHERE {own} AND ({work} t.work_id) OR ` + ofGoneTitle + `)),
 personal_activity_artwork AS {view} main.personal_activity_artwork t
 	WHERE EXISTS (SELECT 1 FROM personal_activity a WHERE a.artwork_key = t.key)),
+offline_variants AS {view} main.offline_variants t WHERE t.profile_id = {keeper} AND EXISTS (
+	SELECT 1 FROM media_assets a JOIN main.editions e ON e.id = a.edition_id JOIN main.works w ON w.id = e.work_id
+	WHERE a.id = t.asset_id AND w.library_id NOT IN (SELECT library_id FROM main.vault_libraries))),
+device_downloads AS {view} main.device_downloads t WHERE EXISTS (SELECT 1 FROM offline_variants v WHERE v.id = t.variant_id)),
+client_devices AS {view} main.client_devices t
+	WHERE {administers} OR t.profile_id = {keeper} OR t.account_id IN (SELECT id FROM main.accounts WHERE profile_id = {keeper})),
 library_folders AS {view} main.library_folders t
 	WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
 library_directories AS {view} main.library_directories t
@@ -206,6 +214,7 @@ func (s sight) scope() db.Scope {
 		"{family}", family,
 		"{ready}", ready,
 		"{own}", "t.profile_id = "+blob(s.profile),
+		"{keeper}", blob(s.keeper),
 		"{household}", blob(s.household),
 		"{profile}", blob(s.profile),
 		"{collection}", "EXISTS (SELECT 1 FROM collections c WHERE c.id =",

@@ -65,10 +65,11 @@ func EndSession(tx *db.Tx, account, session db.ID) bool {
 // NoSession returns the cookie that clears a session's.
 func NoSession(r *http.Request) *http.Cookie { return httpx.Cookie(r, sessionCookie, "", -time.Second) }
 
-// EndSessions signs an account out everywhere but in one session, which may be zero.
+// EndSessions signs an account out everywhere but in one session, which may be zero. Its paired devices end too.
 func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 	tx.Exec(`UPDATE auth_sessions SET revoked_at = ?, revoked_reason = ? WHERE account_id = ? AND id IS NOT ? AND revoked_at IS NULL`,
 		tx.Now, reason, account, except)
+	endDevices(tx, account, reason)
 }
 
 // PruneSessions forgets the sessions that have run out.

@@ -35,6 +35,7 @@ type Viewer struct {
 	Rights  household.Rights
 	Role    Role
 	Session Session
+	App     App
 
 	store *db.Store
 	sight sight
@@ -67,7 +68,7 @@ func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {
 }
 
 // Curates reports whether the Viewer may change what everyone sees of a title.
-func (v *Viewer) Curates() bool { return v.Role.atLeast(Curator) }
+func (v *Viewer) Curates() bool { return v.Role.atLeast(Curator) && v.Permits(Curate) }
 
 // Curate makes a change that reaches beyond what the Viewer sees, as a new title
 // does when it joins a Series. All of works must be visible, or nothing happens.

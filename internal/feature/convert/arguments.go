@@ -139,14 +139,12 @@ func (p piece) encodedPicture(picture format.Stream, with encoder) ([]string, er
 		return nil, err
 	}
 	from, to := p.bounds()
-	shrink := fmt.Sprintf("min(1,min(%d/(iw*sar),%d/ih))", widthFor(p.height), p.height)
 	graph := fmt.Sprintf("[0:%d]yadif=deint=interlaced,", picture.Index)
 	if p.bridged {
 		graph += fmt.Sprintf("tpad=stop_mode=clone:stop_duration=%d,fps=30:start_time=%s,", longestHole, decimal(p.start))
 		to = p.end - earlySeconds
 	}
-	graph += fmt.Sprintf("settb=1/90000,trim=start=%s:end=%s,scale='2*trunc(%[3]s*iw*sar/2)':'2*trunc(%[3]s*ih/2)',%ssetsar=1",
-		decimal(from), decimal(to), shrink, standardRange)
+	graph += fmt.Sprintf("settb=1/90000,trim=start=%s:end=%s,%s,%ssetsar=1", decimal(from), decimal(to), shrinkTo(p.height), standardRange)
 	if p.burn != noStream {
 		// Subtitles keep the shape of the disc's whole frame, from which the picture may have been cropped.
 		graph += fmt.Sprintf("[picture];[0:%d][picture]scale2ref=w=iw:h=ih[words][under];[under][words]overlay=shortest=0:eof_action=pass", p.burn)
@@ -154,6 +152,12 @@ func (p piece) encodedPicture(picture format.Stream, with encoder) ([]string, er
 	bits := maxBitsPerSecond(p.height)
 	options := []string{"-filter_complex", graph + "," + with.upload, "-fps_mode", "passthrough", "-enc_time_base:v", "1/90000"}
 	return slices.Concat(options, with.options(bits), []string{"-maxrate", strconv.Itoa(bits), "-bufsize", strconv.Itoa(2 * bits)}), nil
+}
+
+// shrinkTo is the filter that fits a picture within a quality, with square pixels. It never enlarges.
+func shrinkTo(height int) string {
+	shrink := fmt.Sprintf("min(1,min(%d/(iw*sar),%d/ih))", widthFor(height), height)
+	return fmt.Sprintf("scale='2*trunc(%[1]s*iw*sar/2)':'2*trunc(%[1]s*ih/2)'", shrink)
 }
 
 func (p piece) sound() []string {

@@ -3,6 +3,7 @@
 //
 // Each piece is made by one run of ffmpeg for the request that wants it. So work
 // is never further ahead than the player asks, and ends when its request does.
+// Offline copies alone are whole files, made by a job.
 package convert
 
 import (

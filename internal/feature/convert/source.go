@@ -26,7 +26,11 @@ type source struct {
 }
 
 func open(ctx context.Context, call *access.Call, id db.ID) (*source, error) {
-	viewer, s := call.WithUnmatched(), &source{id: id}
+	return openAs(ctx, call.WithUnmatched(), id)
+}
+
+func openAs(ctx context.Context, viewer *access.Viewer, id db.ID) (*source, error) {
+	s := &source{id: id}
 	err := viewer.Read(ctx).Query(`SELECT container, duration_sec, width_px, height_px, streams FROM media_assets WHERE id = ?`, id).
 		Scan(&s.container, &s.seconds, &s.width, &s.height, db.JSON(&s.streams))
 	if err != nil {

@@ -84,9 +84,19 @@ func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, after
 }
 
 func pipe(ctx context.Context, tool tools.Tool, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
-	program, err := tool.Path()
+	command, input, err := commandOn(ctx, tool, file, beforeInput, afterInput)
 	if err != nil {
 		return err
+	}
+	command.Stdout = out
+	return finish(ctx, tool, command, input)
+}
+
+// commandOn also returns the name by which the program knows the file.
+func commandOn(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, afterInput []string) (*exec.Cmd, string, error) {
+	program, err := tool.Path()
+	if err != nil {
+		return nil, "", err
 	}
 	command := exec.CommandContext(ctx, program, "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", selfContained)
 
@@ -95,19 +105,21 @@ func pipe(ctx context.Context, tool tools.Tool, file *os.File, out io.Writer, be
 	if runtime.GOOS != "windows" {
 		// Outside Linux it shares our place in the file, too.
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return err
+			return nil, "", err
 		}
 		command.ExtraFiles, input = []*os.File{file}, "file:/dev/fd/3"
 	}
 	command.Args = slices.Concat(command.Args, beforeInput, []string{"-i", input}, afterInput)
-	command.Stdout = out
-	return finish(ctx, tool, command, input)
+	return command, input, nil
 }
 
 func finish(ctx context.Context, tool tools.Tool, command *exec.Cmd, input string) error {
 	var said complaints
 	command.Stderr = &said
-	err := command.Run()
+	return verdict(ctx, tool, command.Run(), &said, input)
+}
+
+func verdict(ctx context.Context, tool tools.Tool, err error, said *complaints, input string) error {
 	exit, ran := errors.AsType[*exec.ExitError](err)
 	switch {
 	// A slow drive or a shortage of memory says nothing about the file.

@@ -35,6 +35,8 @@ const (
 	Lookups    Lane = "lookups"
 	// Messages is for what someone is waiting to be sent.
 	Messages Lane = "messages"
+	// Copying is for offline copies, each of which may take hours.
+	Copying Lane = "copying"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -60,7 +62,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
 		Queues: map[string]river.QueueConfig{
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
-			string(Messages): {MaxWorkers: 1},
+			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.

@@ -7,6 +7,8 @@ const parts = [
   { to: '/you/my-list', name: 'My list' },
   { to: '/you/liked', name: 'Liked' },
   { to: '/you/activity', name: 'Activity' },
+  { to: '/you/copies', name: 'Offline copies' },
+  { to: '/you/devices', name: 'Devices' },
   { to: '/you/preferences', name: 'Preferences' },
 ] as const
 

@@ -1,4 +1,4 @@
-import { Bookmark, Download, Ellipsis, History, Layers, ListMusic, Orbit } from 'lucide-react'
+import { Bookmark, Download, Ellipsis, History, Layers, ListMusic, Luggage, Orbit } from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import type { Work, WorkDetail } from '../../../api/types'
 import { downloadUrl, serverUrl } from '../../../api/urls'
@@ -23,6 +23,7 @@ const AddToCollection = lazy(async () => ({
 const AddToUniverse = lazy(async () => ({
   default: (await import('../../universe/AddToUniverse')).AddToUniverse,
 }))
+const CopyDialog = lazy(async () => ({ default: (await import('../../devices/CopyDialog')).CopyDialog }))
 
 export function TitleMenu({
   work,
@@ -35,7 +36,9 @@ export function TitleMenu({
 }) {
   const start = useStart()
   const { mayCurate } = useSession()
-  const [dialog, setDialog] = useState<'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe'>()
+  const [dialog, setDialog] = useState<
+    'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe' | 'copy'
+  >()
   const close = () => setDialog(undefined)
   const [file] = planOpening(work).files
   const onlyFile = work.files.length === 1 ? file : undefined
@@ -72,6 +75,11 @@ export function TitleMenu({
         >
           {onlyFile ? 'Download' : 'Download all, as a zip'}
         </MenuItem>
+        {areaOf(work.type) !== 'read' && (
+          <MenuItem icon={Luggage} isDisabled={offline} onAction={() => setDialog('copy')}>
+            Prepare a smaller copy…
+          </MenuItem>
+        )}
         {mayCurate && (
           <MenuSection aria-label="For curators">
             <EditItem work={work} />
@@ -92,6 +100,7 @@ export function TitleMenu({
         {dialog === 'collection' && <AddToCollection workIds={[work.id]} onClose={close} />}
         {dialog === 'universe' && <AddToUniverse workIds={[work.id]} onClose={close} />}
         {dialog === 'playlist' && <AddToPlaylist workId={work.id} onClose={close} />}
+        {dialog === 'copy' && <CopyDialog work={work} onClose={close} />}
         {dialog === 'places' && <EarlierPlaces work={work} onClose={close} />}
         {dialog === 'bookmarks' && file && (
           <BookmarksDialog
