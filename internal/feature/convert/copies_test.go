@@ -150,6 +150,21 @@ func TestACopyThatCannotBeMadeSaysWhy(t *testing.T) {
 	apptest.Equal(t, "asked for again", []any{settled(t, a.Client, a.AskForCopies(weir, "480")[0]).State, len(copyFiles(a))}, []any{"ready", 1})
 }
 
+func TestDeletingACopyStopsItsMaking(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	a.Encode("Music/Endless.flac", "-f lavfi -i anullsrc=r=100:cl=mono:n=50000 -t 200000 -frame_size 4096 -metadata title=Endless")
+	a.Write("Music/Ebb.flac", apptest.FLAC(apptest.Song("Herons", "Tides", 1, "Ebb")))
+	a.Scan()
+	endless, next := a.AskForCopies(a.Find("track", "Endless").ID, "audio")[0], a.AskForCopies(a.Find("track", "Ebb").ID, "audio")[0]
+	working(a)
+	apptest.Eventually(t, "it was begun", func() bool {
+		return apptest.Get[convert.Copy](a.Client, "copies/"+endless.ID.String()).State == "preparing"
+	})
+	a.Act(http.MethodDelete, "copies/"+endless.ID.String(), nil)
+	apptest.Equal(t, "the next in line, and the files", []any{settled(t, a.Client, next).State, len(copyFiles(a))}, []any{"ready", 1})
+}
+
 func TestNoCopyIsMadeOfTheVault(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)

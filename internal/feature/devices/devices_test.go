@@ -1,6 +1,7 @@
 package devices_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"testing"
@@ -149,6 +150,28 @@ func TestRightsAreThoseOfApplicationConsentAndProfile(t *testing.T) {
 	apptest.Equal(t, "and on again", device.LetIn(), true)
 	a.Act(http.MethodDelete, application, nil)
 	apptest.Equal(t, "deleted", device.LetIn(), false)
+}
+
+func TestAReplyUnderWayOutlastsItsTokenButNotItsPermission(t *testing.T) {
+	t.Parallel()
+	a := withBooks(t)
+	application := register(a, "reader", access.Browse, access.Play)
+	device := a.Pair(a.Member("Kit"), "client_id=reader", access.Browse, access.Play)
+	var viewer *access.Viewer
+	router := a.Router(nil)
+	router.Handle("GET /slow/download", access.SignedIn, access.HandlerOf(func(_ context.Context, call *access.Call) { viewer = call.Viewer }))
+	handler, err := router.Handler()
+	apptest.Must(t, err)
+	device.Through(handler).Expect(http.StatusOK, http.MethodGet, "/slow/download", nil)
+	stillSees := func() bool {
+		viewer, err = viewer.Refreshed(t.Context())
+		apptest.Must(t, err)
+		return len(viewer.LibraryIDs()) > 0
+	}
+	a.Exec(`UPDATE device_tokens SET expires_at = ?`, time.Now().Add(-time.Minute))
+	apptest.Equal(t, "a new request, and the old", []bool{device.LetIn(), stillSees()}, []bool{false, true})
+	a.Act(http.MethodPatch, application, body{"permissions": []string{"browse"}})
+	apptest.Equal(t, "without the permission", stillSees(), false)
 }
 
 func TestADeviceNeverOpensTheVault(t *testing.T) {

@@ -13,6 +13,7 @@ const nicest = 19
 // thread, and only a process group names them all.
 func startIdle(command *exec.Cmd) error {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	endWithThread(command.SysProcAttr)
 	if err := command.Start(); err != nil {
 		return err
 	}

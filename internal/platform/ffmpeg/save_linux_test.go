@@ -4,21 +4,19 @@ import (
 	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
 
-	"github.com/alcove-library/alcove/internal/format"
-	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func silence(t *testing.T) *os.File {
-	testenv.Tool(t, "ffmpeg")
-	path := filepath.Join(t.TempDir(), "silence.mp3")
-	if err := os.WriteFile(path, synth.MP3(format.Facts{}, nil, 2), 0o600); err != nil {
+	path := filepath.Join(t.TempDir(), "silence.wav")
+	if err := exec.Command(testenv.Tool(t, "ffmpeg"), "-f", "lavfi", "-i", "anullsrc", "-t", "2", path).Run(); err != nil {
 		t.Fatal(err)
 	}
 	file, err := os.Open(path)

@@ -56,7 +56,11 @@ function ApplicationRow({ application }: { application: Application }) {
     <Row
       picture={<Blocks size={20} />}
       title={name}
-      facts={joinFacts(`Client id: ${application.client_id}`, devices, keys)}
+      facts={joinFacts(
+        `Client id: ${application.client_id}`,
+        application.device_count > 0 && devices,
+        application.key_count > 0 && keys,
+      )}
       actions={
         <Menu trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${name}`} />}>
           <MenuItem icon={Pencil} onAction={() => setDialog('edit')}>

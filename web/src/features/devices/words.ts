@@ -47,7 +47,7 @@ export function lastUse(moment: string | null, never: string): string {
   return moment ? `Used ${formatAgo(moment)}` : never
 }
 
-/** An episode's title says little without its show. */
+/** An episode's title says little without its show, or a song's without its album. */
 export function fullTitle(work: Work): string {
-  return joinFacts(work.show?.title, work.show && episodeCode(work), work.title)
+  return joinFacts((work.show ?? work.parent)?.title, work.show && episodeCode(work), work.title)
 }
