@@ -99,6 +99,13 @@ const setupFolders = createRoute({
   component: lazyRouteComponent(() => import('./features/scan/SetupFoldersPage'), 'SetupFoldersPage'),
 })
 
+const pair = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'pair',
+  validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
+  component: lazyRouteComponent(() => import('./features/devices/PairPage'), 'PairPage'),
+})
+
 function parseOpening(raw: RawSearch): { edition?: string; restart?: boolean; at?: number } {
   const at = Number.parseFloat(String(raw.at))
   return { edition: text(raw.edition), restart: flag(raw.restart), at: at >= 0 ? at : undefined }
@@ -281,6 +288,16 @@ const pages = [
       validateSearch: parseProblem,
       component: lazyRouteComponent(() => import('./features/signin/security/SecurityPage'), 'SecurityPage'),
     }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'copies',
+      component: lazyRouteComponent(() => import('./features/devices/CopiesPage'), 'CopiesPage'),
+    }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'devices',
+      component: lazyRouteComponent(() => import('./features/devices/DevicesPage'), 'DevicesPage'),
+    }),
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
@@ -302,6 +319,11 @@ const pages = [
       path: 'network',
       component: lazyRouteComponent(() => import('./features/network/NetworkSettings'), 'NetworkSettings'),
     }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'apps',
+      component: lazyRouteComponent(() => import('./features/devices/AppsSettings'), 'AppsSettings'),
+    }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),
@@ -316,7 +338,7 @@ export function createAppRouter(queryClient: QueryClient) {
       signIn,
       setup,
       ...waysIn,
-      signedIn.addChildren([setupFolders, play, open, shell.addChildren(pages)]),
+      signedIn.addChildren([setupFolders, pair, play, open, shell.addChildren(pages)]),
     ]),
     context: { queryClient },
     basepath: new URL(document.baseURI).pathname,

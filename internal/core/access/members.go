@@ -98,6 +98,9 @@ func (v *Viewer) GateTo(read db.Reader, target household.Member) (Gate, error) {
 	if err = cmp.Or(err, failure); err != nil || (free && (!guarded || !target.Rights.Administers() || present == target.ID)) {
 		return Open, err
 	}
+	if v.Session.ID.IsZero() { // a device has no way to confirm
+		return Shut, nil
+	}
 	if regained, err := covers(read, v.Session.OwnProfile, target); regained || err != nil {
 		return AsksProof, err
 	}
@@ -130,29 +133,33 @@ func (v *Viewer) Enter(ctx context.Context, profile db.ID, pin string) error {
 	} else if v.Session.MustChangePassword {
 		return errChoosePassword
 	}
-	target, err := KnownMember(v.Read(ctx), profile)
-	if err != nil || target.HouseholdID != v.sight.household {
-		return cmp.Or(err, problem.ErrNotFound)
-	}
 	if profile == v.Profile.ID {
 		return nil
 	}
-	enter := func(tx *db.Tx) error {
+	return v.passGate(ctx, profile, pin, func(tx *db.Tx, byPIN bool) error {
 		// Whoever has the browser next is not the one who signed in.
 		tx.Exec(`
 			UPDATE auth_sessions SET active_profile_id = ?1, profile_pending = 0, authenticated_at = iif(?1 = ?2, authenticated_at, NULL), entered_by_pin = ?4
-			WHERE id = ?3`, profile, v.Session.OwnProfile, v.Session.ID, target.HasPIN)
+			WHERE id = ?3`, profile, v.Session.OwnProfile, v.Session.ID, byPIN)
 		return nil
+	})
+}
+
+// passGate calls enter if the Viewer gets past what stands before a housemate's profile.
+func (v *Viewer) passGate(ctx context.Context, profile db.ID, pin string, enter func(tx *db.Tx, byPIN bool) error) error {
+	target, err := KnownMember(v.Read(ctx), profile)
+	if err != nil || target.HouseholdID != v.sight.household {
+		return cmp.Or(err, problem.ErrNotFound)
 	}
 	switch gate, err := v.GateTo(v.Read(ctx), target); {
 	case err != nil:
 		return err
 	case gate == AsksPIN:
-		return v.WithPIN(ctx, profile, pin, enter)
+		return v.WithPIN(ctx, profile, pin, func(tx *db.Tx) error { return enter(tx, true) })
 	case gate == AsksProof && !v.Session.Proven:
 		return ErrUnproven
 	case gate == Shut:
 		return problem.Forbidden("%s has no PIN, so that profile cannot be opened from this sign-in.", target.Name)
 	}
-	return v.Write(ctx, enter)
+	return v.Write(ctx, func(tx *db.Tx) error { return enter(tx, false) })
 }

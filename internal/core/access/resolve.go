@@ -20,8 +20,9 @@ type grant struct {
 	profile db.ID
 	role    Role
 	session Session
-	// visiting means that the session is in a housemate's profile, and gave no PIN for it.
-	visiting bool
+	app     App
+	// visitor is the account's own profile, if the credential is in a housemate's and gave no PIN for it.
+	visitor db.ID
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -33,7 +34,11 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 	var granted grant
 	var err error
 	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		granted, err = grantOfKey(store.Read(ctx), strings.TrimSpace(key))
+		if key = strings.TrimSpace(key); strings.HasPrefix(key, accessTokenPrefix) {
+			granted, err = grantOfDevice(store.Read(ctx), key, httpx.IngressOf(r), !countsAsUse)
+		} else {
+			granted, err = grantOfKey(store.Read(ctx), key)
+		}
 	} else if cookie, noCookie := r.Cookie(sessionCookie); noCookie == nil {
 		granted, err = grantOfSession(store.Read(ctx), cookie.Value, httpx.IngressOf(r))
 	}
@@ -58,10 +63,14 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 func grantOfKey(read db.Reader, key string) (g grant, err error) {
 	var lastUsed time.Time
 	found, err := read.Query(`
-		SELECT id, profile_id, role, last_used_at FROM api_keys k
-		WHERE key_hash = ? AND revoked_at IS NULL
+		SELECT k.id, k.profile_id, k.role, k.last_used_at, app.id, app.permissions
+		FROM api_keys k LEFT JOIN applications app ON app.id = k.application_id
+		WHERE k.key_hash = ? AND k.revoked_at IS NULL AND app.is_enabled IS NOT false
 			AND NOT EXISTS (SELECT 1 FROM accounts a WHERE a.profile_id = k.profile_id AND NOT a.is_enabled)`,
-		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed)
+		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed, &g.app.ID, db.JSON(&g.app.Permissions))
+	if !g.app.ID.IsZero() {
+		g.role = g.role.within(g.app.Permissions)
+	}
 	if found && time.Since(lastUsed) >= noteUseEvery {
 		g.noteUse = `UPDATE api_keys SET last_used_at = ?1 WHERE id = ?2`
 	}
@@ -77,7 +86,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	found, err := read.Query(`
 		SELECT s.id, a.id, a.profile_id, a.email, s.active_profile_id, s.issued_ingress, a.this_computer_only,
 			iif(s.first_used_at IS NULL, NULL, s.last_seen_at), s.authenticated_at, a.temporary_password_expires_at IS NOT NULL, s.profile_pending,
-			s.active_profile_id <> a.profile_id AND NOT s.entered_by_pin,
+			iif(s.entered_by_pin, NULL, nullif(a.profile_id, s.active_profile_id)),
 			EXISTS (SELECT 1 FROM profile_admin_protections WHERE profile_id = s.active_profile_id)
 				AND NOT EXISTS (SELECT 1 FROM profile_admin_unlocks u WHERE u.session_id = s.id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
 			EXISTS (SELECT 1 FROM nsfw_session_unlocks u
@@ -87,9 +96,8 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
-			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &g.visiting, &s.AdminLocked, &s.VaultOpen)
-	madeAtHomeUsedOutside := issued != httpx.Remote && from == httpx.Remote
-	if !found || madeAtHomeUsedOutside || (thisComputerOnly && from != httpx.ThisComputer) {
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &g.visitor, &s.AdminLocked, &s.VaultOpen)
+	if !found || !reaches(issued, thisComputerOnly, from) {
 		return grant{}, err
 	}
 	// An account with no password has nothing to show but that it is in its own profile.
@@ -100,8 +108,13 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	return g, nil
 }
 
+// reaches reports whether a credential works from where it is used: one made at home does not from outside.
+func reaches(issued httpx.Ingress, thisComputerOnly bool, from httpx.Ingress) bool {
+	return (issued == httpx.Remote || from != httpx.Remote) && (!thisComputerOnly || from == httpx.ThisComputer)
+}
+
 func viewerFor(ctx context.Context, store *db.Store, granted grant) (*Viewer, error) {
-	v := &Viewer{store: store, Session: granted.session}
+	v := &Viewer{store: store, Session: granted.session, App: granted.app}
 	if !granted.profile.IsZero() {
 		if err := v.load(store.Read(ctx), granted); err != nil {
 			return nil, err
@@ -118,8 +131,8 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 		return err
 	}
 	member := members[0]
-	if granted.visiting { // either profile's rights may have changed since it was entered
-		if stays, err := covers(read, v.Session.OwnProfile, member); !stays {
+	if !granted.visitor.IsZero() { // either profile's rights may have changed since it was entered
+		if stays, err := covers(read, granted.visitor, member); !stays {
 			v.Session = Session{}
 			return err
 		}
@@ -142,6 +155,9 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	s := &v.sight
 	s.profile, s.ageLimit, s.allowUnrated = member.ID, v.Rights.ContentLimit, v.Rights.AllowUnrated
 	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
+	if s.keeper = member.ID; !v.Permits(Personal) {
+		s.profile = db.ID{} // so that no list or page shows their places and marks
+	}
 	s.libraries, err = librariesOf(read, member, v.Session.VaultOpen)
 	return err
 }

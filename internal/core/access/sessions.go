@@ -67,20 +67,23 @@ func EndSession(tx *db.Tx, account, session db.ID) bool {
 // NoSession returns the cookie that clears a session's.
 func NoSession(r *http.Request) *http.Cookie { return httpx.Cookie(r, sessionCookie, "", -time.Second) }
 
-// EndSessions signs an account out everywhere but in one session, which may be zero.
+// EndSessions signs an account out everywhere but in one session, which may be zero. Its paired devices end too.
 func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 	tx.Exec(`UPDATE auth_sessions SET revoked_at = ?2, revoked_reason = ?3 WHERE id IS NOT ?4 AND `+SessionsOfAccount, account, tx.Now, reason, except)
+	endDevices(tx, account, reason)
 }
 
-// ChangePIN is household.SetPIN, and signs out the housemates who are in that profile by the
-// old PIN or by none. The Viewer stays, as do administrators who look after it.
+// ChangePIN is household.SetPIN, and ends the sessions and devices of the housemates who are in that
+// profile by the old PIN or by none. The Viewer stays, as do administrators who look after it.
 func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
 	household.SetPIN(tx, m.ID, hash)
-	tx.Exec(`
-		UPDATE auth_sessions SET revoked_at = ?1, revoked_reason = 'pin_changed'
-		WHERE active_profile_id = ?2 AND id IS NOT ?3 AND revoked_at IS NULL AND account_id IN (
-			SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id
-			WHERE p.id <> ?2 AND (?4 OR NOT (p.is_server_admin OR p.is_household_admin)))`, tx.Now, m.ID, v.Session.ID, m.Rights.Administers())
+	for table, profile := range map[string]string{"auth_sessions": "active_profile_id", "client_devices": "profile_id"} {
+		tx.Exec(`
+			UPDATE `+table+` SET revoked_at = ?1, revoked_reason = 'pin_changed'
+			WHERE `+profile+` = ?2 AND id IS NOT ?3 AND revoked_at IS NULL AND account_id IN (
+				SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id
+				WHERE p.id <> ?2 AND (?4 OR NOT (p.is_server_admin OR p.is_household_admin)))`, tx.Now, m.ID, v.Session.ID, m.Rights.Administers())
+	}
 }
 
 // PruneSessions forgets the sessions that have run out.

@@ -110,7 +110,9 @@ func (m *Mailer) Send(ctx context.Context, read db.Reader, to, subject, text str
 	if err = cmp.Or(err, message.FromFormat("Alcove", s.Sender), message.To(to)); err == nil {
 		err = client.DialAndSendWithContext(ctx, message)
 	}
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "does not support STARTTLS") { // the library has no error value for it
+		return problem.New(http.StatusBadGateway, "The mail server does not offer STARTTLS on that port. Try TLS, which is usually on 465.")
+	} else if err != nil {
 		return problem.New(http.StatusBadGateway, "The mail server did not take the message: %v.", problem.Cause(err))
 	}
 	return nil

@@ -152,7 +152,7 @@ type SignedInPlace struct {
 	Device     string        `json:"device"`
 	Method     string        `json:"method" enum:"password,link,passkey,openid"`
 	Ingress    httpx.Ingress `json:"ingress" enum:"this_computer,home_network,remote" doc:"Where it was made."`
-	Profile    string        `json:"profile" doc:"The name of the one that it is in."`
+	Profile    string        `json:"profile_name" doc:"Of the one that it is in."`
 	CreatedAt  time.Time     `json:"created_at"`
 	LastSeenAt time.Time     `json:"last_seen_at"`
 	Current    bool          `json:"current"`

@@ -104,7 +104,7 @@ func TestMailSettingsAreTriedAndKeepTheirPassword(t *testing.T) {
 	c.Refused(422, "without encryption", "PUT", "mail", settings)
 	settings["security"] = "starttls"
 	c.Act("PUT", "mail", settings)
-	c.Refused(502, "STARTTLS", "POST", "mail/test", body{"to": email})
+	c.Refused(502, "does not offer STARTTLS", "POST", "mail/test", body{"to": email})
 	shown := c.Expect(200, "GET", "/api/v1/mail", nil) + a.Strings(`SELECT sealed_password FROM mail_settings`)[0]
 	apptest.Equal(t, "the password is shown or stored", strings.Contains(shown, "hunter"), false)
 	delete(settings, "password")

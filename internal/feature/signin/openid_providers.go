@@ -45,31 +45,53 @@ func listProviders(ctx context.Context, call *access.Call, _ *struct{}) (OpenIDP
 	return OpenIDProviders{all, httpx.SiteOf(call.Request).Address() + callbackPath}, err
 }
 
-// OpenIDRegistration is what a provider gave for Alcove.
-type OpenIDRegistration struct {
+// OpenIDClient is what a provider gave for Alcove, with a name for it.
+type OpenIDClient struct {
 	Name         string `json:"name" minLength:"1" maxLength:"60"`
-	Issuer       string `json:"issuer" maxLength:"2000"`
 	ClientID     string `json:"client_id" minLength:"1" maxLength:"500"`
-	ClientSecret string `json:"client_secret,omitempty" maxLength:"2000" doc:"Absent for a public client, or to keep the one stored for the same issuer and client."`
+	ClientSecret string `json:"client_secret,omitempty" maxLength:"2000" doc:"Absent for a public client, or to keep the one stored for the same client."`
 }
 
-func (s *SignIn) saveProvider(ctx context.Context, call *access.Call, in *struct{ Body OpenIDRegistration }) error {
+// NewOpenIDProvider names its issuer too, which cannot change since links belong to it.
+type NewOpenIDProvider struct {
+	OpenIDClient
+	Issuer string `json:"issuer" maxLength:"2000"`
+}
+
+func (s *SignIn) addProvider(ctx context.Context, call *access.Call, in *struct{ Body NewOpenIDProvider }) (p OpenIDProvider, err error) {
 	if err := call.RequireProof(); err != nil {
-		return err
+		return p, err
 	}
 	issuer := strings.TrimSuffix(strings.TrimSpace(in.Body.Issuer), "/.well-known/openid-configuration")
 	address, err := url.Parse(issuer)
 	if err != nil || address.Host == "" || (address.Scheme != "https" && (address.Scheme != "http" || !isLoopback(address.Hostname()))) {
-		return problem.Invalid("The issuer must be an https address, such as https://id.example.com.")
+		return p, problem.Invalid("The issuer must be an https address, such as https://id.example.com.")
 	}
 	if _, err := s.discover(ctx, issuer); err != nil {
-		return problem.New(http.StatusBadGateway, "%s does not answer as an OpenID provider: %.200s.", issuer, err.Error())
+		cause, _, _ := strings.Cut(problem.Cause(err).Error(), "\n")
+		return p, problem.New(http.StatusBadGateway, "%s does not answer as an OpenID provider (%.200s).", issuer, strings.TrimSpace(cause))
 	}
-	return call.Write(ctx, func(tx *db.Tx) error {
-		tx.Exec(`
-			INSERT INTO openid_providers VALUES (?1, ?2, ?3, ?4, ?5)
-			ON CONFLICT (issuer) DO UPDATE SET name = ?2, client_id = ?4, sealed_secret = iif(?6 AND client_id = ?4, sealed_secret, ?5)`,
-			db.NewID(), in.Body.Name, issuer, strings.TrimSpace(in.Body.ClientID), s.Key.Seal(sealedAsSecret, []byte(in.Body.ClientSecret)), in.Body.ClientSecret == "")
+	p = OpenIDProvider{NamedProvider: NamedProvider{db.NewID(), in.Body.Name}, Issuer: issuer, ClientID: strings.TrimSpace(in.Body.ClientID)}
+	return p, call.Write(ctx, func(tx *db.Tx) error {
+		sealed := s.Key.Seal(sealedAsSecret, []byte(in.Body.ClientSecret))
+		if tx.Exec(`INSERT OR IGNORE INTO openid_providers VALUES (?, ?, ?, ?, ?)`, p.ID, p.Name, p.Issuer, p.ClientID, sealed) == 0 {
+			return problem.Conflict("That issuer has been added already. Change it instead.")
+		}
+		return nil
+	})
+}
+
+func (s *SignIn) changeProvider(ctx context.Context, call *access.Call, in *struct {
+	ID   db.ID `path:"id"`
+	Body OpenIDClient
+}) error {
+	return sensitive(ctx, call, func(tx *db.Tx) error {
+		changed := tx.Exec(`
+			UPDATE openid_providers SET name = ?2, client_id = ?3, sealed_secret = iif(?5 AND client_id = ?3, sealed_secret, ?4) WHERE id = ?1`,
+			in.ID, in.Body.Name, strings.TrimSpace(in.Body.ClientID), s.Key.Seal(sealedAsSecret, []byte(in.Body.ClientSecret)), in.Body.ClientSecret == "")
+		if changed == 0 {
+			return problem.ErrNotFound
+		}
 		return nil
 	})
 }

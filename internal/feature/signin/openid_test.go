@@ -22,7 +22,9 @@ func TestAnOpenIDSignInWorksOnlyOnceLinked(t *testing.T) {
 	}
 	c.Refused(422, "https", "POST", "openid-providers", register("ftp://id.example.com"))
 	c.Refused(502, "does not answer", "POST", "openid-providers", register(provider.Addr()+"/elsewhere"))
-	c.Act("POST", "openid-providers", register(provider.Issuer()))
+	added := apptest.Ask[signin.OpenIDProvider](c, 201, "POST", "openid-providers", register(provider.Issuer()))
+	c.Refused(409, "already", "POST", "openid-providers", register(provider.Issuer()))
+	c.Act("PUT", "openid-providers/"+added.ID.String(), body{"name": "Renamed, with its secret kept", "client_id": provider.ClientID})
 	choice := body{"provider_id": apptest.Get[signin.Methods](a.Stranger(), "sign-in-methods").Providers[0].ID}
 
 	// visit goes to the provider as someone, and returns the request with which the browser is sent back.

@@ -100,7 +100,8 @@ func (s *SignIn) AddRoutes(r *access.Router) {
 	access.Action(r, admin("DELETE /api/v1/mail", "remove-mail", "Switch mail off"), removeMail)
 	access.Action(r, admin("POST /api/v1/mail/test", "test-mail", "Send a test message"), s.testMail)
 	access.Route(r, admin("GET /api/v1/openid-providers", "list-openid-providers", "List the OpenID providers"), listProviders)
-	access.Action(r, admin("POST /api/v1/openid-providers", "save-openid-provider", "Add an OpenID provider, or change the one of that issuer"), s.saveProvider)
+	access.Route(r, admin("POST /api/v1/openid-providers", "add-openid-provider", "Add an OpenID provider").Creating(), s.addProvider)
+	access.Action(r, admin("PUT /api/v1/openid-providers/{id}", "change-openid-provider", "Change its name or client"), s.changeProvider)
 	access.Action(r, admin("DELETE /api/v1/openid-providers/{id}", "remove-openid-provider", "Remove one, with every link to it"), removeProvider)
 }
 

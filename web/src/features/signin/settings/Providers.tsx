@@ -79,18 +79,14 @@ interface DialogProps {
 }
 
 function ProviderDialog({ provider, redirectUri, onClose }: DialogProps) {
-  const save = useSignInChange((value: (name: string) => string) =>
-    unwrap(
-      api.POST('/api/v1/openid-providers', {
-        body: {
-          name: value('name'),
-          issuer: value('issuer'),
-          client_id: value('client_id'),
-          client_secret: value('client_secret'),
-        },
-      }),
-    ),
-  )
+  const save = useSignInChange(async (value: (name: string) => string) => {
+    const body = { name: value('name'), client_id: value('client_id'), client_secret: value('client_secret') }
+    if (provider) {
+      await unwrap(api.PUT('/api/v1/openid-providers/{id}', { params: { path: { id: provider.id } }, body }))
+    } else {
+      await unwrap(api.POST('/api/v1/openid-providers', { body: { ...body, issuer: value('issuer') } }))
+    }
+  })
   return (
     <Dialog title={provider ? `Change ${provider.name}` : 'Add a provider'} wide steady onClose={onClose}>
       <Form action="Save" change={save} onCancel={onClose} onSubmit={(value) => save.submit(value, onClose)}>
