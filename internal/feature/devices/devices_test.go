@@ -115,6 +115,13 @@ func TestADeviceSwitchesProfileThroughTheSameGates(t *testing.T) {
 	refused(403, "PIN is wrong", a.Profile, "1111")
 	switchTo(t, device, a.Profile, "2468")
 	device.Refused(403, "administrator", http.MethodGet, "folders", nil)
+	a.SignIn(a.Profile).Act(http.MethodPut, "profiles/"+a.Profile.String()+"/pin", body{"pin": "1357", "current_pin": "2468"})
+	apptest.Equal(t, "once that PIN has changed", device.LetIn(), false)
+
+	visitor := a.Pair(kit, "", access.Scopes()...)
+	switchTo(t, visitor, a.AddProfile("Wren", nil), "")
+	a.Limit(kit, 11, false)
+	apptest.Equal(t, "in a profile that has come to have more than its owner's", visitor.LetIn(), false)
 }
 
 func withBooks(t *testing.T) *apptest.Alcove {

@@ -34,7 +34,7 @@ const places = {
 }
 
 export function describeSession(session: Schemas['SignedInPlace']): string {
-  const who = session.housemate ? `${session.housemate}’s sign-in, in your profile` : session.profile
+  const who = session.housemate ? `${session.housemate}’s sign-in, in your profile` : session.profile_name
   return joinFacts(
     `${who}, ${session.current ? 'now' : formatAgo(session.last_seen_at)}`,
     `Signed in ${places[session.ingress]} with ${methods[session.method]} on ${formatDate(session.created_at)}`,

@@ -110,7 +110,7 @@ function PasswordDialog({ email, onClose }: { email: string; onClose: () => void
         onCancel={onClose}
         onSubmit={() => change.submit(undefined, finish)}
       >
-        <Remark>You stay signed in here, and are signed out of every other browser.</Remark>
+        <Remark>You stay signed in here. Every other browser is signed out, and your devices are unpaired.</Remark>
         <KnownEmail email={email} />
         <NewPasswordField autoFocus value={password} onChange={setPassword} />
       </Form>

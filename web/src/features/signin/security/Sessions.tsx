@@ -24,7 +24,7 @@ export function Sessions() {
             action="Sign out everywhere else"
             send={() => unwrap(api.DELETE('/api/v1/account/sessions'))}
           >
-            {formatCount(others, 'other browser')} will have to sign in again. You stay signed in here.
+            {formatCount(others, 'other browser')} will have to sign in again, and your paired devices to pair again. You stay signed in here.
           </ConfirmButton>
         )
       }
