@@ -54,11 +54,21 @@ const signedIn = createRoute({
   getParentRoute: () => root,
   id: 'signed-in',
   beforeLoad: async ({ context: { queryClient }, location }) => {
-    if (await queryClient.ensureQueryData(sessionQuery)) return
+    const session = await queryClient.ensureQueryData(sessionQuery)
     const next = location.href === '/' ? undefined : location.href
-    throw redirect({ to: '/sign-in', search: { next }, replace: true })
+    if (!session) throw redirect({ to: '/sign-in', search: { next }, replace: true })
+    const step = session.needs && { password: '/choose-password', profile: '/profiles' }[session.needs]
+    if (step && location.pathname !== step)
+      throw redirect({ href: step + stringifySearch({ next }), replace: true })
   },
   component: SignedIn,
+})
+
+const picker = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'profiles',
+  validateSearch: (raw: RawSearch): { next?: string } => ({ next: localPath(raw.next) }),
+  component: lazyRouteComponent(() => import('./features/profiles/PickerPage'), 'PickerPage'),
 })
 
 const setupFolders = createRoute({
@@ -114,7 +124,7 @@ const loadSettings = () => import('./features/scan/settings')
 const settings = createRoute({
   ...inShell,
   path: 'settings',
-  component: lazyRouteComponent(loadSettings, 'SettingsPage'),
+  component: lazyRouteComponent(() => import('./features/settings/SettingsPage'), 'SettingsPage'),
 })
 
 function settingsPart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadSettings>>) {
@@ -243,6 +253,11 @@ const pages = [
       }),
     }),
     createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'profile',
+      component: lazyRouteComponent(() => import('./features/profiles/OwnProfilePage'), 'OwnProfilePage'),
+    }),
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
@@ -250,6 +265,17 @@ const pages = [
       getParentRoute: () => settings,
       path: 'lookups',
       component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'people',
+      component: lazyRouteComponent(() => import('./features/profiles/PeoplePage'), 'PeoplePage'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'people/$profileId',
+      remountDeps: ({ params }) => params,
+      component: lazyRouteComponent(() => import('./features/profiles/MemberPage'), 'MemberPage'),
     }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
@@ -264,7 +290,7 @@ export function createAppRouter(queryClient: QueryClient) {
     routeTree: root.addChildren([
       signIn,
       setup,
-      signedIn.addChildren([setupFolders, play, open, shell.addChildren(pages)]),
+      signedIn.addChildren([picker, setupFolders, play, open, shell.addChildren(pages)]),
     ]),
     context: { queryClient },
     basepath: new URL(document.baseURI).pathname,

@@ -31,6 +31,7 @@ export const keys = {
   playlist: (id: string) => ['catalog', 'playlist', id],
   playlistItems: (id: string) => ['catalog', 'playlist-items', id],
   work: (id: string) => ['catalog', 'work', id],
+  grids: ['catalog', 'works'],
   works: (filter: WorkFilter) => ['catalog', 'works', filter],
   allWorks: (filter: WorkFilter) => ['catalog', 'all-works', filter],
   filters: (scope: object) => ['catalog', 'filters', scope],

@@ -1,4 +1,6 @@
 import { MutationCache, QueryCache, QueryClient } from '@tanstack/react-query'
+import { sessionWatch } from './access'
+import { api } from './client'
 import { ApiError, hasStatus } from './errors'
 import { keys } from './keys'
 
@@ -7,7 +9,13 @@ export function createQueryClient(): QueryClient {
     if (hasStatus(error, 401)) client.setQueryData(keys.session, null)
   }
   const client: QueryClient = new QueryClient({
-    queryCache: new QueryCache({ onError: noticeSignOut }),
+    queryCache: new QueryCache({
+      onError(error, query) {
+        noticeSignOut(error)
+        // What has gone, or is no longer this person's to see, leaves the page.
+        if (hasStatus(error, 403) || hasStatus(error, 404)) query.setState({ data: undefined })
+      },
+    }),
     mutationCache: new MutationCache({ onError: noticeSignOut }),
     defaultOptions: {
       queries: {
@@ -22,6 +30,7 @@ export function createQueryClient(): QueryClient {
       mutations: { networkMode: 'always' },
     },
   })
+  api.use(sessionWatch(client))
   return client
 }
 

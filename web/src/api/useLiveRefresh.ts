@@ -1,5 +1,6 @@
 import { type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { useEffect } from 'react'
+import { refreshAccess, refreshSession } from './access'
 import { keys } from './keys'
 import { throttle } from './throttle'
 import { serverUrl } from './urls'
@@ -56,17 +57,14 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     for (const name of catalogEvents) source.addEventListener(name, refreshCatalog.call)
     for (const name of scanEvents) source.addEventListener(name, refreshAll)
     source.addEventListener('queue.changed', refreshQueue)
-    source.onopen = () => {
-      if (!behind) return
-      refreshAll()
-      refreshQueue()
-    }
+    source.addEventListener('access.changed', () => void refreshAccess(client))
+    // A change of access is told only as it happens, so any gap may have hidden one.
+    source.onopen = () => behind && void refreshAccess(client)
     source.onerror = () => {
       behind = true
-      if (source.readyState !== EventSource.CLOSED) return
-      // The browser gives up after a refusal, which may mean that the sign-in has ended.
-      void client.invalidateQueries({ queryKey: keys.session })
-      retry = setTimeout(open, reconnectDelayMs)
+      // The stream ends with its sign-in, and after a refusal the browser gives up.
+      void refreshSession(client)
+      if (source.readyState === EventSource.CLOSED) retry = setTimeout(open, reconnectDelayMs)
     }
   }
 

@@ -5,7 +5,8 @@ export function useSession() {
   const session = useQuery(sessionQuery).data ?? null
   return {
     session,
-    isAdministrator: session?.role === 'administrator',
+    /** Not while the admin PIN is waited for, since the server would refuse. */
+    isAdministrator: session?.role === 'administrator' && !session.admin_locked,
     mayCurate: Boolean(session && session.role !== 'consumer'),
   }
 }

@@ -1,11 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
 import { useCanGoBack, useNavigate, useRouter } from '@tanstack/react-router'
+import { EyeOff } from 'lucide-react'
 import { type ReactNode, useEffect, useId, useMemo, useState } from 'react'
+import { onAccessChange } from '../api/access'
+import { hasStatus } from '../api/errors'
 import { Button } from '../ui/Button'
 import { Loading } from '../ui/Spinner'
-import { ErrorState } from '../ui/States'
+import { EmptyState, ErrorState } from '../ui/States'
 import { useDocumentTitle } from '../ui/useDocumentTitle'
-import { fetchCurrentWork, type Opening, type OpenOptions, planOpening } from './opening'
+import { fetchCurrentWork, fetchWork, type Opening, type OpenOptions, planOpening } from './opening'
 import { useOutbox } from './ProgressProvider'
 
 export interface OpenTitleProps extends OpenOptions {
@@ -43,8 +46,14 @@ export function OpenTitle({
     staleTime: 'static',
     gcTime: 0,
   })
+  const recheck = useQuery({
+    queryKey: ['still-visible', workId],
+    queryFn: ({ signal }) => fetchWork(workId, signal).then(() => null),
+    ...onAccessChange,
+  })
+  const withdrawn = hasStatus(recheck.error, 404)
   const opening = useMemo(() => data && planOpening(data, options), [data, options])
-  useDocumentTitle(data?.title)
+  useDocumentTitle(withdrawn ? undefined : data?.title)
 
   // Left in the address, "start over" would happen again on every reload.
   useEffect(() => {
@@ -54,6 +63,20 @@ export function OpenTitle({
 
   useEffect(() => () => void outbox.flush(), [outbox])
 
+  if (withdrawn) {
+    return (
+      <main>
+        <EmptyState
+          icon={EyeOff}
+          title="This is no longer in your library"
+          level={1}
+          action={<Button onPress={() => navigate({ to: '/', replace: true })}>Go Home</Button>}
+        >
+          Your place in it is kept, in case it comes back.
+        </EmptyState>
+      </main>
+    )
+  }
   if (opening) return children(opening)
   if (!error) return <Loading />
   return (

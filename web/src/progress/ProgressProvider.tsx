@@ -2,6 +2,7 @@ import { type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { createContext, type ReactNode, use, useEffect, useState } from 'react'
 import { api, unwrap } from '../api/client'
 import { keys } from '../api/keys'
+import { sessionQuery } from '../api/queries'
 import { Outbox } from './outbox'
 import { stashOf } from './stash'
 
@@ -11,15 +12,19 @@ const saveTimeoutMs = 10_000
 function createOutbox(queries: QueryClient, profileId: string): Outbox {
   return new Outbox({
     stash: stashOf(profileId),
-    send: (id, update, ageSeconds) =>
-      unwrap(
+    async send(id, update, ageSeconds) {
+      // Failing keeps the place in the stash until its own profile is back.
+      if (queries.getQueryData(sessionQuery.queryKey)?.profile.id !== profileId)
+        throw new Error('Someone else has this browser now.')
+      await unwrap(
         api.PUT('/api/v1/works/{id}/progress', {
           params: { path: { id } },
           body: { ...update, age_seconds: ageSeconds },
           keepalive: true,
           signal: AbortSignal.timeout(saveTimeoutMs),
         }),
-      ),
+      )
+    },
     // A routine save only marks pages stale: reloading them every few seconds would be waste.
     onSaved: (routine) =>
       queries.invalidateQueries({ queryKey: keys.catalog, refetchType: routine ? 'none' : 'active' }),

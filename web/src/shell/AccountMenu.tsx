@@ -1,4 +1,4 @@
-import { useMutation, useQuery } from '@tanstack/react-query'
+import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
 import {
   CircleHelp,
@@ -11,19 +11,18 @@ import {
   SlidersHorizontal,
   Sun,
   SunMoon,
+  UserRound,
+  Users,
 } from 'lucide-react'
 import { useState } from 'react'
 import { Button } from 'react-aria-components'
-import { api, unwrap } from '../api/client'
-import { serverUrl } from '../api/urls'
+import { useSignOut } from '../api/handOver'
 import { useSession } from '../api/useSession'
 import { attentionQuery } from '../features/identify/queries'
-import { useListen } from '../features/listen'
-import { useOutbox } from '../progress/ProgressProvider'
-import { Avatar } from '../ui/Avatar'
+import { useSecureAccountCard } from '../features/notices/SecureAccount'
 import { Menu, MenuItem, MenuSection } from '../ui/Menu'
+import { ProfileAvatar } from '../ui/ProfileAvatar'
 import { TabCount } from '../ui/Tabs'
-import { useReportError } from '../ui/Toasts'
 import styles from './AccountMenu.module.css'
 import { chooseTheme, savedTheme, themes } from './theme'
 
@@ -38,26 +37,17 @@ const ownPages = [
   { to: '/you/liked', name: 'Liked', icon: Heart },
   { to: '/you/activity', name: 'Activity', icon: History },
   { to: '/you/preferences', name: 'Preferences', icon: SlidersHorizontal },
+  { to: '/you/profile', name: 'Profile', icon: UserRound },
 ] as const
 
 export function AccountMenu() {
-  const { session, isAdministrator, mayCurate } = useSession()
+  const { session, mayCurate } = useSession()
   const [isOpen, setIsOpen] = useState(false)
   const reviews = useQuery({ ...attentionQuery, enabled: mayCurate && isOpen }).data?.reviews
   const [theme, setTheme] = useState(savedTheme)
   const navigate = useNavigate()
-  const { pause } = useListen()
-  const outbox = useOutbox()
-  const signOut = useMutation({
-    mutationFn: async () => {
-      pause()
-      await outbox.flush()
-      await unwrap(api.DELETE('/api/v1/session'))
-    },
-    // A fresh page keeps nothing of this person's library in memory.
-    onSuccess: () => window.location.assign(serverUrl('sign-in')),
-    onError: useReportError(),
-  })
+  const signOut = useSignOut()
+  const secureAccount = useSecureAccountCard()
   if (!session) return null
 
   return (
@@ -65,10 +55,11 @@ export function AccountMenu() {
       onOpenChange={setIsOpen}
       trigger={
         <Button aria-label={`Account: ${session.profile.name}`} className={styles.trigger}>
-          <Avatar name={session.profile.name} color={session.profile.avatar_color} />
+          <ProfileAvatar profile={session.profile} />
         </Button>
       }
     >
+      {secureAccount}
       <MenuSection aria-label="Yours">
         {ownPages.map(({ to, name, icon }) => (
           <MenuItem key={to} icon={icon} onAction={() => navigate({ to })}>
@@ -91,17 +82,20 @@ export function AccountMenu() {
           </MenuItem>
         ))}
       </MenuSection>
-      <MenuSection title={session.email ?? session.profile.name}>
+      <MenuSection title={(session.own_profile && session.email) || session.profile.name}>
         {mayCurate && (
           <MenuItem icon={CircleHelp} textValue="Needs review" onAction={() => navigate({ to: '/review' })}>
             Needs review {reviews ? <TabCount count={reviews} /> : null}
           </MenuItem>
         )}
-        {isAdministrator && (
+        {session.manages_household && (
           <MenuItem icon={Settings} onAction={() => navigate({ to: '/settings' })}>
             Settings
           </MenuItem>
         )}
+        <MenuItem icon={Users} onAction={() => navigate({ to: '/profiles' })}>
+          Switch profile
+        </MenuItem>
         <MenuItem icon={LogOut} onAction={() => signOut.mutate()}>
           Sign out
         </MenuItem>

@@ -1,6 +1,5 @@
 import { Link, Outlet } from '@tanstack/react-router'
 import { useSyncExternalStore } from 'react'
-import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
 import { PlayerBar } from '../features/listen'
 import { useSearchShortcut } from '../features/search/useSearchShortcut'
@@ -15,7 +14,6 @@ export function Shell() {
   const { isAdministrator } = useSession()
   const scrolled = useSyncExternalStore(subscribeToScroll, () => window.scrollY > 8)
   const main = usePageFocus()
-  useLiveRefresh()
   useSearchShortcut()
 
   return (

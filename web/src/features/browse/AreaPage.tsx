@@ -212,5 +212,5 @@ function Titles({
 }
 
 function NothingYet({ area }: { area: Area }) {
-  return <EmptyLibrary {...areas[area]} title={`Nothing to ${area} yet`} />
+  return <EmptyLibrary {...areas[area]} area={area} title={`Nothing to ${area} yet`} />
 }

@@ -193,6 +193,19 @@ export class AudioPlayer extends Store<AudioState> {
     await this.#open({ start: 'resume', cued: true })
   }
 
+  /** Takes out of a playing queue what the server no longer shows. An idle one is left to `catchUp`. */
+  async dropHidden() {
+    const { queue } = this.state
+    if (this.playback.state.status !== 'playing') return
+    this.#keeper.save(this.state)
+    const kept = await this.#keeper.fetch()
+    if (!kept || queue !== this.state.queue || isSameQueue(kept, this.state)) return
+    if (currentWork({ ...this.state, ...kept })?.id === currentWork(this.state)?.id)
+      return this.#rearrange(kept)
+    this.#fallSilent()
+    await this.catchUp()
+  }
+
   setBookSpeed(speed: number) {
     bookSpeed.set(speed)
     this.playback.setSpeed(speed)

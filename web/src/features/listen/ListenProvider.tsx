@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { createContext, type ReactNode, use, useEffect, useMemo, useState } from 'react'
+import { onAccessChange } from '../../api/access'
 import { keys } from '../../api/keys'
 import { useStore } from '../../playback/store'
 import { useMediaSession } from '../../playback/useMediaSession'
@@ -32,6 +33,12 @@ export function ListenProvider({ children }: { children: ReactNode }) {
     queryFn: () => player.catchUp().then(() => null),
     staleTime: 0,
     retry: false,
+  })
+
+  useQuery({
+    queryKey: ['queue-visible'],
+    queryFn: () => player.dropHidden().then(() => null),
+    ...onAccessChange,
   })
 
   useMediaSession(player.playback, {

@@ -8,6 +8,7 @@ const parts = [
   { to: '/you/liked', name: 'Liked' },
   { to: '/you/activity', name: 'Activity' },
   { to: '/you/preferences', name: 'Preferences' },
+  { to: '/you/profile', name: 'Profile' },
 ] as const
 
 /** The frame around each of a person's own pages. */

@@ -2,16 +2,20 @@ import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { Ellipsis, type LucideIcon, Pencil, RefreshCw, Shapes, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
+import { api, unwrap } from '../../api/client'
 import { worksQuery } from '../../api/queries'
-import type { Folder, Library } from '../../api/types'
+import type { Folder, Kind, Library } from '../../api/types'
+import { useChange } from '../../api/useChange'
 import { areas } from '../../catalog/areas'
 import { FanPicture } from '../../catalog/Cards'
 import { IconButton } from '../../ui/Button'
 import { formatCount, joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
+import { Switch } from '../../ui/Switch'
 import { KeepGoing } from '../identify/KeepGoing'
 import { pausedFoldersQuery } from '../identify/queries'
 import { describePause } from '../identify/words'
+import { AudienceButton } from '../profiles/Audience'
 import { RemoveFolderDialog, RenameLibraryDialog } from './LibraryDialogs'
 import styles from './Settings.module.css'
 import { describeFolder, kindNames } from './words'
@@ -26,7 +30,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
   const [renaming, setRenaming] = useState<Library>()
   const [removing, setRemoving] = useState<Folder>()
 
-  const rows = (own: Folder[]) =>
+  const rows = (own: Folder[], kind?: Kind) =>
     own.map((folder) => (
       <li key={folder.id} className={styles.row}>
         <div className={styles.lines}>
@@ -42,6 +46,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
             </small>
           )}
           <Paused folder={folder} />
+          {(kind === 'other_videos' || kind === 'youtube') && <SuitsChildren folder={folder} />}
           {folder.polled && (
             <small className={styles.advice}>
               The system would not watch this folder, so it is checked every minute. On Linux, raise{' '}
@@ -89,6 +94,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
                 )}
               </>
             }
+            audience={<AudienceButton library={library} />}
             action={
               <IconButton
                 icon={Pencil}
@@ -97,7 +103,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
               />
             }
           >
-            {rows(own)}
+            {rows(own, library.kind)}
           </Card>
         )
       })}
@@ -113,6 +119,25 @@ export function Libraries({ libraries, folders, onScan }: Props) {
       {renaming && <RenameLibraryDialog library={renaming} onClose={() => setRenaming(undefined)} />}
       {removing && <RemoveFolderDialog folder={removing} onClose={() => setRemoving(undefined)} />}
     </>
+  )
+}
+
+function SuitsChildren({ folder }: { folder: Folder }) {
+  const mark = useChange((suits_children: boolean) =>
+    unwrap(
+      api.PATCH('/api/v1/folders/{id}', { params: { path: { id: folder.id } }, body: { suits_children } }),
+    ),
+  )
+  return (
+    <div className={styles.advice}>
+      <Switch
+        isSelected={mark.isPending ? mark.variables : folder.suits_children}
+        onChange={mark.mutate}
+        hint="Its videos that have no age rating are shown whatever someone’s limit."
+      >
+        Suits children
+      </Switch>
+    </div>
   )
 }
 
@@ -151,11 +176,12 @@ interface CardProps {
   picture: ReactNode
   title: ReactNode
   note: ReactNode
+  audience?: ReactNode
   action?: ReactNode
   children: ReactNode[]
 }
 
-function Card({ picture, title, note, action, children }: CardProps) {
+function Card({ picture, title, note, audience, action, children }: CardProps) {
   return (
     <div className={styles.card}>
       <div className={styles.row}>
@@ -163,6 +189,7 @@ function Card({ picture, title, note, action, children }: CardProps) {
         <div className={styles.lines}>
           <h3 className={styles.name}>{title}</h3>
           <small>{note}</small>
+          {audience}
         </div>
         {action}
       </div>

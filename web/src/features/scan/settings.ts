@@ -1,4 +1,3 @@
-// Settings loads as one piece, on demand.
+// The parts of Settings that are about folders load as one piece, on demand.
 export { LibrarySettings } from './LibrarySettings'
-export { SettingsPage } from './SettingsPage'
 export { Duplicates, Missing, Problems, Tools } from './Upkeep'

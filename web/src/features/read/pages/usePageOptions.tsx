@@ -1,6 +1,7 @@
 import { Settings2 } from 'lucide-react'
 import { useSyncExternalStore } from 'react'
 import type { WorkDetail } from '../../../api/types'
+import { useSession } from '../../../api/useSession'
 import { IconButton } from '../../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
 import { choicePreference, usePreference } from '../../../ui/preference'
@@ -26,12 +27,12 @@ function subscribeToShape(listener: () => void) {
   return () => query.removeEventListener('change', listener)
 }
 
-/** How pages are laid out. Direction is kept for each Series, since untagged manga is common. */
+/** How pages are laid out. Direction is kept for each profile and Series, since untagged manga is common. */
 export function usePageOptions(work: WorkDetail) {
   const layout = useChoice('page-layout', layouts, 'auto')
   const fit = useChoice('page-fit', fits, 'page')
   const direction = useChoice(
-    `page-direction.${work.series?.id ?? work.id}`,
+    `page-direction.${useSession().session?.profile.id}.${work.series?.id ?? work.id}`,
     directions,
     work.right_to_left ? 'rtl' : 'ltr',
   )

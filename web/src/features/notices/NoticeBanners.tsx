@@ -1,0 +1,31 @@
+import { Link, useLocation } from '@tanstack/react-router'
+import { CircleHelp, type LucideIcon, Network, Wrench, X } from 'lucide-react'
+import { buttonClass, IconButton } from '../../ui/Button'
+import styles from './Notices.module.css'
+import { type NoticeKey, useNotices } from './useNotices'
+
+const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to: string }>> = {
+  'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
+  'missing-tools': { icon: Wrench, action: 'See how', to: '/settings/tools' },
+  'untrusted-proxy': { icon: Network, action: 'Set it up', to: '/settings/network' },
+}
+
+/** What the server needs of its administrator, each with the way to where it is mended. */
+export function NoticeBanners() {
+  const { notices, dismiss } = useNotices()
+  const here = useLocation({ select: ({ pathname }) => pathname })
+  return notices.map(({ key, text }) => {
+    const remedy = remedies[key]
+    if (!remedy || remedy.to === here) return null
+    return (
+      <div key={key} role="note" className={styles.banner}>
+        <remedy.icon size={19} />
+        <p>{text}</p>
+        <Link to={remedy.to} className={buttonClass({ size: 'small' })}>
+          {remedy.action}
+        </Link>
+        <IconButton icon={X} label={`Dismiss: ${text}`} size="small" onPress={() => dismiss(key)} />
+      </div>
+    )
+  })
+}

@@ -1,0 +1,160 @@
+import { useQuery } from '@tanstack/react-query'
+import { Check, Copy } from 'lucide-react'
+import { type ReactNode, useRef, useState } from 'react'
+import { api, unwrap } from '../../api/client'
+import { Button } from '../../ui/Button'
+import { Dialog, DialogActions } from '../../ui/Dialog'
+import { Field } from '../../ui/Field'
+import { Form } from '../../ui/Form'
+import { formatDate } from '../../ui/format'
+import { Note } from '../../ui/Panel'
+import { Switch } from '../../ui/Switch'
+import styles from './People.module.css'
+import { byId, type Member, mailWorksQuery, usePeopleChange } from './queries'
+
+interface Props {
+  member: Member
+  onClose: () => void
+}
+
+const emailField = {
+  label: 'Their email',
+  name: 'email',
+  type: 'email',
+  autoComplete: 'off',
+  isRequired: true,
+}
+
+export function InviteDialog({ member, onClose }: Props) {
+  const mailWorks = useQuery(mailWorksQuery).data ?? false
+  const [wantsMail, setWantsMail] = useState(true)
+  const send = mailWorks && wantsMail
+  const invite = usePeopleChange((email: string) =>
+    unwrap(api.POST('/api/v1/profiles/{id}/invitation', { ...byId(member.id), body: { email, send } })),
+  )
+  const invitation = invite.data
+  if (invitation) {
+    return (
+      <ShownOnce title={`${member.name}’s invitation`} until={invitation.expires_at} onClose={onClose}>
+        {invitation.mail_error && <Note warning>It could not be mailed. {invitation.mail_error}</Note>}
+        <p>
+          {send && !invitation.mail_error
+            ? `It has been mailed to ${invite.variables}. You can also pass on the link or the code.`
+            : 'Pass on the link, or the code to type at sign-in. They then choose their own password.'}
+        </p>
+        <Copyable name="link" text={invitation.url} />
+        <Copyable name="code" text={invitation.code} />
+      </ShownOnce>
+    )
+  }
+  return (
+    <Dialog title={`Invite ${member.name}`} onClose={onClose}>
+      <Form
+        action="Invite"
+        change={invite}
+        onCancel={onClose}
+        onSubmit={(value) => invite.mutate(value('email'))}
+      >
+        <Field
+          {...emailField}
+          hint="They will sign in with it."
+          defaultValue={member.sign_in?.email}
+          autoFocus
+        />
+        {mailWorks && (
+          <Switch isSelected={wantsMail} onChange={setWantsMail}>
+            Mail them the invitation
+          </Switch>
+        )}
+        {member.sign_in && <Note>The earlier invitation stops working.</Note>}
+      </Form>
+    </Dialog>
+  )
+}
+
+export function TemporaryPasswordDialog({ member, onClose }: Props) {
+  const [clear_two_step, setClearTwoStep] = useState(false)
+  const issue = usePeopleChange((email: string) =>
+    unwrap(
+      api.POST('/api/v1/profiles/{id}/temporary-password', {
+        ...byId(member.id),
+        body: { email, clear_two_step },
+      }),
+    ),
+  )
+  if (issue.data) {
+    return (
+      <ShownOnce
+        title={`${member.name}’s temporary password`}
+        until={issue.data.expires_at}
+        onClose={onClose}
+      >
+        <p>They sign in as {issue.data.email} with it, and then choose their own.</p>
+        <Copyable name="password" text={issue.data.password} />
+      </ShownOnce>
+    )
+  }
+  return (
+    <Dialog title="Temporary password" onClose={onClose}>
+      <Form
+        action="Make password"
+        change={issue}
+        onCancel={onClose}
+        onSubmit={(value) => issue.mutate(value('email'))}
+      >
+        <p>
+          Alcove makes a password for you to pass on, which {member.name} must change on signing in.{' '}
+          {member.sign_in &&
+            'Any password or invitation that they have stops working, and they are signed out everywhere.'}
+        </p>
+        {!member.sign_in && <Field {...emailField} autoFocus />}
+        {member.sign_in?.two_step && (
+          <Switch
+            isSelected={clear_two_step}
+            onChange={setClearTwoStep}
+            hint="If they have lost their authenticator app too."
+          >
+            Switch off their two-step codes
+          </Switch>
+        )}
+      </Form>
+    </Dialog>
+  )
+}
+
+function ShownOnce(props: { title: string; until: string; onClose: () => void; children: ReactNode }) {
+  return (
+    <Dialog title={props.title} onClose={props.onClose}>
+      {props.children}
+      <Note>This is shown only now, and works until {formatDate(props.until)}.</Note>
+      <DialogActions>
+        <Button variant="primary" onPress={props.onClose}>
+          Done
+        </Button>
+      </DialogActions>
+    </Dialog>
+  )
+}
+
+function Copyable({ name, text }: { name: string; text: string }) {
+  const shown = useRef<HTMLElement>(null)
+  const [isCopied, setIsCopied] = useState(false)
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text)
+      setIsCopied(true)
+    } catch {
+      // A page on plain HTTP has no clipboard. At worst the text is left selected.
+      if (shown.current) getSelection()?.selectAllChildren(shown.current)
+      setIsCopied(document.execCommand('copy'))
+    }
+  }
+  return (
+    <div className={styles.copyable}>
+      <code ref={shown}>{text}</code>
+      <Button size="small" icon={isCopied ? Check : Copy} onPress={copy}>
+        {isCopied ? 'Copied' : `Copy ${name}`}
+      </Button>
+    </div>
+  )
+}

@@ -1,0 +1,40 @@
+import type { LinkProps } from '@tanstack/react-router'
+import { Copy, FileX, Globe, LibraryBig, type LucideIcon, TriangleAlert, Users, Wrench } from 'lucide-react'
+import type { Folder } from '../../api/types'
+
+export const groups = ['Library', 'Household', 'Server', 'Upkeep'] as const
+
+export interface Part {
+  group: (typeof groups)[number]
+  to: NonNullable<LinkProps['to']>
+  name: string
+  icon: LucideIcon
+  /** A household's administrator has it too. */
+  forHouseholds?: true
+  /** The figure that, summed over the folders, stands beside its name. */
+  count?: keyof Folder & `${string}_count`
+}
+
+/** Every part of Settings, in its order within its group. Each also needs a route. */
+export const parts: Part[] = [
+  { group: 'Library', to: '/settings', name: 'Libraries', icon: LibraryBig },
+  { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
+  { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
+  { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
+  {
+    group: 'Upkeep',
+    to: '/settings/problems',
+    name: 'Problems',
+    icon: TriangleAlert,
+    count: 'problem_count',
+  },
+  { group: 'Upkeep', to: '/settings/missing', name: 'Missing', icon: FileX, count: 'missing_count' },
+  { group: 'Upkeep', to: '/settings/duplicates', name: 'Duplicates', icon: Copy },
+]
+
+/** The part whose address is the longest start of a path. */
+export function partAt(path: string): Part | undefined {
+  return parts
+    .filter(({ to }) => `${path}/`.startsWith(`${to}/`))
+    .sort((a, b) => b.to.length - a.to.length)[0]
+}
