@@ -48,4 +48,4 @@ export async function refreshAccess(client: QueryClient) {
 }
 
 /** Options for a query that runs only when what the profile may see has changed. */
-export const onAccessChange = { initialData: null, staleTime: Number.POSITIVE_INFINITY, gcTime: 0 }
+export const onAccessChange = { initialData: false, staleTime: Number.POSITIVE_INFINITY, gcTime: 0 }

@@ -46,12 +46,15 @@ export function OpenTitle({
     staleTime: 'static',
     gcTime: 0,
   })
-  const recheck = useQuery({
-    queryKey: ['still-visible', workId],
-    queryFn: ({ signal }) => fetchWork(workId, signal).then(() => null),
+  const { data: withdrawn } = useQuery({
+    queryKey: ['withdrawn', workId],
+    queryFn: ({ signal }) =>
+      fetchWork(workId, signal).then(
+        () => false,
+        (error) => hasStatus(error, 404) || Promise.reject(error),
+      ),
     ...onAccessChange,
   })
-  const withdrawn = hasStatus(recheck.error, 404)
   const opening = useMemo(() => data && planOpening(data, options), [data, options])
   useDocumentTitle(withdrawn ? undefined : data?.title)
 
@@ -65,16 +68,14 @@ export function OpenTitle({
 
   if (withdrawn) {
     return (
-      <main>
-        <EmptyState
-          icon={EyeOff}
-          title="This is no longer in your library"
-          level={1}
-          action={<Button onPress={() => navigate({ to: '/', replace: true })}>Go Home</Button>}
-        >
-          Your place in it is kept, in case it comes back.
-        </EmptyState>
-      </main>
+      <EmptyState
+        icon={EyeOff}
+        title="This is no longer in your library"
+        level={1}
+        action={<Button onPress={() => navigate({ to: '/', replace: true })}>Go Home</Button>}
+      >
+        Your place in it is kept, in case it comes back.
+      </EmptyState>
     )
   }
   if (opening) return children(opening)

@@ -60,6 +60,9 @@ export function AccountMenu() {
       }
     >
       {secureAccount}
+      <MenuItem icon={Users} onAction={() => navigate({ to: '/profiles' })}>
+        Switch profile
+      </MenuItem>
       <MenuSection aria-label="Yours">
         {ownPages.map(({ to, name, icon }) => (
           <MenuItem key={to} icon={icon} onAction={() => navigate({ to })}>
@@ -93,9 +96,6 @@ export function AccountMenu() {
             Settings
           </MenuItem>
         )}
-        <MenuItem icon={Users} onAction={() => navigate({ to: '/profiles' })}>
-          Switch profile
-        </MenuItem>
         <MenuItem icon={LogOut} onAction={() => signOut.mutate()}>
           Sign out
         </MenuItem>

@@ -37,7 +37,7 @@ export function ListenProvider({ children }: { children: ReactNode }) {
 
   useQuery({
     queryKey: ['queue-visible'],
-    queryFn: () => player.dropHidden().then(() => null),
+    queryFn: () => player.dropHidden().then(() => true),
     ...onAccessChange,
   })
 

@@ -20,7 +20,7 @@ const modes = [
   {
     id: 'everyone',
     name: 'Everyone',
-    hint: 'People who are added later too, unless it is hidden from them.',
+    hint: 'Except those from whom you hide it, under People.',
   },
   { id: 'selected', name: 'Selected people', hint: 'For anyone else, it is as if it were not there.' },
 ] as const

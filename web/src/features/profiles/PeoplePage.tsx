@@ -122,10 +122,10 @@ function Unguarded({ members }: { members: Member[] }) {
       }
     >
       <Note>
-        Once an administrator has signed in, a child at that screen can pick their profile, and so open
-        Settings. Coming back to it from a Kids profile takes{' '}
-        {isPasswordless ? 'a link that the server prints' : 'the administrator’s password'}, and from a
-        child’s own sign-in it cannot be opened at all. A PIN is asked for in all three cases instead.
+        Straight after an administrator signs in, a child at that screen can pick their profile and open
+        Settings. And once the screen is in a Kids profile, getting back takes{' '}
+        {isPasswordless ? 'a link that the server prints' : 'the administrator’s password'}, or is not
+        possible at all if the child signed in. With a PIN, it always takes the PIN.
       </Note>
     </Statement>
   )

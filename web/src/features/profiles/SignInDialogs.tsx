@@ -1,15 +1,14 @@
 import { useQuery } from '@tanstack/react-query'
-import { Check, Copy } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { type ReactNode, useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { Button } from '../../ui/Button'
+import { Copyable } from '../../ui/Copy'
 import { Dialog, DialogActions } from '../../ui/Dialog'
 import { Field } from '../../ui/Field'
 import { Form } from '../../ui/Form'
 import { formatDate } from '../../ui/format'
 import { Note } from '../../ui/Panel'
 import { Switch } from '../../ui/Switch'
-import styles from './People.module.css'
 import { byId, type Member, mailWorksQuery, usePeopleChange } from './queries'
 
 interface Props {
@@ -42,8 +41,8 @@ export function InviteDialog({ member, onClose }: Props) {
             ? `It has been mailed to ${invite.variables}. You can also pass on the link or the code.`
             : 'Pass on the link, or the code to type at sign-in. They then choose their own password.'}
         </p>
-        <Copyable name="link" text={invitation.url} />
-        <Copyable name="code" text={invitation.code} />
+        <Copyable what="the link" text={invitation.url} />
+        <Copyable what="the code" text={invitation.code} />
       </ShownOnce>
     )
   }
@@ -90,7 +89,7 @@ export function TemporaryPasswordDialog({ member, onClose }: Props) {
         onClose={onClose}
       >
         <p>They sign in as {issue.data.email} with it, and then choose their own.</p>
-        <Copyable name="password" text={issue.data.password} />
+        <Copyable what="the password" text={issue.data.password} />
       </ShownOnce>
     )
   }
@@ -133,28 +132,5 @@ function ShownOnce(props: { title: string; until: string; onClose: () => void; c
         </Button>
       </DialogActions>
     </Dialog>
-  )
-}
-
-function Copyable({ name, text }: { name: string; text: string }) {
-  const shown = useRef<HTMLElement>(null)
-  const [isCopied, setIsCopied] = useState(false)
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text)
-      setIsCopied(true)
-    } catch {
-      // A page on plain HTTP has no clipboard. At worst the text is left selected.
-      if (shown.current) getSelection()?.selectAllChildren(shown.current)
-      setIsCopied(document.execCommand('copy'))
-    }
-  }
-  return (
-    <div className={styles.copyable}>
-      <code ref={shown}>{text}</code>
-      <Button size="small" icon={isCopied ? Check : Copy} onPress={copy}>
-        {isCopied ? 'Copied' : `Copy ${name}`}
-      </Button>
-    </div>
   )
 }

@@ -1,5 +1,7 @@
+import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
 import { BookOpen } from 'lucide-react'
+import { workQuery } from '../../api/queries'
 import type { WorkDetail } from '../../api/types'
 import { placeInSeries } from '../../catalog/words'
 import { useLeave } from '../../progress/OpenTitle'
@@ -13,7 +15,13 @@ import styles from './EndDialog.module.css'
 export function EndDialog({ work, onClose }: { work: WorkDetail; onClose: () => void }) {
   const navigate = useNavigate()
   const leave = useLeave(work.id)
-  const { next } = work
+  // The next one may have been hidden since this one opened.
+  const { isSuccess } = useQuery({
+    ...workQuery(work.next?.id ?? ''),
+    enabled: Boolean(work.next),
+    staleTime: 0,
+  })
+  const next = isSuccess ? work.next : undefined
   return (
     <Dialog title="The end" onClose={onClose}>
       <p className={styles.muted}>You have finished {work.title}.</p>

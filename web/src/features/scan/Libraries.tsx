@@ -129,11 +129,11 @@ function SuitsChildren({ folder }: { folder: Folder }) {
     ),
   )
   return (
-    <div className={styles.advice}>
+    <div className={styles.option}>
       <Switch
         isSelected={mark.isPending ? mark.variables : folder.suits_children}
         onChange={mark.mutate}
-        hint="Its videos that have no age rating are shown whatever someone’s limit."
+        hint="Its unrated videos count as being for all ages."
       >
         Suits children
       </Switch>

@@ -11,9 +11,10 @@ const creditsShare = 0.9
 async function findNext({ work, files }: Opening, signal: AbortSignal): Promise<Work | null> {
   const playedWhole = files.find((file) => file.work_end_seconds === null)
   let next = work.next
-  while (next && playedWhole && work.type === 'episode') {
+  while (next) {
+    // Asked for in any case, as it may have been hidden since this title opened.
     const detail = await fetchWork(next.id, signal)
-    if (!detail.files.some(({ id }) => id === playedWhole.id)) break
+    if (work.type !== 'episode' || !detail.files.some(({ id }) => id === playedWhole?.id)) break
     next = detail.next
   }
   return next ?? null
