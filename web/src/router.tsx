@@ -277,6 +277,11 @@ const pages = [
       remountDeps: ({ params }) => params,
       component: lazyRouteComponent(() => import('./features/profiles/MemberPage'), 'MemberPage'),
     }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'network',
+      component: lazyRouteComponent(() => import('./features/network/NetworkSettings'), 'NetworkSettings'),
+    }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),
     settingsPart('duplicates', 'Duplicates'),

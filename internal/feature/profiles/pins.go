@@ -29,20 +29,30 @@ func setPIN(ctx context.Context, call *access.Call, in *struct {
 	if err == nil && in.Body.PIN != "" {
 		hash, err = household.HashPIN(in.Body.PIN)
 	}
-	set := func(tx *db.Tx) error {
-		household.SetPIN(tx, m.ID, hash)
-		return nil
-	}
 	switch own := m.ID == call.Profile.ID; {
 	case err != nil:
 		return err
 	case own && m.Rights.Kids:
 		return problem.Forbidden("Ask an administrator to change this PIN.")
 	case own && m.HasPIN:
-		return call.WithPIN(ctx, m.ID, in.Body.CurrentPIN, set)
+		return call.WithPIN(ctx, m.ID, in.Body.CurrentPIN, func(tx *db.Tx) error {
+			call.ChangePIN(tx, m, hash)
+			return nil
+		})
 	}
 	// Or whoever found the screen unattended could give themselves a way back in.
-	return ownOrManaged(ctx, call, m.ID, func(tx *db.Tx) error { return cmp.Or(call.RequireProof(), set(tx)) })
+	return ownOrManaged(ctx, call, m.ID, func(tx *db.Tx) error {
+		call.ChangePIN(tx, m, hash)
+		// Someone with no sign-in has their first PIN on the word of the housemate whose sign-in this is.
+		signsIn, err := tx.Query(`SELECT 1 FROM accounts WHERE profile_id = ?`, m.ID).Exists()
+		switch {
+		case err != nil || signsIn || m.ID != call.Profile.ID:
+			return cmp.Or(err, call.RequireProof())
+		case !call.Session.Proven:
+			return access.ErrUnproven
+		}
+		return nil
+	})
 }
 
 // AdminPIN says when an administrator's own PIN is asked for before they administer.

@@ -1,5 +1,15 @@
 import type { LinkProps } from '@tanstack/react-router'
-import { Copy, FileX, Globe, LibraryBig, type LucideIcon, TriangleAlert, Users, Wrench } from 'lucide-react'
+import {
+  Copy,
+  FileX,
+  Globe,
+  LibraryBig,
+  type LucideIcon,
+  Network,
+  TriangleAlert,
+  Users,
+  Wrench,
+} from 'lucide-react'
 import type { Folder } from '../../api/types'
 
 export const groups = ['Library', 'Household', 'Server', 'Upkeep'] as const
@@ -20,6 +30,7 @@ export const parts: Part[] = [
   { group: 'Library', to: '/settings', name: 'Libraries', icon: LibraryBig },
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
   { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
+  { group: 'Server', to: '/settings/network', name: 'Network', icon: Network },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
   {
     group: 'Upkeep',
