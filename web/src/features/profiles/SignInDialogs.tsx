@@ -72,12 +72,12 @@ export function InviteDialog({ member, onClose }: Props) {
 }
 
 export function TemporaryPasswordDialog({ member, onClose }: Props) {
-  const [clear_two_step, setClearTwoStep] = useState(false)
+  const [password_only, setPasswordOnly] = useState(false)
   const issue = usePeopleChange((email: string) =>
     unwrap(
       api.POST('/api/v1/profiles/{id}/temporary-password', {
         ...byId(member.id),
-        body: { email, clear_two_step },
+        body: { email, password_only },
       }),
     ),
   )
@@ -107,13 +107,13 @@ export function TemporaryPasswordDialog({ member, onClose }: Props) {
             'Any password or invitation that they have stops working, and they are signed out everywhere.'}
         </p>
         {!member.sign_in && <Field {...emailField} autoFocus />}
-        {member.sign_in?.two_step && (
+        {member.sign_in && member.sign_in.state !== 'invited' && (
           <Switch
-            isSelected={clear_two_step}
-            onChange={setClearTwoStep}
-            hint="If they have lost their authenticator app too."
+            isSelected={password_only}
+            onChange={setPasswordOnly}
+            hint="Their two-step codes, recovery codes, passkeys and linked sign-ins go. For a lost phone, or a sign-in that someone else got into."
           >
-            Switch off their two-step codes
+            Remove their other ways in too
           </Switch>
         )}
       </Form>
