@@ -2,12 +2,14 @@ import { useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
+import { useSession } from '../../api/useSession'
 import { Button } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { Field, FormError } from '../../ui/Field'
 import { Form } from '../../ui/Form'
 import { formatCount } from '../../ui/format'
 import { Options } from '../../ui/Options'
+import { Note } from '../../ui/Panel'
 import { PinPad } from '../../ui/PinPad'
 import { useAdminUnlock, useLockOnLeave } from './AdminLock'
 import { adminPinQuery, usePeopleChange } from './queries'
@@ -62,6 +64,8 @@ function Unlock() {
 function ModeForm({ saved, onClose }: { saved: AdminPin; onClose: () => void }) {
   const [mode, setMode] = useState(saved.mode)
   const save = usePeopleChange((body: AdminPin) => unwrap(api.PUT('/api/v1/admin-pin', { body })), onClose)
+  const { session } = useSession()
+  const isPasswordless = session?.own_profile && !session.email
   const minutes = saved.minutes || 15
   return (
     <Form
@@ -71,6 +75,11 @@ function ModeForm({ saved, onClose }: { saved: AdminPin; onClose: () => void }) 
       onSubmit={(value) => save.mutate({ mode, minutes: Number(value('minutes') || minutes) })}
     >
       <Options label="When Settings asks for your PIN" value={mode} options={modes} onChange={setMode} />
+      {mode !== 'off' && isPasswordless && (
+        <Note warning>
+          Until your account has a password, anyone in your profile can remove the PIN as forgotten.
+        </Note>
+      )}
       {mode === 'fixed_duration' && (
         <Field
           label="Minutes"
