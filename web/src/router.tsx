@@ -86,11 +86,21 @@ const signedIn = createRoute({
   getParentRoute: () => root,
   id: 'signed-in',
   beforeLoad: async ({ context: { queryClient }, location }) => {
-    if (await queryClient.ensureQueryData(sessionQuery)) return
+    const session = await queryClient.ensureQueryData(sessionQuery)
     const next = location.href === '/' ? undefined : location.href
-    throw redirect({ to: '/sign-in', search: { next }, replace: true })
+    if (!session) throw redirect({ to: '/sign-in', search: { next }, replace: true })
+    const step = session.needs && { password: '/choose-password', profile: '/profiles' }[session.needs]
+    if (step && location.pathname !== step)
+      throw redirect({ href: step + stringifySearch({ next }), replace: true })
   },
   component: SignedIn,
+})
+
+const picker = createRoute({
+  getParentRoute: () => signedIn,
+  path: 'profiles',
+  validateSearch: (raw: RawSearch): { next?: string } => ({ next: localPath(raw.next) }),
+  component: lazyRouteComponent(() => import('./features/profiles/PickerPage'), 'PickerPage'),
 })
 
 const setupFolders = createRoute({
@@ -153,7 +163,7 @@ const loadSettings = () => import('./features/scan/settings')
 const settings = createRoute({
   ...inShell,
   path: 'settings',
-  component: lazyRouteComponent(loadSettings, 'SettingsPage'),
+  component: lazyRouteComponent(() => import('./features/settings/SettingsPage'), 'SettingsPage'),
 })
 
 function settingsPart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadSettings>>) {
@@ -298,6 +308,11 @@ const pages = [
       path: 'devices',
       component: lazyRouteComponent(() => import('./features/devices/DevicesPage'), 'DevicesPage'),
     }),
+    createRoute({
+      getParentRoute: () => you,
+      path: 'profile',
+      component: lazyRouteComponent(() => import('./features/profiles/OwnProfilePage'), 'OwnProfilePage'),
+    }),
   ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
@@ -313,6 +328,17 @@ const pages = [
         () => import('./features/signin/settings/SignInSettings'),
         'SignInSettings',
       ),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'people',
+      component: lazyRouteComponent(() => import('./features/profiles/PeoplePage'), 'PeoplePage'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'people/$profileId',
+      remountDeps: ({ params }) => params,
+      component: lazyRouteComponent(() => import('./features/profiles/MemberPage'), 'MemberPage'),
     }),
     createRoute({
       getParentRoute: () => settings,
@@ -338,7 +364,7 @@ export function createAppRouter(queryClient: QueryClient) {
       signIn,
       setup,
       ...waysIn,
-      signedIn.addChildren([setupFolders, pair, play, open, shell.addChildren(pages)]),
+      signedIn.addChildren([picker, setupFolders, pair, play, open, shell.addChildren(pages)]),
     ]),
     context: { queryClient },
     basepath: new URL(document.baseURI).pathname,

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -124,6 +125,8 @@ func (g guardedMux) HandleFunc(pattern string, handler func(http.ResponseWriter,
 		case errors.Is(err, errSignIn):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 		case err != nil:
+		case viewer.SignedIn() && !slices.Contains([]string{"", viewer.Profile.ID.String()}, r.Header.Get("Alcove-Profile")):
+			err = problem.Conflict("This browser has switched to another profile. Reload the page.")
 		case r.PathValue("id") != "" && new(db.ID).UnmarshalText([]byte(r.PathValue("id"))) != nil:
 			err = problem.ErrNotFound
 		}

@@ -150,6 +150,9 @@ func TestNobodyGainsBySwitchingWithoutAPIN(t *testing.T) {
 
 	parent.Act("PUT", "session/profile", body{"profile_id": pip})
 	apptest.Equal(t, "handed to the child", []any{sees(parent), asks(parent)}, []any{"Calm", gates{access.AsksProof, access.Open, access.AsksProof, access.AsksProof}})
+	parent.Header.Set("Alcove-Profile", a.Profile.String())
+	parent.Refused(409, "another profile", "PATCH", "preferences", body{})
+	parent.Header.Del("Alcove-Profile")
 	parent.Refused(403, "needs:confirmation", "PUT", "session/profile", body{"profile_id": a.Profile})
 	parent.Refused(403, "administrator", "PUT", of(pip, "pin"), body{"pin": "2468"})
 	parent.Refused(403, "another profile", "PUT", "account/password", body{"password": "lamp under the weir"})
