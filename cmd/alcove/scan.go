@@ -8,6 +8,7 @@ import (
 	"os"
 
 	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -75,7 +76,11 @@ func (c *scanCommand) Run(ctx context.Context) error {
 }
 
 func printProblems(ctx context.Context, a *app.App) error {
-	problems, err := scan.Problems(a.Store.Read(ctx), httpx.Paging{Limit: problemsShown})
+	console, err := access.Console(ctx, a.Store)
+	if err != nil {
+		return err
+	}
+	problems, err := scan.Problems(console.Read(ctx), httpx.Paging{Limit: problemsShown})
 	for _, problem := range problems.Items {
 		fmt.Fprintf(os.Stderr, "Problem: %s: %s\n", printable(problem.Path), printable(problem.Reason))
 	}

@@ -30,6 +30,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
+	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -72,6 +73,7 @@ type App struct {
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
+	Vault      *vault.Vault
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -122,9 +124,10 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
 	})
 	a.catalog = catalog.New(catalog.Hooks{
-		Described:       search.IndexWork,
-		PersonNamed:     search.IndexPerson,
-		CollectionNamed: search.IndexCollection,
+		Described:        search.IndexWork,
+		DescribedInVault: vault.Describe,
+		PersonNamed:      search.IndexPerson,
+		CollectionNamed:  search.IndexCollection,
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
 				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
@@ -137,9 +140,10 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
 	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Log)
+	exchange := provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...)
 	a.Identifier = identify.New(identify.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, Queue: a.queue, Log: a.Log,
-		Exchange: provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...),
+		Exchange: exchange,
 	})
 	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
@@ -152,6 +156,10 @@ func (a *App) wire(ctx context.Context) (err error) {
 			a.OnScan(result)
 		}
 	})
+	a.Vault = vault.New(vault.Config{
+		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
+		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,
+	})
 	jobs.Handle(a.queue, a.tidyUp)
 	return nil
 }
@@ -161,7 +169,9 @@ func (a *App) afterScan(ctx context.Context) error {
 	if err := a.Universes.Connect(ctx); err != nil {
 		return err
 	}
-	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error { return a.Identifier.Request(ctx, tx) })
+	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx))
+	})
 }
 
 // afterEdit queues the same, since an edit may change what a title is linked to or would be found as.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
@@ -20,6 +21,15 @@ type Finding struct {
 // Check looks the store over. It changes nothing, and works beside a server.
 func (a *App) Check(ctx context.Context) []Finding {
 	var findings []Finding
+	outsideVault := func(check func(db.Reader) ([]string, error)) func(db.Reader) ([]string, error) {
+		return func(db.Reader) ([]string, error) {
+			console, err := access.Console(ctx, a.Store)
+			if err != nil {
+				return nil, err
+			}
+			return check(console.Read(ctx))
+		}
+	}
 	for _, check := range []struct {
 		name     string
 		isDamage bool
@@ -30,8 +40,8 @@ func (a *App) Check(ctx context.Context) []Finding {
 		{"Search index", true, search.Damage},
 		{"Tables", false, foreignTables},
 		{"Machine key", false, a.keyMismatch},
-		{"Folders", false, offlineFolders},
-		{"Tools", false, missingTools},
+		{"Folders", false, outsideVault(offlineFolders)},
+		{"Tools", false, outsideVault(missingTools)},
 	} {
 		finding := Finding{Check: check.name}
 		switch lines, err := check.run(a.Store.Read(ctx)); {

@@ -50,6 +50,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	collections.AddRoutes(r)
+	a.Vault.AddRoutes(r)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),
 		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,

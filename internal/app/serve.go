@@ -17,6 +17,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -52,6 +53,7 @@ func (a *App) Serve(ctx context.Context, listener net.Listener, watching scan.Wa
 		ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
+	a.queue.Every(time.Hour, vault.LookupJob{})
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })
@@ -90,6 +92,7 @@ func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 		signin.Prune(tx)
 		provider.Prune(tx)
 		story.Prune(tx)
+		vault.Prune(tx)
 		return nil
 	})
 	return errors.Join(err, a.pictures.Prune(ctx))

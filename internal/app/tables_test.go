@@ -37,6 +37,7 @@ var unscoped = map[string][]string{
 	"they are read only beside the scoped row that they add to": {
 		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
 	},
+	"only the Vault's routes read them, beside a scoped row":                                 {"vault_library_lookups", "vault_search_texts", "vault_file_fingerprints", "vault_lookup_waits"},
 	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},
 	"they yield only keys, which are joined to a scoped table": {
 		"search_index", "person_search_index", "collection_search_index",

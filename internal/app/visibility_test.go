@@ -2,7 +2,9 @@ package app_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"image"
 	"image/png"
 	"log/slog"
@@ -17,10 +19,13 @@ import (
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/identify"
+	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
 // hiding is one way in which titles are kept from someone.
@@ -35,6 +40,8 @@ type hiding struct {
 	// alsoTold is a type of event that the viewer does hear: that titles which were on
 	// the shelves have left.
 	alsoTold string
+	// vault is true if the titles are in the Vault, where they make no event and no person.
+	vault bool
 }
 
 func withoutAreas(areas ...string) func(*apptest.Alcove, *apptest.Client) {
@@ -60,8 +67,63 @@ func inOwnLibraries(t *testing.T, statement string) func(stock, *apptest.Client)
 	}
 }
 
+// inVault has another administrator fill the Vault with every kind of library, a damaged file, a drive that goes offline, and matches.
+func inVault(t *testing.T, name string, owner bool) hiding {
+	var keyholder *apptest.Client
+	restrict := func(a *apptest.Alcove, viewer *apptest.Client) {
+		keyholder = a.Member("Ash")
+		a.Exec(`UPDATE profiles SET is_server_admin = 1 WHERE id = ?`, keyholder.Profile)
+		if a.OpenVault(keyholder); owner {
+			viewer.Act(http.MethodPut, "profiles/"+viewer.Profile.String()+"/pin", apptest.Body{"pin": "2468"})
+			a.Act(http.MethodPut, "profiles/"+viewer.Profile.String()+"/vault-mode", apptest.Body{"mode": "pin", "idle_lock_minutes": 5})
+			viewer.Act(http.MethodPost, "session/vault", apptest.Body{"pin": "2468"})
+			viewer.Act(http.MethodDelete, "session/vault", nil)
+		}
+	}
+	return hiding{name: name, owner: owner, vault: true, restrict: restrict, add: func(s stock, _ *apptest.Client) {
+		s.root = filepath.Join(apptest.RealTempDir(t), "Secret Drive")
+		s.everything()
+		s.lore()
+		s.text("Movies/WORD Lights (YEAR)/fanart.jpg", "not a picture")
+		s.text("Movies/WORD damaged.mkv", "not a film")
+		s.write("Away/WORD Away.mp4", apptest.Film(format.Facts{}))
+		libraries := map[library.Kind]db.ID{}
+		for _, folder := range []string{"Movies", "TV", "Comics", "Books", "Music", "Audiobooks", "Away"} {
+			kind := cmp.Or(library.KindOfFolder(folder), library.AdultContent)
+			libraries[kind] = keyholder.AddToVault(filepath.Join(s.root, folder), kind)
+		}
+		box := providertest.NewStashBox(t)
+		box.Teach(`{"id":"1","title":"Secret Lights","images":[{"url":"PICTURE"}],"studio":{"name":"Secret Studio"},
+			"performers":[{"performer":{"name":"Secret Actor","images":[{"url":"PICTURE"}]}}]}`)
+		keyholder.LookUpOn(box, libraries[library.Movies], true)
+		keyholder.LookUpOn(box, libraries[library.AdultContent], false)
+		s.a.Scan()
+		s.a.Delete(filepath.Join(s.root, "Away"))
+		result, err := s.a.ScanAll(t.Context())
+		apptest.Must(t, err)
+		s.a.LookUpVault()
+		for _, work := range apptest.Items[shelf.Work](keyholder, "vault/titles") {
+			for _, picture := range []*db.ID{&work.ArtworkID, work.BackdropID} {
+				if picture != nil {
+					keyholder.Expect(http.StatusOK, http.MethodGet, "/stream/artwork/"+picture.String()+"?size=tiny", nil)
+				}
+			}
+		}
+		for _, table := range []string{"vault_performers", "vault_studios", "vault_tags", "vault_artwork", "vault_matches", "vault_file_fingerprints", "vault_activity"} {
+			if len(s.a.Strings(`SELECT 1 FROM `+table)) == 0 {
+				t.Errorf("%s is empty, so nothing is proved of it", table)
+			}
+		}
+		settings := apptest.Get[vault.VaultSettings](keyholder, "vault/settings")
+		apptest.Equal(t, "inside: whether the drive is offline, and has problems", []bool{settings.Folders[1].Offline, len(settings.Problems) >= 2}, []bool{true, true})
+		printed := fmt.Sprint(result, s.a.Scanner.Status(), s.a.Check(t.Context()), s.a.Strings(`SELECT json(args) || coalesce(json(errors), '') FROM river_job`))
+		if strings.Contains(printed, "Secret") || result.Failed > 1 {
+			t.Errorf("the console or a job tells of the Vault: %s", printed)
+		}
+	}}
+}
+
 func hidings(t *testing.T) []hiding {
-	const intoVault = `INSERT INTO vault_libraries SELECT ?1, created_at FROM profiles WHERE id = ?2`
 	return []hiding{
 		{name: "Watch is not granted", restrict: withoutAreas("watch"), add: func(s stock, _ *apptest.Client) { s.watching() }},
 		{name: "Read and Listen are not granted", restrict: withoutAreas("read", "listen"), add: func(s stock, _ *apptest.Client) {
@@ -87,8 +149,8 @@ func hidings(t *testing.T) []hiding {
 				neighbour.Furnish(neighbour.Playable())
 			},
 		},
-		{name: "the Vault, to a member", add: inOwnLibraries(t, intoVault)},
-		{name: "the Vault, to the administrator", owner: true, add: inOwnLibraries(t, intoVault)},
+		inVault(t, "the Vault, to a member", false),
+		inVault(t, "the Vault, to an administrator who has locked it", true),
 		{
 			name:     "rated for older people in another country",
 			restrict: func(a *apptest.Alcove, viewer *apptest.Client) { a.Limit(viewer, 10, true) },
@@ -210,11 +272,11 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				}
 			}
 			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection"} {
-				if len(added[sort]) == 0 {
-					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
+				if none := len(added[sort]) == 0; none != (way.vault && sort == "person") {
+					t.Errorf("%d hidden rows of the sort %s were added", len(added[sort]), sort)
 				}
 			}
-			checkEvents(t, a, viewer, start, way.alsoTold)
+			checkEvents(t, a, viewer, start, way)
 			if told := log.String(); strings.Contains(told, "Secret") {
 				t.Errorf("the log names something hidden: %s", told)
 			}
@@ -252,14 +314,15 @@ func mark(a *apptest.Alcove, viewer *apptest.Client, eventType string) string {
 	return id.String()
 }
 
-func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start string, alsoTold string) {
+func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start string, way hiding) {
 	var hidden db.ID
-	apptest.Must(t, a.Store.Read(t.Context()).Query(`
-		SELECT event_id FROM application_events WHERE event_type = 'library.item_added' AND payload LIKE '%Secret%'`).Scan(&hidden))
+	stored, err := a.Store.Read(t.Context()).Query(`SELECT event_id FROM application_events WHERE payload LIKE '%Secret%' ORDER BY sequence`).Find(&hidden)
+	apptest.Must(t, err)
+	apptest.Equal(t, "whether an event about a hidden title is stored", stored, !way.vault)
 	mark(a, viewer, "test.end")
 	for _, event := range viewer.Follow(start).Until("test.end") {
 		// The walk itself changes the viewer's own queue and history.
-		if event.Type != alsoTold && event.Subject.ID != viewer.Profile {
+		if event.Type != way.alsoTold && event.Subject.ID != viewer.Profile {
 			t.Errorf("the event stream told of %s %s", event.Type, event.Payload)
 		}
 	}
@@ -276,7 +339,10 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	a.Encode("Movies/Harbour Lights (2001)/Harbour Lights (2001).mkv", "-f lavfi -i color=size=32x18 -f lavfi -i sine -f srt -i ../lines -t 1")
 	a.Scan()
 	a.Furnish(a.Playable())
-	owner := a.SignIn(a.Profile)
+	owner, private := a.Keyholder(), apptest.RealTempDir(t)
+	a.Write(private+"/Diary.epub", apptest.Novel("Ada Marsh", "Diary"))
+	owner.AddToVault(private, library.Books)
+	a.Scan()
 	owner.Act(http.MethodPut, "profiles/"+a.Profile.String()+"/photo", portrait(t))
 	w := newWalk(t, a)
 	answered := map[string]bool{}

@@ -39,7 +39,9 @@ var (
 		"work":            `SELECT id FROM works`,
 		"file":            `SELECT id FROM media_assets`,
 		"text track":      `SELECT id FROM text_tracks`,
-		"picture":         `SELECT id FROM entity_assets`,
+		"picture":         `SELECT id FROM entity_assets UNION ALL SELECT id FROM vault_artwork`,
+		"vault name":      `SELECT id FROM vault_performers UNION ALL SELECT id FROM vault_studios UNION ALL SELECT id FROM vault_tags`,
+		"vault server":    `SELECT id FROM vault_lookup_servers`,
 		"person":          `SELECT id FROM persons`,
 		"collection":      `SELECT id FROM collections`,
 		"library":         `SELECT id FROM libraries`,
@@ -68,6 +70,7 @@ var (
 		"highlights": "highlight", "activity": "activity", "work_id": "work", "work_ids": "work",
 		"universes": "collection", "universe": "collection", "collections": "collection", "reviews": "review", "entities": "entity", "add": "work",
 		"profiles": "profile", "profile_id": "profile", "households": "household", "household_id": "household", "avatars": "photo",
+		"titles": "work", "performer": "vault name", "studio": "vault name", "tag": "vault name", "servers": "vault server",
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
@@ -162,6 +165,16 @@ var (
 		"PUT /api/v1/entities/{id}":                     `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
 		"POST /api/v1/collections":                      `{"title": "Walked", "add": ["ID"]}`,
 		"PATCH /api/v1/collections/{id}":                `{"title": "Renamed"}`,
+		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
+		"POST /api/v1/session/vault":                    `{}`,
+		"PATCH /api/v1/vault/titles/{id}":               `{"title": "Renamed"}`,
+		"PUT /api/v1/vault/titles/{id}/cover":           `"not a picture"`,
+		"POST /api/v1/vault/titles/{id}/match-search":   `{}`,
+		"PUT /api/v1/vault/titles/{id}/match":           `{"record_id": "1", "fields": []}`,
+		"POST /api/v1/vault/folders":                    `{"path": "not from the top", "kind": "books", "adults_confirmed": true}`,
+		"PUT /api/v1/vault/libraries/{id}":              `{"name": "Renamed", "server_id": null}`,
+		"POST /api/v1/vault/servers":                    `{"name": "None", "endpoint": "none", "send_fingerprints": false}`,
+		"PUT /api/v1/vault/servers/{id}":                `{"name": "None", "endpoint": "none", "send_fingerprints": false}`,
 		"POST /api/v1/collection-previews":              everythingRule,
 	}
 	// alsoWith is laid over every request to a route, so that filters meet each order.
@@ -171,8 +184,8 @@ var (
 		"GET /stream/provider-pictures": {"provider=open_library&address=https://covers.openlibrary.org/1.jpg"},
 		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
-	// unrepeatable routes end the caller's session, or answer with a new secret and nothing else.
-	unrepeatable = []string{"DELETE /api/v1/session", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
+	// unrepeatable routes end the caller's session, lock their Vault, or answer with a new secret and nothing else.
+	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
 	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
 )

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"sync"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
@@ -20,11 +21,13 @@ type Exchange struct {
 	transport http.RoundTripper
 	services  []Service
 	pacers    map[string]*pacer
+	// unlisted holds the pacers of Unlisted Lines.
+	unlisted sync.Map
 }
 
 // NewExchange takes the services in their usual order. A nil transport is Go's own.
 func NewExchange(store *db.Store, key *secrets.MachineKey, version string, transport http.RoundTripper, services ...Service) *Exchange {
-	e := &Exchange{store, key, version, transport, services, map[string]*pacer{}}
+	e := &Exchange{store: store, key: key, version: version, transport: transport, services: services, pacers: map[string]*pacer{}}
 	for _, service := range services {
 		e.pacers[service.ID], e.pacers[service.ID+ofFiles] = &pacer{}, &pacer{}
 	}
@@ -77,6 +80,22 @@ func (e *Exchange) Open(ctx context.Context) (Lines, error) {
 		lines = append(lines, line)
 	}
 	return lines, err
+}
+
+// Unlisted opens a Line to a service that is not one of the Exchange's own. It leaves no
+// trace in the cache or the record of health, and does not send the contact address. Each
+// request needs lookups to be on, and allowed to say so.
+func (e *Exchange) Unlisted(service Service, key string, allowed func(context.Context) (bool, error)) (*Line, error) {
+	base, err := parseAddress(service.BaseURL, "")
+	if err != nil {
+		return nil, err
+	}
+	kept, _ := e.unlisted.LoadOrStore(service.ID+" "+service.BaseURL, &[2]pacer{})
+	pacers := kept.(*[2]pacer)
+	return &Line{
+		Service: service, Key: key, exchange: e, pacer: &pacers[0], filePacer: &pacers[1],
+		base: base, agent: "Alcove/" + e.version, allowed: allowed,
+	}, nil
 }
 
 // Testing returns a Line for an administrator's test: it asks afresh, and its outcome is recorded.

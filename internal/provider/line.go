@@ -40,6 +40,8 @@ type Line struct {
 	base, files      *url.URL
 	agent            string
 	fresh, testing   bool
+	// allowed is set for an Unlisted Line alone.
+	allowed func(context.Context) (bool, error)
 }
 
 // Request is one call to a service.
@@ -80,7 +82,7 @@ func (l *Line) Ask(ctx context.Context, request Request, reply Reply) error {
 	if len(request.Query) > 0 {
 		address += "?" + request.Query.Encode()
 	}
-	keeps := request.Body == nil && !request.Unkept
+	keeps := request.Body == nil && !request.Unkept && l.allowed == nil
 	if keeps {
 		target := reflect.ValueOf(reply).Elem()
 		blank := reflect.ValueOf(target.Interface())
@@ -150,6 +152,11 @@ func (l *Line) send(outgoing *http.Request, request Request, limit int64, check 
 	if on, err := l.exchange.permits(ctx, l.ID); !on {
 		return nil, cmp.Or(err, ErrOff)
 	}
+	if l.allowed != nil {
+		if on, err := l.allowed(ctx); !on {
+			return nil, cmp.Or(err, ErrOff)
+		}
+	}
 	began := time.Now()
 	body, header, err := l.fetch(outgoing, request, limit)
 	switch {
@@ -176,7 +183,7 @@ func (l *Line) send(outgoing *http.Request, request Request, limit int64, check 
 	} else {
 		inARow = pacer.fail(failure)
 	}
-	if check == nil {
+	if check == nil || l.allowed != nil {
 		return body, err
 	}
 	return body, cmp.Or(l.noteHealth(ctx, failure, inARow, time.Since(began)), err)

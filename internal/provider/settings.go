@@ -110,13 +110,18 @@ func (c *Configured) apply(change Change) error {
 	c.key = strings.TrimSpace(*cmp.Or(change.Key, &c.key))
 	c.OwnBaseURL = strings.TrimSpace(*cmp.Or(change.BaseURL, &c.OwnBaseURL))
 	c.OwnFilesURL = strings.TrimSpace(*cmp.Or(change.FilesURL, &c.OwnFilesURL))
-	switch {
-	case c.key != "" && !c.NeedsKey():
+	if c.key != "" && !c.NeedsKey() {
 		return problem.Invalid("%s takes no key.", c.Name)
-	case strings.ContainsFunc(c.key, func(r rune) bool { return r <= ' ' || r > '~' }):
+	}
+	return CheckAccess(c.key, c.OwnBaseURL, c.OwnFilesURL)
+}
+
+// CheckAccess refuses a key, or an address, that no request could carry. An empty one passes.
+func CheckAccess(key string, addresses ...string) error {
+	if strings.ContainsFunc(key, func(r rune) bool { return r <= ' ' || r > '~' }) {
 		return problem.Invalid("That is not a key: it has a space or an unusual character in it.")
 	}
-	for _, address := range []string{c.OwnBaseURL, c.OwnFilesURL} {
+	for _, address := range addresses {
 		if _, err := parseAddress(address, "en"); address != "" && err != nil {
 			return err
 		}

@@ -15,6 +15,7 @@ import { AreaPage } from './features/browse/AreaPage'
 import { parseAreaSearch } from './features/browse/areaSearch'
 import { HomePage } from './features/home/HomePage'
 import { SearchPage } from './features/search/SearchPage'
+import { parseVaultSearch } from './features/vault/address'
 import { CrashPage, NotFoundPage } from './shell/ErrorPages'
 import { Shell } from './shell/Shell'
 import { SignedIn } from './shell/SignedIn'
@@ -110,6 +111,10 @@ function parseType(raw: RawSearch): { type?: WorkType } {
   return { type: oneOf(raw.type, workTypes) }
 }
 
+function parsePart(raw: RawSearch): { season?: string; track?: string } {
+  return { season: text(raw.season), track: text(raw.track) }
+}
+
 const loadSettings = () => import('./features/scan/settings')
 const settings = createRoute({
   ...inShell,
@@ -130,6 +135,17 @@ const you = createRoute({ ...inShell, path: 'you', component: lazyRouteComponent
 const inYou = (name: keyof Awaited<ReturnType<typeof loadOwnPages>>) => ({
   getParentRoute: () => you,
   component: lazyRouteComponent(loadOwnPages, name),
+})
+
+const loadVault = () => import('./features/vault/pages')
+const vault = createRoute({
+  ...inShell,
+  path: 'vault',
+  component: lazyRouteComponent(loadVault, 'VaultFrame'),
+})
+const inVault = (name: keyof Awaited<ReturnType<typeof loadVault>>) => ({
+  getParentRoute: () => vault,
+  component: lazyRouteComponent(loadVault, name),
 })
 
 const pages = [
@@ -160,10 +176,7 @@ const pages = [
   createRoute({
     ...inShell,
     path: 'titles/$workId',
-    validateSearch: (raw: RawSearch): { season?: string; track?: string } => ({
-      season: text(raw.season),
-      track: text(raw.track),
-    }),
+    validateSearch: parsePart,
     // Fetched as the pointer rests on a link, so the page opens whole. The page itself reports a failure.
     loader: async ({ context: { queryClient }, params }) => {
       await queryClient.ensureQueryData(workQuery(params.workId)).catch(() => undefined)
@@ -244,12 +257,28 @@ const pages = [
     }),
     createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
   ]),
+  vault.addChildren([
+    createRoute({ ...inVault('GridPage'), path: '/', validateSearch: parseVaultSearch }),
+    createRoute({
+      ...inVault('VaultTitlePage'),
+      path: 'titles/$workId',
+      validateSearch: parsePart,
+      remountDeps: ({ params }) => params,
+    }),
+    createRoute({ ...inVault('ActivityPage'), path: 'activity' }),
+    createRoute({ ...inVault('ManagePage'), path: 'manage' }),
+  ]),
   settings.addChildren([
     settingsPart('/', 'LibrarySettings'),
     createRoute({
       getParentRoute: () => settings,
       path: 'lookups',
       component: lazyRouteComponent(() => import('./features/identify/LookupSettings'), 'LookupSettings'),
+    }),
+    createRoute({
+      getParentRoute: () => settings,
+      path: 'vault',
+      component: lazyRouteComponent(() => import('./features/vault/VaultSettings'), 'VaultSettings'),
     }),
     settingsPart('problems', 'Problems'),
     settingsPart('missing', 'Missing'),

@@ -66,13 +66,6 @@ func (c *Client) Elsewhere() *Client {
 	return &other
 }
 
-// OpenVault lets c's profile open the Vault with no PIN, and opens it in their sessions.
-func (a *Alcove) OpenVault(c *Client) {
-	a.t.Helper()
-	a.Exec(`INSERT OR REPLACE INTO profile_nsfw_settings VALUES (?, 'allowed', 0)`, c.Profile)
-	a.Exec(`INSERT INTO nsfw_session_unlocks SELECT id, active_profile_id, created_at, NULL FROM auth_sessions WHERE active_profile_id = ?`, c.Profile)
-}
-
 // Password is that of every account that SignIn makes.
 const Password = "salt marsh heron"
 

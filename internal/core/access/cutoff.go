@@ -24,7 +24,8 @@ func (v *Viewer) cutOffIfNarrowed(ctx context.Context, w http.ResponseWriter) (s
 		defer mutex.Unlock()
 		switch {
 		case stopped:
-		case err == nil && !(holdsAll(now.sight.libraries, v.sight.libraries) && holdsAll(now.sight.ages(), v.sight.ages())):
+		case err == nil && !(holdsAll(now.sight.libraries, v.sight.libraries) && holdsAll(now.sight.vault, v.sight.vault) &&
+			holdsAll(now.sight.ages(), v.sight.ages())):
 			_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // a reply that is not on a socket has none
 		default:
 			timer.Reset(recheckEvery)

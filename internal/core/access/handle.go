@@ -58,16 +58,16 @@ func (v *Viewer) PictureSource(ctx context.Context, picture db.ID) (h Handle, er
 // Name is the file's name, in the file system's own bytes.
 func (h Handle) Name() string { return path.Base(h.path) }
 
-// Open opens the file for reading. It cannot be led out of its folder.
+// Open opens the file for reading. It cannot be led out of its folder. Its error may be logged, so it has no path in it.
 func (h Handle) Open() (*os.File, fs.FileInfo, error) {
 	root, err := os.OpenRoot(h.folder)
 	if err != nil {
-		return nil, nil, errors.Join(ErrUnreachable, err)
+		return nil, nil, errors.Join(ErrUnreachable, problem.Cause(err))
 	}
 	defer root.Close()
 	file, info, err := library.OpenIn(root, h.path)
 	if err != nil {
-		return nil, nil, errors.Join(ErrUnreachable, err)
+		return nil, nil, errors.Join(ErrUnreachable, problem.Cause(err))
 	}
 	return file, info, nil
 }

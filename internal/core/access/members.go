@@ -108,8 +108,8 @@ func covers(read db.Reader, profile db.ID, target household.Member) (bool, error
 	if err != nil || from.ID == target.ID || !from.Rights.Covers(target.Rights) {
 		return from.ID == target.ID, err
 	}
-	ours, err := librariesOf(read, from, false)
-	theirs, failure := librariesOf(read, target, false)
+	ours, err := librariesOf(read, from)
+	theirs, failure := librariesOf(read, target)
 	if err = cmp.Or(err, failure); err != nil || !holdsAll(ours, theirs) {
 		return false, err
 	}

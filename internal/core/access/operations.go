@@ -76,7 +76,7 @@ func Route[In, Out any](r *Router, op Operation, handle func(context.Context, *C
 		call := callOf(ctx)
 		out, err := handle(ctx, call, in)
 		if err != nil {
-			return nil, httpx.Explain(r.log, call.Request, err)
+			return nil, httpx.Explain(r.log, call.Request, call.discreet(err))
 		}
 		return &reply{out}, nil
 	})
@@ -87,7 +87,7 @@ func Action[In any](r *Router, op Operation, handle func(context.Context, *Call,
 	huma.Register(r.api, r.declare(op), func(ctx context.Context, in *In) (*struct{}, error) {
 		call := callOf(ctx)
 		if err := handle(ctx, call, in); err != nil {
-			return nil, httpx.Explain(r.log, call.Request, err)
+			return nil, httpx.Explain(r.log, call.Request, call.discreet(err))
 		}
 		return &struct{}{}, nil
 	})
@@ -104,7 +104,7 @@ func Stream[In any](r *Router, op Operation, mediaType string, handle func(conte
 		return &huma.StreamResponse{Body: func(huma.Context) {
 			call := callOf(ctx)
 			if err := handle(ctx, call, in); err != nil {
-				r.Refuse(call.Response, call.Request, err)
+				r.Refuse(call.Response, call.Request, call.discreet(err))
 			}
 		}}, nil
 	})

@@ -78,13 +78,14 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 			EXISTS (SELECT 1 FROM profile_admin_protections WHERE profile_id = s.active_profile_id)
 				AND NOT EXISTS (SELECT 1 FROM profile_admin_unlocks u WHERE u.session_id = s.id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
 			EXISTS (SELECT 1 FROM nsfw_session_unlocks u
-				WHERE u.session_id = s.id AND u.profile_id = s.active_profile_id AND (u.expires_at IS NULL OR u.expires_at > ?2))
+				WHERE u.session_id = s.id AND u.profile_id = s.active_profile_id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
+			EXISTS (SELECT 1 FROM profile_nsfw_settings WHERE profile_id = s.active_profile_id)
 		FROM auth_sessions s JOIN accounts a ON a.id = s.account_id
 		WHERE s.token_hash = ?1 AND s.revoked_at IS NULL AND s.expires_at > ?2 AND a.is_enabled
 			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
-			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &s.AdminLocked, &s.VaultOpen)
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &s.AdminLocked, &s.VaultOpen, &s.HasVaultMode)
 	madeAtHomeUsedOutside := issued != httpx.Remote && from == httpx.Remote
 	if !found || madeAtHomeUsedOutside || (thisComputerOnly && from != httpx.ThisComputer) {
 		return grant{}, err
@@ -117,6 +118,7 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	member := members[0]
 	v.sight.household = member.HouseholdID
 	if v.Session.MustChangePassword || v.Session.ProfilePending {
+		v.Session.VaultOpen, v.Session.HasVaultMode = false, false
 		return nil
 	}
 	v.Profile, v.Rights, v.Role = member.Profile, member.Rights, Consumer
@@ -133,19 +135,21 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	s := &v.sight
 	s.profile, s.ageLimit, s.allowUnrated = member.ID, v.Rights.ContentLimit, v.Rights.AllowUnrated
 	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
-	s.libraries, err = librariesOf(read, member, v.Session.VaultOpen)
+	if s.libraries, err = librariesOf(read, member); err == nil && v.Session.VaultOpen {
+		s.vault, err = vaultLibrariesOf(read, member)
+	}
 	return err
 }
 
-func librariesOf(read db.Reader, m household.Member, vaultOpen bool) ([]db.ID, error) {
+func librariesOf(read db.Reader, m household.Member) ([]db.ID, error) {
 	return db.Column[db.ID](read.Query(`
 		SELECT l.id FROM main.libraries l
 		WHERE l.area IN (SELECT value FROM json_each(?2)) AND CASE
-			WHEN l.id IN (SELECT library_id FROM main.vault_libraries) THEN ?3
-			WHEN ?4 THEN true
+			WHEN l.id IN (SELECT library_id FROM main.vault_libraries) THEN false
+			WHEN ?3 THEN true
 			WHEN l.id IN (SELECT library_id FROM profile_library_hidden WHERE profile_id = ?1) THEN false
 			WHEN l.access_mode = 'standard' THEN true
 			ELSE EXISTS (SELECT 1 FROM library_profile_grants WHERE library_id = l.id AND profile_id = ?1)
 		END
-		ORDER BY l.id`, m.ID, db.JSON(m.Rights.Areas), vaultOpen, m.Rights.ServerAdmin))
+		ORDER BY l.id`, m.ID, db.JSON(m.Rights.Areas), m.Rights.ServerAdmin))
 }

@@ -11,8 +11,12 @@ import (
 // sight is what a profile may see. Its zero value is nothing.
 type sight struct {
 	profile, household db.ID
-	// libraries has had areas, hidden and selected libraries and the Vault applied.
+	// libraries has had areas, hidden and selected libraries applied.
 	libraries []db.ID
+	// vault holds the Vault's libraries while it is open. The scope takes no notice of them until they are put among the others.
+	vault []db.ID
+	// inside is true of the sight that has the Vault's libraries and no other.
+	inside bool
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -118,13 +122,25 @@ personal_activity AS {view} main.personal_activity t WHERE {own} AND ({work} t.w
 personal_activity_artwork AS {view} main.personal_activity_artwork t
 	WHERE EXISTS (SELECT 1 FROM personal_activity a WHERE a.artwork_key = t.key)),
 library_folders AS {view} main.library_folders t
-	WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+	WHERE {administers} AND ((t.library_id IS NULL AND NOT {inside}) OR +t.library_id IN ({libraries}))),
 library_directories AS {view} main.library_directories t
 	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
 ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 playlist_files AS {view} main.playlist_files t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
+vault_asset_performers AS {view} main.vault_asset_performers t WHERE {work} t.work_id)),
+vault_performers AS {view} main.vault_performers t WHERE EXISTS (SELECT 1 FROM vault_asset_performers l WHERE l.name_id = t.id)),
+vault_asset_studios AS {view} main.vault_asset_studios t WHERE {work} t.work_id)),
+vault_studios AS {view} main.vault_studios t WHERE EXISTS (SELECT 1 FROM vault_asset_studios l WHERE l.name_id = t.id)),
+vault_asset_tags AS {view} main.vault_asset_tags t WHERE {work} t.work_id)),
+vault_tags AS {view} main.vault_tags t WHERE EXISTS (SELECT 1 FROM vault_asset_tags l WHERE l.name_id = t.id)),
+vault_artwork AS {view} main.vault_artwork t WHERE {work} t.work_id)
+	OR EXISTS (SELECT 1 FROM vault_performers n WHERE n.id = t.performer_id) OR EXISTS (SELECT 1 FROM vault_studios n WHERE n.id = t.studio_id)),
+vault_matches AS {view} main.vault_matches t WHERE {work} t.work_id)),
+vault_field_sources AS {view} main.vault_field_sources t WHERE {work} t.work_id)),
+vault_activity AS {view} main.vault_activity t WHERE {administers} AND {file} t.asset_id)),
+vault_lookup_servers AS {view} main.vault_lookup_servers t WHERE {inside}),
 application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
@@ -161,10 +177,10 @@ const withinFamily = `
 				WHERE part.parent_id = below.id AND +part.ready_at IS NOT NULL AND +part.rating_age <= {oldest}))))`
 
 // ofGoneTitle lets history outlive its title, unless the profile could not see
-// that title were it back. What was played in the Vault goes with its library.
+// that title were it back.
 const ofGoneTitle = `(
 	NOT EXISTS (SELECT 1 FROM main.works w WHERE w.id = t.work_id AND w.ready_at IS NOT NULL) AND {rated}
-	AND (+t.library_id IN ({libraries}) OR (NOT t.in_vault AND t.library_id NOT IN (SELECT id FROM main.libraries))))`
+	AND (+t.library_id IN ({libraries}) OR t.library_id NOT IN (SELECT id FROM main.libraries)))`
 
 // ofVisibleFile keeps a frame of a hidden episode from showing as its show's
 // picture. Trimming a path of all but slashes leaves its directory.
@@ -212,6 +228,7 @@ func (s sight) scope() db.Scope {
 		"{curates}", strconv.FormatBool(s.curates),
 		// The pictures that were passed over may come from an episode that a limit hides.
 		"{chooses}", strconv.FormatBool(s.curates && s.ageLimit == nil),
+		"{inside}", strconv.FormatBool(s.inside),
 		"{administers}", strconv.FormatBool(s.administers),
 	).Replace(scopeTemplate))
 }

@@ -29,7 +29,8 @@ type Session struct {
 	Proven bool
 	// AdminLocked means that the profile's PIN must be entered before it administers.
 	AdminLocked bool
-	VaultOpen   bool
+	// HasVaultMode means that the profile may open the Vault.
+	HasVaultMode, VaultOpen bool
 }
 
 // StartSession signs an account in from where r came, and returns the cookie that

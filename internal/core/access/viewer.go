@@ -70,10 +70,10 @@ func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {
 func (v *Viewer) Curates() bool { return v.Role.atLeast(Curator) }
 
 // Curate makes a change that reaches beyond what the Viewer sees, as a new title
-// does when it joins a Series. All of works must be visible, or nothing happens.
+// does when it joins a Series. All of works must be visible, and outside the Vault, or nothing happens.
 // The transaction then sees every row, so nothing read in it may be replied with.
 func (v *Viewer) Curate(ctx context.Context, works []db.ID, change func(*db.Tx) error) error {
-	return v.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
+	return v.ListingUnmatched().Write(ctx, func(tx *db.Tx) error {
 		for _, id := range works {
 			if err := tx.Query(`SELECT id FROM works WHERE id = ?`, id).Scan(&id); err != nil {
 				return err
@@ -84,12 +84,20 @@ func (v *Viewer) Curate(ctx context.Context, works []db.ID, change func(*db.Tx) 
 }
 
 // WithUnmatched also sees the files that are on no shelf because nothing says
-// what they are. It is for the routes that open one title, never for lists.
+// what they are, and the Vault's titles while it is open. It is for the routes that
+// open one title, never for lists.
 func (v *Viewer) WithUnmatched() *Viewer {
-	wider := *v
-	wider.sight.unmatched = true
-	wider.scope = wider.sight.scope()
-	return &wider
+	return v.seeing(func(s *sight) { s.unmatched, s.libraries, s.vault = true, slices.Concat(s.libraries, s.vault), nil })
+}
+
+// ListingUnmatched is WithUnmatched for a list, which never holds a title of the Vault.
+func (v *Viewer) ListingUnmatched() *Viewer { return v.seeing(func(s *sight) { s.unmatched = true }) }
+
+func (v *Viewer) seeing(change func(*sight)) *Viewer {
+	other := *v
+	change(&other.sight)
+	other.scope = other.sight.scope()
+	return &other
 }
 
 // Refreshed returns what the same credential sees now, for replies that last.
@@ -102,7 +110,7 @@ func (v *Viewer) Refreshed(ctx context.Context) (*Viewer, error) {
 
 // Standing differs between two Viewers if they may see or do different things.
 func (v *Viewer) Standing() string {
-	return fmt.Sprint(v.scope, v.Role, v.Rights.Areas, v.Rights.Kids, v.Rights.HouseholdAdmin, v.Session.AdminLocked, v.Session.VaultOpen)
+	return fmt.Sprint(v.scope, v.Role, v.Rights.Areas, v.Rights.Kids, v.Rights.HouseholdAdmin, v.Session.AdminLocked, v.Session.HasVaultMode, v.Session.VaultOpen)
 }
 
 // LibraryIDs lists the libraries that the Viewer may look into.

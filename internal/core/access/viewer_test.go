@@ -153,13 +153,14 @@ func TestTheVaultOpensOnlyInAnAdultsUnlockedSession(t *testing.T) {
 	a := apptest.New(t)
 	vault := apptest.RealTempDir(t)
 	a.Write(filepath.Join(vault, "Diary.epub"), apptest.Novel("Ada Marsh", "Diary"))
-	a.Exec(`INSERT INTO vault_libraries VALUES (?, ?)`, a.AddLibrary(vault, library.Books, "Private"), time.Now())
+	a.Keyholder().AddToVault(vault, library.Books)
 	a.Scan()
 	member := a.Member("Kit")
 	a.OpenVault(member)
-	apptest.Equal(t, "unlocked", member.Titles(""), []string{"Diary"})
-	apptest.Equal(t, "the same person's key", a.WithKey(member, access.Consumer).Works(""), []shelf.Work{})
-	apptest.Equal(t, "the Owner", a.Works(""), []shelf.Work{})
+	diary := "/api/v1/works/" + apptest.Items[shelf.Work](member, "vault/titles")[0].ID.String()
+	member.Expect(200, "GET", diary, nil)
+	a.WithKey(member, access.Consumer).Expect(404, "GET", diary, nil)
+	a.SignIn(a.Profile).Expect(404, "GET", diary, nil)
 	for why, statements := range map[string][2]string{
 		"left idle": {`UPDATE nsfw_session_unlocks SET expires_at = unlocked_at`, `UPDATE nsfw_session_unlocks SET expires_at = NULL`},
 		"with a limit": {
@@ -170,10 +171,10 @@ func TestTheVaultOpensOnlyInAnAdultsUnlockedSession(t *testing.T) {
 		},
 	} {
 		a.Exec(statements[0])
-		apptest.Equal(t, why, member.Works(""), []shelf.Work{})
+		apptest.Equal(t, why, member.Do("GET", diary, nil).Code, 404)
 		a.Exec(statements[1])
 		a.OpenVault(member)
-		apptest.Equal(t, "no longer "+why, member.Titles(""), []string{"Diary"})
+		apptest.Equal(t, "no longer "+why, member.Do("GET", diary, nil).Code, 200)
 	}
 }
 

@@ -79,7 +79,7 @@ func (c *Copies) pruneCopies(ctx context.Context) error {
 		if name := entry.Name(); id.UnmarshalText([]byte(name[:min(len(name), len(id.String()))])) != nil {
 			return nil // not ours
 		}
-		if wanted, err := c.store.Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE id = ?`, id).Exists(); wanted || err != nil {
+		if wanted, err := c.store.Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE id = ?1 UNION ALL SELECT 1 FROM vault_artwork WHERE id = ?1`, id).Exists(); wanted || err != nil {
 			return err
 		}
 		return unlessGone(os.Remove(path))

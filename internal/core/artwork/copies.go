@@ -3,6 +3,7 @@ package artwork
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/jpeg"
@@ -73,6 +74,8 @@ type Copy struct {
 	// Permanent means that its id and size will never give other bytes. It is
 	// false where the title is set in type, and for a stand-in.
 	Permanent bool
+	// InVault means that no browser may keep it.
+	InVault bool
 }
 
 // picture is a row of entity_assets, with what a cover for its Work would show.
@@ -85,16 +88,22 @@ type picture struct {
 	design   cover.Design
 	seconds  float64
 	measured Measure
+	inVault  bool
 }
 
 func (c *Copies) find(ctx context.Context, viewer *access.Viewer, id db.ID) (p picture, err error) {
 	m := &p.measured
 	err = viewer.Read(ctx).Query(`
 		SELECT a.id, a.asset_type, a.source, a.source_path, w.work_type, w.title, w.creators ->> 0, w.duration_sec,
-			a.width_px, a.height_px, a.primary_hex, a.secondary_hex, a.accent_hex
+			a.width_px, a.height_px, a.primary_hex, a.secondary_hex, a.accent_hex,
+			EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = w.library_id)
 		FROM entity_assets a LEFT JOIN works w ON w.id = a.entity_id WHERE a.id = ?`, id).
 		Scan(&p.id, &p.slot, &p.source, &p.path, &p.workType, &p.design.Title, &p.design.Creator, &p.seconds,
-			&m.Width, &m.Height, &m.Palette.Primary, &m.Palette.Secondary, &m.Palette.Accent)
+			&m.Width, &m.Height, &m.Palette.Primary, &m.Palette.Secondary, &m.Palette.Accent, &p.inVault)
+	if errors.Is(err, db.ErrNoRows) {
+		p.source, p.inVault = vaulted, true
+		err = viewer.Read(ctx).Query(`SELECT id FROM vault_artwork WHERE id = ?`, id).Scan(&p.id)
+	}
 	switch {
 	case p.slot == Backdrop:
 		p.design = cover.Design{Shape: cover.Wide}
@@ -109,6 +118,14 @@ func (c *Copies) find(ctx context.Context, viewer *access.Viewer, id db.ID) (p p
 // typeset reports whether the picture shows its Work's title, and so changes with it.
 func (p *picture) typeset() bool {
 	return p.source == Generated || (p.source == Frame && p.design.Shape != cover.Wide)
+}
+
+// loggable withholds what went wrong with a picture in the Vault, since that may quote its file.
+func (p *picture) loggable(err error) any {
+	if p.inVault {
+		return "not recorded"
+	}
+	return err
 }
 
 // Get returns a copy of a picture that viewer sees, making it if need be.
@@ -128,13 +145,13 @@ func (c *Copies) copyOf(ctx context.Context, viewer *access.Viewer, p *picture, 
 	}
 	made, err := c.keptOrMade(ctx, c.path(p, variant), func() (image.Image, error) { return c.draw(ctx, viewer, p, size.longEdge()) })
 	if err == nil || ctx.Err() != nil {
-		return Copy{JPEG: made, Permanent: !p.typeset()}, err
+		return Copy{JPEG: made, Permanent: !p.typeset(), InVault: p.inVault}, err
 	}
 	// The stand-in is kept under another name, so the picture is tried again each
 	// time, and appears when its drive or ffmpeg does.
-	c.log.Debug("a generated cover stands in for a picture", "picture", p.id, "cause", err)
+	c.log.Debug("a generated cover stands in for a picture", "picture", p.id, "cause", p.loggable(err))
 	made, err = c.keptOrMade(ctx, c.path(p, "stand-in-"+titled), func() (image.Image, error) { return cover.Draw(p.design, size.longEdge()), nil })
-	return Copy{JPEG: made}, err
+	return Copy{JPEG: made, InVault: p.inVault}, err
 }
 
 func (c *Copies) keptOrMade(ctx context.Context, path string, draw func() (image.Image, error)) ([]byte, error) {

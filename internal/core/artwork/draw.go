@@ -41,7 +41,7 @@ func (c *Copies) draw(ctx context.Context, viewer *access.Viewer, p *picture, lo
 	}
 	drawn, err := c.drawOriginal(ctx, viewer, p, longEdge)
 	if ctx.Err() == nil && (errors.Is(err, format.ErrDamaged) || errors.Is(err, format.ErrOverLimit) || errors.Is(err, ffmpeg.ErrRefused)) {
-		c.log.Warn("a picture cannot be used, so a generated cover takes its place", "picture", p.id, "source", p.source, "cause", err)
+		c.log.Warn("a picture cannot be used, so a generated cover takes its place", "picture", p.id, "source", p.source, "cause", p.loggable(err))
 		c.keep(hopeless, nil)
 	}
 	return drawn, err
@@ -83,6 +83,11 @@ func (c *Copies) withDecoded(ctx context.Context, encoded []byte, use func(image
 
 // original returns the bytes of a picture as its source has it.
 func (c *Copies) original(ctx context.Context, viewer *access.Viewer, p *picture) ([]byte, error) {
+	if p.source == vaulted {
+		var image []byte
+		err := viewer.Read(ctx).Query(`SELECT image FROM vault_artwork WHERE id = ?`, p.id).Scan(&image)
+		return image, err
+	}
 	if p.source.kept() {
 		return os.ReadFile(c.originalPath(p.path))
 	}

@@ -33,6 +33,8 @@ const (
 	Upload    Source = "upload"
 	Frame     Source = "frame"
 	Generated Source = "generated"
+	// vaulted is a row of vault_artwork, which holds the picture itself.
+	vaulted Source = "vault"
 )
 
 func (s Source) rank() int {

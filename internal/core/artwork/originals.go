@@ -41,8 +41,13 @@ func (c *Copies) originalPath(name string) string { return filepath.Join(c.origi
 
 // Thumbnail returns a small JPEG of a picture that is not kept. Nothing of the original's bytes passes through.
 func (c *Copies) Thumbnail(ctx context.Context, encoded []byte) ([]byte, error) {
+	return c.Resized(ctx, encoded, Small)
+}
+
+// Resized is Thumbnail at any size.
+func (c *Copies) Resized(ctx context.Context, encoded []byte, size Size) ([]byte, error) {
 	var small image.Image
-	if err := c.withDecoded(ctx, encoded, func(original image.Image) { small = shrink(original, Small.longEdge()) }); err != nil {
+	if err := c.withDecoded(ctx, encoded, func(original image.Image) { small = shrink(original, size.longEdge()) }); err != nil {
 		return nil, err
 	}
 	return encode(small)

@@ -7,6 +7,8 @@ import "github.com/alcove-library/alcove/internal/platform/db"
 type Hooks struct {
 	// Described is told of a Work that is new or whose details have changed.
 	Described func(tx *db.Tx, work Entry, details Details)
+	// DescribedInVault is told of such a Work too, if it is in the Vault, where it has no people and no Series.
+	DescribedInVault func(tx *db.Tx, work Entry) error
 	// PersonNamed and CollectionNamed are given the row's search_key, and all that it goes by.
 	PersonNamed     func(tx *db.Tx, searchKey int64, names ...string)
 	CollectionNamed func(tx *db.Tx, searchKey int64, names ...string)

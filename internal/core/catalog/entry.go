@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
@@ -168,6 +169,12 @@ func (c *Catalog) Update(tx *db.Tx, e *Entry, d Details) error {
 
 // save puts the Work's Series and credits around writeRow, which reports whether the row is new.
 func (c *Catalog) save(tx *db.Tx, e *Entry, d Details, writeRow func(columns []any) bool) (err error) {
+	inVault, err := library.InVault(tx, e.LibraryID)
+	if err != nil {
+		return err
+	} else if inVault {
+		d.Credits, d.Series, d.QID = nil, nil, ""
+	}
 	formerSeries, formerNames := e.SeriesID, e.SeriesNames
 	if e.SeriesNames = d.Series; !e.SeriesLocked {
 		if e.SeriesID, err = c.ensureSeries(tx, e); err != nil {
@@ -191,7 +198,9 @@ func (c *Catalog) save(tx *db.Tx, e *Entry, d Details, writeRow func(columns []a
 	if err := c.credit(tx, e.ID, isNew, d.Credits); err != nil {
 		return err
 	}
-	c.hooks.Described(tx, *e, d)
+	if c.hooks.Described(tx, *e, d); inVault {
+		return c.hooks.DescribedInVault(tx, *e)
+	}
 	return nil
 }
 

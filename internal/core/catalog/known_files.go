@@ -48,9 +48,9 @@ func FilesIn(read db.Reader, directory db.ID) ([]KnownFile, error) {
 	return knownFiles(read, `a.directory_id = ?`, directory)
 }
 
-// FilesLike returns files whose sampled contents are the same.
-func FilesLike(read db.Reader, sampleHash int64) ([]KnownFile, error) {
-	return knownFiles(read, `a.sample_hash = ? LIMIT 100`, sampleHash)
+// FilesLike returns files whose sampled contents are the same, on one side of the Vault's wall.
+func FilesLike(read db.Reader, sampleHash int64, inVault bool) ([]KnownFile, error) {
+	return knownFiles(read, `a.sample_hash = ? AND EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = f.library_id) = ? LIMIT 100`, sampleHash, inVault)
 }
 
 // FilesUnder returns the files of a Work and of every Work below it.

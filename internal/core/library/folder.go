@@ -27,15 +27,17 @@ type Folder struct {
 	SuitsChildren bool
 	// Removed folders are no longer read, by their own scan or an outer folder's.
 	Removed bool
+	InVault bool
 }
 
 // Folders returns every folder that read can see, removed ones too, by path.
 func Folders(read db.Reader) ([]Folder, error) {
 	return db.Collect(read.Query(`
-		SELECT f.id, f.library_id, l.kind, f.path, f.offline_since IS NOT NULL, f.suits_children, f.removed_at IS NOT NULL
+		SELECT f.id, f.library_id, l.kind, f.path, f.offline_since IS NOT NULL, f.suits_children, f.removed_at IS NOT NULL,
+			f.library_id IN (SELECT library_id FROM main.vault_libraries)
 		FROM library_folders f LEFT JOIN libraries l ON l.id = f.library_id ORDER BY f.path`),
 		func(f *Folder) []any {
-			return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.SuitsChildren, &f.Removed}
+			return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.SuitsChildren, &f.Removed, &f.InVault}
 		})
 }
 
@@ -115,10 +117,12 @@ func Resolve(path string) (string, error) {
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return "", problem.Invalid("The folder %s does not exist.", path)
+		return "", errNoFolder(path)
 	}
 	return "", problem.Invalid("The folder %s cannot be read: %v.", path, problem.Cause(err))
 }
+
+func errNoFolder(path string) error { return problem.Invalid("The folder %s does not exist.", path) }
 
 // Add stores the additions and returns their folders. One that is there already
 // is left as it is, so a command can name the same folders every time it runs.
@@ -127,8 +131,17 @@ func Add(tx *db.Tx, additions []Addition) ([]db.ID, error) {
 	if err != nil {
 		return nil, err
 	}
+	vault, err := VaultFolders(tx)
+	if err != nil {
+		return nil, err
+	}
 	var ids []db.ID
 	for _, addition := range additions {
+		if hidden := vault.Conceal(addition.Path); hidden != nil && addition.implied {
+			continue
+		} else if hidden != nil {
+			return nil, hidden
+		}
 		folder := Folder{ID: db.NewID()}
 		if i := slices.IndexFunc(existing, func(f Folder) bool { return f.Path == addition.Path }); i >= 0 {
 			switch folder = existing[i]; {

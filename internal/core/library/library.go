@@ -42,6 +42,10 @@ func Ensure(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {
 	if found || err != nil {
 		return id, err
 	}
+	return create(tx, kind, name)
+}
+
+func create(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {
 	name = cmp.Or(name, kind.info().defaultName)
 	if err := checkName(name); err != nil {
 		return id, err

@@ -30,6 +30,8 @@ type Query struct {
 	Rule rules.Condition
 	// Unmatched lists the titles with a file that needs attention, and those that no provider knows.
 	Unmatched bool
+	// Whole walks the top of the reader's libraries rather than the list indexes, which hold only what is Ready. It suits a few small ones.
+	Whole bool
 	// Illustrated leaves out the titles whose cover is generated.
 	Illustrated bool
 

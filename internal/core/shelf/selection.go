@@ -103,6 +103,9 @@ func (q Query) narrow(s *selection) bool {
 	if q.Unmatched {
 		s.where(`w.id IN (` + UnmatchedWorks + `)`)
 	}
+	if q.Whole {
+		s.where(`w.library_id IN (SELECT id FROM libraries) AND w.parent_id IS NULL`)
+	}
 	return len(s.conditions) > 0
 }
 

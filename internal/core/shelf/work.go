@@ -29,6 +29,7 @@ type Work struct {
 	Show            *WorkRef           `json:"show,omitempty" doc:"An episode's show."`
 	Series          *SeriesRef         `json:"series,omitempty"`
 	LibraryID       db.ID              `json:"library_id"`
+	InVault         bool               `json:"in_vault,omitempty"`
 	ArtworkID       db.ID              `json:"artwork_id"`
 	BackdropID      *db.ID             `json:"backdrop_id" nullable:"true"`
 	DurationSeconds *float64           `json:"duration_seconds"`
@@ -81,7 +82,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 	// The Series is read unscoped: a visible Work is what makes it visible.
 	err := read.Query(`
 		SELECT w.id, w.work_type, w.title, w.creators, nullif(w.year, 0), w.position, w.disc, w.edition_label,
-			w.library_id, coalesce(w.artwork_id, p.artwork_id, g.artwork_id),
+			w.library_id, EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = w.library_id), coalesce(w.artwork_id, p.artwork_id, g.artwork_id),
 			coalesce(w.backdrop_id, p.backdrop_id, g.backdrop_id), w.duration_sec, w.added_at,
 			p.id, p.work_type, p.title, p.position, g.id, g.work_type, g.title, c.id, c.title,
 			m.listed_at IS NOT NULL, m.liked_at IS NOT NULL, m.rating, plays.play_count, `+progress.Columns+`
@@ -97,7 +98,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 		w := Work{Parent: &WorkRef{}, Show: &WorkRef{}, Series: &SeriesRef{}, Progress: &progress.Progress{}}
 		err := row.Scan(append([]any{
 			&w.ID, &w.Type, &w.Title, db.JSON(&w.Creators), &w.Year, &w.Position, &w.Disc, &w.Edition,
-			&w.LibraryID, &w.ArtworkID, &w.BackdropID, &w.DurationSeconds, &w.AddedAt,
+			&w.LibraryID, &w.InVault, &w.ArtworkID, &w.BackdropID, &w.DurationSeconds, &w.AddedAt,
 			&w.Parent.ID, &w.Parent.Type, &w.Parent.Title, &w.Parent.Position, &w.Show.ID, &w.Show.Type, &w.Show.Title,
 			&w.Series.ID, &w.Series.Title, &w.Marks.Listed, &w.Marks.Liked, &w.Marks.Rating, &w.PlayCount,
 		}, w.Progress.Fields()...)...)

@@ -62,8 +62,8 @@ func exportPack(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return err
 	}
-	if inVault, err := read.Query(`SELECT 1 FROM vault_libraries WHERE library_id = ?`, c.work.LibraryID).Exists(); inVault || err != nil {
-		return cmp.Or(err, problem.Forbidden("Bookmarks do not leave the Vault."))
+	if c.work.InVault {
+		return problem.Forbidden("Bookmarks do not leave the Vault.")
 	}
 	pack := bookmarkpack.Pack{Name: cmp.Or(strings.TrimSpace(in.Name), "Bookmarks"), Author: in.Author, RunningSeconds: c.Seconds, Edition: c.Edition}
 	if pack.Title, err = c.title(read); err != nil {

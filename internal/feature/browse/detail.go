@@ -74,7 +74,11 @@ func (b browser) getWork(ctx context.Context, call *access.Call, in *access.ByID
 	if d.Contents, err = shelf.ContentsOf(read, d.ID); err != nil {
 		return d, err
 	}
-	switch read = call.Read(ctx); {
+	side, err := call.Beside(ctx, d.ID)
+	if err != nil {
+		return d, err
+	}
+	switch read = side.Read(ctx); {
 	case d.Type.Container():
 		d.Resume, err = resumeIn(read, &d.Work)
 	case d.Show != nil:

@@ -34,7 +34,7 @@ func listLibraries(ctx context.Context, call *access.Call, in *struct{ httpx.Pag
 	if err != nil {
 		return page, err
 	}
-	unmatched, err := countByLibrary(call.WithUnmatched().Read(ctx).Query(`
+	unmatched, err := countByLibrary(call.ListingUnmatched().Read(ctx).Query(`
 		SELECT library_id, count(*) FROM works WHERE id IN (` + shelf.UnmatchedWorks + `) GROUP BY 1`))
 	if err != nil {
 		return page, err

@@ -68,9 +68,12 @@ type worksRequest struct {
 }
 
 func listWorks(ctx context.Context, call *access.Call, in *worksRequest) (httpx.Page[shelf.Work], error) {
-	viewer := call.Viewer
+	viewer, err := call.Beside(ctx, in.Parent)
+	if err != nil {
+		return httpx.Page[shelf.Work]{}, err
+	}
 	if in.Unmatched {
-		viewer = call.WithUnmatched()
+		viewer = viewer.ListingUnmatched()
 	}
 	return shelf.List(viewer.Read(ctx), shelf.Query{
 		Types: in.Types, Library: in.Library, Parent: in.Parent, Series: cmp.Or(in.Series, in.Universe), Person: in.Person, Folder: in.Folder,

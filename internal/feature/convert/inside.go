@@ -106,7 +106,7 @@ func (c *Converter) preview(ctx context.Context, call *access.Call, in *struct{ 
 	}
 	defer file.Close()
 	describe(call, "image/jpeg")
-	call.Response.Header().Set("Cache-Control", "private, max-age=600")
+	call.LetKeep("private, max-age=600")
 	http.ServeContent(call.Response, call.Request, "", time.Time{}, file)
 	return nil
 }

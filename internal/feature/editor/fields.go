@@ -53,7 +53,7 @@ func (e editor) nameOf(source metadata.Source) string {
 }
 
 func (e editor) getFields(ctx context.Context, call *access.Call, in *access.ByID) (fields Fields, err error) {
-	read := call.WithUnmatched().Read(ctx)
+	read := call.ListingUnmatched().Read(ctx)
 	work, found, err := catalog.Get(read, in.ID)
 	if !found {
 		return fields, cmp.Or(err, problem.ErrNotFound)

@@ -35,7 +35,7 @@ func (e editor) listPictures(ctx context.Context, call *access.Call, in *struct 
 	ID db.ID `path:"id"`
 	httpx.Paging
 }) (page httpx.Page[Picture], err error) {
-	read := call.WithUnmatched().Read(ctx)
+	read := call.ListingUnmatched().Read(ctx)
 	if err := read.Query(`SELECT id FROM works WHERE id = ?`, in.ID).Scan(&in.ID); err != nil {
 		return page, err
 	}
@@ -64,7 +64,7 @@ func (e editor) choosePicture(ctx context.Context, call *access.Call, in *struct
 	Body PictureChoice
 }) error {
 	slot, picture := slotCalled(in.Body.Slot), *cmp.Or(in.Body.ArtworkID, &db.ID{})
-	offered, err := call.WithUnmatched().Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE id = ? AND entity_id = ? AND asset_type = ?`, picture, in.ID, slot).Exists()
+	offered, err := call.ListingUnmatched().Read(ctx).Query(`SELECT 1 FROM entity_assets WHERE id = ? AND entity_id = ? AND asset_type = ?`, picture, in.ID, slot).Exists()
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (e editor) upload(ctx context.Context, call *access.Call, in *struct {
 	Slot    string `query:"slot" enum:"cover,backdrop" default:"cover"`
 	RawBody []byte `contentType:"image/*"`
 }) error {
-	if err := call.WithUnmatched().Read(ctx).Query(`SELECT id FROM works WHERE id = ?`, in.ID).Scan(&in.ID); err != nil {
+	if err := call.ListingUnmatched().Read(ctx).Query(`SELECT id FROM works WHERE id = ?`, in.ID).Scan(&in.ID); err != nil {
 		return err
 	}
 	name, err := e.Pictures.Keep(ctx, in.RawBody)
@@ -96,7 +96,7 @@ func (e editor) upload(ctx context.Context, call *access.Call, in *struct {
 func (e editor) removePicture(ctx context.Context, call *access.Call, in *access.ByID) error {
 	var owner db.ID
 	var source artwork.Source
-	if err := call.WithUnmatched().Read(ctx).Query(`SELECT entity_id, source FROM entity_assets WHERE id = ?`, in.ID).Scan(&owner, &source); err != nil {
+	if err := call.ListingUnmatched().Read(ctx).Query(`SELECT entity_id, source FROM entity_assets WHERE id = ?`, in.ID).Scan(&owner, &source); err != nil {
 		return err
 	}
 	if source != artwork.Upload && source != artwork.Provider {

@@ -103,7 +103,7 @@ func TestPlainLibrariesAndTheVaultAreNeverLookedUp(t *testing.T) {
 	a.Write(plain+"/Diary.epub", apptest.Novel("Ada Marsh", "Diary"))
 	a.Write(vault+"/Secret.epub", apptest.Novel("Ada Marsh", "Secret"))
 	a.AddLibrary(plain, library.OtherReading, "Plain")
-	a.Exec(`INSERT INTO vault_libraries VALUES (?, '')`, a.AddLibrary(vault, library.Books, "Vault"))
+	a.Keyholder().AddToVault(vault, library.Books)
 	a.Scan()
 	a.LookUp()
 	a.Refused(http.StatusConflict, "never looked up", "POST", route(a.Find("book", "Diary").ID, "match-search"), body{})

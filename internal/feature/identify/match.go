@@ -39,7 +39,7 @@ func explain(err error) error {
 
 // open returns a title that the caller sees, and that may be looked up now.
 func (i *Identifier) open(ctx context.Context, call *access.Call, id db.ID) (subject, provider.Lines, error) {
-	read := call.WithUnmatched().Read(ctx)
+	read := call.ListingUnmatched().Read(ctx)
 	s, err := loadSubject(read, id)
 	if err == nil {
 		err = mayBeLookedUp(read, s.work)
@@ -106,7 +106,7 @@ func (i *Identifier) getMatch(ctx context.Context, call *access.Call, in *access
 	if err != nil && !m.Exempt && !errors.Is(err, errOff) {
 		return m, err
 	}
-	_, err = call.WithUnmatched().Read(ctx).Query(`
+	_, err = call.ListingUnmatched().Read(ctx).Query(`
 		SELECT outcome, provider_id, provider_key, page_url, is_chosen, last_tried_at, next_retry_at, last_error FROM identity_jobs WHERE work_id = ?`, in.ID).
 		Find(&m.Outcome, &m.Provider, &m.Key, &m.PageURL, &m.Chosen, &m.LastTriedAt, &m.NextRetryAt, &m.LastError)
 	if m.NextRetryAt != nil && m.NextRetryAt.Before(time.Now()) {

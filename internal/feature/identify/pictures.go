@@ -99,7 +99,7 @@ type FoundPictures struct {
 }
 
 func (i *Identifier) findPictures(ctx context.Context, call *access.Call, in *access.ByID) (found FoundPictures, err error) {
-	read := call.WithUnmatched().Read(ctx)
+	read := call.ListingUnmatched().Read(ctx)
 	s, lines, err := i.open(ctx, call, in.ID)
 	if err != nil {
 		return found, err

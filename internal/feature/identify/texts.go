@@ -50,7 +50,7 @@ func (i *Identifier) findText(ctx context.Context, call *access.Call, in *struct
 	if _, s.lines, err = i.open(ctx, call, in.ID); err != nil {
 		return track, err
 	}
-	read := call.WithUnmatched().Read(ctx)
+	read := call.ListingUnmatched().Read(ctx)
 	if s.work, err = shelf.Get(read, in.ID); err != nil {
 		return track, err
 	}
@@ -71,7 +71,7 @@ func (i *Identifier) findText(ctx context.Context, call *access.Call, in *struct
 	case s.work.Type == catalog.Track:
 		found, err = s.lyrics(ctx)
 	case s.work.Type == catalog.Movie || s.work.Type == catalog.Episode:
-		found, err = s.subtitles(ctx, call.WithUnmatched(), in.Body.Language)
+		found, err = s.subtitles(ctx, call.ListingUnmatched(), in.Body.Language)
 	default:
 		err = problem.Invalid("Lyrics can be found for a song, and subtitles for a film or an episode.")
 	}

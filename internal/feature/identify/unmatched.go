@@ -30,7 +30,7 @@ func listUnmatched(ctx context.Context, call *access.Call, in *struct {
 	if _, err := in.After(&after); err != nil {
 		return page, err
 	}
-	read, among := call.WithUnmatched().Read(ctx), shelf.UnmatchedWorks
+	read, among := call.ListingUnmatched().Read(ctx), shelf.UnmatchedWorks
 	if in.Kept {
 		among = `SELECT work_id FROM main.identity_jobs WHERE outcome = 'kept_as_is'`
 	}
@@ -76,7 +76,7 @@ func (i *Identifier) getAttention(ctx context.Context, call *access.Call, _ *str
 	if err != nil {
 		return a, err
 	}
-	err = call.WithUnmatched().Read(ctx).Query(`
+	err = call.ListingUnmatched().Read(ctx).Query(`
 		SELECT (SELECT count(*) FROM review_queue), (SELECT count(*) FROM works WHERE id IN (`+shelf.UnmatchedWorks+`)),
 			count(*) FILTER (WHERE next_retry_at <= ? AND last_error IS NULL
 				AND coalesce(folder_id, '') NOT IN (SELECT source_id FROM main.folder_first_checks WHERE state = 'paused')),

@@ -38,9 +38,8 @@ func addEntry(tx *db.Tx, call *access.Call, e entry) (_ *entry, err error) {
 	e.id = db.NewID()
 	tx.Exec(`
 		INSERT INTO personal_activity (id, profile_id, kind, telemetry_session_id, music_session_id, started_at, ended_at,
-			played_seconds, finished, device_name, work_id, library_id, in_vault, rating_age, work_type, title, subtitle, parent_title, year)
-		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?6, 0, false, ?7, id, library_id,
-			library_id IN (SELECT library_id FROM vault_libraries), rating_age, work_type, ?9, ?10, ?11, nullif(year, 0)
+			played_seconds, finished, device_name, work_id, library_id, rating_age, work_type, title, subtitle, parent_title, year)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?6, 0, false, ?7, id, library_id, rating_age, work_type, ?9, ?10, ?11, nullif(year, 0)
 		FROM works WHERE id = ?8`,
 		e.id, call.Profile.ID, e.kind, e.sitting, music, e.started, deviceName(call.Request.UserAgent()),
 		e.work.ID, title, db.OrNull(subtitle), db.OrNull(parent))

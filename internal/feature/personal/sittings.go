@@ -32,7 +32,11 @@ type Sitting struct {
 
 // recordSitting brings the history, play count and reading time up to date. work
 // still has the place from before the report. It returns the entry, if it is a new one.
+// Nothing is recorded of the Vault.
 func recordSitting(tx *db.Tx, call *access.Call, work shelf.Work, now progress.Progress, report PlaceReport) (begun *entry, err error) {
+	if work.InVault {
+		return nil, nil
+	}
 	var sitting, id db.ID
 	var before float64
 	if report.Sitting != nil {

@@ -108,7 +108,7 @@ func listDuplicates(ctx context.Context, call *access.Call, in *struct{ httpx.Pa
 		return httpx.Page[Duplicate]{}, err
 	}
 	sets := []Duplicate{}
-	err := call.WithUnmatched().Read(ctx).Query(`
+	err := call.ListingUnmatched().Read(ctx).Query(`
 		SELECT a.fingerprint, a.file_size_bytes, a.id, w.id, w.title, f.path, d.path, a.file_name
 		FROM media_assets a
 		CROSS JOIN editions e ON e.id = a.edition_id

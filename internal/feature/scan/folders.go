@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -67,9 +68,17 @@ func (s *Scanner) addFolder(ctx context.Context, call *access.Call, in *struct{ 
 	if !filepath.IsAbs(in.Body.Path) {
 		return page, problem.Invalid("Give the folder's whole path on the server, from the top.")
 	}
+	wall, hidden, err := vaultFolders(ctx, call)
+	if err = cmp.Or(err, hidden.Conceal(in.Body.Path)); err != nil {
+		return page, err
+	}
 	additions, err := library.Plan(in.Body.Path, in.Body.Kind, in.Body.LibraryName)
 	if err != nil {
 		return page, err
+	}
+	// While the Vault is locked, a refusal would give it away. A folder above one of its own is then added, and scanned around it.
+	if call.Session.VaultOpen && wall.Overlaps(additions[0].Path) {
+		return page, problem.Conflict("%s overlaps a folder of the Vault, which must stand apart from every other.", in.Body.Path)
 	}
 	var added []db.ID
 	err = call.Write(ctx, func(tx *db.Tx) (err error) {
@@ -90,20 +99,33 @@ func (s *Scanner) addFolder(ctx context.Context, call *access.Call, in *struct{ 
 	return page, err
 }
 
+// vaultFolders returns the Vault's folders, and those of them that do not exist for the caller.
+func vaultFolders(ctx context.Context, call *access.Call) (all, hidden library.Wall, err error) {
+	if all, err = library.VaultFolders(call.Read(ctx)); call.Session.VaultOpen {
+		return all, nil, err
+	}
+	return all, all, err
+}
+
 type byID struct {
 	ID db.ID `path:"id"`
 }
 
 func (s *Scanner) removeFolder(ctx context.Context, call *access.Call, in *byID) error {
-	err := call.Write(ctx, func(tx *db.Tx) error {
-		if err := library.MarkRemoved(tx, in.ID); err != nil {
+	return s.Remove(ctx, call.Viewer, in.ID)
+}
+
+// Remove takes a folder that viewer sees out of Alcove.
+func (s *Scanner) Remove(ctx context.Context, viewer *access.Viewer, id db.ID) error {
+	err := viewer.Write(ctx, func(tx *db.Tx) error {
+		if err := library.MarkRemoved(tx, id); err != nil {
 			return err
 		}
 		return s.queue.Enqueue(ctx, tx, forgetRemovedJob{})
 	})
 	if r := s.latest.Load(); err == nil && r != nil {
 		for _, f := range r.folders {
-			if f.ID == in.ID {
+			if f.ID == id {
 				f.abandoned.Store(true)
 			}
 		}
@@ -162,13 +184,17 @@ func serverFolder(path string) ServerFolder {
 	return folder
 }
 
-func browseServer(_ context.Context, _ *access.Call, in *struct {
+func browseServer(ctx context.Context, call *access.Call, in *struct {
 	Path string `query:"path" maxLength:"4096" doc:"The home folder of the server's user, when absent."`
 }) (listing ServerListing, err error) {
 	if in.Path == "" {
 		if in.Path, err = os.UserHomeDir(); err != nil || !present(in.Path, false) {
 			in.Path = string(filepath.Separator)
 		}
+	}
+	_, hidden, err := vaultFolders(ctx, call)
+	if err = cmp.Or(err, hidden.Conceal(in.Path)); err != nil {
+		return listing, err
 	}
 	path, err := library.Resolve(in.Path)
 	if err != nil {
@@ -184,7 +210,7 @@ func browseServer(_ context.Context, _ *access.Call, in *struct {
 	}
 	for _, entry := range entries {
 		inner := filepath.Join(path, entry.Name())
-		if isLitter(entry.Name()) || entry.Type().IsRegular() {
+		if isLitter(entry.Name()) || entry.Type().IsRegular() || hidden.Conceal(inner) != nil {
 			continue
 		}
 		if info, err := os.Stat(inner); err == nil && info.IsDir() {

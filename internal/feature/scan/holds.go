@@ -67,7 +67,7 @@ func Tools(read db.Reader) ([]Tool, error) {
 }
 
 func listTools(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (httpx.Page[Tool], error) {
-	all, err := Tools(call.WithUnmatched().Read(ctx))
+	all, err := Tools(call.ListingUnmatched().Read(ctx))
 	if err != nil {
 		return httpx.Page[Tool]{}, err
 	}
@@ -79,7 +79,7 @@ func ToolsMissing(ctx context.Context, call *access.Call) (n access.Notice, err 
 	if n.Key = "missing-tools"; !call.Administers() {
 		return n, nil
 	}
-	all, err := Tools(call.WithUnmatched().Read(ctx))
+	all, err := Tools(call.ListingUnmatched().Read(ctx))
 	for _, tool := range all {
 		if !tool.Installed {
 			n.About = append(n.About, tool.Name)

@@ -52,7 +52,7 @@ func (p *placing) recognise(file *titles.File) (err error) {
 // movedHere returns the known files that have the same contents and have left
 // their place, likeliest first. Inode numbers are never used: drives reuse them.
 func (p *placing) movedHere(file *titles.File) ([]catalog.KnownFile, error) {
-	alike, err := catalog.FilesLike(p.tx, file.SampleHash)
+	alike, err := catalog.FilesLike(p.tx, file.SampleHash, p.folder.InVault)
 	if len(alike) == 0 {
 		return nil, err
 	}

@@ -47,6 +47,11 @@ func (s *Scanner) RequestAll(ctx context.Context, tx *db.Tx) error {
 	return s.queue.Enqueue(ctx, tx, scanJob{})
 }
 
+// RequestOne queues a scan of one folder, as part of another change.
+func (s *Scanner) RequestOne(ctx context.Context, tx *db.Tx, folder db.ID) error {
+	return s.queue.Enqueue(ctx, tx, scanJob{&folder})
+}
+
 // Request queues a scan of one folder, or of all if folder is nil.
 func (s *Scanner) Request(ctx context.Context, folder *db.ID) error {
 	return s.store.WriteBehind(ctx, func(tx *db.Tx) error { return s.queue.Enqueue(ctx, tx, scanJob{folder}) })

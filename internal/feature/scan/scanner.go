@@ -44,7 +44,9 @@ type Scanner struct {
 	// dataDir is never scanned, should it lie inside a folder.
 	dataDir string
 
-	latest     atomic.Pointer[run]
+	latest atomic.Pointer[run]
+	// shown is the latest that was not of the Vault alone.
+	shown      atomic.Pointer[run]
 	followedUp atomic.Bool
 	// unsettled, while the watcher runs, knows the directories still being written to.
 	unsettled atomic.Pointer[activity]
@@ -71,7 +73,7 @@ func New(c Config) *Scanner {
 	}
 }
 
-// Result is what a scan did.
+// Result is what a scan did outside the Vault.
 type Result struct {
 	Counts
 	// Offline lists the folders that could not be reached, and so were left as they were.
@@ -89,15 +91,20 @@ func (s *Scanner) Scan(ctx context.Context, folder db.ID) (Result, error) {
 	}
 	defer r.close()
 	s.latest.Store(r)
+	if slices.ContainsFunc(r.folders, func(f *folderScan) bool { return !f.InVault }) || slices.ContainsFunc(r.offline, outsideVault) {
+		s.shown.Store(r)
+	}
 	if err = r.readChanges(ctx); err == nil {
 		err = r.finish(ctx)
 	}
 	if err != nil {
 		r.reportFailure(ctx)
 	}
-	result := Result{Counts: r.status(nil).Counts, Elapsed: time.Since(began)}
+	result := Result{Counts: r.status(outsideVault).Counts, Elapsed: time.Since(began)}
 	for _, f := range r.offline {
-		result.Offline = append(result.Offline, f.Path)
+		if !f.InVault {
+			result.Offline = append(result.Offline, f.Path)
+		}
 	}
 	return result, err
 }

@@ -56,16 +56,18 @@ type ScanStatus struct { //nolint:revive // its name in the API
 	Counts
 }
 
-// Status returns the progress of the latest scan, over all its folders.
-func (s *Scanner) Status() ScanStatus { return s.latest.Load().status(nil) }
+// Status returns the progress of the latest scan, over all its folders but the Vault's.
+func (s *Scanner) Status() ScanStatus { return s.shown.Load().status(outsideVault) }
 
-// status sums up the folders that visible lets through; nil lets all through.
-func (r *run) status(visible func(folder db.ID) bool) (status ScanStatus) {
+func outsideVault(f library.Folder) bool { return !f.InVault }
+
+// status sums up the folders that visible lets through.
+func (r *run) status(visible func(library.Folder) bool) (status ScanStatus) {
 	if r == nil {
 		return status
 	}
 	for _, f := range r.folders {
-		if visible != nil && !visible(f.ID) {
+		if !visible(f.Folder) {
 			continue
 		}
 		status.Running, status.Walking = r.running.Load(), r.running.Load() && r.walking.Load()
@@ -79,15 +81,22 @@ func (r *run) status(visible func(folder db.ID) bool) (status ScanStatus) {
 	return status
 }
 
+// pending reports whether a scan or a removal that may concern a folder that read sees is running or about to.
+func pending(read db.Reader) (bool, error) {
+	return read.Query(`
+		SELECT 1 FROM river_job WHERE state IN ('available', 'running') AND queue = ?
+			AND (args ->> 'folder' IS NULL OR unhex(args ->> 'folder', '-') IN (SELECT id FROM library_folders))`, jobs.Scanning).Exists()
+}
+
 func (s *Scanner) getStatus(ctx context.Context, call *access.Call, _ *struct{}) (ScanStatus, error) {
 	folders, err := library.Folders(call.Read(ctx))
 	if err != nil {
 		return ScanStatus{}, err
 	}
 	// Asked first, so that a scan that ends between the two is not reported as yet to start.
-	queued, err := jobs.Busy(call.Read(ctx), jobs.Scanning)
-	status := s.latest.Load().status(func(id db.ID) bool {
-		return slices.ContainsFunc(folders, func(f library.Folder) bool { return f.ID == id })
+	queued, err := pending(call.Read(ctx))
+	status := s.shown.Load().status(func(scanned library.Folder) bool {
+		return slices.ContainsFunc(folders, func(f library.Folder) bool { return f.ID == scanned.ID })
 	})
 	if queued && !status.Running {
 		status = ScanStatus{Running: true, Walking: true}

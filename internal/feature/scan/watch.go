@@ -129,8 +129,10 @@ func (w *watcher) watchTree(folder library.Folder, top string) {
 	})
 	if err != nil && !w.activity.isPolled(folder.ID) {
 		w.activity.setPolled(folder.ID, true)
-		w.log.Warn("a folder cannot be watched, so it will be polled; on Linux, raise fs.inotify.max_user_watches",
-			"folder", folder.Path, "every", w.Poll, "cause", err)
+		if !folder.InVault {
+			w.log.Warn("a folder cannot be watched, so it will be polled; on Linux, raise fs.inotify.max_user_watches",
+				"folder", folder.Path, "every", w.Poll, "cause", err)
+		}
 	}
 }
 

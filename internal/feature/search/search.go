@@ -109,7 +109,7 @@ func search(ctx context.Context, call *access.Call, in *request) (results Search
 	if results.Universes, err = shelf.Universes(f.read, chosen[universeGroup]); err != nil {
 		return results, err
 	}
-	if results.Unmatched, err = f.findUnmatched(call.WithUnmatched().Read(ctx), in.Types); len(results.Unmatched) > 0 {
+	if results.Unmatched, err = f.findUnmatched(call.ListingUnmatched().Read(ctx), in.Types); len(results.Unmatched) > 0 {
 		results.Groups = append(results.Groups, unmatchedGroup)
 	}
 	return results, err

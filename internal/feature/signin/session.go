@@ -30,12 +30,18 @@ type Session struct {
 	Kids             bool   `json:"kids"`
 	ManagesHousehold bool   `json:"manages_household"`
 	AdminLocked      bool   `json:"admin_locked" doc:"The administrators' routes wait for the profile's PIN."`
+	Vault            string `json:"vault,omitempty" enum:"locked,open" doc:"Absent unless the profile has a Vault mode."`
 }
 
 func (s *SignIn) getSession(ctx context.Context, call *access.Call, _ *struct{}) (Session, error) {
 	session := Session{
 		Profile: call.Profile, Role: call.Role, Areas: call.Rights.Areas, Version: s.Version, OwnProfile: call.Profile.ID == call.Session.OwnProfile,
 		Kids: call.Rights.Kids, ManagesHousehold: call.Rights.Administers(), AdminLocked: call.Session.AdminLocked,
+	}
+	if call.Session.VaultOpen {
+		session.Vault = "open"
+	} else if call.Session.HasVaultMode {
+		session.Vault = "locked"
 	}
 	email := call.Session.Email
 	if call.Session.ID.IsZero() {

@@ -52,7 +52,7 @@ func prepare(call *access.Call, mimeType, etag, caching string) {
 	httpx.Inert(header)
 	header.Set("Content-Type", mimeType)
 	header.Set("ETag", etag)
-	header.Set("Cache-Control", caching)
+	call.LetKeep(caching)
 }
 
 func etagOf(info fs.FileInfo) string {
@@ -108,7 +108,7 @@ func (s streams) page(ctx context.Context, call *access.Call, in *struct {
 	defer file.Close()
 	if call.Request.Header.Get("If-None-Match") == etagOf(info) {
 		call.Response.Header().Set("ETag", etagOf(info))
-		call.Response.Header().Set("Cache-Control", revalidate)
+		call.LetKeep(revalidate)
 		call.Response.WriteHeader(http.StatusNotModified)
 		return nil
 	}
@@ -189,6 +189,9 @@ func (s streams) artwork(ctx context.Context, call *access.Call, in *struct {
 	caching := revalidate
 	if picture.Permanent {
 		caching = "private, max-age=604800, immutable"
+	}
+	if !picture.InVault { // the ordinary shelves stay quick while the Vault is open
+		call.Response.Header().Set("Cache-Control", caching)
 	}
 	serveBytes(call, "image/jpeg", caching, picture.JPEG)
 	return nil

@@ -26,32 +26,27 @@ func (u *Universes) Connect(ctx context.Context) error {
 	return u.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		story.ReplaceLore(tx, func() {
 			for _, file := range files {
-				file.speak(tx, titles)
+				speak(tx, file, titles)
 			}
 		})
 		return story.Arrange(tx, u.catalog)
 	})
 }
 
-type loreFile struct {
-	lore.File
-	// vault is its library, if that is in the Vault.
-	vault db.ID
-}
-
-func (u *Universes) loadLore(read db.Reader) (files []loreFile, err error) {
+// loadLore and loadIndex leave out the Vault, which has no part in any Universe.
+func (u *Universes) loadLore(read db.Reader) (files []lore.File, err error) {
 	err = read.Query(`
-		SELECT l.file_name, l.contents, v.library_id FROM lore_files l
+		SELECT l.file_name, l.contents FROM lore_files l
 		JOIN library_directories d ON d.id = l.directory_id JOIN library_folders f ON f.id = d.folder_id
-		LEFT JOIN vault_libraries v ON v.library_id = f.library_id
+		WHERE NOT EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = f.library_id)
 		ORDER BY f.path, d.path, l.file_name`).Each(func(row db.Row) (err error) {
 		var name string
 		var contents []byte
-		var file loreFile
-		if err := row.Scan(&name, &contents, &file.vault); err != nil {
+		var file lore.File
+		if err := row.Scan(&name, &contents); err != nil {
 			return err
 		}
-		if file.File, err = lore.Read(contents); err != nil {
+		if file, err = lore.Read(contents); err != nil {
 			u.log.Warn("a lore file can no longer be read", "file", name, "cause", err)
 		} else {
 			files = append(files, file)
@@ -63,11 +58,11 @@ func (u *Universes) loadLore(read db.Reader) (files []loreFile, err error) {
 
 // owned is a title as a lore file can name it.
 type owned struct {
-	id, vault db.ID
-	workType  string
-	creators  []string
-	year      int
-	position  *float64
+	id       db.ID
+	workType string
+	creators []string
+	year     int
+	position *float64
 	// series is the keys of all that its Series is called.
 	series []string
 }
@@ -78,16 +73,16 @@ type index struct{ byTitle, bySeries map[string][]*owned }
 func loadIndex(read db.Reader) (index, error) {
 	ix := index{map[string][]*owned{}, map[string][]*owned{}}
 	return ix, read.Query(`
-		SELECT w.id, v.library_id, w.work_type, w.creators, w.year, w.position,
+		SELECT w.id, w.work_type, w.creators, w.year, w.position,
 			(SELECT json_group_array(value) FROM metadata_claims WHERE entity_id = w.id AND field_key = 'title'),
 			(SELECT json_group_array(value) FROM (
 				SELECT value FROM metadata_claims WHERE entity_id = w.id AND field_key = 'series' AND NOT w.series_placement_locked
 				UNION SELECT title FROM collections WHERE id = w.collection_id))
-		FROM works w LEFT JOIN vault_libraries v ON v.library_id = w.library_id
-		WHERE w.parent_id IS NULL AND w.first_ready_at IS NOT NULL`).Each(func(row db.Row) error {
+		FROM works w
+		WHERE w.parent_id IS NULL AND w.first_ready_at IS NOT NULL AND w.library_id NOT IN (SELECT library_id FROM vault_libraries)`).Each(func(row db.Row) error {
 		var o owned
 		var titles []string
-		err := row.Scan(&o.id, &o.vault, &o.workType, db.JSON(&o.creators), &o.year, &o.position, db.JSON(&titles), db.JSON(&o.series))
+		err := row.Scan(&o.id, &o.workType, db.JSON(&o.creators), &o.year, &o.position, db.JSON(&titles), db.JSON(&o.series))
 		for _, key := range keysOf(titles) {
 			ix.byTitle[key] = append(ix.byTitle[key], &o)
 		}
@@ -108,15 +103,13 @@ func keysOf(names []string) []string {
 	return slices.Compact(keys)
 }
 
-// find never crosses the Vault's wall, in either direction.
-func (ix index) find(t lore.Title, vault db.ID) []*owned {
+func (ix index) find(t lore.Title) []*owned {
 	found := ix.byTitle[fold.Key(t.Title)]
 	if t.Title == "" {
 		found = ix.bySeries[fold.Key(t.Series)]
 	}
 	return slices.DeleteFunc(slices.Clone(found), func(o *owned) bool {
-		return o.vault != vault ||
-			(len(t.Types) > 0 && !slices.Contains(t.Types, o.workType)) ||
+		return (len(t.Types) > 0 && !slices.Contains(t.Types, o.workType)) ||
 			(t.Series != "" && !slices.Contains(o.series, fold.Key(t.Series))) ||
 			(t.Number != nil && (o.position == nil || *o.position != *t.Number)) ||
 			(t.Creator != "" && !slices.Contains(keysOf(o.creators), fold.Key(t.Creator))) ||
@@ -130,12 +123,8 @@ func kinds() map[string]story.Kind {
 	}
 }
 
-func (f loreFile) speak(tx *db.Tx, titles index) {
-	// A file in the Vault shares nothing with one outside that has the same id.
+func speak(tx *db.Tx, f lore.File, titles index) {
 	name, root := f.Universe.ID, f.Universe.Wikidata
-	if !f.vault.IsZero() {
-		name, root = name+"@"+f.vault.String(), ""
-	}
 	source, root := story.Lore(name), cmp.Or(root, story.Local(name))
 	local := func(sort, id string) string {
 		if id == "" {
@@ -146,7 +135,7 @@ func (f loreFile) speak(tx *db.Tx, titles index) {
 	story.SaveRoot(tx, source, story.Root{QID: root, Label: f.Universe.Name, Description: f.Universe.Description, Level: story.Universe})
 	stories := map[string][]string{}
 	for _, title := range f.Titles {
-		for _, work := range titles.find(title, f.vault) {
+		for _, work := range titles.find(title) {
 			telling := story.Telling{Work: work.id, QID: local("title", title.ID), Root: root, Step: story.ByLore}
 			if title.WholeSeries() {
 				telling.QID += "/" + work.id.String()

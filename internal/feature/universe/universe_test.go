@@ -239,8 +239,8 @@ func TestLoreNeverCrossesTheVaultsWall(t *testing.T) {
 	vault := apptest.RealTempDir(t)
 	w.Write(vault+"/Ebb.epub", apptest.Book(format.Facts{Title: "Ebb", Series: "Tides", Credits: apptest.By(format.Author, "Ada Marsh")}, nil))
 	w.Write(vault+"/Tides.lore.json", []byte(strings.NewReplacer("The Tidelands", "Secret", `"Wren"`, `"Secret"`).Replace(invented)))
-	w.Exec(`INSERT INTO vault_libraries VALUES (?, '')`, w.AddLibrary(vault, library.Books, "Vault"))
+	w.Keyholder().AddToVault(vault, library.Books)
 	w.Scan()
 	apptest.Equal(t, "from outside", w.Expect(200, "GET", "/api/v1/"+w.at, nil)+w.met(w.Client), before)
-	apptest.Equal(t, "Universes, and those seen", []int{len(w.Strings(`SELECT 1 FROM narrative_roots`)), len(apptest.Items[any](w.Client, "universes"))}, []int{2, 1})
+	apptest.Equal(t, "Universes, and those seen", []int{len(w.Strings(`SELECT 1 FROM narrative_roots`)), len(apptest.Items[any](w.Client, "universes"))}, []int{1, 1})
 }

@@ -30,6 +30,8 @@ type Description struct {
 	// Titles has one element, or one for each episode of a file that holds several.
 	// A film's Series is its set; an album's name is both its Title and its Album.
 	Titles []format.Facts
+	// Tags are free labels, of whichever title.
+	Tags []string
 }
 
 // maxTitles bounds the episodes that one file describes.
@@ -95,7 +97,7 @@ func describe(kind Kind, document *markup.Element, trailer string) (Description,
 		var err error
 		facts.Year, err = field.Year(dates...)
 		unclear = cmp.Or(unclear, err)
-		description.Titles = append(description.Titles, facts)
+		description.Titles, description.Tags = append(description.Titles, facts), append(description.Tags, listed(element, "tag")...)
 		if kind != Episode {
 			readLinks(&description.Titles[0], trailer)
 			break

@@ -33,6 +33,8 @@ const (
 	Scanning   Lane = "scanning"
 	Background Lane = "background"
 	Lookups    Lane = "lookups"
+	// Vault is apart so that no screen outside it shows its work as going on.
+	Vault Lane = "vault"
 	// Messages is for what someone is waiting to be sent.
 	Messages Lane = "messages"
 )
@@ -60,7 +62,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
 		Queues: map[string]river.QueueConfig{
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
-			string(Messages): {MaxWorkers: 1},
+			string(Messages): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.

@@ -17,7 +17,7 @@ import { actionLabel, byline, describeRoles, seriesByline, universeByline } from
 export function titleLink(work: Work) {
   const albumId = work.type === 'track' ? work.parent_id : null
   return {
-    to: '/titles/$workId',
+    to: work.in_vault ? '/vault/titles/$workId' : '/titles/$workId',
     params: { workId: albumId ?? work.id },
     search: { track: albumId ? work.id : undefined },
   } as const

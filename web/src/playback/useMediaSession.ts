@@ -22,12 +22,14 @@ export function useMediaSession(playback: Playback, { work, skip, onPlay, onPrev
   useEffect(() => {
     if (!work || !('mediaSession' in navigator)) return
     const session = navigator.mediaSession
-    const metadata = new MediaMetadata({
+    const described = {
       title: work.title,
       artist: work.show?.title ?? work.creators.join(', '),
       album: work.parent?.title ?? work.series?.title ?? '',
       artwork: [{ src: artworkUrl(work.artwork_id, 'medium') }],
-    })
+    }
+    // A lock screen is seen by anyone.
+    const metadata = new MediaMetadata(work.in_vault ? { title: 'Alcove' } : described)
     const handlers: [MediaSessionAction, MediaSessionActionHandler | undefined][] = [
       ['play', () => play()],
       ['pause', () => playback.pause()],

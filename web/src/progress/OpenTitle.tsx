@@ -44,7 +44,8 @@ export function OpenTitle({
     gcTime: 0,
   })
   const opening = useMemo(() => data && planOpening(data, options), [data, options])
-  useDocumentTitle(data?.title)
+  // The browser's history would keep the name of a title in the Vault.
+  useDocumentTitle(data?.in_vault ? undefined : data?.title)
 
   // Left in the address, "start over" would happen again on every reload.
   useEffect(() => {

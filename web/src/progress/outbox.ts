@@ -38,6 +38,9 @@ export class Outbox {
   #retryMs = firstRetryMs
   /** The last save was a routine one, so the next flush must announce it even with nothing to send. */
   #savedQuietly = false
+  #mayStash = true
+  /** When a position was last recorded. */
+  notedAt = 0
 
   constructor(options: Options) {
     this.#options = options
@@ -48,7 +51,8 @@ export class Outbox {
   note(workId: string, update: ProgressUpdate) {
     // Moving it to the back keeps titles in the order of their last use, which Continue shows.
     this.#unsent.delete(workId)
-    this.#unsent.set(workId, { update, at: Date.now() })
+    this.notedAt = Date.now()
+    this.#unsent.set(workId, { update, at: this.notedAt })
     this.#timer ??= setTimeout(() => this.#queueRound(true), saveEveryMs)
   }
 
@@ -68,7 +72,13 @@ export class Outbox {
     return this.#retryMs > firstRetryMs
   }
 
+  /** From now on, what cannot be sent lasts only as long as the page. */
+  stashNothing() {
+    this.#mayStash = false
+  }
+
   #stashAll() {
+    if (!this.#mayStash) return
     for (const [workId, noted] of this.#unsent) this.#options.stash.keep(workId, noted)
   }
 

@@ -19,6 +19,7 @@ import { serverUrl } from '../api/urls'
 import { useSession } from '../api/useSession'
 import { attentionQuery } from '../features/identify/queries'
 import { useListen } from '../features/listen'
+import { VaultMenuItems } from '../features/vault/VaultGuard'
 import { useOutbox } from '../progress/ProgressProvider'
 import { Avatar } from '../ui/Avatar'
 import { Menu, MenuItem, MenuSection } from '../ui/Menu'
@@ -75,6 +76,7 @@ export function AccountMenu() {
             {name}
           </MenuItem>
         ))}
+        <VaultMenuItems />
       </MenuSection>
       <MenuSection title="Appearance" selectionMode="single" selectedKeys={[theme]}>
         {themes.map((choice) => (

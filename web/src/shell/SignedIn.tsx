@@ -2,6 +2,7 @@ import { Outlet, useRouter } from '@tanstack/react-router'
 import { useEffect } from 'react'
 import { useSession } from '../api/useSession'
 import { ListenProvider } from '../features/listen'
+import { VaultGuard } from '../features/vault/VaultGuard'
 import { ProgressProvider } from '../progress/ProgressProvider'
 import { Toasts } from '../ui/Toasts'
 
@@ -19,6 +20,7 @@ export function SignedIn() {
       <ProgressProvider key={session.profile.id} profileId={session.profile.id}>
         <ListenProvider>
           <Outlet />
+          <VaultGuard />
         </ListenProvider>
       </ProgressProvider>
     </Toasts>

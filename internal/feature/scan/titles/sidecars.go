@@ -3,10 +3,12 @@ package titles
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/field"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/format/sidecar"
 	"github.com/alcove-library/alcove/internal/format/subtitle"
@@ -73,6 +75,13 @@ func (g *grouping) nfo(d *Directory, kind sidecar.Kind, names ...string) []forma
 	}
 	at, found := d.find(names...)
 	description := parse(g, at, found, sidecar.NFO)
+	// On the ordinary shelves they would drown the genres, but the Vault is browsed by them.
+	if d.Folder.InVault && len(description.Titles) == 1 {
+		tagged := description.Titles[0]
+		tagged.Genres = slices.Clone(tagged.Genres)
+		field.AddGenres(&tagged, description.Tags...)
+		description.Titles = []format.Facts{tagged}
+	}
 	if description.Kind == kind || (description.Kind == sidecar.Link && kind != sidecar.Album) {
 		return description.Titles
 	}

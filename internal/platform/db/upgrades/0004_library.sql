@@ -9,8 +9,8 @@ CREATE TABLE libraries (
 
 -- The one source of truth for what is in the Vault.
 CREATE TABLE vault_libraries (
-    library_id BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
-    created_at TEXT NOT NULL
+    library_id          BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
+    adults_confirmed_at TEXT NOT NULL
 ) WITHOUT ROWID;
 
 -- The folders that an administrator added.

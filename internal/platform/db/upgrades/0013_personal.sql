@@ -60,8 +60,7 @@ CREATE TABLE personal_activity (
     finished             INTEGER NOT NULL,
     device_name          TEXT NOT NULL,
     work_id              BLOB NOT NULL,
-    library_id           BLOB NOT NULL, -- these three keep it from a profile that may not see such titles now
-    in_vault             INTEGER NOT NULL,
+    library_id           BLOB NOT NULL, -- these two keep it from a profile that may not see such titles now
     rating_age           INTEGER NOT NULL,
     work_type            TEXT NOT NULL,
     title                TEXT NOT NULL,

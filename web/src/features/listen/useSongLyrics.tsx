@@ -14,7 +14,7 @@ import styles from './Lyrics.module.css'
 
 /** The lyrics view of what is playing and its flag, if it has words or a curator could find some. */
 export function useSongLyrics(work: Work, part: Part | undefined) {
-  const { mayCurate } = useSession()
+  const mayCurate = useSession().mayCurate && !work.in_vault
   const isOff = useLookupsOff()
   const textTracksOf = useTextTracks(work.id)
   const toggleRejected = useToggleRejected()

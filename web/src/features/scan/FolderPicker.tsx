@@ -22,10 +22,17 @@ interface Props {
   onAdded: () => void
   /** The way out without adding anything. */
   cancel: ReactNode
+  /** Somewhere other than the ordinary libraries, which takes no mixed folder, with its usual kind. */
+  into?: {
+    kind: Kind
+    send: (folder: { path: string; kind: Kind; library_name?: string }) => Promise<unknown>
+  }
+  /** More to ask before adding. */
+  children?: ReactNode
 }
 
 /** Walks the server's folders, or takes a typed path, and adds the one chosen. */
-export function FolderPicker({ onAdded, cancel }: Props) {
+export function FolderPicker({ onAdded, cancel, into, children }: Props) {
   const [opened, setOpened] = useState<string>()
   const [typed, setTyped] = useState<string>()
   const [chosenKind, setChosenKind] = useState<Choice>()
@@ -35,12 +42,13 @@ export function FolderPicker({ onAdded, cancel }: Props) {
   const here = listing.data
   const arrived = listing.isPlaceholderData ? undefined : here
   const path = typed ?? arrived?.path ?? opened ?? ''
-  const kind = chosenKind ?? (typed === undefined ? arrived?.kind : null) ?? 'mixed'
+  const kind = chosenKind ?? (typed === undefined ? arrived?.kind : null) ?? into?.kind ?? 'mixed'
 
   const refresh = useRefresh()
   const add = useMutation({
     mutationFn: () => {
-      const library = kind === 'mixed' ? {} : { kind, library_name: libraryName.trim() || undefined }
+      const library = kind === 'mixed' ? undefined : { kind, library_name: libraryName.trim() || undefined }
+      if (into && library) return into.send({ path: path.trim(), ...library })
       return unwrap(api.POST('/api/v1/folders', { body: { path: path.trim(), ...library } }))
     },
     onSuccess: () => refresh().then(onAdded),
@@ -107,7 +115,12 @@ export function FolderPicker({ onAdded, cancel }: Props) {
         )}
       </div>
       <div className={styles.options}>
-        <ChoiceField label="What it holds" value={kind} options={choices} onChange={setChosenKind} />
+        <ChoiceField
+          label="What it holds"
+          value={kind}
+          options={into ? choices.slice(1) : choices}
+          onChange={setChosenKind}
+        />
         {kind !== 'mixed' && (
           <Field
             label="Library name (optional)"
@@ -122,6 +135,7 @@ export function FolderPicker({ onAdded, cancel }: Props) {
           'Folders inside with names such as Movies, Music or Books each become a library. '}
         Alcove only reads your files, and never changes them.
       </p>
+      {children}
       <FormError error={add.error} />
       <DialogActions>
         {cancel}

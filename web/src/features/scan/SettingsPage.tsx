@@ -33,6 +33,9 @@ export function SettingsPage() {
             <Link to="/settings/lookups" className={tabClass}>
               Lookups
             </Link>
+            <Link to="/settings/vault" className={tabClass}>
+              Vault
+            </Link>
             <Link to="/settings/problems" className={tabClass}>
               Problems {problems > 0 && <TabCount count={problems} />}
             </Link>

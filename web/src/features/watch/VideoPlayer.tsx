@@ -43,7 +43,10 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
   const { work } = opening
   const tracks = useTracks(languages, work.id)
   const mayFind =
-    useSession().mayCurate && !opening.isExtra && (work.type === 'movie' || work.type === 'episode')
+    useSession().mayCurate &&
+    !work.in_vault &&
+    !opening.isExtra &&
+    (work.type === 'movie' || work.type === 'episode')
   const { playback, timeline, startAt, file, plan } = useVideo(opening, tracks.wishesFor)
   const marked = opening.files[0] && { workId: work.id, file: opening.files[0] }
   const ticks = useTicks(marked)

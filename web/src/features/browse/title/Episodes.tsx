@@ -2,6 +2,7 @@ import { type UseQueryResult, useQuery } from '@tanstack/react-query'
 import { useNavigate, useSearch } from '@tanstack/react-router'
 import { allWorksQuery } from '../../../api/queries'
 import type { Work, WorkDetail } from '../../../api/types'
+import { titleLink } from '../../../catalog/Cards'
 import { StartCard } from '../../../catalog/Cards'
 import { describeProgress } from '../../../catalog/words'
 import { Chips } from '../../../ui/Chips'
@@ -14,7 +15,7 @@ import { splitUnnumbered } from './unnumbered'
 
 /** The episodes of a season; for a show, of the season that you choose or have reached. */
 export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryResult<Work[]> }) {
-  const search = useSearch({ from: '/signed-in/shell/titles/$workId' })
+  const search = useSearch({ strict: false })
   const navigate = useNavigate()
   const seasons = query.data?.filter(({ type }) => type === 'season') ?? []
   const season =
@@ -33,7 +34,7 @@ export function Episodes({ work, query }: { work: WorkDetail; query: UseQueryRes
           selected={[season.id]}
           onChange={([id]) =>
             navigate({
-              to: '/titles/$workId',
+              to: titleLink(work).to,
               params: { workId: work.id },
               search: { season: id },
               replace: true,

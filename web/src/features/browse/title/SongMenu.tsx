@@ -72,14 +72,16 @@ export function SongMenu({ track, children }: { track: Work; children?: ReactNod
       <Menu trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${track.title}`} />}>
         <MenuSection aria-label="Song">
           <QueueItems tracks={[track]} />
-          <MenuItem icon={ListMusic} onAction={() => setFiling(true)}>
-            Add to a playlist…
-          </MenuItem>
+          {!track.in_vault && (
+            <MenuItem icon={ListMusic} onAction={() => setFiling(true)}>
+              Add to a playlist…
+            </MenuItem>
+          )}
           <MenuItem icon={Heart} onAction={() => mark({ liked: !liked })}>
             {liked ? 'Unlike' : 'Like'}
           </MenuItem>
         </MenuSection>
-        {mayCurate && (
+        {mayCurate && !track.in_vault && (
           <MenuSection aria-label="For curators">
             <EditItem work={track} />
             <FindLyricsItem onAction={() => findLyrics.mutate()} />

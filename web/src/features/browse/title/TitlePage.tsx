@@ -24,10 +24,11 @@ export function TitlePage() {
   const work = hasStatus(query.error, 404) ? undefined : query.data
   const holdsOthers = work?.type === 'album' || work?.type === 'show' || work?.type === 'season'
   const contents = useQuery({ ...allWorksQuery({ parent: workId }), enabled: holdsOthers })
-  useDocumentTitle(work?.title)
+  useDocumentTitle(work?.in_vault ? undefined : work?.title)
 
   if (!work) return <PageFallback query={query} />
-  if (work.type === 'track' && work.parent_id) return <Navigate {...titleLink(work)} replace />
+  if (work.in_vault || (work.type === 'track' && work.parent_id))
+    return <Navigate {...titleLink(work)} replace />
   return (
     <>
       <TitleBanner work={work} contents={contents.data ?? []} />

@@ -11,7 +11,7 @@ import { SongMenu } from './SongMenu'
 import { splitUnnumbered } from './unnumbered'
 
 export function Tracks({ album, query }: { album: Work; query: UseQueryResult<Work[]> }) {
-  const { track: soughtId } = useSearch({ from: '/signed-in/shell/titles/$workId' })
+  const { track: soughtId } = useSearch({ strict: false })
   const { playTracks, toggle, currentId, playing } = useListen()
   if (!query.data)
     return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />

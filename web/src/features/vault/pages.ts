@@ -1,0 +1,5 @@
+export { ActivityPage } from './ActivityPage'
+export { GridPage } from './GridPage'
+export { ManagePage } from './ManagePage'
+export { VaultFrame } from './VaultFrame'
+export { VaultTitlePage } from './VaultTitlePage'
