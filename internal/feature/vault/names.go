@@ -72,6 +72,12 @@ func Describe(tx *db.Tx, work catalog.Entry) error {
 		}
 		text = append(text, names...)
 	}
+	// A sidecar that arrives later outranks an automatic match.
+	for _, field := range []Field{titleField, descriptionField, dateField, studioField, performersField, tagsField} {
+		if values.Of(field.claimed(work.Type)[0]).Source != stashBox {
+			tx.Exec(`DELETE FROM vault_field_sources WHERE work_id = ? AND field = ? AND applied_via = 'automatic'`, work.ID, field)
+		}
+	}
 	tx.Exec(`INSERT OR REPLACE INTO vault_search_texts VALUES (?, ?)`, work.ID, fold.Text(strings.Join(text, " ")))
 	return nil
 }

@@ -24,10 +24,10 @@ const unmatched = `(w.library_id IN (SELECT library_id FROM vault_library_lookup
 // VaultLibrary is one of the Vault's libraries.
 type VaultLibrary struct { //nolint:revive // its name in the API
 	library.Info
-	Titles      int    `json:"title_count"`
-	Unmatched   int    `json:"unmatched_count"`
-	CanBeLooked bool   `json:"can_be_looked_up" doc:"It is of a kind that stash-box knows."`
-	ServerID    *db.ID `json:"server_id" nullable:"true" doc:"Null if it is never looked up."`
+	Titles        int    `json:"title_count"`
+	Unmatched     int    `json:"unmatched_count"`
+	CanBeLookedUp bool   `json:"can_be_looked_up" doc:"It is of a kind that stash-box knows."`
+	ServerID      *db.ID `json:"server_id" nullable:"true" doc:"Null if it is never looked up."`
 }
 
 // VaultOverview is what a page polls, since no event tells of the Vault.
@@ -49,7 +49,7 @@ func getOverview(ctx context.Context, inside *access.Viewer, _ *struct{}) (o Vau
 	o.Working, o.Libraries = scanning || looking, make([]VaultLibrary, len(all))
 	for i, info := range all {
 		var changed time.Time
-		l := VaultLibrary{Info: info, CanBeLooked: canBeLookedUp(info.Kind)}
+		l := VaultLibrary{Info: info, CanBeLookedUp: canBeLookedUp(info.Kind)}
 		err = cmp.Or(err, read.Query(`
 			SELECT count(*), sum(`+unmatched+`), max(updated_at), (SELECT server_id FROM vault_library_lookups WHERE library_id = ?1)
 			FROM works w WHERE w.library_id = ?1 AND w.parent_id IS NULL`, info.ID).Scan(&l.Titles, &l.Unmatched, &changed, &l.ServerID))

@@ -2,6 +2,7 @@ package vault_test
 
 import (
 	"image/color"
+	"slices"
 	"strings"
 	"testing"
 
@@ -150,6 +151,10 @@ func TestOnlyASureMatchIsTaken(t *testing.T) {
 	h.in.Expect(200, "GET", "/stream/artwork/"+noon.Performers[0].ArtworkID.String(), nil)
 	apptest.Equal(t, "activity", h.Strings(`SELECT kind || ' ' || count(*) FROM vault_activity GROUP BY kind`), []string{"added 5", "matched 2", "unmatched 3"})
 	apptest.Equal(t, "entries listed", len(apptest.Items[vault.VaultActivity](h.in, "vault/activity")), 10)
+
+	h.video("Boats", "<title>Our Boats</title>")
+	h.Scan()
+	apptest.Equal(t, "taken, once a sidecar names it", slices.Contains(sourced(h.about("Our Boats")), "title"), false)
 
 	h.in.Act("DELETE", h.at("Kites at Noon")+"/match", nil)
 	h.in.Act("POST", "vault/scan", nil)

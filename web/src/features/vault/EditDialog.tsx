@@ -68,7 +68,7 @@ export function EditDialog({ work, title, onClose }: TitleDialogProps) {
             key={work.artwork_id}
             id={work.artwork_id}
             shape={shapeOf(work.type)}
-            className={styles.thumb}
+            className={styles.cover}
           />
           <FileButton icon={Upload} accept={['image/*']} isPending={cover.isPending} onChoose={cover.mutate}>
             Upload a cover
