@@ -24,8 +24,7 @@ func (v *Viewer) cutOffIfNarrowed(ctx context.Context, w http.ResponseWriter) (s
 		defer mutex.Unlock()
 		switch {
 		case stopped:
-		case err == nil && !(holdsAll(now.sight.libraries, v.sight.libraries) && holdsAll(now.sight.vault, v.sight.vault) &&
-			holdsAll(now.sight.ages(), v.sight.ages())):
+		case err == nil && !now.sight.covers(v.sight):
 			_ = http.NewResponseController(w).SetWriteDeadline(time.Now()) // a reply that is not on a socket has none
 		default:
 			timer.Reset(recheckEvery)
@@ -37,4 +36,8 @@ func (v *Viewer) cutOffIfNarrowed(ctx context.Context, w http.ResponseWriter) (s
 		stopped = true
 		timer.Stop()
 	}
+}
+
+func (s sight) covers(other sight) bool {
+	return holdsAll(s.libraries, other.libraries) && holdsAll(s.vault, other.vault) && holdsAll(s.ages(), other.ages())
 }
