@@ -54,6 +54,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	collections.AddRoutes(r)
+	a.Vault.AddRoutes(r)
 	network.AddRoutes(r, a.Gate)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),

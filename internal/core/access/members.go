@@ -113,8 +113,8 @@ func covers(read db.Reader, profile db.ID, target household.Member) (bool, error
 	if len(from) == 0 || profile == target.ID || !from[0].Rights.Covers(target.Rights) {
 		return profile == target.ID, err
 	}
-	ours, err := librariesOf(read, from[0], false)
-	theirs, failure := librariesOf(read, target, false)
+	ours, err := librariesOf(read, from[0])
+	theirs, failure := librariesOf(read, target)
 	if err = cmp.Or(err, failure); err != nil || !holdsAll(ours, theirs) {
 		return false, err
 	}

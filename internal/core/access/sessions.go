@@ -29,7 +29,8 @@ type Session struct {
 	Proven bool
 	// AdminLocked means that the profile's PIN must be entered before it administers.
 	AdminLocked bool
-	VaultOpen   bool
+	// HasVaultMode means that the profile may open the Vault.
+	HasVaultMode, VaultOpen bool
 }
 
 // StartSession signs an account in from where r came, and returns the cookie that
@@ -76,6 +77,7 @@ func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 // ChangePIN is household.SetPIN, and ends the sessions and devices of the housemates who are in that
 // profile by the old PIN or by none. The Viewer stays, as do administrators who look after it.
 func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
+	v.TakingOver(tx, m)
 	household.SetPIN(tx, m.ID, hash)
 	for table, profile := range map[string]string{"auth_sessions": "active_profile_id", "client_devices": "profile_id"} {
 		tx.Exec(`

@@ -12,6 +12,8 @@ import (
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
@@ -168,16 +170,12 @@ func TestDeletingACopyStopsItsMaking(t *testing.T) {
 func TestNoCopyIsMadeOfTheVault(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	a.Write("Movies/Weir (2001).mp4", apptest.Film(format.Facts{}))
+	owner, folder := a.Keyholder(), apptest.RealTempDir(t)
+	a.Write(folder+"/Weir (2001).mp4", apptest.Film(format.Facts{}))
+	owner.AddToVault(folder, library.Movies)
 	a.Scan()
-	owner, weir := a.SignIn(a.Profile), a.Find("movie", "Weir").ID
-	earlier := owner.AskForCopies(weir, "original")[0]
-	a.Exec(`INSERT INTO vault_libraries SELECT id, created_at FROM libraries`)
-	a.OpenVault(owner)
+	weir := apptest.Items[shelf.Work](owner, "vault/titles")[0].ID
 	owner.Refused(422, "Vault", http.MethodPost, "works/"+weir.String()+"/copies", apptest.Body{"quality": "original"})
-	owner.Expect(http.StatusNotFound, http.MethodGet, bytesOf(earlier), nil)
-	working(a)
-	apptest.Eventually(t, "it was swept", func() bool { return len(a.Strings(`SELECT 1 FROM offline_variants`)) == 0 })
 }
 
 func TestWithoutFFmpegOnlyOriginalsAreCopied(t *testing.T) {

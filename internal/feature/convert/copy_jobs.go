@@ -139,15 +139,14 @@ func (c *Copies) wordsFor(err error) string {
 	return "Something went wrong on the server. Its log has the cause."
 }
 
-// sweep forgets the copies that have run out, are outdated or are now in the Vault, and the downloads
+// sweep forgets the copies that have run out or are outdated, and the downloads
 // that name them. Then it removes every file that no copy has, whatever became of that.
 func (c *Copies) sweep(ctx context.Context) error {
 	var kept []db.ID
 	err := c.store.WriteBehind(ctx, func(tx *db.Tx) (err error) {
 		tx.Exec(`
 			DELETE FROM offline_variants AS v WHERE v.expires_at <= ? OR EXISTS (
-				SELECT 1 FROM media_assets a JOIN editions e ON e.id = a.edition_id JOIN works w ON w.id = e.work_id
-				WHERE a.id = v.asset_id AND (`+sourceChanged+` OR w.library_id IN (SELECT library_id FROM vault_libraries)))`, tx.Now)
+				SELECT 1 FROM media_assets a WHERE a.id = v.asset_id AND (`+sourceChanged+`))`, tx.Now)
 		// Its job was given up, as one is that the server has been killed during too often.
 		tx.Exec(`
 			UPDATE offline_variants SET status = 'failed', failure = 'The server stopped while it was making this copy.', expires_at = ?

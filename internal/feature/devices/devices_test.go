@@ -9,6 +9,8 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -183,12 +185,14 @@ func TestAReplyUnderWayOutlastsItsTokenButNotItsPermission(t *testing.T) {
 
 func TestADeviceNeverOpensTheVault(t *testing.T) {
 	t.Parallel()
-	a := withBooks(t)
-	owner := a.SignIn(a.Profile)
-	a.Exec(`INSERT INTO vault_libraries SELECT id, created_at FROM libraries`)
-	a.OpenVault(owner)
-	device := a.Pair(owner, "", access.Scopes()...)
-	apptest.Equal(t, "the session, and the device that it paired", [][]string{owner.Titles(""), device.Titles("")}, [][]string{{"Road"}, {}})
+	a := apptest.New(t)
+	owner, folder := a.Keyholder(), apptest.RealTempDir(t)
+	a.Write(folder+"/Road.epub", apptest.Novel("Ada Marsh", "Road"))
+	owner.AddToVault(folder, library.Books)
+	a.Scan()
+	road := "/api/v1/works/" + apptest.Items[shelf.Work](owner, "vault/titles")[0].ID.String()
+	owner.Expect(http.StatusOK, http.MethodGet, road, nil)
+	a.Pair(owner, "", access.Scopes()...).Expect(http.StatusNotFound, http.MethodGet, road, nil)
 }
 
 func TestDownloadsAreClampedCountedAndKeptApart(t *testing.T) {

@@ -25,7 +25,7 @@ type Household struct {
 type Member struct {
 	household.Member
 	HiddenLibraryIDs []db.ID       `json:"hidden_library_ids" doc:"Of those that the caller sees."`
-	SignIn           *MemberSignIn `json:"sign_in,omitempty" doc:"Absent for a profile that is only switched to."`
+	SignIn           *MemberSignIn `json:"account,omitempty" doc:"Absent for a profile that is only switched to."`
 	Managed          bool          `json:"managed" doc:"The caller may change them."`
 }
 

@@ -286,3 +286,19 @@ func TestAVisitEndsWithWhatAllowedIt(t *testing.T) {
 	parent.Act("DELETE", "account/sessions", nil)
 	apptest.Equal(t, "after signing out everywhere else", in(asParent), false)
 }
+
+func TestAHouseholdsAdministratorCannotResetTheirWayIntoTheVault(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	head, kit := a.SignIn(a.AddProfile("Ash", body{"access": accessWith(body{"household_admin": true})})), a.AddProfile("Kit", nil)
+	for _, reset := range []struct {
+		method, part string
+		sent         body
+	}{
+		{"PUT", "pin", body{"pin": "2468"}}, {"POST", "invitation", body{"email": "kit@example.com"}}, {"POST", "temporary-password", body{}},
+	} {
+		a.Act("PUT", of(kit, "vault-mode"), body{"mode": "allowed", "idle_lock_minutes": 5})
+		status := head.Do(reset.method, "/api/v1/"+of(kit, reset.part), reset.sent).Code
+		apptest.Equal(t, reset.part, []any{status < 300, a.Strings(`SELECT access_mode FROM profile_nsfw_settings`)}, []any{true, []string{}})
+	}
+}

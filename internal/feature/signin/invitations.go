@@ -85,6 +85,7 @@ func (s *SignIn) invite(ctx context.Context, call *access.Call, in *struct {
 		if account, err = accountFor(tx, m, strings.TrimSpace(in.Body.Email)); err != nil || account.PasswordHash != "" {
 			return cmp.Or(err, problem.Conflict("%s can sign in already. Give them a temporary password if they have forgotten theirs.", m.Name))
 		}
+		call.TakingOver(tx, m)
 		i.ExpiresAt = tx.Now.Add(handedOverFor)
 		tx.Exec(`INSERT OR REPLACE INTO account_invitations VALUES (?, ?, ?)`, account.ID, secrets.Digest(code), i.ExpiresAt)
 		return nil
@@ -186,6 +187,7 @@ func (s *SignIn) issueTemporaryPassword(ctx context.Context, call *access.Call, 
 		if err != nil {
 			return err
 		}
+		call.TakingOver(tx, m)
 		t.Email, t.ExpiresAt = account.Email, tx.Now.Add(handedOverFor)
 		replacePassword(tx, account, hash, db.ID{})
 		household.MakePasswordTemporary(tx, account.ID, t.ExpiresAt)

@@ -277,13 +277,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List what you have watched, listened to and read */
+        /**
+         * List what you have watched, listened to and read
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-activity"];
         put?: never;
         post?: never;
         /**
          * Delete a person's history
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         delete: operations["delete-activity"];
         options?: never;
@@ -298,7 +301,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Add up your last 30 days */
+        /**
+         * Add up your last 30 days
+         * @description An app needs the `personal` permission.
+         */
         get: operations["summarise-activity"];
         put?: never;
         post?: never;
@@ -322,7 +328,7 @@ export interface paths {
         get: operations["get-admin-pin"];
         /**
          * Have your PIN guard administering, or not
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         put: operations["set-admin-pin"];
         post?: never;
@@ -332,6 +338,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/all-devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List everyone's paired devices
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-all-devices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/applications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the applications
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-applications"];
+        put?: never;
+        /**
+         * Register an application
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["create-application"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/applications/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete one, with its keys and devices
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["delete-application"];
+        options?: never;
+        head?: never;
+        /**
+         * Change, enable or disable one
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["change-application"];
+        trace?: never;
+    };
     "/api/v1/artwork/{id}": {
         parameters: {
             query?: never;
@@ -339,13 +413,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a picture's proportions and palette */
+        /**
+         * Get a picture's proportions and palette
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-artwork"];
         put?: never;
         post?: never;
         /**
          * Remove an uploaded or fetched picture
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["remove-artwork"];
         options?: never;
@@ -363,11 +440,17 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Remove a pack */
+        /**
+         * Remove a pack
+         * @description An app needs the `personal` permission.
+         */
         delete: operations["delete-bookmark-pack"];
         options?: never;
         head?: never;
-        /** Show or hide a pack's bookmarks */
+        /**
+         * Show or hide a pack's bookmarks
+         * @description An app needs the `personal` permission.
+         */
         patch: operations["change-bookmark-pack"];
         trace?: never;
     };
@@ -379,10 +462,16 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        /** Change a bookmark */
+        /**
+         * Change a bookmark
+         * @description An app needs the `personal` permission.
+         */
         put: operations["put-bookmark"];
         post?: never;
-        /** Delete a bookmark */
+        /**
+         * Delete a bookmark
+         * @description An app needs the `personal` permission.
+         */
         delete: operations["delete-bookmark"];
         options?: never;
         head?: never;
@@ -400,7 +489,7 @@ export interface paths {
         put?: never;
         /**
          * Make one edit to many titles
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["bulk-edit"];
         delete?: never;
@@ -418,7 +507,7 @@ export interface paths {
         };
         /**
          * List what a Collection's rule can test
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["list-collection-fields"];
         put?: never;
@@ -440,7 +529,7 @@ export interface paths {
         put?: never;
         /**
          * List the titles that a rule would pick
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["preview-collection"];
         delete?: never;
@@ -456,12 +545,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the Collections */
+        /**
+         * List the Collections
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-collections"];
         put?: never;
         /**
          * Make a Collection
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["create-collection"];
         delete?: never;
@@ -477,20 +569,23 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a Collection */
+        /**
+         * Get a Collection
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-collection"];
         put?: never;
         post?: never;
         /**
          * Delete a Collection, leaving its titles
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["delete-collection"];
         options?: never;
         head?: never;
         /**
          * Change a Collection's name, rule or titles
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         patch: operations["change-collection"];
         trace?: never;
@@ -502,11 +597,206 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a Collection's titles */
+        /**
+         * List a Collection's titles
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-collection-items"];
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your offline copies, the newest first
+         * @description An app needs the `offline` permission.
+         */
+        get: operations["list-copies"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/copies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See how one stands
+         * @description An app needs the `offline` permission.
+         */
+        get: operations["get-copy"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete one, or stop its being made
+         * @description An app needs the `offline` permission.
+         */
+        delete: operations["delete-copy"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your paired devices
+         * @description For a session, not a key.
+         */
+        get: operations["list-devices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/current": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See this device, its profile and its scopes
+         * @description For a paired device.
+         */
+        get: operations["get-current-device"];
+        put?: never;
+        post?: never;
+        /**
+         * Unpair this device
+         * @description For a paired device.
+         */
+        delete: operations["revoke-current-device"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/current/downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the copies that it keeps for this profile
+         * @description For a paired device. An app needs the `offline` permission.
+         */
+        get: operations["list-downloads"];
+        put?: never;
+        /**
+         * Report that it keeps a copy
+         * @description For a paired device. An app needs the `offline` permission.
+         */
+        post: operations["report-download"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/current/downloads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Report that it no longer does
+         * @description For a paired device. An app needs the `offline` permission.
+         */
+        delete: operations["forget-download"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/current/profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch profile, for new tokens
+         * @description For a paired device. An app needs the `profiles` permission.
+         */
+        put: operations["switch-device-profile"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/current/profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the profiles of its household
+         * @description For a paired device. An app needs the `profiles` permission.
+         */
+        get: operations["list-device-profiles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/devices/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Unpair one of yours or, as an administrator, anyone's
+         * @description For a session, not a key.
+         */
+        delete: operations["revoke-device"];
         options?: never;
         head?: never;
         patch?: never;
@@ -521,7 +811,7 @@ export interface paths {
         };
         /**
          * List the files that are exact copies
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-duplicates"];
         put?: never;
@@ -543,7 +833,7 @@ export interface paths {
         put?: never;
         /**
          * Add a character, place, group, event or object
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["create-entity"];
         delete?: never;
@@ -561,18 +851,18 @@ export interface paths {
         };
         /**
          * Get what people have said of an entity, spoilers and all
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["get-entity"];
         /**
          * Replace what people have said of an entity
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["replace-entity"];
         post?: never;
         /**
          * Delete an entity that was made by hand
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["delete-entity"];
         options?: never;
@@ -587,7 +877,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Follow what happens */
+        /**
+         * Follow what happens
+         * @description An app needs the `browse` permission.
+         */
         get: operations["stream-events"];
         put?: never;
         post?: never;
@@ -607,7 +900,7 @@ export interface paths {
         get?: never;
         /**
          * Rename a chapter, leaving the file as it is
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["rename-chapter"];
         post?: never;
@@ -624,7 +917,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Find the best way to play a video */
+        /**
+         * Find the best way to play a video
+         * @description An app needs the `play` permission.
+         */
         get: operations["plan-playback"];
         put?: never;
         post?: never;
@@ -641,7 +937,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the genres and decades that there are to choose from */
+        /**
+         * List the genres and decades that there are to choose from
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-filters"];
         put?: never;
         post?: never;
@@ -660,7 +959,7 @@ export interface paths {
         };
         /**
          * List how the first titles of each folder fared
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-first-checks"];
         put?: never;
@@ -680,13 +979,13 @@ export interface paths {
         };
         /**
          * List the folders
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-folders"];
         put?: never;
         /**
          * Add a folder and scan it
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["add-folder"];
         delete?: never;
@@ -707,14 +1006,14 @@ export interface paths {
         post?: never;
         /**
          * Take a folder's titles out of Alcove, touching no file
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         delete: operations["remove-folder"];
         options?: never;
         head?: never;
         /**
          * Say whether a folder of videos suits children
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         patch: operations["change-folder"];
         trace?: never;
@@ -730,7 +1029,7 @@ export interface paths {
         put?: never;
         /**
          * Go on looking up a folder that its first check paused
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["keep-going"];
         delete?: never;
@@ -746,7 +1045,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the genres, with a few covers of each */
+        /**
+         * List the genres, with a few covers of each
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-genres"];
         put?: never;
         post?: never;
@@ -766,11 +1068,17 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Delete a highlight and its note */
+        /**
+         * Delete a highlight and its note
+         * @description An app needs the `personal` permission.
+         */
         delete: operations["delete-highlight"];
         options?: never;
         head?: never;
-        /** Change a highlight's colour or note */
+        /**
+         * Change a highlight's colour or note
+         * @description An app needs the `personal` permission.
+         */
         patch: operations["change-highlight"];
         trace?: never;
     };
@@ -781,7 +1089,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the hero and rows of Home */
+        /**
+         * Get the hero and rows of Home
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-home"];
         put?: never;
         post?: never;
@@ -800,7 +1111,7 @@ export interface paths {
         };
         /**
          * List the households that you look after, with their people
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         get: operations["list-households"];
         put?: never;
@@ -826,7 +1137,7 @@ export interface paths {
         head?: never;
         /**
          * Rename a household
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         patch: operations["rename-household"];
         trace?: never;
@@ -848,6 +1159,50 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the API keys
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-keys"];
+        put?: never;
+        /**
+         * Make a key that acts as you
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["create-key"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/keys/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke a key
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["revoke-key"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/libraries": {
         parameters: {
             query?: never;
@@ -855,7 +1210,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the libraries */
+        /**
+         * List the libraries
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-libraries"];
         put?: never;
         post?: never;
@@ -880,7 +1238,7 @@ export interface paths {
         head?: never;
         /**
          * Rename a library
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         patch: operations["rename-library"];
         trace?: never;
@@ -894,12 +1252,12 @@ export interface paths {
         };
         /**
          * Ask whom a library is for
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["get-audience"];
         /**
          * Say whom a library is for
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         put: operations["set-audience"];
         post?: never;
@@ -916,7 +1274,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the folders within a library's */
+        /**
+         * List the folders within a library's
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-subfolders"];
         put?: never;
         post?: never;
@@ -935,7 +1296,7 @@ export interface paths {
         };
         /**
          * Get the settings for lookups, and each provider's
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["get-lookups"];
         put?: never;
@@ -945,7 +1306,7 @@ export interface paths {
         head?: never;
         /**
          * Switch lookups on or off, or change their language
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         patch: operations["change-lookups"];
         trace?: never;
@@ -959,7 +1320,7 @@ export interface paths {
         };
         /**
          * Count the titles that wait for a person or a provider
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["get-attention"];
         put?: never;
@@ -981,7 +1342,7 @@ export interface paths {
         put?: never;
         /**
          * Look up every unmatched or failed title again
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["retry-lookups"];
         delete?: never;
@@ -999,18 +1360,18 @@ export interface paths {
         };
         /**
          * Get the mail settings
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["get-mail"];
         /**
          * Set mail up
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         put: operations["set-mail"];
         post?: never;
         /**
          * Switch mail off
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         delete: operations["remove-mail"];
         options?: never;
@@ -1029,9 +1390,29 @@ export interface paths {
         put?: never;
         /**
          * Send a test message
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["test-mail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/network": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask how the server is being reached
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-network"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1087,15 +1468,15 @@ export interface paths {
         };
         /**
          * List the OpenID providers
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-openid-providers"];
         put?: never;
         /**
-         * Add an OpenID provider, or change the one of that issuer
-         * @description For administrators.
+         * Add an OpenID provider
+         * @description For administrators. An app needs the `administer` permission.
          */
-        post: operations["save-openid-provider"];
+        post: operations["add-openid-provider"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1110,13 +1491,57 @@ export interface paths {
             cookie?: never;
         };
         get?: never;
-        put?: never;
+        /**
+         * Change its name or client
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-openid-provider"];
         post?: never;
         /**
          * Remove one, with every link to it
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         delete: operations["remove-openid-provider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pairing-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what is asking to be paired, by its code
+         * @description For a session, not a key.
+         */
+        post: operations["check-pairing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pairing-decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Approve or refuse it
+         * @description For a session, not a key.
+         */
+        post: operations["decide-pairing"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -1163,7 +1588,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the people credited, such as the artists of albums */
+        /**
+         * List the people credited, such as the artists of albums
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-people"];
         put?: never;
         post?: never;
@@ -1180,7 +1608,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a person */
+        /**
+         * Get a person
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-person"];
         put?: never;
         post?: never;
@@ -1197,7 +1628,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List whom a person has played */
+        /**
+         * List whom a person has played
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-parts-played"];
         put?: never;
         post?: never;
@@ -1216,7 +1650,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Make a playlist from an M3U file */
+        /**
+         * Make a playlist from an M3U file
+         * @description An app needs the `personal` permission.
+         */
         post: operations["import-playlist"];
         delete?: never;
         options?: never;
@@ -1231,10 +1668,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the playlists */
+        /**
+         * List the playlists
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-playlists"];
         put?: never;
-        /** Make a playlist */
+        /**
+         * Make a playlist
+         * @description An app needs the `personal` permission.
+         */
         post: operations["create-playlist"];
         delete?: never;
         options?: never;
@@ -1249,15 +1692,24 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a playlist */
+        /**
+         * Get a playlist
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-playlist"];
         put?: never;
         post?: never;
-        /** Delete your playlist */
+        /**
+         * Delete your playlist
+         * @description An app needs the `personal` permission.
+         */
         delete: operations["delete-playlist"];
         options?: never;
         head?: never;
-        /** Rename your playlist, or change its songs */
+        /**
+         * Rename your playlist, or change its songs
+         * @description An app needs the `personal` permission.
+         */
         patch: operations["change-playlist"];
         trace?: never;
     };
@@ -1268,10 +1720,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a playlist's songs */
+        /**
+         * List a playlist's songs
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-playlist-items"];
         put?: never;
-        /** Add songs or albums to your playlist */
+        /**
+         * Add songs or albums to your playlist
+         * @description An app needs the `personal` permission.
+         */
         post: operations["add-playlist-items"];
         delete?: never;
         options?: never;
@@ -1286,14 +1744,20 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get your preferences */
+        /**
+         * Get your preferences
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-preferences"];
         put?: never;
         post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** Change your preferences */
+        /**
+         * Change your preferences
+         * @description An app needs the `personal` permission.
+         */
         patch: operations["change-preferences"];
         trace?: never;
     };
@@ -1308,7 +1772,7 @@ export interface paths {
         put?: never;
         /**
          * Add someone
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         post: operations["add-profile"];
         delete?: never;
@@ -1329,7 +1793,7 @@ export interface paths {
         post?: never;
         /**
          * Delete someone, with all that is their own
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         delete: operations["delete-profile"];
         options?: never;
@@ -1347,7 +1811,7 @@ export interface paths {
         get?: never;
         /**
          * Set what someone may see and do
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         put: operations["set-access"];
         post?: never;
@@ -1369,14 +1833,14 @@ export interface paths {
         post?: never;
         /**
          * Take away a sign-in, and keep its profile
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         delete: operations["delete-account"];
         options?: never;
         head?: never;
         /**
          * Let someone sign in, or stop them
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         patch: operations["enable-account"];
         trace?: never;
@@ -1392,7 +1856,7 @@ export interface paths {
         put?: never;
         /**
          * Invite someone to sign in as a profile
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         post: operations["invite"];
         delete?: never;
@@ -1476,9 +1940,29 @@ export interface paths {
         put?: never;
         /**
          * Give someone a password that they must change
-         * @description For the administrators of a household, and of the server.
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         post: operations["issue-temporary-password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/profiles/{id}/vault-mode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say whether and how a profile opens the Vault
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-vault-mode"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1500,7 +1984,7 @@ export interface paths {
         head?: never;
         /**
          * Change a provider's switch, key, address or place
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         patch: operations["change-provider"];
         trace?: never;
@@ -1516,7 +2000,7 @@ export interface paths {
         put?: never;
         /**
          * Make one request to a provider
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["test-provider"];
         delete?: never;
@@ -1532,9 +2016,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get your queue */
+        /**
+         * Get your queue
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-queue"];
-        /** Replace your queue */
+        /**
+         * Replace your queue
+         * @description An app needs the `personal` permission.
+         */
         put: operations["put-queue"];
         post?: never;
         delete?: never;
@@ -1553,7 +2043,10 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
-        /** Take a bookmark out */
+        /**
+         * Take a bookmark out
+         * @description An app needs the `personal` permission.
+         */
         delete: operations["delete-reader-bookmark"];
         options?: never;
         head?: never;
@@ -1569,7 +2062,7 @@ export interface paths {
         };
         /**
          * List the titles that need review
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["list-reviews"];
         put?: never;
@@ -1591,7 +2084,7 @@ export interface paths {
         put?: never;
         /**
          * Pick one of a review's candidates, or none
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["resolve-review"];
         delete?: never;
@@ -1609,13 +2102,13 @@ export interface paths {
         };
         /**
          * Get the progress of the scan
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["get-scan"];
         put?: never;
         /**
          * Scan one folder, or all
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["start-scan"];
         delete?: never;
@@ -1633,7 +2126,7 @@ export interface paths {
         };
         /**
          * List the files that have gone and are waited for
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-missing"];
         put?: never;
@@ -1653,7 +2146,7 @@ export interface paths {
         };
         /**
          * List what could not be read
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-problems"];
         put?: never;
@@ -1671,7 +2164,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Search titles, people, Series and Universes */
+        /**
+         * Search titles, people, Series and Universes
+         * @description An app needs the `browse` permission.
+         */
         get: operations["search"];
         put?: never;
         post?: never;
@@ -1688,7 +2184,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the Series that have two titles or more */
+        /**
+         * List the Series that have two titles or more
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-series"];
         put?: never;
         post?: never;
@@ -1705,7 +2204,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a Series, with what it lacks */
+        /**
+         * Get a Series, with what it lacks
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-series"];
         put?: never;
         post?: never;
@@ -1724,7 +2226,7 @@ export interface paths {
         };
         /**
          * Look for a folder on the server
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["browse-server"];
         put?: never;
@@ -1914,6 +2416,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/session/vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get how you open the Vault, and when it will lock
+         * @description For a session, not a key.
+         */
+        get: operations["get-vault-door"];
+        put?: never;
+        /**
+         * Open the Vault in this session
+         * @description For a session, not a key.
+         */
+        post: operations["unlock-vault"];
+        /**
+         * Lock the Vault
+         * @description For a session, not a key.
+         */
+        delete: operations["lock-vault"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/session/vault/heartbeat": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say that someone is still there
+         * @description For a session, not a key.
+         */
+        post: operations["keep-vault-open"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/setup": {
         parameters: {
             query?: never;
@@ -1956,9 +2506,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get how much of a Universe you are shown */
+        /**
+         * Get how much of a Universe you are shown
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-spoiler-boundary"];
-        /** Set how much of a Universe you are shown */
+        /**
+         * Set how much of a Universe you are shown
+         * @description An app needs the `personal` permission.
+         */
         put: operations["set-spoiler-boundary"];
         post?: never;
         delete?: never;
@@ -1982,7 +2538,7 @@ export interface paths {
         head?: never;
         /**
          * Mark subtitles or lyrics as wrong
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         patch: operations["change-text-track"];
         trace?: never;
@@ -1996,7 +2552,7 @@ export interface paths {
         };
         /**
          * List the optional programs
-         * @description For administrators.
+         * @description For administrators. An app needs the `administer` permission.
          */
         get: operations["list-tools"];
         put?: never;
@@ -2014,12 +2570,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the Universes */
+        /**
+         * List the Universes
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-universes"];
         put?: never;
         /**
          * Make a Universe of some titles
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["create-universe"];
         delete?: never;
@@ -2035,17 +2594,20 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a Universe, with its adaptations */
+        /**
+         * Get a Universe, with its adaptations
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-universe"];
         /**
          * Name and describe a Universe
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["describe-universe"];
         post?: never;
         /**
          * Delete a Universe that was made by hand
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["delete-universe"];
         options?: never;
@@ -2064,7 +2626,7 @@ export interface paths {
         put?: never;
         /**
          * Count what has changed at Wikidata
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["compare-universe"];
         delete?: never;
@@ -2080,7 +2642,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a character's family tree */
+        /**
+         * Get a character's family tree
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-family"];
         put?: never;
         post?: never;
@@ -2097,7 +2662,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get who and what is in a Universe, as far as you have got */
+        /**
+         * Get who and what is in a Universe, as far as you have got
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-graph"];
         put?: never;
         post?: never;
@@ -2114,7 +2682,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the shortest way from one entity to another */
+        /**
+         * Get the shortest way from one entity to another
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-path"];
         put?: never;
         post?: never;
@@ -2135,7 +2706,7 @@ export interface paths {
         put?: never;
         /**
          * Fetch again what has changed at Wikidata
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["refresh-universe"];
         delete?: never;
@@ -2155,7 +2726,7 @@ export interface paths {
         put?: never;
         /**
          * Put titles in a Universe, or take them out
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["change-universe-works"];
         delete?: never;
@@ -2173,11 +2744,367 @@ export interface paths {
         };
         /**
          * List the unmatched titles and files
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["list-unmatched"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the Vault's libraries
+         * @description For a session, not a key.
+         */
+        get: operations["get-vault"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault-modes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List who may open the Vault
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-vault-modes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what has happened to the Vault's files
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-vault-activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a folder to the Vault, making its library if need be
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["add-vault-folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/folders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Take a folder's titles out of the Vault, touching no file
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-vault-folder"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/libraries/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Rename a library, and choose its server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-vault-library"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/names": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the performers, studios or tags
+         * @description For a session, not a key.
+         */
+        get: operations["list-vault-names"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/scan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Scan the Vault's folders, and look up what is unmatched again
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["scan-vault"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/servers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a stash-box server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["add-vault-server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/servers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change a stash-box server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-vault-server"];
+        post?: never;
+        /**
+         * Forget a stash-box server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-vault-server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/servers/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See whether a server takes its key
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["test-vault-server"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the Vault's folders and servers
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-vault-settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/titles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List or search the Vault's titles
+         * @description For a session, not a key.
+         */
+        get: operations["list-vault-titles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/titles/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what the Vault knows of a title
+         * @description For a session, not a key.
+         */
+        get: operations["get-vault-title"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Correct a title by hand
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        patch: operations["edit-vault-title"];
+        trace?: never;
+    };
+    "/api/v1/vault/titles/{id}/cover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Upload a cover
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        put: operations["upload-vault-cover"];
+        post?: never;
+        /**
+         * Go back to the file's own cover
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        delete: operations["remove-vault-cover"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/titles/{id}/match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Take some fields from one of the server's records
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        put: operations["identify-vault-title"];
+        post?: never;
+        /**
+         * Take back all that a server said
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        delete: operations["unmatch-vault-title"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/vault/titles/{id}/match-search": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask the library's server what a video may be
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        post: operations["search-vault-match"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2191,7 +3118,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List titles */
+        /**
+         * List titles
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-works"];
         put?: never;
         post?: never;
@@ -2208,7 +3138,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a title with its details and files */
+        /**
+         * Get a title with its details and files
+         * @description An app needs the `browse` permission.
+         */
         get: operations["get-work"];
         put?: never;
         post?: never;
@@ -2227,17 +3160,17 @@ export interface paths {
         };
         /**
          * List the pictures that a title could be shown by
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["list-artwork"];
         /**
          * Choose a title's cover or backdrop
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["choose-artwork"];
         /**
          * Upload a cover or a backdrop
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["upload-artwork"];
         delete?: never;
@@ -2257,7 +3190,7 @@ export interface paths {
         put?: never;
         /**
          * Fetch more pictures of a matched title to choose from
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["find-pictures"];
         delete?: never;
@@ -2273,10 +3206,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the packs that you have added to a title */
+        /**
+         * List the packs that you have added to a title
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-bookmark-packs"];
         put?: never;
-        /** Add a pack to a title */
+        /**
+         * Add a pack to a title
+         * @description An app needs the `personal` permission.
+         */
         post: operations["import-bookmark-pack"];
         delete?: never;
         options?: never;
@@ -2291,10 +3230,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the bookmarks in a video or audiobook */
+        /**
+         * List the bookmarks in a video or audiobook
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-bookmarks"];
         put?: never;
-        /** Bookmark a moment or a scene */
+        /**
+         * Bookmark a moment or a scene
+         * @description An app needs the `personal` permission.
+         */
         post: operations["add-bookmark"];
         delete?: never;
         options?: never;
@@ -2309,10 +3254,33 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List who is in a title, and who plays them */
+        /**
+         * List who is in a title, and who plays them
+         * @description An app needs the `browse` permission.
+         */
         get: operations["list-characters"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have offline copies of a title's files prepared
+         * @description An app needs the `offline` permission.
+         */
+        post: operations["request-copies"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2328,7 +3296,7 @@ export interface paths {
         };
         /**
          * Get a title's fields, with where each came from
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["get-fields"];
         put?: never;
@@ -2338,7 +3306,7 @@ export interface paths {
         head?: never;
         /**
          * Set and lock fields, or unlock them
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         patch: operations["edit-fields"];
         trace?: never;
@@ -2350,10 +3318,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List your highlights in a book */
+        /**
+         * List your highlights in a book
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-highlights"];
         put?: never;
-        /** Highlight a passage */
+        /**
+         * Highlight a passage
+         * @description An app needs the `personal` permission.
+         */
         post: operations["add-highlight"];
         delete?: never;
         options?: never;
@@ -2372,7 +3346,7 @@ export interface paths {
         put?: never;
         /**
          * Say how two titles stand to each other
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["link-works"];
         delete?: never;
@@ -2392,7 +3366,7 @@ export interface paths {
         put?: never;
         /**
          * Look a title up again
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["look-up-again"];
         delete?: never;
@@ -2414,7 +3388,10 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        /** Put a title on My list, like it or rate it */
+        /**
+         * Put a title on My list, like it or rate it
+         * @description An app needs the `personal` permission.
+         */
         patch: operations["change-marks"];
         trace?: never;
     };
@@ -2427,18 +3404,18 @@ export interface paths {
         };
         /**
          * Get where a title stands with the providers
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["get-match"];
         /**
          * Say which entry of a catalogue a title is
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["set-match"];
         post?: never;
         /**
          * Keep a title as its files have it, and stop looking it up
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["keep-as-is"];
         options?: never;
@@ -2457,7 +3434,7 @@ export interface paths {
         put?: never;
         /**
          * Search the catalogues for a title
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["search-matches"];
         delete?: never;
@@ -2477,7 +3454,7 @@ export interface paths {
         put?: never;
         /**
          * Merge other titles into this one
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["merge-works"];
         delete?: never;
@@ -2496,13 +3473,13 @@ export interface paths {
         get?: never;
         /**
          * Move a title into a Series, an album or a season
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         put: operations["place-work"];
         post?: never;
         /**
          * Undo a title's moves, merges and splits
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["hand-back"];
         options?: never;
@@ -2517,9 +3494,15 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get your place in a title */
+        /**
+         * Get your place in a title
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-progress"];
-        /** Save your place in a title */
+        /**
+         * Save your place in a title
+         * @description An app needs the `personal` permission.
+         */
         put: operations["put-progress"];
         post?: never;
         delete?: never;
@@ -2535,7 +3518,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the places that you have jumped away from */
+        /**
+         * List the places that you have jumped away from
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-earlier-places"];
         put?: never;
         post?: never;
@@ -2552,10 +3538,16 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List your bookmarks in a book or comic */
+        /**
+         * List your bookmarks in a book or comic
+         * @description An app needs the `personal` permission.
+         */
         get: operations["list-reader-bookmarks"];
         put?: never;
-        /** Bookmark a page */
+        /**
+         * Bookmark a page
+         * @description An app needs the `personal` permission.
+         */
         post: operations["add-reader-bookmark"];
         delete?: never;
         options?: never;
@@ -2570,7 +3562,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get how long you have read a title */
+        /**
+         * Get how long you have read a title
+         * @description An app needs the `personal` permission.
+         */
         get: operations["get-reading-statistics"];
         put?: never;
         post?: never;
@@ -2591,7 +3586,7 @@ export interface paths {
         put?: never;
         /**
          * Make one of a title's versions a title of its own
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["split-work"];
         delete?: never;
@@ -2611,7 +3606,7 @@ export interface paths {
         put?: never;
         /**
          * Find lyrics or subtitles
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["find-text"];
         delete?: never;
@@ -2632,7 +3627,7 @@ export interface paths {
         post?: never;
         /**
          * Let Alcove choose a title's Universe again
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         delete: operations["hand-back-universe"];
         options?: never;
@@ -2647,7 +3642,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the cover that an entry was made with */
+        /**
+         * Get the cover that an entry was made with
+         * @description An app needs the `personal` permission.
+         */
         get: operations["stream-activity-artwork"];
         put?: never;
         post?: never;
@@ -2664,7 +3662,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a picture */
+        /**
+         * Get a picture
+         * @description An app needs the `browse` permission.
+         */
         get: operations["stream-artwork"];
         put?: never;
         post?: never;
@@ -2681,8 +3682,31 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a profile's photo */
+        /**
+         * Get a profile's photo
+         * @description An app needs the `profiles` permission.
+         */
         get: operations["stream-avatar"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/copies/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get one, or a range of it
+         * @description An app needs the `offline` permission.
+         */
+        get: operations["stream-copy"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2698,7 +3722,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a media file, or a range of it */
+        /**
+         * Get a media file, or a range of it
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-file"];
         put?: never;
         post?: never;
@@ -2715,7 +3742,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a video's HLS playlist */
+        /**
+         * Get a video's HLS playlist
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-hls-playlist"];
         put?: never;
         post?: never;
@@ -2732,7 +3762,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get the header of its segments */
+        /**
+         * Get the header of its segments
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-hls-header"];
         put?: never;
         post?: never;
@@ -2749,7 +3782,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a segment */
+        /**
+         * Get a segment
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-hls-segment"];
         put?: never;
         post?: never;
@@ -2766,7 +3802,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a page of a comic or a PDF */
+        /**
+         * Get a page of a comic or a PDF
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-page"];
         put?: never;
         post?: never;
@@ -2783,7 +3822,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a small picture from a video */
+        /**
+         * Get a small picture from a video
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-preview"];
         put?: never;
         post?: never;
@@ -2800,7 +3842,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a file's sound as FLAC in fragmented MP4 */
+        /**
+         * Get a file's sound as FLAC in fragmented MP4
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-sound"];
         put?: never;
         post?: never;
@@ -2817,7 +3862,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get half a minute of a video's own subtitles as WebVTT */
+        /**
+         * Get half a minute of a video's own subtitles as WebVTT
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-subtitles"];
         put?: never;
         post?: never;
@@ -2834,7 +3882,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get a playlist as an M3U file */
+        /**
+         * Get a playlist as an M3U file
+         * @description An app needs the `personal` permission.
+         */
         get: operations["export-playlist"];
         put?: never;
         post?: never;
@@ -2853,7 +3904,7 @@ export interface paths {
         };
         /**
          * Get a small copy of a candidate's picture
-         * @description For curators and administrators.
+         * @description For curators and administrators. An app needs the `curate` permission.
          */
         get: operations["preview-picture"];
         put?: never;
@@ -2871,7 +3922,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get subtitles or lyrics as WebVTT, or untimed lyrics as plain text */
+        /**
+         * Get subtitles or lyrics as WebVTT, or untimed lyrics as plain text
+         * @description An app needs the `play` permission.
+         */
         get: operations["stream-text-track"];
         put?: never;
         post?: never;
@@ -2888,7 +3942,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get your own and everyone's bookmarks as a pack */
+        /**
+         * Get your own and everyone's bookmarks as a pack
+         * @description An app needs the `personal` permission.
+         */
         get: operations["export-bookmark-pack"];
         put?: never;
         post?: never;
@@ -2905,7 +3962,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get all the files of a title as a zip */
+        /**
+         * Get all the files of a title as a zip
+         * @description An app needs the `play` permission.
+         */
         get: operations["download-work"];
         put?: never;
         post?: never;
@@ -2922,7 +3982,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Get your highlights as Markdown */
+        /**
+         * Get your highlights as Markdown
+         * @description An app needs the `personal` permission.
+         */
         get: operations["export-highlights"];
         put?: never;
         post?: never;
@@ -3068,6 +4131,24 @@ export interface components {
             season?: number;
             work_id: string;
         };
+        Application: {
+            client_id: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            device_count: number;
+            enabled: boolean;
+            id: string;
+            /** Format: int64 */
+            key_count: number;
+            name: string;
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
+        };
+        ApplicationChange: {
+            enabled?: boolean;
+            name?: string;
+            permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
+        };
         Attention: {
             /** @description Lookups are on. */
             enabled: boolean;
@@ -3198,6 +4279,11 @@ export interface components {
             /** @description Likeliest first. */
             items: components["schemas"]["Candidate"][];
         };
+        Certificate: {
+            /** Format: date-time */
+            expires_at: string;
+            names: string[];
+        };
         Change: {
             /** @description A mirror to ask instead. Empty is the service itself. Another mirror needs the key again. */
             base_url?: string;
@@ -3250,6 +4336,38 @@ export interface components {
             rule?: components["schemas"]["Rule"];
             title?: string;
         };
+        Copy: {
+            /** Format: date-time */
+            expires_at: string | null;
+            failure?: string;
+            file_id: string;
+            id: string;
+            /** @description What to save it as. */
+            name: string;
+            /** @description The file itself serves, so nothing is converted. */
+            original: boolean;
+            /** Format: int64 */
+            percent: number;
+            /** @enum {string} */
+            quality: "1080" | "720" | "480" | "audio" | "original";
+            /**
+             * Format: int64
+             * @description Known once it is ready.
+             */
+            size_bytes: number | null;
+            /**
+             * @description Outdated means that its source has changed.
+             * @enum {string}
+             */
+            state: "waiting" | "preparing" | "ready" | "failed" | "outdated";
+            work: components["schemas"]["Work"];
+        };
+        CopyRequest: {
+            /** @description Only this one of the title's own files, of any edition. */
+            file_id?: string;
+            /** @enum {string} */
+            quality: "1080" | "720" | "480" | "audio" | "original";
+        };
         Credit: {
             name: string;
             person_id: string;
@@ -3265,6 +4383,76 @@ export interface components {
         };
         Departure: {
             url: string;
+        };
+        Device: {
+            application: string;
+            /** @enum {string} */
+            class: "web" | "mobile" | "television" | "automotive" | "other";
+            client_name: string;
+            client_version: string;
+            /** @description It was paired at home, and so does not work from outside. */
+            home_only: boolean;
+            id: string;
+            /** Format: date-time */
+            last_seen_at: string | null;
+            name: string;
+            /** Format: date-time */
+            paired_at: string;
+            /** @description Its application is switched off. */
+            paused: boolean;
+            profile_id: string;
+            profile_name: string;
+            /** @description What was agreed to, and its application still allows. */
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+        };
+        DeviceProfile: {
+            /**
+             * @description What entering it takes. One that is shut has no PIN, and more rights than the present one.
+             * @enum {string}
+             */
+            asks: "nothing" | "pin" | "shut";
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            id: string;
+            name: string;
+            /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
+            photo_id?: string;
+        };
+        DeviceSwitch: {
+            pin?: string;
+            profile_id: string;
+        };
+        Download: {
+            copy_id: string;
+            /**
+             * Format: date-time
+             * @description When the copy, and this entry with it, leaves the server.
+             */
+            expires_at: string;
+            file_id: string;
+            /** @enum {string} */
+            quality: "1080" | "720" | "480" | "audio" | "original";
+            /** Format: date-time */
+            stored_at: string;
+            /** Format: int64 */
+            stored_bytes: number;
+            /** Format: date-time */
+            updated_at: string;
+            work: components["schemas"]["Work"];
+        };
+        DownloadReport: {
+            copy_id: string;
+            /**
+             * Format: date-time
+             * @description By the device's clock, and held to the server's. Now, when absent.
+             */
+            stored_at?: string;
+            /**
+             * Format: int64
+             * @description Held to between 0 and the copy's size.
+             */
+            stored_bytes: number;
         };
         Duplicate: {
             copies: components["schemas"]["DuplicateCopy"][];
@@ -3666,6 +4854,22 @@ export interface components {
             email: string;
             name: string;
         };
+        IssuedKey: {
+            key: string;
+        };
+        Key: {
+            /** @description The name of its profile. */
+            acts_as: string;
+            application_id: string | null;
+            /** Format: date-time */
+            created_at: string;
+            id: string;
+            label: string;
+            /** Format: date-time */
+            last_used_at: string | null;
+            /** @enum {string} */
+            role: "consumer" | "curator" | "administrator";
+        };
         Languages: {
             /** @description A language code, or empty for each video's own. */
             audio: string;
@@ -3883,6 +5087,8 @@ export interface components {
             width: number;
         };
         Member: {
+            /** @description Absent for a profile that is only switched to. */
+            account?: components["schemas"]["MemberSignIn"];
             avatar_color: string;
             /** @enum {string} */
             avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
@@ -3897,8 +5103,6 @@ export interface components {
             /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
             photo_id?: string;
             rights: components["schemas"]["Rights"];
-            /** @description Absent for a profile that is only switched to. */
-            sign_in?: components["schemas"]["MemberSignIn"];
         };
         MemberSignIn: {
             email?: string;
@@ -3925,6 +5129,8 @@ export interface components {
             /** @description The OpenID providers. */
             providers: components["schemas"]["NamedProvider"][];
             reset_by_mail: boolean;
+            /** @description A sentence to show, where they do not work. */
+            why_no_passkeys?: string;
         };
         MissingFile: {
             folder_id: string;
@@ -3941,6 +5147,18 @@ export interface components {
         NamedProvider: {
             id: string;
             name: string;
+        };
+        Network: {
+            settings: components["schemas"]["Reachability"];
+            /** @description Seen in the last day and since the server started, the latest first. */
+            untrusted_proxies: components["schemas"]["UntrustedProxy"][];
+            visit: components["schemas"]["Visit"];
+        };
+        NewApplication: {
+            /** @description What it calls itself when it asks to be paired. It is no secret. */
+            client_id: string;
+            name: string;
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
         };
         NewBookmark: {
             description?: string;
@@ -3980,6 +5198,20 @@ export interface components {
              */
             percent: number;
             text: string;
+        };
+        NewKey: {
+            /** @description Its permissions then cap the key, which stops when it does. */
+            application_id?: string;
+            label: string;
+            /** @enum {string} */
+            role: "consumer" | "curator" | "administrator";
+        };
+        NewOpenIDProvider: {
+            client_id: string;
+            /** @description Absent for a public client, or to keep the one stored for the same client. */
+            client_secret?: string;
+            issuer: string;
+            name: string;
         };
         NewPasskey: {
             ceremony: string;
@@ -4048,10 +5280,26 @@ export interface components {
             title: string;
             work_ids: string[];
         };
+        NewVaultFolder: {
+            /** @description Only adults are to open the Vault, and anyone shown in adult material is one. */
+            adults_confirmed: boolean;
+            /** @enum {string} */
+            kind: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            /** @description Used if the Vault has no library of that kind yet. */
+            library_name?: string;
+            /** @description An absolute path on the server, apart from every other folder. */
+            path: string;
+        };
         Notice: {
             /** @enum {string} */
             key: "secure-account" | "needs-review" | "missing-tools" | "untrusted-proxy";
             text: string;
+        };
+        OpenIDClient: {
+            client_id: string;
+            /** @description Absent for a public client, or to keep the one stored for the same client. */
+            client_secret?: string;
+            name: string;
         };
         OpenIDProvider: {
             client_id: string;
@@ -4066,12 +5314,28 @@ export interface components {
             /** @description To register with each. */
             redirect_uri: string;
         };
-        OpenIDRegistration: {
-            client_id: string;
-            /** @description Absent for a public client. */
-            client_secret?: string;
-            issuer: string;
+        OwnDevice: {
+            application: string;
+            /** @enum {string} */
+            class: "web" | "mobile" | "television" | "automotive" | "other";
+            client_name: string;
+            client_version: string;
+            /** @description Yours alone. */
+            downloads: components["schemas"]["Download"][];
+            /** @description It was paired at home, and so does not work from outside. */
+            home_only: boolean;
+            id: string;
+            /** Format: date-time */
+            last_seen_at: string | null;
             name: string;
+            /** Format: date-time */
+            paired_at: string;
+            /** @description Its application is switched off. */
+            paused: boolean;
+            profile_id: string;
+            profile_name: string;
+            /** @description What was agreed to, and its application still allows. */
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
         };
         PINChange: {
             /** @description Needed for the profile that you are in, if it has one. */
@@ -4087,6 +5351,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageApplication: {
+            items: components["schemas"]["Application"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageBookmark: {
             items: components["schemas"]["Bookmark"][];
             /** @description Null on the last page. */
@@ -4099,6 +5368,26 @@ export interface components {
         };
         PageCollection: {
             items: components["schemas"]["Collection"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageCopy: {
+            items: components["schemas"]["Copy"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageDevice: {
+            items: components["schemas"]["Device"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageDeviceProfile: {
+            items: components["schemas"]["DeviceProfile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageDownload: {
+            items: components["schemas"]["Download"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -4132,6 +5421,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageKey: {
+            items: components["schemas"]["Key"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageLibrary: {
             items: components["schemas"]["Library"][];
             /** @description Null on the last page. */
@@ -4144,6 +5438,11 @@ export interface components {
         };
         PageNotice: {
             items: components["schemas"]["Notice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageOwnDevice: {
+            items: components["schemas"]["OwnDevice"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -4217,10 +5516,47 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageVaultActivity: {
+            items: components["schemas"]["VaultActivity"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageVaultMember: {
+            items: components["schemas"]["VaultMember"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageVaultName: {
+            items: components["schemas"]["VaultName"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageWork: {
             items: components["schemas"]["Work"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
+        };
+        PairingCode: {
+            code: string;
+        };
+        PairingDecision: {
+            approve: boolean;
+            code: string;
+            /** @description Those agreed to, of those that it asked for. */
+            scopes?: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+        };
+        PairingRequest: {
+            application: string;
+            /** @enum {string} */
+            class: "web" | "mobile" | "television" | "automotive" | "other";
+            client_name: string;
+            client_version: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** @enum {string} */
+            from: "this_computer" | "home_network" | "remote";
+            name: string;
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
         };
         Palette: {
             /** @description Its most vivid. */
@@ -4544,6 +5880,16 @@ export interface components {
             place: number;
             work: components["schemas"]["Work"];
         };
+        Reachability: {
+            allowed_hosts: string[];
+            base_path: string;
+            /** @description Absent unless the server speaks TLS itself. */
+            certificate?: components["schemas"]["Certificate"];
+            listen: string;
+            proxy_listen: string;
+            public_url: string;
+            trusted_proxies: string[];
+        };
         ReaderBookmark: {
             cfi?: string;
             /** Format: date-time */
@@ -4840,6 +6186,11 @@ export interface components {
             profile: components["schemas"]["Profile"];
             /** @enum {string} */
             role: "administrator" | "curator" | "consumer";
+            /**
+             * @description Absent unless the profile has a Vault mode.
+             * @enum {string}
+             */
+            vault?: "locked" | "open";
             /** @description The server's. */
             version: string;
         };
@@ -4864,6 +6215,8 @@ export interface components {
             created_at: string;
             current: boolean;
             device: string;
+            /** @description The name of whoever signed in, if it is someone else who is in your profile. */
+            housemate?: string;
             id: string;
             /**
              * @description Where it was made.
@@ -4874,8 +6227,8 @@ export interface components {
             last_seen_at: string;
             /** @enum {string} */
             method: "password" | "link" | "passkey" | "openid";
-            /** @description The name of the one that it is in. */
-            profile: string;
+            /** @description Of the one that it is in. */
+            profile_name: string;
         };
         Sitting: {
             /** @description A UUID of the player's choosing, new each time that a title starts. */
@@ -4942,10 +6295,10 @@ export interface components {
             password: string;
         };
         TemporaryPasswordRequest: {
-            /** @description For someone who has lost their authenticator app too. */
-            clear_two_step?: boolean;
             /** @description For a profile that has no sign-in. */
             email?: string;
+            /** @description Also removes their two-step codes, recovery codes, passkeys and linked sign-ins. */
+            password_only?: boolean;
         };
         TextSearch: {
             /** @description Its first file, when absent. */
@@ -4968,6 +6321,14 @@ export interface components {
         };
         TextTrackChange: {
             rejected: boolean;
+        };
+        Tokens: {
+            access_token: string;
+            /** Format: int64 */
+            expires_in: number;
+            refresh_token: string;
+            scope: string;
+            token_type: string;
         };
         Tool: {
             installed: boolean;
@@ -5032,6 +6393,234 @@ export interface components {
             reason: "no_match" | "no_identity" | "no_youtube_id" | "kept_as_is";
             work: components["schemas"]["Work"];
         };
+        UntrustedProxy: {
+            address: string;
+            /** @description What to add to alcove serve, if this is the household's proxy. Empty if only its port is wrong. */
+            flags: string;
+            /** Format: date-time */
+            last_seen_at: string;
+            /** @description The port to which it should relay. Empty if it does already. */
+            port: string;
+        };
+        VaultActivity: {
+            /** Format: date-time */
+            at: string;
+            detail: string;
+            file_name: string;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "added" | "matched" | "unmatched" | "identified" | "failed";
+            work_id: string;
+        };
+        VaultCandidate: {
+            by_fingerprint: boolean;
+            code: string;
+            /** @description A small copy as a data: address, so that the browser asks no other host and keeps nothing. May be empty. */
+            cover: string;
+            description: string;
+            /** Format: double */
+            duration_seconds: number;
+            performers: string[];
+            record_id: string;
+            release_date: string;
+            studio: string;
+            tags: string[];
+            title: string;
+        };
+        VaultCandidates: {
+            items: components["schemas"]["VaultCandidate"][];
+        };
+        VaultChoice: {
+            /** @description These replace what the title has, edits too. One that the record lacks is left alone. */
+            fields: ("title" | "description" | "release_date" | "cover" | "studio" | "performers" | "tags")[];
+            record_id: string;
+        };
+        VaultDoor: {
+            /**
+             * Format: int64
+             * @description 0 is never, for allowed alone.
+             * @enum {integer}
+             */
+            idle_lock_minutes: 0 | 5 | 15 | 30 | 60;
+            /**
+             * @description pin asks for the profile's PIN; allowed asks for nothing.
+             * @enum {string}
+             */
+            mode: "off" | "pin" | "allowed";
+            open: boolean;
+            /**
+             * Format: double
+             * @description Until it locks, unless a heartbeat comes. Null if it never will.
+             */
+            seconds_left: number | null;
+        };
+        VaultEdit: {
+            description?: string;
+            performers?: string[];
+            release_date?: string;
+            studios?: string[];
+            tags?: string[];
+            title?: string;
+        };
+        VaultFolder: {
+            /** Format: int64 */
+            file_count: number;
+            id: string;
+            library_id: string;
+            offline: boolean;
+            path: string;
+        };
+        VaultKey: {
+            /** @description The profile's, if its mode asks for it. */
+            pin?: string;
+        };
+        VaultLibrary: {
+            /** @enum {string} */
+            area: "watch" | "listen" | "read";
+            /** @description It is of a kind that stash-box knows. */
+            can_be_looked_up: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            name: string;
+            /** @description Null if it is never looked up. */
+            server_id: string | null;
+            /** Format: int64 */
+            title_count: number;
+            /** Format: int64 */
+            unmatched_count: number;
+        };
+        VaultLibraryChange: {
+            name: string;
+            /** @description Null never looks it up. */
+            server_id: string | null;
+        };
+        VaultMember: {
+            avatar_color: string;
+            /** @enum {string} */
+            avatar_icon?: "cat" | "fox" | "owl" | "bear" | "panda" | "penguin" | "robot" | "rocket" | "planet" | "moon" | "crown" | "ghost";
+            has_pin: boolean;
+            household_id: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description 0 is never, for allowed alone.
+             * @enum {integer}
+             */
+            idle_lock_minutes: 0 | 5 | 15 | 30 | 60;
+            /**
+             * @description pin asks for the profile's PIN; allowed asks for nothing.
+             * @enum {string}
+             */
+            mode: "off" | "pin" | "allowed";
+            name: string;
+            /** @description For /stream/avatars/{id}. A photo is shown in place of an icon. */
+            photo_id?: string;
+            rights: components["schemas"]["Rights"];
+        };
+        VaultMode: {
+            /**
+             * Format: int64
+             * @description 0 is never, for allowed alone.
+             * @enum {integer}
+             */
+            idle_lock_minutes: 0 | 5 | 15 | 30 | 60;
+            /**
+             * @description pin asks for the profile's PIN; allowed asks for nothing.
+             * @enum {string}
+             */
+            mode: "off" | "pin" | "allowed";
+        };
+        VaultName: {
+            artwork_id: string | null;
+            id: string;
+            name: string;
+            /** Format: int64 */
+            title_count: number;
+        };
+        VaultOverview: {
+            /** Format: date-time */
+            changed_at: string | null;
+            libraries: components["schemas"]["VaultLibrary"][];
+            /** @description A scan or a lookup is under way. */
+            working: boolean;
+        };
+        VaultProblem: {
+            path: string;
+            reason: string;
+        };
+        VaultSearch: {
+            /** @description When absent: the file's fingerprints if they may be sent, and its product code or title. */
+            text?: string;
+        };
+        VaultServer: {
+            endpoint: string;
+            /** @description False for one that was sealed on another machine. */
+            has_key: boolean;
+            id: string;
+            name: string;
+            send_fingerprints: boolean;
+        };
+        VaultServerChange: {
+            /** @description Its GraphQL address. */
+            endpoint: string;
+            /** @description Sealed, and never shown again. When absent it stays, but only for the same address. */
+            key?: string;
+            name: string;
+            /** @description Without it, no OSHASH, MD5 or PHASH is worked out or sent. */
+            send_fingerprints: boolean;
+        };
+        VaultSettings: {
+            folders: components["schemas"]["VaultFolder"][];
+            /** @description Alcove's one switch, without which no server is asked anything. */
+            lookups_on: boolean;
+            /** @description The first 200. */
+            problems: components["schemas"]["VaultProblem"][];
+            servers: components["schemas"]["VaultServer"][];
+        };
+        VaultSource: {
+            /** @enum {string} */
+            applied_via: "automatic" | "identify";
+            /** Format: date-time */
+            at: string;
+            /** @enum {string} */
+            field?: "title" | "description" | "release_date" | "cover" | "studio" | "performers" | "tags";
+            /** @enum {string} */
+            matched_by: "fingerprint" | "product_code" | "title" | "identify";
+            record_id: string;
+            /** @description Null once the server has been removed. */
+            server_name: string | null;
+        };
+        VaultTitle: {
+            /** @description A cover that was fetched or uploaded, to show in place of the file's own. */
+            cover_id: string | null;
+            match?: components["schemas"]["VaultSource"];
+            performers: components["schemas"]["VaultName"][];
+            /** @description To the year, the month or the day. Empty if it is not known. */
+            release_date: string;
+            /** @description The server that Identify asks. Null if its library is never looked up. */
+            server_name: string | null;
+            /** @description One for each field whose value is a server's. */
+            sources: components["schemas"]["VaultSource"][];
+            studios: components["schemas"]["VaultName"][];
+            tags: components["schemas"]["VaultName"][];
+        };
+        Visit: {
+            /** @description The caller's, by which wrong passwords are counted. */
+            address: string;
+            /** @enum {string} */
+            ingress: "this_computer" | "home_network" | "remote";
+            /** @description The scheme and host that the server takes to be in the caller's address bar. */
+            origin: string;
+            /** @description The other end of the connection. */
+            peer: string;
+            /**
+             * @description proxy_port is that port with no sign of a proxy.
+             * @enum {string}
+             */
+            route: "direct" | "proxy_port" | "trusted_proxy" | "untrusted_proxy";
+        };
         WayIn: {
             /** Format: date-time */
             created_at: string;
@@ -5054,6 +6643,7 @@ export interface components {
             /** @description Tells apart two albums of one name. */
             edition: string | null;
             id: string;
+            in_vault?: boolean;
             library_id: string;
             marks: components["schemas"]["Marks"];
             parent?: components["schemas"]["WorkRef"];
@@ -5111,6 +6701,7 @@ export interface components {
             genres: string[];
             id: string;
             identifiers: components["schemas"]["Identifier"][];
+            in_vault?: boolean;
             language: string | null;
             library_id: string;
             links: components["schemas"]["Link"][];
@@ -5804,6 +7395,167 @@ export interface operations {
             };
         };
     };
+    "list-all-devices": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-applications": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageApplication"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-application": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewApplication"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Application"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-application": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-application": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApplicationChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-artwork": {
         parameters: {
             query?: never;
@@ -6275,6 +8027,374 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageWork"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-copies": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCopy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Copy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-devices": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageOwnDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-current-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Device"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "revoke-current-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-downloads": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDownload"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "report-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DownloadReport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Download"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "forget-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-device-profile": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeviceSwitch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tokens"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-device-profiles": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDeviceProfile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "revoke-device": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -7006,6 +9126,101 @@ export interface operations {
             };
         };
     };
+    "list-keys": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageKey"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewKey"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedKey"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "revoke-key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-libraries": {
         parameters: {
             query?: {
@@ -7409,6 +9624,35 @@ export interface operations {
             };
         };
     };
+    "get-network": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Network"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-notices": {
         parameters: {
             query?: never;
@@ -7496,7 +9740,7 @@ export interface operations {
             };
         };
     };
-    "save-openid-provider": {
+    "add-openid-provider": {
         parameters: {
             query?: never;
             header?: never;
@@ -7505,7 +9749,42 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["OpenIDRegistration"];
+                "application/json": components["schemas"]["NewOpenIDProvider"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenIDProvider"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-openid-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenIDClient"];
             };
         };
         responses: {
@@ -7537,6 +9816,70 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "check-pairing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PairingCode"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PairingRequest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "decide-pairing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PairingDecision"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -8388,6 +10731,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["TemporaryPassword"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-vault-mode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultMode"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -9284,6 +11660,120 @@ export interface operations {
             };
         };
     };
+    "get-vault-door": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultDoor"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "unlock-vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultKey"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "lock-vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "keep-vault-open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-setup": {
         parameters: {
             query?: never;
@@ -9891,6 +12381,675 @@ export interface operations {
             };
         };
     };
+    "get-vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-vault-modes": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageVaultMember"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-vault-activity": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageVaultActivity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-vault-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewVaultFolder"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-vault-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-vault-library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultLibraryChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-vault-names": {
+        parameters: {
+            query?: {
+                of?: "performers" | "studios" | "tags";
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageVaultName"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "scan-vault": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-vault-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultServerChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultServer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-vault-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultServerChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-vault-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-vault-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-vault-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-vault-titles": {
+        parameters: {
+            query?: {
+                library?: string;
+                performer?: string;
+                studio?: string;
+                tag?: string;
+                /** @description Only videos that their library's server has no match for. */
+                unmatched?: boolean;
+                /** @description Only those that you have put on your list. */
+                listed?: boolean;
+                /** @description Every word must be in the title, or in one of its performers, studios or tags. */
+                q?: string;
+                sort?: "title" | "added" | "year" | "played";
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWork"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-vault-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultTitle"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "edit-vault-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultEdit"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "upload-vault-cover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-vault-cover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "identify-vault-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "unmatch-vault-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-vault-match": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["VaultSearch"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["VaultCandidates"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-works": {
         parameters: {
             query?: {
@@ -10273,6 +13432,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Characters"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "request-copies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CopyRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageCopy"];
                 };
             };
             /** @description Error */
@@ -11130,6 +14324,37 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-copy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
                 };
             };
             /** @description Error */

@@ -56,7 +56,8 @@ export function OpenTitle({
     ...onAccessChange,
   })
   const opening = useMemo(() => data && planOpening(data, options), [data, options])
-  useDocumentTitle(withdrawn ? undefined : data?.title)
+  // The browser's history would keep the name of a title in the Vault.
+  useDocumentTitle(withdrawn || data?.in_vault ? undefined : data?.title)
 
   // Left in the address, "start over" would happen again on every reload.
   useEffect(() => {

@@ -21,6 +21,7 @@ import { useSignOut } from '../api/handOver'
 import { useSession } from '../api/useSession'
 import { attentionQuery } from '../features/identify/queries'
 import { useSecureAccountCard } from '../features/notices/SecureAccount'
+import { VaultMenuItems } from '../features/vault/VaultGuard'
 import { Menu, MenuItem, MenuSection } from '../ui/Menu'
 import { ProfileAvatar } from '../ui/ProfileAvatar'
 import { TabCount } from '../ui/Tabs'
@@ -71,6 +72,7 @@ export function AccountMenu() {
             {name}
           </MenuItem>
         ))}
+        <VaultMenuItems />
       </MenuSection>
       <MenuSection title="Appearance" selectionMode="single" selectedKeys={[theme]}>
         {themes.map((choice) => (

@@ -6,6 +6,7 @@ import { followHandOver, startAfresh } from '../api/handOver'
 import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
 import { ListenProvider, useListen } from '../features/listen'
+import { VaultGuard } from '../features/vault/VaultGuard'
 import { ProgressProvider, useOutbox } from '../progress/ProgressProvider'
 import { Toasts } from '../ui/Toasts'
 
@@ -38,6 +39,7 @@ function InProfile({ id }: { id: string }) {
       <ListenProvider>
         <KeepingUp />
         <Outlet />
+        <VaultGuard />
       </ListenProvider>
     </ProgressProvider>
   )

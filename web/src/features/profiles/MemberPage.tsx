@@ -104,7 +104,7 @@ function DeleteRow({ member, household }: { member: Member; household: Household
         >
           <p>
             Their profile goes, with their progress, activity, lists, playlists, bookmarks and highlights
-            {member.sign_in && ', and their sign-in'}. This cannot be undone.
+            {member.account && ', and their sign-in'}. This cannot be undone.
           </p>
           {household.members.length === 1 && (
             <p>Nobody else is in {household.name}, so that household goes too.</p>

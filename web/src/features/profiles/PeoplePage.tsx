@@ -77,11 +77,11 @@ function HouseholdSection({ household }: { household: Household }) {
               <ProfileAvatar profile={member} size="medium" />
               <span className={styles.lines}>
                 <strong>{member.name}</strong> <small>{describeMember(member)}</small>{' '}
-                {member.sign_in && (
+                {member.account && (
                   <small>
                     {joinFacts(
-                      member.sign_in.email,
-                      member.sign_in.state !== 'active' && describeSignIn(member.sign_in),
+                      member.account.email,
+                      member.account.state !== 'active' && describeSignIn(member.account),
                     )}
                   </small>
                 )}
@@ -107,7 +107,7 @@ function Unguarded({ members }: { members: Member[] }) {
   )
   const ownId = useSession().session?.profile.id
   if (unguarded.length === 0 || !members.some(({ rights }) => rights.kids)) return null
-  const isPasswordless = unguarded.some(({ sign_in }) => sign_in?.state === 'this_computer_only')
+  const isPasswordless = unguarded.some(({ account }) => account?.state === 'this_computer_only')
   return (
     <Statement
       icon={KeyRound}

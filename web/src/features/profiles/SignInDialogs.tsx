@@ -57,7 +57,7 @@ export function InviteDialog({ member, onClose }: Props) {
         <Field
           {...emailField}
           hint="They will sign in with it."
-          defaultValue={member.sign_in?.email}
+          defaultValue={member.account?.email}
           autoFocus
         />
         {mailWorks && (
@@ -65,7 +65,7 @@ export function InviteDialog({ member, onClose }: Props) {
             Mail them the invitation
           </Switch>
         )}
-        {member.sign_in && <Note>The earlier invitation stops working.</Note>}
+        {member.account && <Note>The earlier invitation stops working.</Note>}
       </Form>
     </Dialog>
   )
@@ -103,11 +103,11 @@ export function TemporaryPasswordDialog({ member, onClose }: Props) {
       >
         <p>
           Alcove makes a password for you to pass on, which {member.name} must change on signing in.{' '}
-          {member.sign_in &&
+          {member.account &&
             'Any password or invitation that they have stops working, and they are signed out everywhere.'}
         </p>
-        {!member.sign_in && <Field {...emailField} autoFocus />}
-        {member.sign_in && member.sign_in.state !== 'invited' && (
+        {!member.account && <Field {...emailField} autoFocus />}
+        {member.account && member.account.state !== 'invited' && (
           <Switch
             isSelected={password_only}
             onChange={setPasswordOnly}

@@ -11,7 +11,7 @@ import { describeSignIn } from './words'
 
 /** Someone else's sign-in, and all that their administrator can do about it. */
 export function SignInRows({ member }: { member: Member }) {
-  const { sign_in: signIn, name } = member
+  const { account: signIn, name } = member
   const path = byId(member.id)
   const [task, setTask] = useState<'invite' | 'password' | 'remove'>()
   const close = () => setTask(undefined)

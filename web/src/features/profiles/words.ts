@@ -47,7 +47,7 @@ export function describeMember(member: Member): string {
   )
 }
 
-export function describeSignIn({ state, expires_at, two_step }: NonNullable<Member['sign_in']>): string {
+export function describeSignIn({ state, expires_at, two_step }: NonNullable<Member['account']>): string {
   const lasts = (what: string) =>
     expires_at && Date.parse(expires_at) > Date.now()
       ? `${what} works until ${formatDate(expires_at)}`

@@ -10,6 +10,7 @@ import {
   Network,
   TriangleAlert,
   Users,
+  Vault,
   Wrench,
 } from 'lucide-react'
 import type { Folder } from '../../api/types'
@@ -33,6 +34,7 @@ export const parts: Part[] = [
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
   { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
   { group: 'Household', to: '/settings/sign-in', name: 'Sign-in', icon: KeyRound },
+  { group: 'Household', to: '/settings/vault', name: 'Vault', icon: Vault },
   { group: 'Server', to: '/settings/apps', name: 'Apps and keys', icon: Blocks },
   { group: 'Server', to: '/settings/network', name: 'Network', icon: Network },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },

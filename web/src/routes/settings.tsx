@@ -1,0 +1,64 @@
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router'
+import { inShell } from './frames'
+
+const loadSettings = () => import('../features/scan/settings')
+const settings = createRoute({
+  ...inShell,
+  path: 'settings',
+  component: lazyRouteComponent(() => import('../features/settings/SettingsPage'), 'SettingsPage'),
+})
+
+function settingsPart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadSettings>>) {
+  return createRoute({
+    getParentRoute: () => settings,
+    path,
+    component: lazyRouteComponent(loadSettings, name),
+  })
+}
+
+export const settingsRoutes = settings.addChildren([
+  settingsPart('/', 'LibrarySettings'),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'lookups',
+    component: lazyRouteComponent(() => import('../features/identify/LookupSettings'), 'LookupSettings'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'sign-in',
+    component: lazyRouteComponent(
+      () => import('../features/signin/settings/SignInSettings'),
+      'SignInSettings',
+    ),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'people',
+    component: lazyRouteComponent(() => import('../features/profiles/PeoplePage'), 'PeoplePage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'people/$profileId',
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('../features/profiles/MemberPage'), 'MemberPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'network',
+    component: lazyRouteComponent(() => import('../features/network/NetworkSettings'), 'NetworkSettings'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'apps',
+    component: lazyRouteComponent(() => import('../features/devices/AppsSettings'), 'AppsSettings'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'vault',
+    component: lazyRouteComponent(() => import('../features/vault/VaultSettings'), 'VaultSettings'),
+  }),
+  settingsPart('problems', 'Problems'),
+  settingsPart('missing', 'Missing'),
+  settingsPart('duplicates', 'Duplicates'),
+  settingsPart('tools', 'Tools'),
+])
