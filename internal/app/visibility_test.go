@@ -274,8 +274,9 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				}
 			}
 			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy"} {
-				if none := len(added[sort]) == 0; none != (way.vault && (sort == "person" || sort == "copy")) {
-					t.Errorf("%d hidden rows of the sort %s were added", len(added[sort]), sort)
+				// The Vault makes no people, and its lists are not read.
+				if none := len(added[sort]) == 0; none && (!way.vault || (sort != "person" && sort != "collection")) {
+					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
 				}
 			}
 			checkEvents(t, a, viewer, start, way)
@@ -364,6 +365,44 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	for route, ever := range answered {
 		if !ever && strings.HasPrefix(route, "GET ") && !strings.HasSuffix(route, "/") {
 			t.Errorf("%s never succeeded, so the walk proves nothing of it", route)
+		}
+	}
+}
+
+func TestUsingTheVaultLeavesNoMarkOutsideIt(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	stock{a, a.Media, "Harbour", 2001, "PG"}.everything()
+	secret, inside := stock{a, apptest.RealTempDir(t), "Secret", 1951, "PG"}, a.Keyholder()
+	secret.everything()
+	for _, folder := range []string{"Movies", "Books", "Music"} {
+		inside.AddToVault(filepath.Join(secret.root, folder), library.KindOfFolder(folder))
+	}
+	a.Scan()
+	entries := []apptest.Body{{"place": 9, "work_id": a.Works("type=track")[0].ID}}
+	queue := func() {
+		inside.Act(http.MethodPut, "queue", apptest.Body{"entries": entries, "current": 0, "repeat": "off", "shuffled": false})
+	}
+	queue()
+	locked, w := a.SignIn(a.Profile), newWalk(t, a)
+	w.requests = slices.DeleteFunc(w.requests, func(r request) bool { return r.method != http.MethodGet || costly.MatchString(r.route) })
+	known := w.ids()
+	before := w.replies(locked, known)
+
+	for _, work := range apptest.Items[shelf.Work](inside, "vault/titles") {
+		inside.Expect(http.StatusOK, http.MethodPatch, "/api/v1/works/"+work.ID.String()+"/marks", apptest.Body{"listed": true, "liked": true})
+		inside.Report(work.ID, apptest.Body{"finished": true})
+		if work.Type == "album" {
+			entries = append(entries, apptest.Body{"place": len(entries), "work_id": inside.Works("parent=" + work.ID.String())[0].ID})
+		}
+	}
+	queue()
+	apptest.Equal(t, "songs of the Vault are queued", len(entries) > 1, true)
+	for r, replies := range w.replies(locked, known) {
+		for id, reply := range replies {
+			if reply != before[r][id] {
+				t.Fatalf("%s with %s:\n got %s\nwant %s", r.target, id, around(reply, before[r][id]), around(before[r][id], reply))
+			}
 		}
 	}
 }

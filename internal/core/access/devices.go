@@ -57,7 +57,7 @@ func (v *Viewer) AddDevice(tx *db.Tx, application db.ID, facts DeviceFacts, scop
 	var thisComputerOnly, byPIN bool
 	// The session may have been ended, and the account's devices with it, since the request began.
 	found, err := tx.Query(`
-		SELECT a.this_computer_only, s.entered_by_pin FROM auth_sessions s JOIN accounts a ON a.id = s.account_id
+		SELECT a.this_computer_only, s.entered_by_pin AND s.active_profile_id <> a.profile_id FROM auth_sessions s JOIN accounts a ON a.id = s.account_id
 		WHERE s.id = ? AND s.revoked_at IS NULL`, v.Session.ID).Find(&thisComputerOnly, &byPIN)
 	if !found {
 		return db.ID{}, cmp.Or(err, errSignIn)
@@ -78,12 +78,13 @@ func (v *Viewer) AddDevice(tx *db.Tx, application db.ID, facts DeviceFacts, scop
 // workingDevice is one whose application and account both let it in.
 type workingDevice struct {
 	App
-	profile, visitor db.ID
-	lastSeen         time.Time
+	profile  db.ID
+	lastSeen time.Time
 }
 
 func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, err error) {
 	var allowed, agreed []Permission
+	var visitor db.ID
 	var issued httpx.Ingress
 	var thisComputerOnly bool
 	found, err := read.Query(`
@@ -91,12 +92,15 @@ func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, 
 			iif(d.entered_by_pin, NULL, nullif(a.profile_id, d.profile_id))
 		FROM main.client_devices d JOIN applications app ON app.id = d.application_id JOIN accounts a ON a.id = d.account_id
 		WHERE d.id = ? AND d.revoked_at IS NULL AND app.is_enabled AND a.is_enabled AND a.temporary_password_expires_at IS NULL`, id).
-		Find(&d.Device, &d.ID, &d.profile, &d.lastSeen, db.JSON(&allowed), db.JSON(&agreed), &issued, &thisComputerOnly, &d.visitor)
+		Find(&d.Device, &d.ID, &d.profile, &d.lastSeen, db.JSON(&allowed), db.JSON(&agreed), &issued, &thisComputerOnly, &visitor)
 	switch {
 	case !found:
 		return d, cmp.Or(err, ErrDeviceEnded)
 	case !reaches(issued, thisComputerOnly, from):
 		return d, ErrDeviceIsAway
+	}
+	if stays, err := mayStay(read, visitor, d.profile); !stays {
+		return d, cmp.Or(err, ErrDeviceEnded)
 	}
 	d.Permissions = Shared(Scopes(), allowed, agreed)
 	return d, nil
@@ -114,7 +118,7 @@ func grantOfDevice(read db.Reader, token string, from httpx.Ingress, underWay bo
 	if errors.Is(err, ErrDeviceEnded) || errors.Is(err, ErrDeviceIsAway) {
 		return grant{}, nil
 	}
-	g := grant{profile: d.profile, role: Consumer, app: d.App, visitor: d.visitor, row: id}
+	g := grant{profile: d.profile, role: Consumer, app: d.App, row: id}
 	if time.Since(d.lastSeen) >= noteUseEvery {
 		g.noteUse = `UPDATE client_devices SET last_seen_at = ?1 WHERE id = ?2`
 	}

@@ -122,6 +122,19 @@ func covers(read db.Reader, profile db.ID, target household.Member) (bool, error
 	return !opensVault, err
 }
 
+// mayStay asks again of someone who entered a housemate's profile with no PIN, since the rights
+// of either may have changed. visitor is their own profile, and zero if this is no such visit.
+func mayStay(read db.Reader, visitor, profile db.ID) (bool, error) {
+	if visitor.IsZero() {
+		return true, nil
+	}
+	host, err := household.Members(read, "profiles", `p.id = ?`, profile)
+	if len(host) == 0 {
+		return false, err
+	}
+	return covers(read, visitor, host[0])
+}
+
 func holdsAll[T comparable](ours, theirs []T) bool {
 	return !slices.ContainsFunc(theirs, func(one T) bool { return !slices.Contains(ours, one) })
 }

@@ -21,8 +21,6 @@ type grant struct {
 	role    Role
 	session Session
 	app     App
-	// visitor is the account's own profile, if the credential is in a housemate's and gave no PIN for it.
-	visitor db.ID
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -83,6 +81,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	var issued httpx.Ingress
 	var thisComputerOnly bool
 	var lastUsed, proved time.Time
+	var visitor db.ID
 	found, err := read.Query(`
 		SELECT s.id, a.id, a.profile_id, a.email, s.active_profile_id, s.issued_ingress, a.this_computer_only,
 			iif(s.first_used_at IS NULL, NULL, s.last_seen_at), s.authenticated_at, a.temporary_password_expires_at IS NOT NULL, s.profile_pending,
@@ -97,8 +96,11 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
-			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &g.visitor, &s.AdminLocked, &s.VaultOpen, &s.HasVaultMode)
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &visitor, &s.AdminLocked, &s.VaultOpen, &s.HasVaultMode)
 	if !found || !reaches(issued, thisComputerOnly, from) {
+		return grant{}, err
+	}
+	if stays, err := mayStay(read, visitor, g.profile); !stays {
 		return grant{}, err
 	}
 	// An account with no password has nothing to show but that it is in its own profile.
@@ -132,12 +134,6 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 		return err
 	}
 	member := members[0]
-	if !granted.visitor.IsZero() { // either profile's rights may have changed since it was entered
-		if stays, err := covers(read, granted.visitor, member); !stays {
-			v.Session = Session{}
-			return err
-		}
-	}
 	v.sight.household = member.HouseholdID
 	if v.Session.MustChangePassword || v.Session.ProfilePending {
 		v.Session.VaultOpen, v.Session.HasVaultMode = false, false

@@ -74,17 +74,25 @@ func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 	endDevices(tx, account, reason)
 }
 
-// ChangePIN is household.SetPIN, and ends the sessions and devices of the housemates who are in that
-// profile by the old PIN or by none. The Viewer stays, as do administrators who look after it.
+// ChangePIN is household.SetPIN, and puts out whoever else came into that profile by the old PIN or as
+// a housemate. An administrator's screen that has been left in a child's profile stays there.
 func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
 	v.TakingOver(tx, m)
 	household.SetPIN(tx, m.ID, hash)
-	for table, profile := range map[string]string{"auth_sessions": "active_profile_id", "client_devices": "profile_id"} {
+	const own = `account_id IN (SELECT id FROM accounts WHERE profile_id = ?2)`
+	// On the account's own sign-in they are asked again. Naming the profile locks what was unlocked.
+	tx.Exec(`
+		UPDATE auth_sessions SET active_profile_id = ?2, profile_pending = ?3, authenticated_at = NULL
+		WHERE id IS NOT ?1 AND active_profile_id = ?2 AND entered_by_pin AND `+own, v.Session.ID, m.ID, hash != "")
+	for table, inside := range map[string]string{
+		"auth_sessions":  `active_profile_id = ?2 AND NOT ` + own,
+		"client_devices": `profile_id = ?2 AND (entered_by_pin OR NOT ` + own + `)`,
+	} {
 		tx.Exec(`
 			UPDATE `+table+` SET revoked_at = ?1, revoked_reason = 'pin_changed'
-			WHERE `+profile+` = ?2 AND id IS NOT ?3 AND revoked_at IS NULL AND account_id IN (
-				SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id
-				WHERE p.id <> ?2 AND (?4 OR NOT (p.is_server_admin OR p.is_household_admin)))`, tx.Now, m.ID, v.Session.ID, m.Rights.Administers())
+			WHERE `+inside+` AND id IS NOT ?3 AND revoked_at IS NULL AND NOT (?4 AND account_id IN (
+				SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id WHERE p.is_server_admin OR p.is_household_admin))`,
+			tx.Now, m.ID, v.Session.ID, m.Rights.Kids)
 	}
 }
 

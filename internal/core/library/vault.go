@@ -2,6 +2,7 @@ package library
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -34,6 +35,15 @@ func (w Wall) Conceal(path string) error {
 	resolved = cmp.Or(resolved, absolute)
 	if slices.ContainsFunc(w, func(f Folder) bool { return f.Path == resolved || f.Contains(resolved) }) {
 		return errNoFolder(path)
+	}
+	// Where case does not count, a folder has many spellings.
+	for _, f := range w {
+		if len(resolved) >= len(f.Path) && strings.EqualFold(resolved[:len(f.Path)], f.Path) {
+			spelled, _ := os.Stat(resolved[:len(f.Path)])
+			if own, _ := os.Stat(f.Path); os.SameFile(own, spelled) && (Folder{Path: resolved[:len(f.Path)]}).overlaps(resolved) {
+				return errNoFolder(path)
+			}
+		}
 	}
 	return nil
 }

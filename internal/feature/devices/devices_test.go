@@ -123,7 +123,7 @@ func TestADeviceSwitchesProfileThroughTheSameGates(t *testing.T) {
 	visitor := a.Pair(kit, "", access.Scopes()...)
 	switchTo(t, visitor, a.AddProfile("Wren", nil), "")
 	a.Limit(kit, 11, false)
-	apptest.Equal(t, "in a profile that has come to have more than its owner's", visitor.LetIn(), false)
+	apptest.Equal(t, "in a profile that has come to have more than its owner's", []any{visitor.LetIn(), visitor.Refresh()}, []any{false, "invalid_grant"})
 }
 
 func withBooks(t *testing.T) *apptest.Alcove {

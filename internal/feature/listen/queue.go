@@ -54,9 +54,9 @@ func getQueue(ctx context.Context, call *access.Call, _ *struct{}) (Queue, error
 	q := Queue{Entries: []QueueEntry{}, Transport: Transport{Repeat: "off"}}
 	var ids []db.ID
 	var places []int
-	// Where the current entry is hidden or has gone, the one after it takes its turn.
+	// Where the current entry is hidden or has gone, the one after it takes its turn. It leaves no gap among the places.
 	err := read.Query(`
-		SELECT s.repeat_mode, s.is_shuffled, i.sort_order < s.current_order, i.place, i.work_id
+		SELECT s.repeat_mode, s.is_shuffled, i.sort_order < s.current_order, rank() OVER (ORDER BY i.place) - 1, i.work_id
 		FROM player_sessions s CROSS JOIN player_queue_items i ON i.profile_id = s.profile_id ORDER BY i.sort_order`).
 		Each(func(row db.Row) error {
 			var past bool

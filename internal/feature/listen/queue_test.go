@@ -39,7 +39,7 @@ func TestTheQueueIsOnePersonsAndClosesUpOverWhatHasGone(t *testing.T) {
 
 	a.Delete("Music/Birch.mp3")
 	a.Scan()
-	const without = "[Ash3 Cedar2 Ash1] {1 all true}"
+	const without = "[Ash2 Cedar1 Ash0] {1 all true}"
 	apptest.Equal(t, "without the current song", outline(a.Client), without)
 
 	queue.Current = 5

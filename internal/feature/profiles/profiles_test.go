@@ -285,6 +285,12 @@ func TestAVisitEndsWithWhatAllowedIt(t *testing.T) {
 	asParent = visit(kit, a.Profile, "1357")
 	parent.Act("DELETE", "account/sessions", nil)
 	apptest.Equal(t, "after signing out everywhere else", in(asParent), false)
+
+	tablet := a.SignIn(a.Profile)
+	tablet.Act("PUT", "session/profile", body{"profile_id": kit, "pin": "1111"})
+	tablet.Act("PUT", "session/profile", body{"profile_id": a.Profile, "pin": "1357"})
+	parent.Act("PUT", of(a.Profile, "pin"), body{"pin": "9999", "current_pin": "1357"})
+	tablet.Refused(403, "needs:profile", "GET", "works", nil)
 }
 
 func TestAHouseholdsAdministratorCannotResetTheirWayIntoTheVault(t *testing.T) {

@@ -36,6 +36,7 @@ type folderScan struct {
 	root *os.Root
 	// elsewhere holds the absolute paths below it that are not its to read.
 	elsewhere map[string]bool
+	strays    strays
 	busy      *activity
 	counts    counters
 	abandoned atomic.Bool
@@ -57,6 +58,10 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
+	strayed, err := findStrays(s.store.Read(ctx), all)
+	if err != nil {
+		return nil, err
+	}
 	r := &run{Scanner: s, libraries: map[library.Kind]db.ID{}}
 	r.running.Store(true)
 	r.walking.Store(true)
@@ -70,7 +75,7 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 			r.close()
 			return nil, err
 		}
-		f := &folderScan{Folder: folder, elsewhere: elsewhere, busy: s.unsettled.Load(), unseen: known}
+		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, busy: s.unsettled.Load(), unseen: known}
 		if present(folder.Path, holdsFiles(known)) {
 			f.root, _ = os.OpenRoot(folder.Path) // nil if it has gone this instant
 		}

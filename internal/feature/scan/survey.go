@@ -100,6 +100,9 @@ func (f *folderScan) needsReading(l *listing) bool {
 	}
 	f.mutex.Unlock()
 
+	if l.known.ID.IsZero() && !f.InVault && f.strays.among(l.Media) {
+		return false
+	}
 	f.counts.found.Add(int64(len(l.Media)))
 	if l.signature == l.known.Signature || f.busy.unsettled(f.absolute(l.Path)) {
 		f.counts.done.Add(int64(len(l.Media)))
@@ -175,7 +178,7 @@ func (l *listing) add(entry os.DirEntry) {
 		list = &l.lore
 	case titles.IsSidecar(name):
 		list = &l.Sidecars
-	case isPlaylist(l.Folder.Kind, name):
+	case isPlaylist(l.Folder.Kind, name) && !l.Folder.InVault:
 		list = &l.playlists
 	}
 	info, err := entry.Info()

@@ -22,7 +22,7 @@ function parseType(raw: RawSearch): { type?: WorkType } {
   return { type: oneOf(raw.type, workTypes) }
 }
 
-function parsePart(raw: RawSearch): { season?: string; track?: string } {
+export function parsePart(raw: RawSearch): { season?: string; track?: string } {
   return { season: text(raw.season), track: text(raw.track) }
 }
 

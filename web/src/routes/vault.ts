@@ -1,6 +1,7 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router'
 import { parseVaultSearch } from '../features/vault/address'
 import { inShell } from './frames'
+import { parsePart } from './library'
 
 const loadVault = () => import('../features/vault/pages')
 const vault = createRoute({

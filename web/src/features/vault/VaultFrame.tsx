@@ -1,7 +1,7 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query'
 import { Link, Outlet } from '@tanstack/react-router'
 import { KeyRound, Lock } from 'lucide-react'
-import { createContext, type ReactNode, useEffect, useRef } from 'react'
+import { createContext, type ReactNode, useEffect, useRef, useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import { useChange } from '../../api/useChange'

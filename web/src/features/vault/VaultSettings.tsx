@@ -7,13 +7,13 @@ import { keys } from '../../api/keys'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { useSession } from '../../api/useSession'
-import { Avatar } from '../../ui/Avatar'
 import { Button, buttonClass } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { ChoiceField } from '../../ui/Field'
 import { Form } from '../../ui/Form'
 import { Section } from '../../ui/Page'
 import { Note, Panel, Statement } from '../../ui/Panel'
+import { ProfileAvatar } from '../../ui/ProfileAvatar'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
@@ -59,7 +59,7 @@ export function VaultSettings() {
           <Panel className={styles.card}>
             {members.data.map((member) => (
               <div key={member.id} className={styles.row}>
-                <Avatar name={member.name} color={member.avatar_color} />
+                <ProfileAvatar profile={member} />
                 <span className={styles.lines}>
                   <strong>{member.name}</strong> <small>{describe(member)}</small>
                 </span>
