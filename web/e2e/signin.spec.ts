@@ -83,10 +83,11 @@ test('someone who is invited joins, sets up two-step codes, and no code works tw
   admin,
 }) => {
   const id = await addGuest(admin, 'Next door')
-  const { url } = await admin.send<Schemas['Invitation']>('POST', `profiles/${id}/invitation`, {
-    email: guest.email,
-  })
-  await page.goto(url)
+  await openAs(admin, page, `/settings/people/${id}`)
+  await press(page, 'Invite…')
+  await submit(page, { 'Their email': guest.email })
+  await check(page, 'Wren’s invitation')
+  await openSignedOut(page, await page.getByRole('dialog').locator('code').first().innerText())
   await check(page, 'Welcome, Wren')
   await expect(page).toHaveURL(/\/invitation$/)
   await submit(page, { Password: guest.password })
@@ -224,7 +225,7 @@ test('mail is set up and tested, and its link resets a password', async ({ page,
     'Send from': 'alcove@example.test',
   })
   await press(page, 'Send')
-  await expect(page.getByRole('alert')).toContainText('does not support STARTTLS')
+  await expect(page.getByRole('alert')).toContainText('does not offer STARTTLS')
   await press(page, 'Change settings')
   await page.getByLabel('Encryption').selectOption('none')
   await press(page, 'Save')

@@ -76,7 +76,7 @@ test('a playlist is made from songs, rearranged, exported and imported', async (
   const saved = readFileSync(await (await download).path(), 'utf8')
   await choose(page, 'More', 'Delete…')
   await page.getByRole('button', { name: 'Delete playlist' }).click()
-  await expect(page.getByText('None yet')).toBeVisible()
+  await expect(page.getByText('None yet. Make one')).toBeVisible()
 
   const buffer = Buffer.from(`${saved}C:\\Lost.mp3\r\n`)
   await page

@@ -17,6 +17,8 @@ export function confirmBy(way: Ask): () => void {
 
 /** Sends a request, and once more if it had to be confirmed. Requests that are refused together share one question. */
 export async function fetchConfirming(request: Request): Promise<Response> {
+  // One that may outlive its page has nobody to ask, and is sent as it is.
+  if (request.keepalive) return fetch(request)
   const spare = request.clone()
   const response = await fetch(request)
   if (response.status !== 403 || (await ApiError.of(response.clone())).needs !== 'confirmation' || !ask) {

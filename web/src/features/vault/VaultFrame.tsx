@@ -62,7 +62,7 @@ function Door() {
         )
       }
     >
-      It opens in this browser alone, and{' '}
+      {mode === 'pin' && 'Enter your PIN. '}It opens in this browser alone, and{' '}
       {minutes > 0 ? `locks again after ${minutes} minutes left alone.` : 'stays open until you lock it.'}
     </EmptyState>
   )
