@@ -32,6 +32,7 @@ linters:
             - &provider { pkg: github.com/alcove-library/alcove/internal/provider, desc: imports point downward }
             - &core { pkg: github.com/alcove-library/alcove/internal/core, desc: imports point downward }
             - &feature { pkg: github.com/alcove-library/alcove/internal/feature, desc: imports point downward }
+            - &compat { pkg: github.com/alcove-library/alcove/internal/compat, desc: imports point downward }
             - &app { pkg: github.com/alcove-library/alcove/internal/app, desc: imports point downward }
         format:
           files: ["**/internal/format/**"]
@@ -40,15 +41,19 @@ linters:
             - *provider
             - *core
             - *feature
+            - *compat
             - *app
         provider:
           files: ["**/internal/provider/**"]
-          deny: [*core, *feature, *app]
+          deny: [*core, *feature, *compat, *app]
         core:
           files: ["**/internal/core/**", "!$test"]
-          deny: [*feature, *app]
+          deny: [*feature, *compat, *app]
         feature:
           files: ["**/internal/feature/**", "!$test"]
+          deny: [*compat, *app]
+        compat:
+          files: ["**/internal/compat/**", "!$test"]
           deny: [*app]
   exclusions:
     presets: [std-error-handling]

@@ -9,7 +9,6 @@ import (
 	"os"
 	"strings"
 	"text/tabwriter"
-	"time"
 
 	"golang.org/x/term"
 
@@ -27,6 +26,7 @@ type adminCommand struct {
 		List   keyListCommand   `cmd:"" help:"List the keys that work."`
 		Revoke keyRevokeCommand `cmd:"" help:"Stop a key from working."`
 	} `cmd:"" help:"Make and revoke API keys."`
+	AppPassword   appPasswordCommands  `cmd:"" help:"Make and revoke passwords for other apps."`
 	SetupCode     setupCodeCommand     `cmd:"" help:"Print a new code for first-run setup."`
 	ResetPassword resetPasswordCommand `cmd:"" help:"Set a new password, read from the terminal or standard input."`
 }
@@ -72,11 +72,7 @@ func (keyListCommand) Run(ctx context.Context, admin *adminCommand) error {
 		table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 		fmt.Fprintln(table, "ID\tROLE\tCREATED\tLAST USED\tLABEL")
 		for _, key := range keys {
-			used := "never"
-			if key.LastUsedAt != nil {
-				used = key.LastUsedAt.Local().Format(time.DateOnly)
-			}
-			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", key.ID, key.Role, key.CreatedAt.Local().Format(time.DateOnly), used, printable(key.Label))
+			fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", key.ID, key.Role, dayOf(&key.CreatedAt), dayOf(key.LastUsedAt), printable(key.Label))
 		}
 		return table.Flush()
 	})

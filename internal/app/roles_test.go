@@ -21,7 +21,7 @@ var policyNames = map[access.Policy]string{
 	access.Anyone: "anyone", access.Arriving: "arriving", access.SignedIn: "signed in", access.InPerson: "in person",
 	access.AccountHolders: "account holders", access.Curators: "curators",
 	access.HouseholdAdministrators: "household administrators", access.Administrators: "administrators",
-	access.Devices: "devices",
+	access.Devices: "devices", access.OtherApps: "other apps",
 }
 
 // The walks believe the router, so a policy that is lowered by mistake must show here.

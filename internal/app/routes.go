@@ -33,7 +33,7 @@ import (
 
 // Router returns every route. Event streams end when closing is closed.
 func (a *App) Router(closing <-chan struct{}) *access.Router {
-	r := access.NewRouter(a.Store, a.Log, a.Version)
+	r := access.NewRouter(a.Store, a.key, a.Log, a.Version)
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures)
 	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
@@ -43,7 +43,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	stream.AddRoutes(r, a.reader, a.pictures)
 	a.converter.AddRoutes(r)
 	a.copies.AddRoutes(r)
-	devices.AddRoutes(r, a.Log)
+	devices.AddRoutes(r, a.key, a.Log)
 	personal.AddRoutes(r, a.pictures, a.Log)
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)

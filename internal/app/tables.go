@@ -13,7 +13,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
-			"applications",
+			"applications", "app_passwords",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",

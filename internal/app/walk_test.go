@@ -64,6 +64,7 @@ var (
 		"device":          `SELECT id FROM client_devices`,
 		"application":     `SELECT id FROM applications`,
 		"key":             `SELECT id FROM api_keys`,
+		"app password":    `SELECT id FROM app_passwords`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
@@ -76,7 +77,7 @@ var (
 		"profiles": "profile", "profile_id": "profile", "households": "household", "household_id": "household", "avatars": "photo",
 		"titles": "work", "performer": "vault name", "studio": "vault name", "tag": "vault name", "servers": "vault server",
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
-		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key",
+		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -178,6 +179,7 @@ var (
 		"POST /api/v1/pairing-decisions":                `{"code": "WRONG", "approve": false}`,
 		"POST /api/v1/applications":                     `{"name": "Walked", "client_id": "", "permissions": []}`,
 		"PATCH /api/v1/applications/{id}":               `{}`,
+		"POST /api/v1/app-passwords":                    `{"label": ""}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
 		"POST /api/v1/session/vault":                    `{}`,
@@ -254,6 +256,9 @@ func newWalk(t *testing.T, a *apptest.Alcove) *walk {
 		Paths map[string]map[string]operation
 	}](a.Client, "openapi.json")
 	for _, route := range slices.Sorted(maps.Keys(w.policies)) {
+		if w.policies[route] == access.OtherApps {
+			continue // see protocolWalk
+		}
 		method, path, found := strings.Cut(route, " ")
 		if !found {
 			method, path = http.MethodPost, route+"anything"

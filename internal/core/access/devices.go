@@ -190,6 +190,7 @@ func endDevices(tx *db.Tx, account db.ID, reason string) {
 	tx.Exec(`
 		UPDATE client_devices SET revoked_at = ?2, revoked_reason = ?3
 		WHERE revoked_at IS NULL AND (account_id = ?1 OR profile_id = (SELECT profile_id FROM accounts WHERE id = ?1))`, account, tx.Now, reason)
+	tx.Exec(`DELETE FROM app_passwords WHERE account_id = ?1 OR profile_id = (SELECT profile_id FROM accounts WHERE id = ?1)`, account)
 }
 
 // PruneDevices forgets the devices and tokens that have run out. A token is kept a day longer, for a reply that it began.

@@ -66,7 +66,7 @@ func subjects() map[Permission][]string {
 func PermissionFor(pattern string, policy Policy) (Permission, error) {
 	method, path, _ := strings.Cut(pattern, " ")
 	switch {
-	case policy == Anyone, strings.HasSuffix(pattern, "/"): // the second says only that there is no such route
+	case policy == Anyone, policy == OtherApps, strings.HasSuffix(pattern, "/"): // the second says only that there is no such route
 		return NoPermission, nil
 	case policy == Curators:
 		return Curate, nil

@@ -26,6 +26,8 @@ const (
 	Curators
 	HouseholdAdministrators
 	Administrators
+	// OtherApps is for an app password, and is the policy of every Protocol's routes and of no other.
+	OtherApps
 )
 
 // The refusals that a caller can do something about.

@@ -17,10 +17,11 @@ const noteUseEvery = 5 * time.Minute
 
 // grant is what a good credential allows, before the profile's own rights narrow it.
 type grant struct {
-	profile db.ID
-	role    Role
-	session Session
-	app     App
+	profile     db.ID
+	role        Role
+	session     Session
+	app         App
+	appPassword AppPassword
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -43,6 +44,15 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 	if err != nil {
 		return nil, err
 	}
+	viewer, err := admit(ctx, store, granted, countsAsUse)
+	if err != nil {
+		return nil, err
+	}
+	viewer.again = func(ctx context.Context) (*Viewer, error) { return resolve(ctx, store, r, false) }
+	return viewer, nil
+}
+
+func admit(ctx context.Context, store *db.Store, granted grant, countsAsUse bool) (*Viewer, error) {
 	if countsAsUse && granted.noteUse != "" {
 		// A failure is dropped: a full disk must not lock everyone out over a timestamp.
 		_ = store.WriteBehind(ctx, func(tx *db.Tx) error {
@@ -50,12 +60,7 @@ func resolve(ctx context.Context, store *db.Store, r *http.Request, countsAsUse 
 			return nil
 		})
 	}
-	viewer, err := viewerFor(ctx, store, granted)
-	if err != nil {
-		return nil, err
-	}
-	viewer.again = func(ctx context.Context) (*Viewer, error) { return resolve(ctx, store, r, false) }
-	return viewer, nil
+	return viewerFor(ctx, store, granted)
 }
 
 func grantOfKey(read db.Reader, key string) (g grant, err error) {
@@ -117,7 +122,7 @@ func reaches(issued httpx.Ingress, thisComputerOnly bool, from httpx.Ingress) bo
 }
 
 func viewerFor(ctx context.Context, store *db.Store, granted grant) (*Viewer, error) {
-	v := &Viewer{store: store, Session: granted.session, App: granted.app}
+	v := &Viewer{store: store, Session: granted.session, App: granted.app, AppPassword: granted.appPassword}
 	if !granted.profile.IsZero() {
 		if err := v.load(store.Read(ctx), granted); err != nil {
 			return nil, err

@@ -13,11 +13,13 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
 )
 
 // Router is the only way to put a route on the server.
 type Router struct {
 	store    *db.Store
+	key      *secrets.MachineKey
 	log      *slog.Logger
 	mux      *http.ServeMux
 	policies map[string]Policy
@@ -26,8 +28,8 @@ type Router struct {
 }
 
 // NewRouter returns a Router with no routes.
-func NewRouter(store *db.Store, log *slog.Logger, version string) *Router {
-	router := &Router{store: store, log: log, mux: http.NewServeMux(), policies: map[string]Policy{}}
+func NewRouter(store *db.Store, key *secrets.MachineKey, log *slog.Logger, version string) *Router {
+	router := &Router{store: store, key: key, log: log, mux: http.NewServeMux(), policies: map[string]Policy{}}
 	router.api = newDescribedAPI(guardedMux{router}, version)
 	return router
 }

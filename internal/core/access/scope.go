@@ -127,6 +127,8 @@ offline_variants AS {view} main.offline_variants t WHERE t.profile_id = {keeper}
 device_downloads AS {view} main.device_downloads t WHERE EXISTS (SELECT 1 FROM offline_variants v WHERE v.id = t.variant_id)),
 client_devices AS {view} main.client_devices t
 	WHERE {administers} OR t.profile_id = {keeper} OR t.account_id IN (SELECT id FROM main.accounts WHERE profile_id = {keeper})),
+app_passwords AS {view} main.app_passwords t
+	WHERE {administers} OR t.profile_id = {keeper} OR t.account_id IN (SELECT id FROM main.accounts WHERE profile_id = {keeper})),
 library_folders AS {view} main.library_folders t
 	WHERE {administers} AND ((t.library_id IS NULL AND NOT {inside}) OR +t.library_id IN ({libraries}))),
 library_directories AS {view} main.library_directories t
@@ -217,27 +219,45 @@ func (s sight) scope() db.Scope {
 		family = strings.NewReplacer("{youngest}", youngest, "{oldest}", oldest).Replace(withinFamily)
 		frame = ofVisibleFile
 	}
-	return db.Scope(strings.NewReplacer(
-		"{view}", "NOT MATERIALIZED (SELECT t.* FROM",
-		"{work}", "EXISTS (SELECT 1 FROM works w WHERE w.id =",
-		"{file}", "EXISTS (SELECT 1 FROM media_assets a WHERE a.id =",
-		"{libraries}", strings.Join(libraries, ","),
-		"{listed}", "t.library_id IN ("+strings.Join(libraries, ",")+") AND t.rating_age IN ("+strings.Join(ages, ",")+") AND t.ready_at IS NOT NULL",
-		"{frame}", frame,
-		"{rated}", "+t.rating_age BETWEEN "+youngest+" AND "+oldest,
-		"{family}", family,
-		"{ready}", ready,
-		"{own}", "t.profile_id = "+blob(s.profile),
-		"{keeper}", blob(s.keeper),
-		"{household}", blob(s.household),
-		"{profile}", blob(s.profile),
-		"{collection}", "EXISTS (SELECT 1 FROM collections c WHERE c.id =",
-		"{curates}", strconv.FormatBool(s.curates),
+	return db.Scope(fill(scopeTemplate, map[string]string{
+		"view":       "NOT MATERIALIZED (SELECT t.* FROM",
+		"work":       "EXISTS (SELECT 1 FROM works w WHERE w.id =",
+		"file":       "EXISTS (SELECT 1 FROM media_assets a WHERE a.id =",
+		"libraries":  strings.Join(libraries, ","),
+		"listed":     "t.library_id IN (" + strings.Join(libraries, ",") + ") AND t.rating_age IN (" + strings.Join(ages, ",") + ") AND t.ready_at IS NOT NULL",
+		"frame":      frame,
+		"rated":      "+t.rating_age BETWEEN " + youngest + " AND " + oldest,
+		"family":     family,
+		"ready":      ready,
+		"own":        "t.profile_id = " + blob(s.profile),
+		"keeper":     blob(s.keeper),
+		"household":  blob(s.household),
+		"profile":    blob(s.profile),
+		"collection": "EXISTS (SELECT 1 FROM collections c WHERE c.id =",
+		"curates":    strconv.FormatBool(s.curates),
 		// The pictures that were passed over may come from an episode that a limit hides.
-		"{chooses}", strconv.FormatBool(s.curates && s.ageLimit == nil),
-		"{inside}", strconv.FormatBool(s.inside),
-		"{administers}", strconv.FormatBool(s.administers),
-	).Replace(scopeTemplate))
+		"chooses":     strconv.FormatBool(s.curates && s.ageLimit == nil),
+		"inside":      strconv.FormatBool(s.inside),
+		"administers": strconv.FormatBool(s.administers),
+	}))
+}
+
+// fill puts each value in place of its name in braces. Every request runs it, so it does without a strings.Replacer's set-up.
+func fill(template string, values map[string]string) string {
+	var filled strings.Builder
+	filled.Grow(2 * len(template))
+	for template != "" {
+		var text, name string
+		text, template, _ = strings.Cut(template, "{")
+		name, template, _ = strings.Cut(template, "}")
+		filled.WriteString(text)
+		value, known := values[name]
+		if !known && name != "" {
+			panic("the scope has no value for " + name)
+		}
+		filled.WriteString(value)
+	}
+	return filled.String()
 }
 
 func blob(id db.ID) string { return "x'" + hex.EncodeToString(id[:]) + "'" }

@@ -68,7 +68,7 @@ func EndSession(tx *db.Tx, account, session db.ID) bool {
 // NoSession returns the cookie that clears a session's.
 func NoSession(r *http.Request) *http.Cookie { return httpx.Cookie(r, sessionCookie, "", -time.Second) }
 
-// EndSessions signs an account out everywhere but in one session, which may be zero. Its paired devices end too.
+// EndSessions signs an account out everywhere but in one session, which may be zero. Its paired devices and app passwords end too.
 func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 	tx.Exec(`UPDATE auth_sessions SET revoked_at = ?2, revoked_reason = ?3 WHERE id IS NOT ?4 AND `+SessionsOfAccount, account, tx.Now, reason, except)
 	endDevices(tx, account, reason)
@@ -84,15 +84,16 @@ func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
 	tx.Exec(`
 		UPDATE auth_sessions SET active_profile_id = ?2, profile_pending = ?3, authenticated_at = NULL
 		WHERE id IS NOT ?1 AND active_profile_id = ?2 AND entered_by_pin AND `+own, v.Session.ID, m.ID, hash != "")
-	for table, inside := range map[string]string{
-		"auth_sessions":  `active_profile_id = ?2 AND NOT ` + own,
-		"client_devices": `profile_id = ?2 AND (entered_by_pin OR NOT ` + own + `)`,
+	const visiting, outsider = `profile_id = ?2 AND (entered_by_pin OR NOT ` + own + `)`, `
+		AND id IS NOT ?3 AND NOT (?4 AND account_id IN (
+			SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id WHERE p.is_server_admin OR p.is_household_admin))`
+	const revoked = ` SET revoked_at = ?1, revoked_reason = 'pin_changed' WHERE revoked_at IS NULL AND `
+	for _, statement := range []string{
+		`UPDATE auth_sessions` + revoked + `active_profile_id = ?2 AND NOT ` + own,
+		`UPDATE client_devices` + revoked + visiting,
+		`DELETE FROM app_passwords WHERE account_id IS NOT NULL AND ` + visiting,
 	} {
-		tx.Exec(`
-			UPDATE `+table+` SET revoked_at = ?1, revoked_reason = 'pin_changed'
-			WHERE `+inside+` AND id IS NOT ?3 AND revoked_at IS NULL AND NOT (?4 AND account_id IN (
-				SELECT a.id FROM accounts a JOIN profiles p ON p.id = a.profile_id WHERE p.is_server_admin OR p.is_household_admin))`,
-			tx.Now, m.ID, v.Session.ID, m.Rights.Kids)
+		tx.Exec(statement+outsider, tx.Now, m.ID, v.Session.ID, m.Rights.Kids)
 	}
 }
 

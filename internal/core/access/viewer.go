@@ -31,11 +31,12 @@ func (r Role) atLeast(needed Role) bool {
 // Viewer is one caller's view of the store. Its zero value sees nothing.
 type Viewer struct {
 	// Profile is zero when nobody is signed in, and while a Session is held at the door.
-	Profile household.Profile
-	Rights  household.Rights
-	Role    Role
-	Session Session
-	App     App
+	Profile     household.Profile
+	Rights      household.Rights
+	Role        Role
+	Session     Session
+	App         App
+	AppPassword AppPassword
 
 	store *db.Store
 	sight sight

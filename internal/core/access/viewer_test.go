@@ -30,7 +30,7 @@ func TestARouteWithNoPolicyStopsStartUp(t *testing.T) {
 				func(context.Context, *access.Call, *struct{}) error { return nil })
 		},
 	} {
-		r := access.NewRouter(nil, slog.Default(), "test")
+		r := access.NewRouter(nil, nil, slog.Default(), "test")
 		add(r)
 		if _, err := r.Handler(); err == nil || !strings.Contains(err.Error(), route) {
 			t.Errorf("with %s, start-up gave %v", route, err)
@@ -46,7 +46,7 @@ func TestTheZeroViewerAndAStrangersSeeNothing(t *testing.T) {
 	book := a.Find("book", "The Weir")
 
 	var stranger *access.Viewer
-	r := access.NewRouter(a.Store, a.Log, "test")
+	r := access.NewRouter(a.Store, nil, a.Log, "test")
 	access.Action(r, access.Operation{Route: "GET /open", ID: "open", Policy: access.Anyone},
 		func(_ context.Context, call *access.Call, _ *struct{}) error {
 			stranger = call.Viewer

@@ -3,6 +3,7 @@ package household
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -68,6 +69,32 @@ func Members(read db.Reader, table, condition string, args ...any) ([]Member, er
 		r.Areas = slices.DeleteFunc(AllAreas(), func(area Area) bool { return !r.ServerAdmin && !slices.Contains(r.Areas, area) })
 	}
 	return all, err
+}
+
+// Named finds a member by name or id, for the console. No name means the Owner.
+func Named(read db.Reader, name string) (Member, error) {
+	var id db.ID
+	var err error
+	if name == "" {
+		if id, err = Owner(read); err != nil {
+			return Member{}, err
+		}
+	}
+	_ = id.UnmarshalText([]byte(name)) // a name leaves it as it is
+	found, err := Members(read, "profiles", `p.id = ? OR folded(p.display_name) = folded(?)`, id, name)
+	switch {
+	case err != nil:
+		return Member{}, err
+	case len(found) == 0:
+		return Member{}, problem.Invalid("No profile is called %s.", name)
+	case len(found) > 1:
+		var ids []string
+		for _, m := range found {
+			ids = append(ids, m.ID.String())
+		}
+		return Member{}, problem.Invalid("%d profiles are called %s. Give one's id instead, the oldest being first: %s.", len(found), name, strings.Join(ids, ", "))
+	}
+	return found[0], nil
 }
 
 // Found starts a household. It must be given a member before tx ends.

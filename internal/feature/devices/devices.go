@@ -1,5 +1,5 @@
-// Package devices lets other programs in: applications, their API keys, and the
-// devices that people pair by the OAuth device flow.
+// Package devices lets other programs in: applications, their API keys, app passwords,
+// and the devices that people pair by the OAuth device flow.
 package devices
 
 import (
@@ -11,10 +11,12 @@ import (
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/secrets"
 )
 
-// AddRoutes adds the routes for pairing, devices, applications and keys.
-func AddRoutes(r *access.Router, log *slog.Logger) {
+// AddRoutes adds the routes for pairing, devices, applications, keys and app passwords.
+func AddRoutes(r *access.Router, key *secrets.MachineKey, log *slog.Logger) {
+	appPasswords{key}.addRoutes(r)
 	p := newPairing(log)
 	r.Handle("GET /.well-known/oauth-authorization-server", access.Anyone, answering(r, describeServer))
 	r.Handle("POST "+beginPath, access.Anyone, answering(r, p.begin))

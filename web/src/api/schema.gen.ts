@@ -338,6 +338,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/all-app-passwords": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List everyone's app passwords
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-all-app-passwords"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/all-devices": {
         parameters: {
             query?: never;
@@ -353,6 +373,50 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/app-passwords": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your app passwords
+         * @description For a session, not a key.
+         */
+        get: operations["list-app-passwords"];
+        put?: never;
+        /**
+         * Make a password for a music or reading app
+         * @description For a session, not a key.
+         */
+        post: operations["create-app-password"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/app-passwords/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Revoke one of yours or, as an administrator, anyone's
+         * @description For a session, not a key.
+         */
+        delete: operations["revoke-app-password"];
         options?: never;
         head?: never;
         patch?: never;
@@ -4854,6 +4918,12 @@ export interface components {
             email: string;
             name: string;
         };
+        IssuedAppPassword: {
+            /** @description The server's, as an app should be given it. The protocols are at /rest, /opds and /kosync below it. */
+            address: string;
+            password: string;
+            user: string;
+        };
         IssuedKey: {
             key: string;
         };
@@ -4927,6 +4997,18 @@ export interface components {
              */
             type: "same_story" | "original" | "adaptation" | "none" | "automatic";
             work_id: string;
+        };
+        ListedAppPassword: {
+            /** Format: date-time */
+            created_at: string;
+            home_only: boolean;
+            id: string;
+            label: string;
+            /** Format: date-time */
+            last_used_at: string | null;
+            profile_id: string;
+            profile_name: string;
+            user: string;
         };
         Look: {
             avatar_color: string;
@@ -5153,6 +5235,12 @@ export interface components {
             /** @description Seen in the last day and since the server started, the latest first. */
             untrusted_proxies: components["schemas"]["UntrustedProxy"][];
             visit: components["schemas"]["Visit"];
+        };
+        NewAppPassword: {
+            /** @description Refuse it from outside the home network. */
+            home_only?: boolean;
+            /** @description The app or device that will use it. */
+            label: string;
         };
         NewApplication: {
             /** @description What it calls itself when it asks to be paired. It is no secret. */
@@ -5428,6 +5516,11 @@ export interface components {
         };
         PageLibrary: {
             items: components["schemas"]["Library"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageListedAppPassword: {
+            items: components["schemas"]["ListedAppPassword"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7395,6 +7488,39 @@ export interface operations {
             };
         };
     };
+    "list-all-app-passwords": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageListedAppPassword"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-all-devices": {
         parameters: {
             query?: {
@@ -7416,6 +7542,101 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageDevice"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-app-passwords": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageListedAppPassword"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-app-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewAppPassword"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedAppPassword"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "revoke-app-password": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
