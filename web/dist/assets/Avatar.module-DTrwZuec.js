@@ -1,0 +1,1 @@
+var e={avatar:`_avatar_147sr_1`,small:`_small_147sr_31`,medium:`_medium_147sr_35`,large:`_large_147sr_39`,profile:`_profile_147sr_45`};export{e as t};

@@ -1,0 +1,1 @@
+var e={rows:`_rows_3ad1j_1`,fields:`_fields_3ad1j_2`,connections:`_connections_3ad1j_3`,row:`_row_3ad1j_1`};export{e as t};

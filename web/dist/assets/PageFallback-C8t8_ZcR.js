@@ -1,1 +1,0 @@
-import{u as e}from"./tanstack-ZH7C_tPA.js";import{a as t,r as n}from"./Button-DWIfw9fB.js";import{C as r}from"./index-By3AkRrN.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({query:i}){return i.error?a.jsx(r,{error:i.error,level:1,onRetry:i.refetch,action:a.jsx(e,{to:`/`,className:n(),children:`Go Home`})}):a.jsx(t,{})}export{o as t};

@@ -1,0 +1,1 @@
+function e(e,t,n){return[...e.filter(e=>e!==t),...n?[t]:[]]}export{e as t};

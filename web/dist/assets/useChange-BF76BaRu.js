@@ -1,1 +1,0 @@
-import{G as e,S as t}from"./tanstack-ZH7C_tPA.js";import{z as n}from"./index-By3AkRrN.js";import{h as r,v as i}from"./Button-DWIfw9fB.js";function a(a,{touches:o=r.catalog,inForm:s=!1}={}){let c=e(),l=n();return t({mutationFn:a,onSuccess:()=>c.invalidateQueries({queryKey:o}),onError(e){s||l(e),i(e,409)&&c.invalidateQueries({queryKey:o})}})}export{a as t};

@@ -1,1 +1,0 @@
-import{G as e,p as t}from"./tanstack-ZH7C_tPA.js";import{h as n}from"./Button-DWIfw9fB.js";var r={form:`_form_3dxsl_1`,submit:`_submit_3dxsl_7`,help:`_help_3dxsl_11`};function i(r){let i=e(),a=t();return e=>(i.removeQueries(),i.setQueryData(n.session,e),a({href:r,replace:!0}))}export{r as n,i as t};
