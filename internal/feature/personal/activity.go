@@ -114,7 +114,7 @@ type ActivityDeleted struct {
 	Count int `json:"count" doc:"Entries that the caller could see; 0 for another person's."`
 }
 
-func (p routes) deleteActivity(ctx context.Context, call *access.Call, in *struct {
+func (p *Keeper) deleteActivity(ctx context.Context, call *access.Call, in *struct {
 	Profile db.ID     `query:"profile" doc:"Your own, when absent."`
 	Before  time.Time `query:"before" required:"true" doc:"Entries that began before this time go. Places, marks and play counts stay."`
 }) (deleted ActivityDeleted, err error) {

@@ -75,7 +75,7 @@ func deviceName(userAgent string) string {
 }
 
 // keepCover copies a new entry's cover. The place is saved already, so a failure costs the picture alone.
-func (p routes) keepCover(ctx context.Context, call *access.Call, e *entry) {
+func (p *Keeper) keepCover(ctx context.Context, call *access.Call, e *entry) {
 	if e == nil {
 		return
 	}

@@ -16,7 +16,7 @@ type MarksChange struct {
 	Rating *int  `json:"rating,omitempty" minimum:"0" maximum:"5" doc:"Stars; 0 takes the rating away."`
 }
 
-func (p routes) changeMarks(ctx context.Context, call *access.Call, in *struct {
+func (p *Keeper) changeMarks(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body MarksChange
 }) (marks shelf.Marks, err error) {

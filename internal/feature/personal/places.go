@@ -22,23 +22,28 @@ func getProgress(ctx context.Context, call *access.Call, in *access.ByID) (progr
 	return progress.Get(call.WithUnmatched().Read(ctx), in.ID)
 }
 
-func (p routes) putProgress(ctx context.Context, call *access.Call, in *struct {
+func (p *Keeper) putProgress(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body PlaceReport
-}) (saved progress.Progress, err error) {
+}) (progress.Progress, error) {
+	return p.SavePlace(ctx, call, in.ID, in.Body)
+}
+
+// SavePlace records where the caller is in a title, with their history, play count and reading time.
+func (p *Keeper) SavePlace(ctx context.Context, call *access.Call, work db.ID, report PlaceReport) (saved progress.Progress, err error) {
 	var begun *entry
 	err = call.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
-		before, err := shelf.Get(tx, in.ID)
+		before, err := shelf.Get(tx, work)
 		if err != nil {
 			return err
 		}
-		if err := progress.Save(tx, call.Profile.ID, in.ID, in.Body.Report); err != nil {
+		if err := progress.Save(tx, call.Profile.ID, work, report.Report); err != nil {
 			return err
 		}
-		if saved, err = progress.Get(tx, in.ID); err != nil || !in.Body.HasPlace() {
+		if saved, err = progress.Get(tx, work); err != nil || !report.HasPlace() {
 			return err
 		}
-		begun, err = recordSitting(tx, call, before, saved, in.Body)
+		begun, err = recordSitting(tx, call, before, saved, report)
 		return err
 	})
 	if err == nil {

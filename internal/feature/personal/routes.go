@@ -12,14 +12,18 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
-type routes struct {
+// Keeper records what people do.
+type Keeper struct {
 	pictures *artwork.Copies
 	log      *slog.Logger
 }
 
+// New returns a Keeper that takes the covers for people's history from pictures.
+func New(pictures *artwork.Copies, log *slog.Logger) *Keeper { return &Keeper{pictures, log} }
+
 // AddRoutes adds the routes for a person's own state.
-func AddRoutes(r *access.Router, pictures *artwork.Copies, log *slog.Logger) {
-	p, op := routes{pictures, log}, access.SignedIn.Operation
+func (p *Keeper) AddRoutes(r *access.Router) {
+	op := access.SignedIn.Operation
 	access.Route(r, op("GET /api/v1/works/{id}/progress", "get-progress", "Get your place in a title"), getProgress)
 	access.Route(r, op("PUT /api/v1/works/{id}/progress", "put-progress", "Save your place in a title"), p.putProgress)
 	access.Route(r, op("GET /api/v1/works/{id}/progress/history", "list-earlier-places", "List the places that you have jumped away from"), listEarlierPlaces)

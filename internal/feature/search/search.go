@@ -30,10 +30,11 @@ var groupOrder = []string{"movie", "show", "book", "audiobook", peopleGroup, uni
 func AddRoutes(r *access.Router) {
 	access.Route(r, access.Operation{
 		Route: "GET /api/v1/search", ID: "search", Summary: "Search titles, people, Series and Universes", Policy: access.SignedIn,
-	}, search)
+	}, Search)
 }
 
-type request struct {
+// Request is what to look for.
+type Request struct {
 	Text  string         `query:"q" doc:"Any text. Case, accents and punctuation do not count."`
 	Types []catalog.Type `query:"type" doc:"Search only titles, of these types."`
 	Limit int            `query:"limit" minimum:"1" maximum:"500" doc:"The most titles in all. When absent, 12 of each type."`
@@ -72,7 +73,8 @@ type finder struct {
 	counts map[string]int
 }
 
-func search(ctx context.Context, call *access.Call, in *request) (results SearchResults, err error) {
+// Search finds what the caller sees.
+func Search(ctx context.Context, call *access.Call, in *Request) (results SearchResults, err error) {
 	f := &finder{
 		read: call.Read(ctx), query: newQuery(in.Text), wanted: cmp.Or(in.Limit, shownOfEach),
 		found: map[db.ID]candidate{}, counts: map[string]int{},

@@ -16,9 +16,9 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
-// download sends all of an album, a show, a season or a title in parts as one zip.
+// Zip sends all of an album, a show, a season or a title in parts as one zip.
 // The files go in as they are, so it costs no more than reading them.
-func (streams) download(ctx context.Context, call *access.Call, in *access.ByID) error {
+func (*Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) error {
 	viewer := call.WithUnmatched()
 	work, err := shelf.Get(viewer.Read(ctx), in.ID)
 	if err != nil {

@@ -30,20 +30,25 @@ import (
 // revalidate lets a browser keep a reply, but only use it while it is still allowed to.
 const revalidate = "private, no-cache"
 
-type streams struct {
+// Streams sends bytes. Each of its methods returns an error only before it has written.
+type Streams struct {
 	reader   *mediafile.Reader
 	pictures *artwork.Copies
 }
 
+// New returns Streams.
+func New(reader *mediafile.Reader, pictures *artwork.Copies) *Streams {
+	return &Streams{reader, pictures}
+}
+
 // AddRoutes adds the routes that serve bytes.
-func AddRoutes(r *access.Router, reader *mediafile.Reader, pictures *artwork.Copies) {
-	s := streams{reader, pictures}
+func (s *Streams) AddRoutes(r *access.Router) {
 	op := access.SignedIn.Operation
-	access.Stream(r, op("GET /stream/files/{id}", "stream-file", "Get a media file, or a range of it"), "application/octet-stream", s.file)
-	access.Stream(r, op("GET /stream/files/{id}/pages/{number}", "stream-page", "Get a page of a comic or a PDF"), "image/*", s.page)
-	access.Stream(r, op("GET /stream/works/{id}/download", "download-work", "Get all the files of a title as a zip"), "application/zip", s.download)
+	access.Stream(r, op("GET /stream/files/{id}", "stream-file", "Get a media file, or a range of it"), "application/octet-stream", s.File)
+	access.Stream(r, op("GET /stream/files/{id}/pages/{number}", "stream-page", "Get a page of a comic or a PDF"), "image/*", s.Page)
+	access.Stream(r, op("GET /stream/works/{id}/download", "download-work", "Get all the files of a title as a zip"), "application/zip", s.Zip)
 	access.Stream(r, op("GET /stream/text-tracks/{id}", "stream-text-track", "Get subtitles or lyrics as WebVTT, or untimed lyrics as plain text"), "text/vtt", s.textTrack)
-	access.Stream(r, op("GET /stream/artwork/{id}", "stream-artwork", "Get a picture"), "image/jpeg", s.artwork)
+	access.Stream(r, op("GET /stream/artwork/{id}", "stream-artwork", "Get a picture"), "image/jpeg", s.Artwork)
 	access.Route(r, op("GET /api/v1/artwork/{id}", "get-artwork", "Get a picture's proportions and palette"), s.measure)
 }
 
@@ -64,10 +69,14 @@ func serveBytes(call *access.Call, mimeType, caching string, contents []byte) {
 	http.ServeContent(call.Response, call.Request, "", time.Time{}, bytes.NewReader(contents))
 }
 
-func (streams) file(ctx context.Context, call *access.Call, in *struct {
+// FileRequest names a media file.
+type FileRequest struct {
 	ID       db.ID `path:"id"`
 	Download bool  `query:"download" doc:"Have a browser save it."`
-}) error {
+}
+
+// File sends a media file, or a range of it.
+func (*Streams) File(ctx context.Context, call *access.Call, in *FileRequest) error {
 	viewer := call.WithUnmatched()
 	var container string
 	if err := viewer.Read(ctx).Query(`SELECT container FROM media_assets WHERE id = ?`, in.ID).Scan(&container); err != nil {
@@ -93,10 +102,14 @@ func (streams) file(ctx context.Context, call *access.Call, in *struct {
 	return nil
 }
 
-func (s streams) page(ctx context.Context, call *access.Call, in *struct {
+// PageRequest names a page of a media file.
+type PageRequest struct {
 	ID     db.ID `path:"id"`
 	Number int   `path:"number" doc:"Counted from 1."`
-}) error {
+}
+
+// Page sends a page of a comic or a PDF.
+func (s *Streams) Page(ctx context.Context, call *access.Call, in *PageRequest) error {
 	handle, err := call.WithUnmatched().File(ctx, in.ID)
 	if err != nil {
 		return err
@@ -125,7 +138,7 @@ func (s streams) page(ctx context.Context, call *access.Call, in *struct {
 }
 
 // textOf returns a text track as it is kept, and whether it is lyrics, which need no times.
-func (s streams) textOf(ctx context.Context, viewer *access.Viewer, id db.ID) (contents []byte, lyrics bool, err error) {
+func (s *Streams) textOf(ctx context.Context, viewer *access.Viewer, id db.ID) (contents []byte, lyrics bool, err error) {
 	found, err := viewer.Read(ctx).Query(`
 		SELECT c.contents, t.kind = 'lyrics' FROM text_tracks t JOIN main.text_track_contents c ON c.text_track_id = t.id WHERE t.id = ?`, id).
 		Find(&contents, &lyrics)
@@ -149,7 +162,7 @@ func (s streams) textOf(ctx context.Context, viewer *access.Viewer, id db.ID) (c
 	return contents, mediafile.Extension(handle.Name()) == "lrc", err
 }
 
-func (s streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
+func (s *Streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
 	contents, untimedLyrics, err := s.textOf(ctx, call.WithUnmatched(), in.ID)
 	var track subtitle.Track
 	if err == nil {
@@ -178,10 +191,14 @@ func explain(what string, err error) error {
 	}
 }
 
-func (s streams) artwork(ctx context.Context, call *access.Call, in *struct {
+// ArtworkRequest names a picture.
+type ArtworkRequest struct {
 	ID   db.ID        `path:"id"`
 	Size artwork.Size `query:"size" enum:"tiny,small,medium,large" default:"medium" doc:"96, 320, 960 or 2160 pixels on the longer side, at most."`
-}) error {
+}
+
+// Artwork sends a picture as a JPEG.
+func (s *Streams) Artwork(ctx context.Context, call *access.Call, in *ArtworkRequest) error {
 	picture, err := s.pictures.Get(ctx, call.WithUnmatched(), in.ID, in.Size)
 	if err != nil {
 		return err
@@ -197,6 +214,6 @@ func (s streams) artwork(ctx context.Context, call *access.Call, in *struct {
 	return nil
 }
 
-func (s streams) measure(ctx context.Context, call *access.Call, in *access.ByID) (artwork.Measure, error) {
+func (s *Streams) measure(ctx context.Context, call *access.Call, in *access.ByID) (artwork.Measure, error) {
 	return s.pictures.Measure(ctx, call.WithUnmatched(), in.ID)
 }
