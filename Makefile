@@ -43,8 +43,8 @@ web-check:
 		|| { echo 'web/dist was not built from these sources. Run `make web` and commit it.' >&2; exit 1; }
 
 bench: build
-	tools/install-missing ffmpeg $(if $(filter seek,$(ONLY)),,mpd)
-	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(TRACKS),-tracks $(TRACKS))
+	tools/install-missing ffmpeg $(if $(filter seek subsonic,$(ONLY)),,mpd)
+	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS))
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \

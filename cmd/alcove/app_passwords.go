@@ -31,7 +31,10 @@ func (c *appPasswordCreateCommand) Run(ctx context.Context, admin *adminCommand)
 		if err != nil {
 			return err
 		}
-		return json.NewEncoder(os.Stdout).Encode(made)
+		return json.NewEncoder(os.Stdout).Encode(struct {
+			User     string `json:"user"`
+			Password string `json:"password"`
+		}{made.User, made.Password})
 	})
 }
 

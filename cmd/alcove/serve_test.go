@@ -53,6 +53,16 @@ func TestBesideAServerOnlyAdminAndCheckWork(t *testing.T) {
 	u.succeed("admin", "key", "revoke", strings.Fields(listed)[0])
 	s.expect(http.StatusUnauthorized, "GET", "/api/v1/works", nil)
 	u.fail(1, "No working key", "admin", "key", "revoke", strings.Fields(listed)[0])
+
+	printed := regexp.MustCompile(`^\{"user":"owner","password":"([\w-]+)"\}\n$`).FindStringSubmatch(u.succeed("admin", "app-password", "create", "--label", "my phone"))
+	letIn := func() bool {
+		return strings.Contains(s.expect(http.StatusOK, "GET", "/rest/ping?u=owner&p="+printed[1], nil), `status="ok"`)
+	}
+	apptest.Equal(t, "an app is let in before setup", letIn(), true)
+	u.succeed("admin", "app-password", "revoke", strings.Fields(strings.Split(u.succeed("admin", "app-password", "list"), "\n")[1])[0])
+	apptest.Equal(t, "and once its password is revoked", letIn(), false)
+	u.succeed("admin", "app-password", "create", "--label", "my phone", "--profile", "OWNER")
+	u.fail(1, "No profile is called Nobody", "admin", "app-password", "create", "--label", "my phone", "--profile", "Nobody")
 }
 
 func TestFirstRunAndTheWaysBackIn(t *testing.T) {

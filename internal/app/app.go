@@ -24,6 +24,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
+	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
@@ -139,9 +140,10 @@ func (a *App) wire(ctx context.Context) (err error) {
 		DescribedInVault: vault.Describe,
 		PersonNamed:      search.IndexPerson,
 		CollectionNamed:  search.IndexCollection,
+		MergingPeople:    personal.MergePeople,
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
-				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
+				progress.Merge, personal.Merge, listen.Merge, music.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
 			} {
 				merge(tx, from, into)
 			}

@@ -9,7 +9,7 @@ import (
 )
 
 // CreateAppPassword makes one for the profile with that name or id, or for the Owner if there is none.
-func (a *App) CreateAppPassword(ctx context.Context, profile string, wanted access.NewAppPassword) (made access.AppSignIn, err error) {
+func (a *App) CreateAppPassword(ctx context.Context, profile string, wanted access.NewAppPassword) (made access.IssuedAppPassword, err error) {
 	err = a.Store.Write(ctx, "", func(tx *db.Tx) error {
 		member, err := household.Named(tx, profile)
 		if err == nil {

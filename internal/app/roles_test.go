@@ -60,7 +60,7 @@ func TestSignedOutOnlyTheWayInAnswers(t *testing.T) {
 		if refusal, _, _ = strings.Cut(refusal, "\n"); !strings.HasPrefix(refusal, "401 ") {
 			t.Fatalf("the event stream answered %s", refusal)
 		}
-		for _, r := range w.requests {
+		for _, r := range w.ownRequests() {
 			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
 				reply := r.call(stranger, id)
 				if (w.policies[r.route] == access.Anyone) == strings.HasPrefix(reply, refusal) || strings.Contains(reply, "Harbour") {
@@ -108,7 +108,7 @@ func TestEachRouteRefusesEveryRoleBelowItsOwn(t *testing.T) {
 		{"the Owner's device, with every scope", a.Pair(locked, "", access.Scopes()...).Client, may{signedIn, access.Devices}},
 		{"the Owner, before the admin PIN", locked, may{signedIn, inPerson, holder, curator}},
 	} {
-		for _, r := range w.requests {
+		for _, r := range w.ownRequests() {
 			if policy := w.policies[r.route]; policy == access.Anyone || policy == access.Arriving || slices.Contains(role.may, policy) {
 				continue
 			}
@@ -135,7 +135,7 @@ func TestADeviceIsRefusedJustWhatItsScopesLeaveOut(t *testing.T) {
 	for _, missing := range access.Scopes() {
 		held := slices.DeleteFunc(access.Scopes(), func(p access.Permission) bool { return p == missing })
 		device, refusedForIt := a.Pair(owner, "", held...), 0
-		for _, r := range w.requests {
+		for _, r := range w.ownRequests() {
 			if w.policies[r.route] == access.Anyone || r.route == "DELETE /api/v1/devices/current" {
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"github.com/alcove-library/alcove/internal/compat/subsonic"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
@@ -62,6 +63,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,
 	})
 
+	subsonic.AddRoutes(r, subsonic.Config{Version: a.Version, Streams: streams, Keeper: keeper, Converter: a.converter, Scanner: a.Scanner})
+
 	r.Handle("GET /api/v1/openapi.json", access.Anyone, describeAPI(r))
 	r.Handle("GET "+httpx.HealthPath, access.Anyone, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = io.WriteString(w, "ok\n") // fails only if the caller has gone
@@ -93,7 +96,7 @@ func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
 	compressed := compress(routes)
 	return a.Gate.Before(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Media is compressed already, and goes straight from disk to socket.
-		if strings.HasPrefix(r.URL.Path, "/stream/") || r.URL.Path == "/api/v1/events" {
+		if strings.HasPrefix(r.URL.Path, "/stream/") || subsonic.SendsMedia(r.URL.Path) || r.URL.Path == "/api/v1/events" {
 			routes.ServeHTTP(w, r)
 		} else {
 			compressed.ServeHTTP(w, r)

@@ -24,7 +24,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_artwork", "vault_matches", "vault_field_sources", "vault_lookup_waits",
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
-			"profile_notice_dismissals",
+			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",

@@ -279,6 +279,9 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
 				}
 			}
+			if reply := (request{method: http.MethodGet, target: "/rest/ping?f=json", via: w}).call(viewer, ""); refused(reply) {
+				t.Errorf("the viewer's app was shut out, so nothing is proved of the protocols: %s", reply)
+			}
 			checkEvents(t, a, viewer, start, way)
 			if told := log.String(); strings.Contains(told, "Secret") {
 				t.Errorf("the log names something hidden: %s", told)
@@ -356,8 +359,8 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 			replies[absentID] = r.call(device.Client, absentID)
 		}
 		for id, reply := range replies {
-			answered[r.route] = answered[r.route] || strings.HasPrefix(reply, "200 ") || strings.HasPrefix(reply, "303 ")
-			if strings.HasPrefix(reply, "5") {
+			answered[r.route] = answered[r.route] || !refused(reply)
+			if strings.HasPrefix(reply, "5") || strings.Contains(reply, "Something went wrong") {
 				t.Errorf("%s %s with %s: %s", r.method, r.target, id, reply)
 			}
 		}

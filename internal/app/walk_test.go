@@ -134,6 +134,7 @@ var (
 		"PATCH /api/v1/libraries/{id}":                  `{"name": "Renamed"}`,
 		"POST /api/v1/scan":                             `{"folder_id": "ID"}`,
 		"PATCH /api/v1/works/{id}/marks":                `{"liked": true}`,
+		"PATCH /api/v1/people/{id}/marks":               `{"liked": true}`,
 		"PATCH /api/v1/preferences":                     `{}`,
 		"PUT /api/v1/queue":                             `{"entries": [{"place": 0, "work_id": "ID"}], "current": 0, "repeat": "off", "shuffled": false}`,
 		"POST /api/v1/playlists":                        `{"title": "Walked", "work_ids": ["ID"]}`,
@@ -200,8 +201,8 @@ var (
 		"GET /stream/provider-pictures": {"provider=open_library&address=https://covers.openlibrary.org/1.jpg"},
 		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
-	// unrepeatable routes end the caller's session, lock their Vault, or answer with a new secret and nothing else.
-	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
+	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
+	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
 	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
 )
@@ -215,6 +216,8 @@ const (
 // request is a way to call a route. If idSort is set, idMark stands for an id of that sort.
 type request struct {
 	route, method, target, body, idSort string
+	// via is set for another app's protocol, and has the app passwords.
+	via *walk
 }
 
 type schema struct {
@@ -247,6 +250,7 @@ type walk struct {
 	requests []request
 	// streams never end, so they are followed rather than called.
 	streams []string
+	apps    map[db.ID]*apptest.App
 }
 
 func newWalk(t *testing.T, a *apptest.Alcove) *walk {
@@ -256,12 +260,13 @@ func newWalk(t *testing.T, a *apptest.Alcove) *walk {
 		Paths map[string]map[string]operation
 	}](a.Client, "openapi.json")
 	for _, route := range slices.Sorted(maps.Keys(w.policies)) {
-		if w.policies[route] == access.OtherApps {
-			continue // see protocolWalk
-		}
 		method, path, found := strings.Cut(route, " ")
 		if !found {
 			method, path = http.MethodPost, route+"anything"
+		}
+		if w.policies[route] == access.OtherApps {
+			w.addProtocol(route, method, path)
+			continue
 		}
 		op := document.Paths[path][strings.ToLower(method)]
 		if _, endless := op.Responses["200"].Content["text/event-stream"]; endless {
@@ -270,6 +275,7 @@ func newWalk(t *testing.T, a *apptest.Alcove) *walk {
 		}
 		w.add(request{route: route, method: method, target: path}, op)
 	}
+	w.connectApps()
 	apptest.Equal(t, "the streams that the walk knows how to follow", w.streams, []string{"GET /api/v1/events"})
 	return w
 }
@@ -320,7 +326,7 @@ func (w *walk) add(base request, op operation) {
 			} else if name != "" {
 				query.Set(name, value)
 			}
-			w.requests = append(w.requests, request{base.route, base.method, base.target + "?" + query.Encode(), base.body, idSort})
+			w.requests = append(w.requests, request{base.route, base.method, base.target + "?" + query.Encode(), base.body, idSort, base.via})
 		}
 		with("", "", base.idSort)
 		for _, parameter := range op.Parameters {
@@ -359,6 +365,7 @@ func (w *walk) ids() map[string][]string {
 			all[sort] = append(all[sort], id.String())
 		}
 	}
+	w.protocolIDs(all)
 	return all
 }
 
@@ -375,7 +382,10 @@ func (r request) call(c *apptest.Client, id string) string {
 		c = c.Elsewhere()
 	}
 	var told strings.Builder
-	first := strings.Replace(r.target, idMark, id, 1)
+	first := strings.Replace(r.target, idMark, absent(r.idSort, id), 1)
+	if r.via != nil {
+		c, first = r.via.asApp(c, first)
+	}
 	for target := first; ; {
 		reply := c.Do(r.method, target, body)
 		contents := scanTime.ReplaceAllString(reply.Body.String(), "")

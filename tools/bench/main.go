@@ -25,13 +25,14 @@ func main() {
 
 func run() error {
 	alcove := flag.String("alcove", "bin/alcove", "the binary to measure")
-	only := flag.String("only", "", "scan or seek; without it, both")
+	only := flag.String("only", "", "scan, seek or subsonic; without it, all that need no running peer")
 	folder := flag.String("folder", "", "a folder of music to scan; without it, one is generated")
 	smaller := flag.String("smaller", "", "with -folder: a smaller folder of the same sort, to see how the scan grows")
+	peer := flag.String("peer", "", "for subsonic: http://USER:PASSWORD@HOST:PORT of a server that has scanned -folder")
 	tracks := flag.Int("tracks", 100_000, "how many tracks to generate")
 	rounds := flag.Int("rounds", 3, "how often each scan is timed; the median counts")
 	flag.Parse()
-	if !slices.Contains([]string{"", "scan", "seek"}, *only) {
+	if !slices.Contains([]string{"", "scan", "seek", "subsonic"}, *only) {
 		return fmt.Errorf("there is no benchmark called %q", *only)
 	}
 	scratch, err := os.MkdirTemp("", "alcove-bench-")
@@ -39,6 +40,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if *only == "subsonic" {
+		return benchSubsonic(*alcove, scratch, *folder, *peer, *rounds)
+	}
 	if *only != "scan" {
 		if err := benchSeek(*alcove, scratch); err != nil {
 			return err

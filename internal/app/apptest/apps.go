@@ -10,7 +10,7 @@ import (
 // App is someone else's app, with an app password. Its Client sends that by Basic sign-in.
 type App struct {
 	*Client
-	access.AppSignIn
+	access.IssuedAppPassword
 }
 
 // ConnectApp makes an app password for a profile, as the console does.
@@ -24,7 +24,7 @@ func (a *Alcove) ConnectApp(profile db.ID) *App {
 }
 
 // AppWith returns an App that has been given that user name and password.
-func (a *Alcove) AppWith(signIn access.AppSignIn) *App {
+func (a *Alcove) AppWith(signIn access.IssuedAppPassword) *App {
 	c := a.Stranger()
 	c.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(signIn.User+":"+signIn.Password)))
 	return &App{c, signIn}

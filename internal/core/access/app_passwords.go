@@ -37,8 +37,9 @@ type AppPassword struct {
 	User, Label string
 }
 
-// AppSignIn is what to type into another app. The password is shown only once.
-type AppSignIn struct {
+// IssuedAppPassword is what to type into another app. The password is shown only once.
+type IssuedAppPassword struct {
+	ID       db.ID  `json:"id"`
 	User     string `json:"user"`
 	Password string `json:"password"`
 }
@@ -50,46 +51,46 @@ type NewAppPassword struct {
 }
 
 // CreateAppPassword makes one for a profile, on the console's word.
-func CreateAppPassword(tx *db.Tx, key *secrets.MachineKey, profile household.Profile, wanted NewAppPassword) (AppSignIn, error) {
+func CreateAppPassword(tx *db.Tx, key *secrets.MachineKey, profile household.Profile, wanted NewAppPassword) (IssuedAppPassword, error) {
 	return createAppPassword(tx, key, profile, wanted, db.ID{}, false)
 }
 
 // CreateAppPassword makes one for the profile that the Viewer, a person, is in. It lasts as long as their way into that profile.
-func (v *Viewer) CreateAppPassword(tx *db.Tx, key *secrets.MachineKey, wanted NewAppPassword) (AppSignIn, error) {
+func (v *Viewer) CreateAppPassword(tx *db.Tx, key *secrets.MachineKey, wanted NewAppPassword) (IssuedAppPassword, error) {
 	if !v.Session.Proven {
-		return AppSignIn{}, ErrUnproven
+		return IssuedAppPassword{}, ErrUnproven
 	}
 	var byPIN bool
 	// The session may have been ended, and the account's app passwords with it, since the request began.
 	found, err := tx.Query(`SELECT entered_by_pin AND active_profile_id <> ? FROM auth_sessions WHERE id = ? AND revoked_at IS NULL`,
 		v.Session.OwnProfile, v.Session.ID).Find(&byPIN)
 	if !found {
-		return AppSignIn{}, cmp.Or(err, errSignIn)
+		return IssuedAppPassword{}, cmp.Or(err, errSignIn)
 	}
 	return createAppPassword(tx, key, v.Profile, wanted, v.Session.AccountID, byPIN)
 }
 
-func createAppPassword(tx *db.Tx, key *secrets.MachineKey, profile household.Profile, wanted NewAppPassword, account db.ID, byPIN bool) (AppSignIn, error) {
+func createAppPassword(tx *db.Tx, key *secrets.MachineKey, profile household.Profile, wanted NewAppPassword, account db.ID, byPIN bool) (IssuedAppPassword, error) {
 	var held int
 	label := strings.Join(strings.Fields(wanted.Label), " ")
 	switch err := tx.Query(`SELECT count(*) FROM main.app_passwords WHERE profile_id = ?`, profile.ID).Scan(&held); {
 	case err != nil:
-		return AppSignIn{}, err
+		return IssuedAppPassword{}, err
 	case label == "" || utf8.RuneCountInString(label) > maxLabelLength:
-		return AppSignIn{}, problem.Invalid("Say which app or device it is for, in at most %d characters.", maxLabelLength)
+		return IssuedAppPassword{}, problem.Invalid("Say which app or device it is for, in at most %d characters.", maxLabelLength)
 	case held >= maxAppPasswords:
-		return AppSignIn{}, problem.Conflict("A profile may have %d app passwords. Revoke one first.", maxAppPasswords)
+		return IssuedAppPassword{}, problem.Conflict("A profile may have %d app passwords. Revoke one first.", maxAppPasswords)
 	}
 	// It has 80 random bits, which nobody can guess, and nothing that an e-reader's keyboard makes hard to type.
 	code := strings.ToLower(secrets.NewCode(16))
-	made := AppSignIn{UserNameOf(profile.Name), code[:4] + "-" + code[4:8] + "-" + code[8:12] + "-" + code[12:]}
-	tx.Exec(`INSERT INTO main.app_passwords VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)`, db.NewID(), profile.ID, account, byPIN, label,
+	made := IssuedAppPassword{db.NewID(), userNameOf(profile.Name), code[:4] + "-" + code[4:8] + "-" + code[8:12] + "-" + code[12:]}
+	tx.Exec(`INSERT INTO main.app_passwords VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)`, made.ID, profile.ID, account, byPIN, label,
 		made.User, secrets.Digest(made.Password), key.Seal(sealedAs, []byte(made.Password)), wanted.HomeOnly, tx.Now)
 	return made, nil
 }
 
-// UserNameOf spells a profile's name as every protocol can carry it. Two profiles may share one: the password tells them apart.
-func UserNameOf(profileName string) string {
+// userNameOf spells a profile's name as every protocol can carry it. Two profiles may share one: the password tells them apart.
+func userNameOf(profileName string) string {
 	return cmp.Or(strings.Map(func(r rune) rune {
 		if r >= utf8.RuneSelf || r == ' ' {
 			return -1

@@ -59,3 +59,6 @@ func (r *Router) resolveApp(ctx context.Context, proof AppProof, from httpx.Ingr
 	}
 	return viewer, nil
 }
+
+// LetOtherSitesCall opens a Protocol's paths to the apps that run in a browser.
+func (r *Router) LetOtherSitesCall(prefix string) { r.open = append(r.open, prefix) }

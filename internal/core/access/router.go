@@ -23,6 +23,7 @@ type Router struct {
 	log      *slog.Logger
 	mux      *http.ServeMux
 	policies map[string]Policy
+	open     []string
 	faults   []error
 	api      describedAPI
 }
@@ -72,7 +73,7 @@ func (r *Router) Handler() (http.Handler, error) {
 	if err := errors.Join(r.faults...); err != nil {
 		return nil, err
 	}
-	return httpx.Protect(r.mux), nil
+	return httpx.Protect(r.mux, r.open...), nil
 }
 
 // Call is one request to a route, with the Viewer that its credential resolved to.
@@ -81,6 +82,9 @@ type Call struct {
 	Request  *http.Request
 	Response http.ResponseWriter
 }
+
+// Player names the caller's app or browser, as they would know it.
+func (c *Call) Player() string { return cmp.Or(c.AppPassword.Label, httpx.BrowserOf(c.Request)) }
 
 type callKey struct{}
 

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime"
+	"strconv"
 
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/semaphore"
@@ -36,6 +37,9 @@ const (
 	Keepsake Size = "keepsake"
 )
 
+// Pixels is the Size with that longer side, held between 16 and that of Large.
+func Pixels(longEdge int) Size { return Size(strconv.Itoa(min(max(longEdge, 16), Large.longEdge()))) }
+
 // longEdge is the most pixels along a copy's longer side. Nothing is enlarged.
 func (s Size) longEdge() int {
 	switch s {
@@ -47,9 +51,11 @@ func (s Size) longEdge() int {
 		return 320
 	case Large:
 		return 2160
-	default:
-		return 960
 	}
+	if pixels, err := strconv.Atoi(string(s)); err == nil {
+		return pixels
+	}
+	return 960
 }
 
 // Copies makes and keeps the sized copies of pictures.

@@ -34,6 +34,7 @@ func (c *Catalog) mergePeople(tx *db.Tx, from, into db.ID) error {
 			SELECT 1 FROM person_roles other WHERE (other.work_id, other.role, other.person_id) = (person_roles.work_id, person_roles.role, ?2))`, from, into)
 	tx.Exec(`UPDATE person_roles SET person_id = ?2 WHERE person_id = ?1`, from, into)
 	tx.Exec(`INSERT OR IGNORE INTO person_aliases SELECT ?2, 'spelling', match_key, name FROM persons WHERE id = ?1`, from, into)
+	c.hooks.MergingPeople(tx, from, into)
 	tx.Exec(`DELETE FROM persons WHERE id = ?`, from)
 	return c.announceNames(tx, into)
 }

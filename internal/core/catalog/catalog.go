@@ -12,6 +12,8 @@ type Hooks struct {
 	// PersonNamed and CollectionNamed are given the row's search_key, and all that it goes by.
 	PersonNamed     func(tx *db.Tx, searchKey int64, names ...string)
 	CollectionNamed func(tx *db.Tx, searchKey int64, names ...string)
+	// MergingPeople is called when two people turn out to be one.
+	MergingPeople func(tx *db.Tx, from, into db.ID)
 	// Merging is called when one Work takes the place of another.
 	Merging func(tx *db.Tx, from, into db.ID) error
 }

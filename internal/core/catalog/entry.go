@@ -141,9 +141,9 @@ func (c *Catalog) Create(tx *db.Tx, e *Entry, d Details, debut Debut) error {
 		tx.Exec(`
 			INSERT INTO works (id, library_id, parent_id, work_type, media_type, match_key, collection_id, title,
 				sort_title, original_title, creators, edition_label, year, position, disc, ordinal_sort, rating_age,
-				updated_at, alternate_titles, wikidata_qid, series_names, created_at, added_at, ready_at, first_ready_at, duration_sec, artwork_id, backdrop_id)
+				updated_at, alternate_titles, wikidata_qid, series_names, sort_creator, created_at, added_at, ready_at, first_ready_at, duration_sec, artwork_id, backdrop_id)
 			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15, ?16, ?17,
-				?18, ?19, ?20, ?21, ?18, ?18, ?22, ?22, ?23, ?24, ?25)`,
+				?18, ?19, ?20, ?21, ?22, ?18, ?18, ?23, ?23, ?24, ?25, ?26)`,
 			append(columns, readyAt, db.OrNull(debut.DurationSeconds), debut.Cover, debut.Backdrop)...)
 		e.SearchKey = tx.LastRowID()
 		if e.Ready {
@@ -160,7 +160,7 @@ func (c *Catalog) Update(tx *db.Tx, e *Entry, d Details) error {
 			UPDATE works SET library_id = ?2, parent_id = ?3, work_type = ?4, media_type = ?5, match_key = ?6,
 				collection_id = ?7, title = ?8, sort_title = ?9, original_title = ?10, creators = ?11,
 				edition_label = ?12, year = ?13, position = ?14, disc = ?15, ordinal_sort = ?16, rating_age = ?17,
-				updated_at = ?18, alternate_titles = ?19, wikidata_qid = ?20, series_names = ?21
+				updated_at = ?18, alternate_titles = ?19, wikidata_qid = ?20, series_names = ?21, sort_creator = ?22
 			WHERE id = ?1`, columns...)
 		NoteChange(tx, e)
 		return false
@@ -187,7 +187,7 @@ func (c *Catalog) save(tx *db.Tx, e *Entry, d Details, writeRow func(columns []a
 		e.ID, e.LibraryID, e.ParentID, e.Type, e.Type.MediaType(), e.MatchKey, e.SeriesID, d.Title,
 		fold.SortKey(cmp.Or(d.SortTitle, d.Title)), db.OrNull(d.OriginalTitle), db.JSON(append([]string{}, d.Creators...)),
 		db.OrNull(d.Edition), d.Year, cmp.Or(d.Position, d.Volume), db.OrNull(d.Disc), ordinal, d.RatingAge, tx.Now,
-		jsonOrNull(d.AlternateTitles), db.OrNull(d.QID), jsonOrNull(d.Series),
+		jsonOrNull(d.AlternateTitles), db.OrNull(d.QID), jsonOrNull(d.Series), sortCreator(e.Type, d.Creators),
 	})
 	shelve(tx, e, formerSeries, ordinal)
 	if outside(formerNames) || outside(d.Series) {
@@ -202,6 +202,14 @@ func (c *Catalog) save(tx *db.Tx, e *Entry, d Details, writeRow func(columns []a
 		return c.hooks.DescribedInVault(tx, *e)
 	}
 	return nil
+}
+
+// sortCreator is nil for the types that are never listed by creator, which keeps them out of that index.
+func sortCreator(t Type, creators []string) any {
+	if t != Album && t != Audiobook {
+		return nil
+	}
+	return fold.SortKey(strings.Join(creators, " "))
 }
 
 func jsonOrNull[T any](list []T) any {

@@ -3,15 +3,12 @@ package browse
 import (
 	"context"
 	"path"
-	"slices"
-	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/fold"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
@@ -63,8 +60,6 @@ type Subfolder struct {
 	Path string `json:"path" doc:"For this route's path, and for the folder of a list of titles."`
 }
 
-// listSubfolders lays all of a library's folders over one another, so that no
-// path of the server shows.
 func listSubfolders(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID  `path:"id"`
 	Path string `query:"path" doc:"The top, when absent."`
@@ -74,24 +69,13 @@ func listSubfolders(ctx context.Context, call *access.Call, in *struct {
 	if err := read.Query(`SELECT id FROM libraries WHERE id = ?`, in.ID).Scan(&in.ID); err != nil {
 		return page, err
 	}
-	prefix := strings.TrimPrefix(path.Clean("/"+in.Path)+"/", "/")
-	prefix = strings.TrimPrefix(prefix, "/")
-	names, err := db.Column[string](read.Query(`
-		SELECT DISTINCT substr(rest, 1, instr(rest, '/') - 1) FROM (
-			SELECT substr(d.path, length(?2) + 1) || '/' AS rest
-			FROM main.library_folders f
-			CROSS JOIN main.library_directories d ON d.folder_id = f.id AND d.path > ?2 AND d.path < ?2 || x'ff'
-			WHERE coalesce(f.library_id, ?1) = ?1 AND d.path <> '.' AND EXISTS (
-				SELECT 1 FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
-				WHERE a.directory_id = d.id AND w.library_id = ?1))
-		ORDER BY 1`, in.ID, prefix))
+	paths, err := shelf.Subfolders(read, in.ID, in.Path)
 	if err != nil {
 		return page, err
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return strings.Compare(fold.SortKey(a), fold.SortKey(b)) })
-	folders := make([]Subfolder, len(names))
-	for i, name := range names {
-		folders[i] = Subfolder{name, prefix + name}
+	folders := make([]Subfolder, len(paths))
+	for i, within := range paths {
+		folders[i] = Subfolder{path.Base(within), within}
 	}
 	return httpx.PageOf(in.Paging, folders, func(f Subfolder) string { return f.Name })
 }

@@ -27,6 +27,8 @@ type PersonDetail struct {
 	Aliases           []PersonAlias   `json:"aliases"`
 	Related           []RelatedPerson `json:"related" doc:"Those who are credited in a title too."`
 	Credits           []CreditCount   `json:"credits" doc:"What they have done, across media."`
+	Liked             bool            `json:"liked"`
+	Rating            int             `json:"rating" doc:"Your 1 to 5 stars, or 0 for none."`
 }
 
 // PersonAlias is another name of someone's.
@@ -55,10 +57,11 @@ func getPerson(ctx context.Context, call *access.Call, in *access.ByID) (d Perso
 		return d, err
 	}
 	err = read.Query(`
-		SELECT p.wikidata_qid, p.description, p.description_url, p.birth_date, p.birth_place, p.death_date, p.death_place, p.nationality, a.credit, a.credit_url
-		FROM persons p LEFT JOIN main.entity_assets a ON a.id = p.artwork_id WHERE p.id = ?`, d.ID).
+		SELECT p.wikidata_qid, p.description, p.description_url, p.birth_date, p.birth_place, p.death_date, p.death_place, p.nationality, a.credit, a.credit_url,
+			m.liked_at IS NOT NULL, m.rating
+		FROM persons p LEFT JOIN person_marks m ON m.person_id = p.id LEFT JOIN main.entity_assets a ON a.id = p.artwork_id WHERE p.id = ?`, d.ID).
 		Scan(&d.WikidataID, &d.Description, &d.DescriptionURL, &d.BirthDate, &d.BirthPlace, &d.DeathDate, &d.DeathPlace, &d.Nationality,
-			&d.PortraitCredit, &d.PortraitCreditURL)
+			&d.PortraitCredit, &d.PortraitCreditURL, &d.Liked, &d.Rating)
 	if err != nil {
 		return d, err
 	}

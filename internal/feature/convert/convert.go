@@ -70,7 +70,7 @@ func (c *Converter) AddRoutes(r *access.Router) {
 
 var (
 	errNoFFmpeg = problem.New(http.StatusNotImplemented,
-		"This file has to be converted for this browser, and the server has no ffmpeg. "+
+		"This file has to be converted for this player, and the server has no ffmpeg. "+
 			"An administrator can install it: Settings, under Tools, shows how.")
 	errDolbyVision = problem.Invalid("This video is in Dolby Vision profile 5, which only a Dolby Vision screen can show. " +
 		"Converted, it would be green and purple. Play it on such a screen, with no change of quality.")

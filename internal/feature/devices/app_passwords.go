@@ -13,6 +13,7 @@ type appPasswords struct{ key *secrets.MachineKey }
 
 func (p appPasswords) addRoutes(r *access.Router) {
 	op := access.InPerson.Operation
+	access.Route(r, op("GET /api/v1/app-address", "get-app-address", "Get the address to give to another app"), appAddress)
 	access.Route(r, op("GET /api/v1/app-passwords", "list-app-passwords", "List your app passwords"),
 		func(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (httpx.Page[access.ListedAppPassword], error) {
 			return pageOfAppPasswords(call.Read(ctx), in.Paging, call.Profile.ID)
@@ -36,20 +37,24 @@ func pageOfAppPasswords(read db.Reader, paging httpx.Paging, profile db.ID) (htt
 	return httpx.PageOf(paging, all, func(a access.ListedAppPassword) string { return a.ID.String() })
 }
 
-// IssuedAppPassword is the only reply that ever holds one.
-type IssuedAppPassword struct {
-	access.AppSignIn
-	Address string `json:"address" doc:"The server's, as an app should be given it. The protocols are at /rest, /opds and /kosync below it."`
-}
-
-func (p appPasswords) create(ctx context.Context, call *access.Call, in *struct{ Body access.NewAppPassword }) (issued IssuedAppPassword, err error) {
-	site := httpx.SiteOf(call.Request)
-	if issued.Address = site.Address(); in.Body.HomeOnly && httpx.IngressOf(call.Request) != httpx.Remote {
-		issued.Address = site.Origin + site.BasePath // by the public one, it might come from outside
-	}
+func (p appPasswords) create(ctx context.Context, call *access.Call, in *struct{ Body access.NewAppPassword }) (issued access.IssuedAppPassword, err error) {
 	err = call.Write(ctx, func(tx *db.Tx) (err error) {
-		issued.AppSignIn, err = call.CreateAppPassword(tx, p.key, in.Body)
+		issued, err = call.CreateAppPassword(tx, p.key, in.Body)
 		return err
 	})
 	return issued, err
+}
+
+// AppAddress is the server's, as an app should be given it. The protocols are at /rest, /opds and /kosync below it.
+type AppAddress struct {
+	Address string `json:"address" doc:"The public one, or else the caller's own."`
+	AtHome  string `json:"at_home" doc:"The caller's own, if they are at home: by the public one, an app might come from outside."`
+}
+
+func appAddress(_ context.Context, call *access.Call, _ *struct{}) (AppAddress, error) {
+	site := httpx.SiteOf(call.Request)
+	if httpx.IngressOf(call.Request) == httpx.Remote {
+		return AppAddress{site.Address(), site.Address()}, nil
+	}
+	return AppAddress{site.Address(), site.Origin + site.BasePath}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -41,7 +40,7 @@ func addEntry(tx *db.Tx, call *access.Call, e entry) (_ *entry, err error) {
 			played_seconds, finished, device_name, work_id, library_id, rating_age, work_type, title, subtitle, parent_title, year)
 		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?6, 0, false, ?7, id, library_id, rating_age, work_type, ?9, ?10, ?11, nullif(year, 0)
 		FROM works WHERE id = ?8`,
-		e.id, call.Profile.ID, e.kind, e.sitting, music, e.started, deviceName(call.Request.UserAgent()),
+		e.id, call.Profile.ID, e.kind, e.sitting, music, e.started, call.Player(),
 		e.work.ID, title, db.OrNull(subtitle), db.OrNull(parent))
 	return &e, err
 }
@@ -54,24 +53,6 @@ func snapshot(work shelf.Work) (title, subtitle, parent string) {
 		parent = work.Parent.Title
 	}
 	return work.Title, strings.Join(work.Creators, ", "), parent
-}
-
-// deviceName gives, for instance, "Firefox on Android".
-func deviceName(userAgent string) string {
-	first := func(marksAndNames ...string) string {
-		for pair := range slices.Chunk(marksAndNames, 2) {
-			if strings.Contains(userAgent, pair[0]) {
-				return pair[1]
-			}
-		}
-		return ""
-	}
-	browser := first("Edg", "Edge", "Firefox/", "Firefox", "FxiOS/", "Firefox", "Chrome/", "Chrome", "CriOS/", "Chrome", "Safari/", "Safari")
-	system := first("iPhone", "iPhone", "iPad", "iPad", "Android", "Android", "CrOS", "ChromeOS", "Mac OS", "Mac", "Windows", "Windows", "Linux", "Linux")
-	if browser == "" || system == "" {
-		return cmp.Or(browser, "Another app")
-	}
-	return browser + " on " + system
 }
 
 // keepCover copies a new entry's cover. The place is saved already, so a failure costs the picture alone.

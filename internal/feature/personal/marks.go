@@ -19,17 +19,22 @@ type MarksChange struct {
 func (p *Keeper) changeMarks(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body MarksChange
-}) (marks shelf.Marks, err error) {
+}) (shelf.Marks, error) {
+	return p.Mark(ctx, call, in.ID, in.Body)
+}
+
+// Mark changes the caller's marks of a title.
+func (p *Keeper) Mark(ctx context.Context, call *access.Call, id db.ID, change MarksChange) (marks shelf.Marks, err error) {
 	var listed *entry
 	err = call.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
-		work, err := shelf.Get(tx, in.ID)
+		work, err := shelf.Get(tx, id)
 		if err != nil {
 			return err
 		}
 		marks = shelf.Marks{
-			Listed: *cmp.Or(in.Body.Listed, &work.Marks.Listed),
-			Liked:  *cmp.Or(in.Body.Liked, &work.Marks.Liked),
-			Rating: *cmp.Or(in.Body.Rating, &work.Marks.Rating),
+			Listed: *cmp.Or(change.Listed, &work.Marks.Listed),
+			Liked:  *cmp.Or(change.Liked, &work.Marks.Liked),
+			Rating: *cmp.Or(change.Rating, &work.Marks.Rating),
 		}
 		if marks == (shelf.Marks{}) {
 			tx.Exec(`DELETE FROM user_marks WHERE profile_id = ? AND work_id = ?`, call.Profile.ID, work.ID)
@@ -49,4 +54,31 @@ func (p *Keeper) changeMarks(ctx context.Context, call *access.Call, in *struct 
 		p.keepCover(ctx, call, listed)
 	}
 	return marks, err
+}
+
+// PersonMarks is what one person thinks of an artist, an author or an actor.
+type PersonMarks struct {
+	Liked  *bool `json:"liked,omitempty"`
+	Rating *int  `json:"rating,omitempty" minimum:"0" maximum:"5" doc:"Stars; 0 takes the rating away."`
+}
+
+// MarkPerson changes the marks that it is given.
+func MarkPerson(ctx context.Context, call *access.Call, person db.ID, change PersonMarks) error {
+	return call.Write(ctx, func(tx *db.Tx) error {
+		if err := tx.Query(`SELECT id FROM persons WHERE id = ?`, person).Scan(&person); err != nil {
+			return err
+		}
+		tx.Exec(`
+			INSERT INTO person_marks VALUES (?1, ?2, iif(?3, ?5, NULL), nullif(?4, 0))
+			ON CONFLICT DO UPDATE SET liked_at = iif(coalesce(?3, liked_at IS NOT NULL), coalesce(liked_at, ?5), NULL), rating = nullif(coalesce(?4, rating), 0)`,
+			call.Profile.ID, person, change.Liked, change.Rating, tx.Now)
+		return nil
+	})
+}
+
+// MergePeople hands everyone's marks of one person to another.
+func MergePeople(tx *db.Tx, from, into db.ID) {
+	tx.Exec(`
+		INSERT INTO person_marks SELECT profile_id, ?2, liked_at, rating FROM main.person_marks WHERE person_id = ?1
+		ON CONFLICT DO UPDATE SET liked_at = coalesce(liked_at, excluded.liked_at), rating = coalesce(rating, excluded.rating)`, from, into)
 }

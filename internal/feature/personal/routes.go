@@ -29,6 +29,12 @@ func (p *Keeper) AddRoutes(r *access.Router) {
 	access.Route(r, op("GET /api/v1/works/{id}/progress/history", "list-earlier-places", "List the places that you have jumped away from"), listEarlierPlaces)
 	access.Route(r, op("GET /api/v1/works/{id}/reading-statistics", "get-reading-statistics", "Get how long you have read a title"), getReadingStatistics)
 	access.Route(r, op("PATCH /api/v1/works/{id}/marks", "change-marks", "Put a title on My list, like it or rate it"), p.changeMarks)
+	access.Action(r, op("PATCH /api/v1/people/{id}/marks", "change-person-marks", "Like or rate a person"), func(ctx context.Context, call *access.Call, in *struct {
+		access.ByID
+		Body PersonMarks
+	}) error {
+		return MarkPerson(ctx, call, in.ID, in.Body)
+	})
 	access.Route(r, op("GET /api/v1/activity", "list-activity", "List what you have watched, listened to and read"), listActivity)
 	access.Route(r, op("GET /api/v1/activity/summary", "summarise-activity", "Add up your last 30 days"), summariseActivity)
 	access.Stream(r, op("GET /stream/activity/{id}/artwork", "stream-activity-artwork", "Get the cover that an entry was made with"), "image/jpeg", streamActivityArtwork)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
@@ -12,7 +13,11 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const maxSongs = 20_000
+const (
+	maxSongs   = 20_000
+	maxTitle   = 200
+	maxComment = 2000
+)
 
 var errTooLong = problem.Invalid("A playlist may hold %d songs.", maxSongs)
 
@@ -25,9 +30,13 @@ type NewPlaylist struct {
 // PlaylistChange makes the changes that it names, in this order.
 type PlaylistChange struct {
 	Title   *string       `json:"title,omitempty" maxLength:"200"`
+	Comment *string       `json:"comment,omitempty" maxLength:"2000"`
 	WorkIDs *[]db.ID      `json:"work_ids,omitempty" doc:"All its songs, in order. Any that is out of your sight for now keeps its place."`
 	Remove  *PlaylistItem `json:"remove,omitempty"`
 	Move    *PlaylistMove `json:"move,omitempty"`
+	// These are for a protocol that names a song by its place alone, and adds in the same step.
+	RemoveAt []int   `json:"-"`
+	Add      []db.ID `json:"-"`
 }
 
 // PlaylistItem names a song together with its place, so a list that has since changed is not edited blindly.
@@ -62,6 +71,12 @@ func (c PlaylistChange) apply(read db.Reader, slots []slot) (songs []db.ID, err 
 		songs, err = c.Move.takeFrom(songs)
 		songs = slices.Insert(songs, min(c.Move.To, len(songs)), c.Move.WorkID)
 	}
+	for _, place := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(c.RemoveAt)))) {
+		if place < 0 || place >= len(songs) {
+			return nil, cmp.Or(err, problem.Invalid("This playlist has no song at place %d. Nothing was changed.", place))
+		}
+		songs = slices.Delete(songs, place, place+1)
+	}
 	return songs, err
 }
 
@@ -70,11 +85,16 @@ type PlaylistAddition struct {
 	WorkIDs []db.ID `json:"work_ids" minItems:"1" doc:"Songs, or albums for all of theirs."`
 }
 
-func createPlaylist(ctx context.Context, call *access.Call, in *struct{ Body NewPlaylist }) (d PlaylistDetail, err error) {
+func createPlaylist(ctx context.Context, call *access.Call, in *struct{ Body NewPlaylist }) (PlaylistDetail, error) {
+	return Create(ctx, call, in.Body)
+}
+
+// Create makes a playlist that is the caller's alone.
+func Create(ctx context.Context, call *access.Call, wanted NewPlaylist) (d PlaylistDetail, err error) {
 	err = call.Write(ctx, func(tx *db.Tx) error {
-		songs, err := songsOf(tx, in.Body.WorkIDs)
+		songs, err := songsOf(tx, wanted.WorkIDs)
 		if err == nil {
-			d, err = create(tx, call.Profile.ID, in.Body.Title, songs, []string{})
+			d, err = create(tx, call.Profile.ID, wanted.Title, songs, []string{})
 		}
 		return err
 	})
@@ -86,7 +106,7 @@ func create(tx *db.Tx, owner db.ID, title string, songs []db.ID, unresolved []st
 	if err != nil {
 		return PlaylistDetail{}, err
 	}
-	tx.Exec(`INSERT INTO profile_playlists VALUES (?, ?, ?)`, id, owner, db.JSON(unresolved))
+	tx.Exec(`INSERT INTO profile_playlists VALUES (?, ?, '', ?)`, id, owner, db.JSON(unresolved))
 	return detail(tx, id)
 }
 
@@ -94,6 +114,8 @@ func save(tx *db.Tx, id db.ID, title string, songs []db.ID) (db.ID, error) {
 	switch title = strings.Join(strings.Fields(title), " "); {
 	case title == "":
 		return id, problem.Invalid("A playlist needs a name.")
+	case utf8.RuneCountInString(title) > maxTitle:
+		return id, problem.Invalid("A playlist's name may have %d characters.", maxTitle)
 	case len(songs) > maxSongs:
 		return id, errTooLong
 	}
@@ -132,8 +154,11 @@ type slot struct {
 	visible bool
 }
 
-// edit gives change the playlist's title and slots, and saves what it returns.
-func edit(ctx context.Context, call *access.Call, id db.ID, change func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error)) (d PlaylistDetail, err error) {
+// Change edits one of the caller's own.
+func Change(ctx context.Context, call *access.Call, id db.ID, change PlaylistChange) (d PlaylistDetail, err error) {
+	if change.Comment != nil && utf8.RuneCountInString(*change.Comment) > maxComment {
+		return d, problem.Invalid("A playlist's comment may have %d characters.", maxComment)
+	}
 	err = call.Write(ctx, func(tx *db.Tx) error {
 		title, err := ownTitle(tx, id)
 		if err != nil {
@@ -145,17 +170,31 @@ func edit(ctx context.Context, call *access.Call, id db.ID, change func(tx *db.T
 		if err != nil {
 			return err
 		}
-		title, songs, err := change(tx, title, slots)
-		if err != nil {
+		wanted, err := change.apply(tx, slots)
+		added, failure := songsOf(tx, change.Add)
+		if err = cmp.Or(err, failure); err != nil {
 			return err
 		}
-		if _, err := save(tx, id, title, songs); err != nil {
+		if _, err := save(tx, id, *cmp.Or(change.Title, &title), append(aroundHidden(slots, wanted), added...)); err != nil {
 			return err
 		}
+		tx.Exec(`UPDATE profile_playlists SET comment = coalesce(?, comment) WHERE collection_id = ?`, change.Comment, id)
 		d, err = detail(tx, id)
 		return err
 	})
 	return d, err
+}
+
+// aroundHidden puts wanted in the visible slots, and leaves the others as they are.
+func aroundHidden(slots []slot, wanted []db.ID) (songs []db.ID) {
+	for _, s := range slots {
+		if !s.visible {
+			songs = append(songs, s.song)
+		} else if len(wanted) > 0 {
+			songs, wanted = append(songs, wanted[0]), wanted[1:]
+		}
+	}
+	return append(songs, wanted...)
 }
 
 func ownTitle(read db.Reader, id db.ID) (title string, err error) {
@@ -180,32 +219,18 @@ func changePlaylist(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body PlaylistChange
 }) (PlaylistDetail, error) {
-	return edit(ctx, call, in.ID, func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error) {
-		title = *cmp.Or(in.Body.Title, &title)
-		wanted, err := in.Body.apply(tx, slots)
-		var songs []db.ID
-		for _, s := range slots {
-			if !s.visible {
-				songs = append(songs, s.song)
-			} else if len(wanted) > 0 {
-				songs, wanted = append(songs, wanted[0]), wanted[1:]
-			}
-		}
-		return title, append(songs, wanted...), err
-	})
+	return Change(ctx, call, in.ID, in.Body)
 }
 
 func addPlaylistItems(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body PlaylistAddition
 }) (PlaylistDetail, error) {
-	return edit(ctx, call, in.ID, func(tx *db.Tx, title string, slots []slot) (string, []db.ID, error) {
-		added, err := songsOf(tx, in.Body.WorkIDs)
-		return title, append(songsIn(slots), added...), err
-	})
+	return Change(ctx, call, in.ID, PlaylistChange{Add: in.Body.WorkIDs})
 }
 
-func deletePlaylist(ctx context.Context, call *access.Call, in *access.ByID) error {
+// Delete forgets one of the caller's own.
+func Delete(ctx context.Context, call *access.Call, in *access.ByID) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
 		_, err := ownTitle(tx, in.ID)
 		if err == nil {

@@ -3,6 +3,7 @@ package playlists
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/shelf"
@@ -13,21 +14,27 @@ import (
 
 // Playlist is tracks in an order of someone's choosing.
 type Playlist struct {
-	ID         db.ID   `json:"id"`
-	Title      string  `json:"title"`
-	Own        bool    `json:"own" doc:"Yours to change. The others are M3U files in the library's folders."`
-	WorkCount  int     `json:"work_count"`
-	ArtworkIDs []db.ID `json:"artwork_ids" doc:"The first four covers in it."`
+	ID              db.ID     `json:"id"`
+	Title           string    `json:"title"`
+	Own             bool      `json:"own" doc:"Yours to change. The others are M3U files in the library's folders."`
+	WorkCount       int       `json:"work_count"`
+	ArtworkIDs      []db.ID   `json:"artwork_ids" doc:"The first four covers in it."`
+	Comment         string    `json:"comment"`
+	DurationSeconds float64   `json:"duration_seconds"`
+	CreatedAt       time.Time `json:"created_at"`
+	ChangedAt       time.Time `json:"changed_at" doc:"Of an M3U file, when the newest of its songs arrived."`
 }
 
-// playlists returns the playlist with that id, or all of them if it is zero.
-func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
+// List returns the playlist with that id, or all of them if it is zero.
+func List(read db.Reader, id db.ID) ([]Playlist, error) {
 	const coversShown = 4
 	all := []Playlist{}
 	seen := map[db.ID]bool{}
 	err := read.Query(`
-		SELECT c.id, c.title, c.id IN (SELECT collection_id FROM profile_playlists), coalesce(w.artwork_id, album.artwork_id)
+		SELECT c.id, c.title, own.profile_id IS NOT NULL, own.comment, c.created_at, c.updated_at,
+			coalesce(w.artwork_id, album.artwork_id), w.duration_sec, w.created_at
 		FROM collections c
+		LEFT JOIN profile_playlists own ON own.collection_id = c.id
 		LEFT JOIN collection_items i ON i.collection_id = c.id
 		LEFT JOIN main.works w ON w.id = i.work_id
 		LEFT JOIN main.works album ON album.id = w.parent_id
@@ -35,7 +42,12 @@ func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
 		ORDER BY c.sort_title, c.id, i.sort_order`, id).Each(func(row db.Row) error {
 		p := Playlist{ArtworkIDs: []db.ID{}}
 		var cover db.ID
-		err := row.Scan(&p.ID, &p.Title, &p.Own, &cover)
+		var seconds float64
+		var arrived time.Time
+		err := row.Scan(&p.ID, &p.Title, &p.Own, &p.Comment, &p.CreatedAt, &p.ChangedAt, &cover, &seconds, &arrived)
+		if !p.Own { // its own date moves when a hidden song joins it
+			p.ChangedAt = p.CreatedAt
+		}
 		if len(all) == 0 || all[len(all)-1].ID != p.ID {
 			all = append(all, p)
 			clear(seen)
@@ -44,6 +56,9 @@ func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
 			return err
 		}
 		last := &all[len(all)-1]
+		if last.DurationSeconds += seconds; !p.Own && arrived.After(last.ChangedAt) {
+			last.ChangedAt = arrived
+		}
 		if last.WorkCount++; !seen[cover] && len(last.ArtworkIDs) < coversShown {
 			last.ArtworkIDs, seen[cover] = append(last.ArtworkIDs, cover), true
 		}
@@ -53,7 +68,7 @@ func playlists(read db.Reader, id db.ID) ([]Playlist, error) {
 }
 
 func listPlaylists(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (httpx.Page[Playlist], error) {
-	all, err := playlists(call.Read(ctx), db.ID{})
+	all, err := List(call.Read(ctx), db.ID{})
 	if err != nil {
 		return httpx.Page[Playlist]{}, err
 	}
@@ -71,7 +86,7 @@ func getPlaylist(ctx context.Context, call *access.Call, in *access.ByID) (Playl
 }
 
 func detail(read db.Reader, id db.ID) (d PlaylistDetail, err error) {
-	found, err := playlists(read, id)
+	found, err := List(read, id)
 	if err != nil || len(found) == 0 || id.IsZero() {
 		return d, cmp.Or(err, problem.ErrNotFound)
 	}
@@ -82,6 +97,11 @@ func detail(read db.Reader, id db.ID) (d PlaylistDetail, err error) {
 			UNION ALL SELECT unresolved FROM profile_playlists WHERE collection_id = ?1) p
 		CROSS JOIN json_each(p.unresolved) entry WHERE entry.type = 'text' ORDER BY entry.key`, id))
 	return d, err
+}
+
+// Songs lists the visible tracks of a playlist, in order.
+func Songs(read db.Reader, id db.ID) ([]db.ID, error) {
+	return db.Column[db.ID](read.Query(`SELECT work_id FROM collection_items WHERE collection_id = ? ORDER BY sort_order`, id))
 }
 
 // listPlaylistItems counts places among the visible tracks, so that a cursor

@@ -118,7 +118,7 @@ func Search(ctx context.Context, call *access.Call, in *Request) (results Search
 }
 
 func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
-	visible := sightOf(viewer)
+	visible := sightOf(viewer, viewer.LibraryIDs())
 	everything := len(types) == 0
 	if everything {
 		types = catalog.AllTypes()
@@ -143,9 +143,9 @@ func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
 
 // sightOf narrows a match to about what the Viewer sees. It only saves work: the
 // Viewer's own scope is what hides things.
-func sightOf(viewer *access.Viewer) string {
+func sightOf(viewer *access.Viewer, among []db.ID) string {
 	var libraries, ratings []string
-	for _, id := range viewer.LibraryIDs() {
+	for _, id := range among {
 		libraries = append(libraries, token(libraryToken, libraryText(id)))
 	}
 	ages, all := viewer.RatingAges()
@@ -187,7 +187,7 @@ func (f *finder) findWorks(p probe, visible string, types []catalog.Type) error 
 
 func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err error) {
 	limit, rows := max(candidatesAtOnce, 2*f.wanted), 0
-	condition, args := "", []any{match}
+	condition, args := "", []any{}
 	switch {
 	case ix == series: // as on the shelves, a Series of one title is no Series yet
 		condition = ` AND (SELECT 1 FROM collection_items WHERE collection_id = o.id LIMIT 1 OFFSET 1)
@@ -195,29 +195,40 @@ func (f *finder) gather(ix index, p probe, match string) (cutShort bool, err err
 	case p.title != "":
 		condition, args = ` AND o.title = ? COLLATE NOCASE`, append(args, p.title)
 	}
-	err = f.read.Query(`
-		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
-		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT CAST(? AS INTEGER)`, append(args, limit)...).Each(func(row db.Row) error {
-		var c candidate
-		var otherNames, creators []string
+	err = ix.candidates(f.read, match, condition, limit, args...).Each(func(row db.Row) error {
 		rows++
-		if err := row.Scan(&c.id, &c.group, &c.name, db.JSON(&otherNames), db.JSON(&creators)); err != nil {
-			return err
-		}
-		if _, known := f.found[c.id]; known {
-			return nil
-		}
-		c.rank = min(f.query.rank(c.name, creators), p.worstRank)
-		for _, name := range otherNames {
-			c.rank = min(c.rank, f.query.rank(name, creators))
-		}
+		c, err := f.query.judge(row, p, func(id db.ID) bool {
+			_, known := f.found[id]
+			return known
+		})
 		if c.rank < noMatch {
 			f.found[c.id] = c
 			f.counts[c.group]++
 		}
-		return nil
+		return err
 	})
 	return rows == limit, err
+}
+
+// candidates selects the visible owners, called o, that match and meet a further condition. A limit of -1 is none.
+func (ix index) candidates(read db.Reader, match, condition string, limit int, args ...any) db.Rows {
+	return read.Query(`
+		SELECT o.id, `+ix.columns+` FROM `+ix.table+` CROSS JOIN `+ix.owners+` o ON o.search_key = `+ix.table+`.rowid
+		WHERE `+ix.table+` MATCH ?`+condition+` LIMIT CAST(? AS INTEGER)`, append(append([]any{match}, args...), limit)...)
+}
+
+// judge ranks one of those rows. One that is known already is no match.
+func (q query) judge(row db.Row, p probe, known func(db.ID) bool) (candidate, error) {
+	c := candidate{rank: noMatch}
+	var otherNames, creators []string
+	if err := row.Scan(&c.id, &c.group, &c.name, db.JSON(&otherNames), db.JSON(&creators)); err != nil || known(c.id) {
+		return c, err
+	}
+	c.rank = min(q.rank(c.name, creators), p.worstRank)
+	for _, name := range otherNames {
+		c.rank = min(c.rank, q.rank(name, creators))
+	}
+	return c, nil
 }
 
 // findUnmatched looks through the few files that nothing identifies.

@@ -162,19 +162,26 @@ func (s *Streams) textOf(ctx context.Context, viewer *access.Viewer, id db.ID) (
 	return contents, mediafile.Extension(handle.Name()) == "lrc", err
 }
 
-func (s *Streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
-	contents, untimedLyrics, err := s.textOf(ctx, call.WithUnmatched(), in.ID)
-	var track subtitle.Track
+// Text reads subtitles or lyrics. Lyrics with no times come as untimed, and no cues.
+func (s *Streams) Text(ctx context.Context, viewer *access.Viewer, id db.ID) (track subtitle.Track, untimed *string, err error) {
+	contents, lyrics, err := s.textOf(ctx, viewer, id)
 	if err == nil {
 		track, err = subtitle.Read(contents)
 	}
-	switch {
-	case err == nil:
-		serveBytes(call, "text/vtt; charset=utf-8", revalidate, track.WebVTT())
-	case untimedLyrics && errors.Is(err, format.ErrUnknownFormat):
-		serveBytes(call, "text/plain; charset=utf-8", revalidate, []byte(charset.Decode(contents)))
+	if lyrics && errors.Is(err, format.ErrUnknownFormat) {
+		return subtitle.Track{}, new(charset.Decode(contents)), nil
+	}
+	return track, nil, explain("This text cannot be shown", err)
+}
+
+func (s *Streams) textTrack(ctx context.Context, call *access.Call, in *access.ByID) error {
+	switch track, untimed, err := s.Text(ctx, call.WithUnmatched(), in.ID); {
+	case err != nil:
+		return err
+	case untimed != nil:
+		serveBytes(call, "text/plain; charset=utf-8", revalidate, []byte(*untimed))
 	default:
-		return explain("This text cannot be shown", err)
+		serveBytes(call, "text/vtt; charset=utf-8", revalidate, track.WebVTT())
 	}
 	return nil
 }

@@ -748,6 +748,15 @@ CREATE TABLE person_groups (
     PRIMARY KEY (person_id, relation, other_qid)
 ) WITHOUT ROWID;
 
+CREATE TABLE person_marks (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    person_id  BLOB NOT NULL REFERENCES persons (id) ON DELETE CASCADE,
+    liked_at   TEXT,
+    rating     INTEGER CHECK (rating BETWEEN 1 AND 5),
+    PRIMARY KEY (profile_id, person_id)
+) WITHOUT ROWID;
+CREATE INDEX person_marks_person ON person_marks (person_id);
+
 CREATE TABLE person_roles (
     work_id   BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
     ordinal   INTEGER NOT NULL,
@@ -755,7 +764,7 @@ CREATE TABLE person_roles (
     role      TEXT NOT NULL,
     PRIMARY KEY (work_id, ordinal)
 ) WITHOUT ROWID;
-CREATE INDEX person_roles_person ON person_roles (person_id);
+CREATE INDEX person_roles_person ON person_roles (person_id, role);
 
 CREATE VIRTUAL TABLE person_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
@@ -837,6 +846,7 @@ CREATE TABLE player_sessions (
     current_order INTEGER NOT NULL, -- the sort_order of the entry that is playing
     repeat_mode   TEXT NOT NULL CHECK (repeat_mode IN ('off', 'all', 'one')),
     is_shuffled   INTEGER NOT NULL,
+    changed_by    TEXT NOT NULL, -- by which an app knows its own change from another's
     updated_at    TEXT NOT NULL
 ) WITHOUT ROWID;
 
@@ -966,6 +976,7 @@ CREATE TABLE profile_photos (
 CREATE TABLE profile_playlists (
     collection_id BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
     profile_id    BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    comment       TEXT NOT NULL,
     unresolved    TEXT NOT NULL -- a JSON array: the entries of an imported file that matched no track
 ) WITHOUT ROWID;
 CREATE INDEX profile_playlists_owner ON profile_playlists (profile_id);
@@ -1057,6 +1068,18 @@ CREATE TABLE reader_statistics (
     PRIMARY KEY (profile_id, work_id)
 ) WITHOUT ROWID;
 CREATE INDEX reader_statistics_work ON reader_statistics (work_id);
+
+CREATE TABLE resume_bookmarks (
+    profile_id       BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    work_id          BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    position_seconds REAL NOT NULL,
+    comment          TEXT NOT NULL,
+    deleted          INTEGER NOT NULL,
+    created_at       TEXT NOT NULL,
+    updated_at       TEXT NOT NULL,
+    PRIMARY KEY (profile_id, work_id)
+) WITHOUT ROWID;
+CREATE INDEX resume_bookmarks_work ON resume_bookmarks (work_id);
 
 CREATE TABLE review_queue (
     id            BLOB PRIMARY KEY,
@@ -1502,6 +1525,7 @@ CREATE TABLE works (
     wikidata_qid   TEXT,
     title          TEXT NOT NULL,
     sort_title     TEXT NOT NULL,
+    sort_creator   TEXT, -- of an album or an audiobook alone
     original_title TEXT,
     alternate_titles TEXT, -- a JSON array
     creators       TEXT NOT NULL,    -- a JSON array of names
@@ -1521,12 +1545,15 @@ CREATE TABLE works (
     first_ready_at TEXT
 );
 CREATE INDEX works_by_added ON works (library_id, rating_age, work_type, added_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX works_by_creator ON works (library_id, rating_age, work_type, sort_creator, sort_title, id)
+    WHERE ready_at IS NOT NULL AND sort_creator IS NOT NULL;
 CREATE INDEX works_by_qid ON works (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
 CREATE INDEX works_by_title ON works (library_id, rating_age, work_type, sort_title, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id) WHERE ready_at IS NOT NULL;
 CREATE UNIQUE INDEX works_children ON works (parent_id, match_key) WHERE parent_id IS NOT NULL;
 CREATE INDEX works_in_series ON works (collection_id) WHERE collection_id IS NOT NULL;
 CREATE UNIQUE INDEX works_top_level ON works (library_id, match_key) WHERE parent_id IS NULL;
+CREATE INDEX works_tracks ON works (parent_id, rating_age, duration_sec) WHERE ready_at IS NOT NULL AND work_type = 'track';
 
 CREATE TRIGGER artwork_goes_with_work AFTER DELETE ON works BEGIN
     DELETE FROM entity_assets WHERE entity_id = old.id;

@@ -2,6 +2,7 @@ package httpx
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -20,8 +21,9 @@ const unusedPowers = "camera=(), microphone=(), geolocation=(), display-capture=
 const httpsOnly = "max-age=15552000"
 
 // Protect refuses changes that another site asks a browser to make, and tells
-// the browser to let no other site frame, embed or sniff a reply.
-func Protect(next http.Handler) http.Handler {
+// the browser to let no other site frame, embed or sniff a reply. The paths under
+// open are for any site's pages to call, so they must take no notice of cookies.
+func Protect(next http.Handler, open ...string) http.Handler {
 	crossOrigin := http.NewCrossOriginProtection()
 	crossOrigin.SetDenyHandler(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		WriteProblem(w, newProblem(http.StatusForbidden, "Another site may not make changes here."))
@@ -43,12 +45,28 @@ func Protect(next http.Handler) http.Handler {
 				header.Set("Strict-Transport-Security", httpsOnly)
 			}
 		}
-		if isFromPublicPage(r, site) {
+		switch {
+		case slices.ContainsFunc(open, func(prefix string) bool { return strings.HasPrefix(r.URL.Path, prefix) }):
+			toAnySite(w, r, next)
+		case isFromPublicPage(r, site):
 			next.ServeHTTP(w, r)
-		} else {
+		default:
 			guarded.ServeHTTP(w, r)
 		}
 	})
+}
+
+func toAnySite(w http.ResponseWriter, r *http.Request, next http.Handler) {
+	header := w.Header()
+	header.Set("Access-Control-Allow-Origin", "*")
+	header.Set("Cross-Origin-Resource-Policy", "cross-origin")
+	if r.Method != http.MethodOptions {
+		next.ServeHTTP(w, r)
+		return
+	}
+	header.Set("Access-Control-Allow-Headers", "Content-Type, Range")
+	header.Set("Access-Control-Max-Age", "86400")
+	w.WriteHeader(http.StatusNoContent)
 }
 
 // isFromPublicPage recognises the app's own requests behind a proxy that replaces the Host.

@@ -378,6 +378,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/app-address": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the address to give to another app
+         * @description For a session, not a key.
+         */
+        get: operations["get-app-address"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/app-passwords": {
         parameters: {
             query?: never;
@@ -1703,6 +1723,26 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/people/{id}/marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Like or rate a person
+         * @description An app needs the `personal` permission.
+         */
+        patch: operations["change-person-marks"];
         trace?: never;
     };
     "/api/v1/playlist-imports": {
@@ -4168,6 +4208,12 @@ export interface components {
             /** @enum {string} */
             mode: "off" | "fixed_duration" | "until_profile_switch" | "lock_on_leave";
         };
+        AppAddress: {
+            /** @description The public one, or else the caller's own. */
+            address: string;
+            /** @description The caller's own, if they are at home: by the public one, an app might come from outside. */
+            at_home: string;
+        };
         Appearance: {
             performers: components["schemas"]["Performer"][];
             role?: string;
@@ -4919,8 +4965,7 @@ export interface components {
             name: string;
         };
         IssuedAppPassword: {
-            /** @description The server's, as an app should be given it. The protocols are at /rest, /opds and /kosync below it. */
-            address: string;
+            id: string;
             password: string;
             user: string;
         };
@@ -5711,15 +5756,29 @@ export interface components {
             description_url?: string;
             has_portrait: boolean;
             id: string;
+            liked: boolean;
             name: string;
             nationality?: string;
             portrait_credit?: string;
             portrait_credit_url?: string;
+            /**
+             * Format: int64
+             * @description Your 1 to 5 stars, or 0 for none.
+             */
+            rating: number;
             /** @description Those who are credited in a title too. */
             related: components["schemas"]["RelatedPerson"][];
             /** @description Their most frequent first. */
             roles: string[];
             wikidata_id?: string;
+        };
+        PersonMarks: {
+            liked?: boolean;
+            /**
+             * Format: int64
+             * @description Stars; 0 takes the rating away.
+             */
+            rating?: number;
         };
         Picture: {
             /** @description A person picked it, so nothing replaces it. */
@@ -5799,6 +5858,16 @@ export interface components {
         Playlist: {
             /** @description The first four covers in it. */
             artwork_ids: string[];
+            /**
+             * Format: date-time
+             * @description Of an M3U file, when the newest of its songs arrived.
+             */
+            changed_at: string;
+            comment: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: double */
+            duration_seconds: number;
             id: string;
             /** @description Yours to change. The others are M3U files in the library's folders. */
             own: boolean;
@@ -5811,6 +5880,7 @@ export interface components {
             work_ids: string[];
         };
         PlaylistChange: {
+            comment?: string;
             move?: components["schemas"]["PlaylistMove"];
             remove?: components["schemas"]["PlaylistItem"];
             title?: string;
@@ -5820,6 +5890,16 @@ export interface components {
         PlaylistDetail: {
             /** @description The first four covers in it. */
             artwork_ids: string[];
+            /**
+             * Format: date-time
+             * @description Of an M3U file, when the newest of its songs arrived.
+             */
+            changed_at: string;
+            comment: string;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: double */
+            duration_seconds: number;
             id: string;
             /** @description Yours to change. The others are M3U files in the library's folders. */
             own: boolean;
@@ -7541,6 +7621,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-app-address": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppAddress"];
                 };
             };
             /** @description Error */
@@ -10268,6 +10377,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Characters"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-person-marks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PersonMarks"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -47,6 +47,14 @@ export const personalRoutes = you.addChildren([
   }),
   createRoute({
     getParentRoute: () => you,
+    path: 'apps',
+    validateSearch: (raw: RawSearch): { kind?: 'music' | 'reading' | 'koreader' } => ({
+      kind: oneOf(raw.kind, ['music', 'reading', 'koreader']),
+    }),
+    component: lazyRouteComponent(() => import('../features/apps/ConnectPage'), 'ConnectPage'),
+  }),
+  createRoute({
+    getParentRoute: () => you,
     path: 'profile',
     component: lazyRouteComponent(() => import('../features/profiles/OwnProfilePage'), 'OwnProfilePage'),
   }),

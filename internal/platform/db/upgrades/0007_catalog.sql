@@ -31,6 +31,7 @@ CREATE TABLE works (
     wikidata_qid   TEXT,
     title          TEXT NOT NULL,
     sort_title     TEXT NOT NULL,
+    sort_creator   TEXT, -- of an album or an audiobook alone
     original_title TEXT,
     alternate_titles TEXT, -- a JSON array
     creators       TEXT NOT NULL,    -- a JSON array of names
@@ -58,6 +59,10 @@ CREATE INDEX works_by_qid ON works (wikidata_qid) WHERE wikidata_qid IS NOT NULL
 -- Library and rating lead, so a page costs the same for a profile that sees little.
 CREATE INDEX works_by_title ON works (library_id, rating_age, work_type, sort_title, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX works_by_added ON works (library_id, rating_age, work_type, added_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX works_by_creator ON works (library_id, rating_age, work_type, sort_creator, sort_title, id)
+    WHERE ready_at IS NOT NULL AND sort_creator IS NOT NULL;
+-- An album's length is the sum of the tracks that its viewer sees.
+CREATE INDEX works_tracks ON works (parent_id, rating_age, duration_sec) WHERE ready_at IS NOT NULL AND work_type = 'track';
 CREATE INDEX works_by_year ON works (library_id, rating_age, work_type, year, id) WHERE ready_at IS NOT NULL;
 
 -- The key of a title that a person has merged into another, so that its later files follow.
@@ -240,4 +245,4 @@ CREATE TABLE person_roles (
     PRIMARY KEY (work_id, ordinal)
 ) WITHOUT ROWID;
 
-CREATE INDEX person_roles_person ON person_roles (person_id);
+CREATE INDEX person_roles_person ON person_roles (person_id, role);

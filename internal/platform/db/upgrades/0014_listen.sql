@@ -4,6 +4,7 @@ CREATE TABLE player_sessions (
     current_order INTEGER NOT NULL, -- the sort_order of the entry that is playing
     repeat_mode   TEXT NOT NULL CHECK (repeat_mode IN ('off', 'all', 'one')),
     is_shuffled   INTEGER NOT NULL,
+    changed_by    TEXT NOT NULL, -- by which an app knows its own change from another's
     updated_at    TEXT NOT NULL
 ) WITHOUT ROWID;
 
@@ -21,6 +22,7 @@ CREATE INDEX player_queue_items_work ON player_queue_items (work_id);
 CREATE TABLE profile_playlists (
     collection_id BLOB PRIMARY KEY REFERENCES collections (id) ON DELETE CASCADE,
     profile_id    BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    comment       TEXT NOT NULL,
     unresolved    TEXT NOT NULL -- a JSON array: the entries of an imported file that matched no track
 ) WITHOUT ROWID;
 

@@ -6,7 +6,7 @@ import { keys } from '../../api/keys'
 import { worksQuery } from '../../api/queries'
 import type { WorkType } from '../../api/types'
 import { TextCredit } from '../../catalog/Attribution'
-import { Banner, BannerHeading } from '../../catalog/Banner'
+import { Banner, BannerActions, BannerHeading } from '../../catalog/Banner'
 import { WorkCard } from '../../catalog/Cards'
 import { frameFor } from '../../catalog/Cover'
 import { Description } from '../../catalog/Description'
@@ -17,6 +17,7 @@ import { Page, Section } from '../../ui/Page'
 import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
+import { PersonMarks } from '../personal/Marks'
 import { PartsPlayed } from '../universe/Cast'
 import { PageFallback } from './PageFallback'
 import { About } from './person/About'
@@ -44,6 +45,9 @@ export function PersonPage() {
         }
       >
         <BannerHeading eyebrow={describeRoles(person.roles)} title={person.name} />
+        <BannerActions>
+          <PersonMarks person={person} />
+        </BannerActions>
         {person.description && (
           <Description
             text={person.description}

@@ -1,18 +1,17 @@
 import { useQuery } from '@tanstack/react-query'
-import { Copy, KeyRound, Plus } from 'lucide-react'
+import { KeyRound, Plus } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { useChange } from '../../api/useChange'
 import { Button } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
+import { Copyable } from '../../ui/Copy'
 import { Dialog } from '../../ui/Dialog'
 import { ChoiceField, Field } from '../../ui/Field'
 import { Form } from '../../ui/Form'
 import { joinFacts } from '../../ui/format'
 import { Section } from '../../ui/Page'
 import { Note } from '../../ui/Panel'
-import { useAnnounce, useReportError } from '../../ui/Toasts'
-import styles from './Devices.module.css'
 import { type Application, applicationsQuery, appsKey, type Key, keysQuery } from './queries'
 import { Row, Rows } from './Rows'
 import { Ticks } from './Ticks'
@@ -112,25 +111,11 @@ function NewKey({ applications, onClose }: { applications: Application[]; onClos
 }
 
 function IssuedKey({ secret, onClose }: { secret: string; onClose: () => void }) {
-  const announce = useAnnounce()
-  const reportError = useReportError()
-  const copy = () => navigator.clipboard.writeText(secret).then(() => announce('Copied.'), reportError)
   return (
-    <Dialog title="Your new key" onClose={onClose}>
-      <Form
-        action="Done"
-        onSubmit={onClose}
-        // Over plain HTTP a page has no clipboard. One tap selects the whole key instead.
-        extra={
-          window.isSecureContext && (
-            <Button icon={Copy} onPress={copy}>
-              Copy
-            </Button>
-          )
-        }
-      >
+    <Dialog title="Your new key" onClose={onClose} steady>
+      <Form action="Done" onSubmit={onClose}>
         <p>Keep it somewhere safe now. Alcove cannot show it again.</p>
-        <code className={styles.secret}>{secret}</code>
+        <Copyable what="the key" text={secret} />
         <Note>Send it in the header “Authorization: Bearer”, followed by the key.</Note>
       </Form>
     </Dialog>

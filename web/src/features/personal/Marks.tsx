@@ -1,7 +1,7 @@
 import { Heart, ListCheck, ListPlus, Star } from 'lucide-react'
 import { Radio, RadioGroup } from 'react-aria-components'
 import { api, unwrap } from '../../api/client'
-import type { Work } from '../../api/types'
+import type { Schemas, Work } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { type ButtonLook, IconButton } from '../../ui/Button'
 import styles from './Marks.module.css'
@@ -15,10 +15,34 @@ export function useMarks(work: Work) {
 }
 
 export function LikeButton({ work, ...look }: { work: Work } & ButtonLook) {
-  const { liked, mark } = useMarks(work)
+  return <Like {...look} {...useMarks(work)} />
+}
+
+type Marking = {
+  liked: boolean
+  rating: number
+  mark: (change: { liked?: boolean; rating?: number }) => void
+}
+
+/** The like and rating of an artist, an author or an actor. */
+export function PersonMarks({ person: { id, liked, rating } }: { person: Schemas['PersonDetail'] }) {
+  const { mutate, isPending, variables } = useChange((body: Schemas['PersonMarks']) =>
+    unwrap(api.PATCH('/api/v1/people/{id}/marks', { params: { path: { id } }, body })),
+  )
+  const marking = { liked, rating, ...(isPending && variables), mark: mutate }
+  return (
+    <>
+      <Like variant="secondary" {...marking} />
+      <Stars {...marking} />
+    </>
+  )
+}
+
+function Like({ liked, mark, size, variant }: Marking & ButtonLook) {
   return (
     <IconButton
-      {...look}
+      size={size}
+      variant={variant}
       icon={Heart}
       filled={liked}
       label="Like"
@@ -48,7 +72,10 @@ export function starsName(count: number): string {
 }
 
 export function Rating({ work }: { work: Work }) {
-  const { rating, mark } = useMarks(work)
+  return <Stars {...useMarks(work)} />
+}
+
+function Stars({ rating, mark }: Marking) {
   return (
     <div className={styles.rating}>
       <RadioGroup

@@ -8,6 +8,7 @@ const parts = [
   { to: '/you/liked', name: 'Liked' },
   { to: '/you/activity', name: 'Activity' },
   { to: '/you/copies', name: 'Offline copies' },
+  { to: '/you/apps', name: 'Apps' },
   { to: '/you/devices', name: 'Devices' },
   { to: '/you/preferences', name: 'Preferences' },
   { to: '/you/profile', name: 'Profile' },

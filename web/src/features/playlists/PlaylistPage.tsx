@@ -7,6 +7,7 @@ import { allPages } from '../../api/queries'
 import type { PlaylistChange } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { Banner, BannerActions, BannerFacts, BannerHeading } from '../../catalog/Banner'
+import { Description } from '../../catalog/Description'
 import { byline, countOf } from '../../catalog/words'
 import { Button } from '../../ui/Button'
 import { Remark } from '../../ui/Entries'
@@ -94,6 +95,7 @@ export function PlaylistPage() {
               `${playlist.unresolved.length.toLocaleString('en-GB')} not found`,
           )}
         </BannerFacts>
+        {playlist.comment && <Description text={playlist.comment} />}
         <BannerActions>
           <Button
             variant="primary"
