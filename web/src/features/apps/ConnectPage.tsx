@@ -59,7 +59,6 @@ export function ConnectPage() {
             <ol>
               <li>Make an app password here. Your own password does not work in other apps.</li>
               {guide.steps.map((step, i) => (
-                // biome-ignore lint/suspicious/noArrayIndexKey: The steps never change their order.
                 <li key={i}>{step}</li>
               ))}
             </ol>
