@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"github.com/alcove-library/alcove/internal/compat/opds"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
@@ -57,6 +58,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	collections.AddRoutes(r)
 	a.Vault.AddRoutes(r)
 	network.AddRoutes(r, a.Gate)
+	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),
 		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,
@@ -93,7 +95,7 @@ func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
 	compressed := compress(routes)
 	return a.Gate.Before(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		// Media is compressed already, and goes straight from disk to socket.
-		if strings.HasPrefix(r.URL.Path, "/stream/") || r.URL.Path == "/api/v1/events" {
+		if strings.HasPrefix(r.URL.Path, "/stream/") || strings.HasPrefix(r.URL.Path, opds.FilesPath) || r.URL.Path == "/api/v1/events" {
 			routes.ServeHTTP(w, r)
 		} else {
 			compressed.ServeHTTP(w, r)

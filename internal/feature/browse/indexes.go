@@ -13,32 +13,8 @@ import (
 func listPeople(ctx context.Context, call *access.Call, in *struct {
 	ShelfFilter
 	httpx.Paging
-}) (page httpx.Page[shelf.Person], err error) {
-	type person struct {
-		key string
-		id  db.ID
-	}
-	var after string
-	if _, err := in.After(&after); err != nil {
-		return page, err
-	}
-	read := call.Read(ctx)
-	found, err := db.Collect(read.Query(`
-		SELECT p.match_key, p.id FROM main.persons p WHERE p.match_key > ?3 AND EXISTS (
-			SELECT 1 FROM main.person_roles r CROSS JOIN works w ON w.id = r.work_id WHERE r.person_id = p.id AND +w.`+onShelf+`)
-		ORDER BY p.match_key LIMIT CAST(?4 AS INTEGER)`, db.JSON(in.typesOrAll()), in.Library, after, in.Limit+1),
-		func(p *person) []any { return []any{&p.key, &p.id} })
-	if err != nil {
-		return page, err
-	}
-	chosen := httpx.NewPage(in.Paging, found, func(p person) any { return p.key })
-	ids := make([]db.ID, len(chosen.Items))
-	for i, p := range chosen.Items {
-		ids[i] = p.id
-	}
-	page.NextCursor = chosen.NextCursor
-	page.Items, err = shelf.People(read, ids)
-	return page, err
+}) (httpx.Page[shelf.Person], error) {
+	return shelf.ListCredited(call.Read(ctx), in.typesOrAll(), in.Library, "", in.Paging)
 }
 
 // Genre is a genre with a few of its covers.
