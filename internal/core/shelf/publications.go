@@ -52,7 +52,7 @@ func Publications(read db.Reader, works []Work) ([]Publication, error) {
 			var p Publication
 			err := row.Scan(&i, &f.ID, &f.Name, &f.Container, &f.EditionTitle, &f.IsExtra, &f.SizeBytes, &f.Pages,
 				&p.Description, &p.RightToLeft, db.JSON(&p.Languages), db.JSON(&p.Publishers), db.JSON(&p.Genres), &p.ISBN)
-			p.Work, p.Files = all[i].Work, append(all[i].Files, f)
+			p.Work, p.Files = all[i].Work, slices.Concat(all[i].Files, []PublicationFile{f})
 			all[i] = p
 			return err
 		})
