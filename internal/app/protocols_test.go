@@ -17,6 +17,8 @@ import (
 
 // The other apps' protocols have no OpenAPI document of ours, so these tables say how to call them.
 var (
+	// protocolParameters goes by the end of a path.
+	protocolParameters = map[string][]string{"/search": {"query"}, "/recent": {"library"}, "/titles": {"library"}, "/series": {"library"}, "/people": {"library"}}
 	// subsonicCalls has each method's queries. A word in braces is the sort of id that goes there.
 	subsonicCalls = map[string][]string{
 		"ping": {""}, "getLicense": {""}, "tokenInfo": {""}, "getUser": {"username=wren", ""}, "getScanStatus": {""},
@@ -55,7 +57,13 @@ var (
 
 func (w *walk) addProtocol(route, method, path string) {
 	if !strings.HasPrefix(path, "/rest/") {
-		w.add(request{route: route, method: method, target: path, via: w}, protocolOperation(path))
+		// Any page but the first would move the reader's place.
+		target := strings.NewReplacer("{$}", "", "{name}", "file", "{number}", "0").Replace(path)
+		var op operation
+		for _, name := range protocolParameters[path[strings.LastIndex(path, "/"):]] {
+			op.Parameters = append(op.Parameters, parameter{Name: name, In: "query"})
+		}
+		w.add(request{route: route, method: method, target: target, via: w}, op)
 		return
 	}
 	for _, name := range subsonic.Methods() {
@@ -74,8 +82,6 @@ func (w *walk) addProtocol(route, method, path string) {
 		}
 	}
 }
-
-func protocolOperation(string) operation { return operation{} }
 
 // protocolIDs adds the ids that only a protocol has.
 func (w *walk) protocolIDs(all map[string][]string) {

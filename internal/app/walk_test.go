@@ -82,6 +82,7 @@ var (
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
 		"q":      {"harbour", "secret", "s", "se", "ecre", "ada marsh", "tides", "title t00", "gulls"},
+		"query":  {"harbour", "secret", "ada"},
 		"genre":  {"Drama", "Secret Genre"},
 		"decade": {"1950", "2000"},
 		"folder": {".", "Harbour Lights (2001)", "Secret Lights (1951)", "Ada Marsh"},
@@ -199,6 +200,7 @@ var (
 		"GET /api/v1/works":             {"", "sort=played&limit=7", "type=episode&sort=added"},
 		"GET /stream/artwork/{id}":      {"size=tiny"},
 		"GET /stream/provider-pictures": {"provider=open_library&address=https://covers.openlibrary.org/1.jpg"},
+		"GET /opds/artwork/{id}":        {"size=small"},
 		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
 	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
@@ -233,11 +235,13 @@ func (s schema) values() (all []string) {
 	return all
 }
 
+type parameter struct {
+	Name, In string
+	Schema   schema
+}
+
 type operation struct {
-	Parameters []struct {
-		Name, In string
-		Schema   schema
-	}
+	Parameters  []parameter
 	RequestBody any
 	Responses   map[string]struct{ Content map[string]any }
 }

@@ -111,7 +111,8 @@ function PasswordDialog({ email, onClose }: { email: string; onClose: () => void
         onSubmit={() => change.submit(undefined, finish)}
       >
         <Remark>
-          You stay signed in here. Every other browser is signed out, and your devices are unpaired.
+          You stay signed in here. Every other browser is signed out, your devices are unpaired, and your app
+          passwords stop working.
         </Remark>
         <KnownEmail email={email} />
         <NewPasswordField autoFocus value={password} onChange={setPassword} />

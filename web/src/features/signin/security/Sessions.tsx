@@ -25,7 +25,7 @@ export function Sessions() {
             send={() => unwrap(api.DELETE('/api/v1/account/sessions'))}
           >
             {formatCount(others, 'other browser')} will have to sign in again, and your paired devices to pair
-            again. You stay signed in here.
+            again. Your app passwords stop working. You stay signed in here.
           </ConfirmButton>
         )
       }
