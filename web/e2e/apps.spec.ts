@@ -1,5 +1,6 @@
 // Other people's music apps, played by a client library that was written for other servers.
 import { SubsonicAPI } from 'subsonic-api'
+import type { Schemas } from '../src/api/types'
 import { expect, expectAccessible, test } from './harness'
 
 test('a password from Connect an app lets an app in, until it is revoked', async ({ page, server }) => {
@@ -29,8 +30,11 @@ test('a password from Connect an app lets an app in, until it is revoked', async
 test('an artist who is starred in an app is liked in the browser, and the other way round', async ({
   page,
   server,
+  library,
 }) => {
-  const { password } = JSON.parse(await server.run('admin', 'app-password', 'create', '--label', 'Phone'))
+  const { password } = await library.send<Schemas['IssuedAppPassword']>('POST', 'app-passwords', {
+    label: 'Phone',
+  })
   const app = new SubsonicAPI({ url: server.url, auth: { apiKey: password } })
   const [{ id }] = (await app.getArtists()).artists.index[0].artist
   await app.star({ artistId: id })
@@ -50,8 +54,10 @@ const refused = {
 const notCalls = ['constructor', 'custom', 'customJSON', 'baseURL', 'navidromeSession']
 
 for (const way of ['a token, by GET', 'an API key, by POST']) {
-  test(`subsonic-api makes every call with ${way}`, async ({ server }) => {
-    const { user, password } = JSON.parse(await server.run('admin', 'app-password', 'create', '--label', way))
+  test(`subsonic-api makes every call with ${way}`, async ({ server, library }) => {
+    const { user, password } = await library.send<Schemas['IssuedAppPassword']>('POST', 'app-passwords', {
+      label: way,
+    })
     const post = way.endsWith('POST')
     const app = new SubsonicAPI({
       url: server.url,

@@ -161,7 +161,7 @@ func TestEveryEditionDownloadsUnderItsOwnName(t *testing.T) {
 func TestOnlyAnAppPasswordSignsIn(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	wrong := a.ConnectApp(a.Profile).AppSignIn
+	wrong := a.ConnectApp(a.Profile).IssuedAppPassword
 	wrong.Password = apptest.Password
 	for who, c := range map[string]*apptest.Client{
 		"a stranger": a.Stranger(), "a key": a.Client, "a browser": a.SignIn(a.Profile), "the account's password": a.AppWith(wrong).Client,

@@ -14,7 +14,7 @@ const (
 	longestLook = 30 * time.Minute
 	// longestStep allows for two pages side by side.
 	longestStep = 2
-	// flicksAllowed is how many pages may follow a look with no pause, as the advertisements at the end of a comic do.
+	// flicksAllowed is how many pages may follow a look, or an opening, with no pause, as the advertisements at the end of a comic do.
 	flicksAllowed = 3
 	// turnsToGoBack is how many turns it takes to move a place backwards, or to begin a finished title again.
 	turnsToGoBack = 3
@@ -46,6 +46,9 @@ func (t *turns) asked(app, file db.ID, page int, now time.Time) int {
 	step, pause := max(page-r.page, r.page-page), now.Sub(r.busy)
 	if file != r.file || page == 1 || step > longestStep {
 		t.byApp[app] = run{file: file, page: page, busy: now}
+		if file != r.file && page > 1 { // nothing but a person opens a comic in the middle
+			return 1
+		}
 		return 0
 	}
 	if pause > longestLook {
@@ -63,7 +66,7 @@ func (t *turns) asked(app, file db.ID, page int, now time.Time) int {
 	if step == 0 || r.flicks > flicksAllowed {
 		return 0
 	}
-	return r.looks
+	return max(r.looks, 1)
 }
 
 func (t *turns) answered(app db.ID, now time.Time) {
