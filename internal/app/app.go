@@ -22,6 +22,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
+	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/personal"
@@ -80,6 +81,7 @@ type App struct {
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
 	Vault      *vault.Vault
+	Documents  *ereader.Documents
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -141,7 +143,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		CollectionNamed:  search.IndexCollection,
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
-				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge,
+				progress.Merge, personal.Merge, listen.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge, ereader.Merge,
 			} {
 				merge(tx, from, into)
 			}
@@ -172,6 +174,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,
 	})
+	a.Documents = ereader.NewDocuments(a.Store, a.queue, a.Log)
 	jobs.Handle(a.queue, a.tidyUp)
 	return nil
 }
@@ -182,7 +185,7 @@ func (a *App) afterScan(ctx context.Context) error {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx))
+		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Documents.Request(ctx, tx))
 	})
 }
 

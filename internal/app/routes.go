@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/compress/gzhttp"
 
+	"github.com/alcove-library/alcove/internal/compat/kosync"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
@@ -34,7 +35,7 @@ import (
 // Router returns every route. Event streams end when closing is closed.
 func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.key, a.Log, a.Version)
-	streams, keeper := stream.New(a.reader, a.pictures), personal.New(a.pictures, a.Log)
+	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, a.Log)
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures)
 	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
@@ -49,6 +50,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)
 	read.AddRoutes(r)
+	kosync.AddRoutes(r, keeper)
 	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/vault"
@@ -75,6 +76,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 		return err
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
+	a.queue.Every(24*time.Hour, ereader.DigestJob{})
 	a.queue.Every(time.Hour, vault.LookupJob{})
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })

@@ -25,6 +25,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
 			"profile_notice_dismissals",
+			"ereader_documents", "ereader_places",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",

@@ -111,6 +111,9 @@ music_play_stats AS {view} main.music_play_stats t WHERE {own} AND {work} t.work
 reader_statistics AS {view} main.reader_statistics t WHERE {own} AND {work} t.work_id)),
 reader_bookmarks AS {view} main.reader_bookmarks t WHERE {own} AND {work} t.work_id)),
 reader_highlights AS {view} main.reader_highlights t WHERE {own} AND {work} t.work_id)),
+ereader_documents AS {view} main.ereader_documents t WHERE {work} coalesce(t.work_id, (
+	SELECT e.work_id FROM main.media_assets a JOIN main.editions e ON e.id = a.edition_id WHERE a.id = t.asset_id)))),
+ereader_places AS {view} main.ereader_places t WHERE {own}),
 player_queue_items AS {view} main.player_queue_items t WHERE {own} AND {work} t.work_id)),
 bookmark_packs AS {view} main.bookmark_packs t WHERE {own} AND {work} t.work_id)),
 player_sessions AS {view} main.player_sessions t WHERE {own}),

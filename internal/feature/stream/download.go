@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -18,7 +19,7 @@ import (
 
 // Zip sends all of an album, a show, a season or a title in parts as one zip.
 // The files go in as they are, so it costs no more than reading them.
-func (*Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) error {
+func (s *Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) error {
 	viewer := call.WithUnmatched()
 	work, err := shelf.Get(viewer.Read(ctx), in.ID)
 	if err != nil {
@@ -39,9 +40,12 @@ func (*Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) err
 		if handles[i], err = viewer.File(ctx, id); err != nil {
 			return err
 		}
-		file, _, err := handles[i].Open()
+		file, info, err := handles[i].Open()
 		if err != nil {
 			return err
+		}
+		if work.Type.Area() == household.Read {
+			s.sending(ctx, viewer, id, file, info)
 		}
 		file.Close()
 	}

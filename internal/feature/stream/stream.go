@@ -34,11 +34,15 @@ const revalidate = "private, no-cache"
 type Streams struct {
 	reader   *mediafile.Reader
 	pictures *artwork.Copies
+	sending  Sending
 }
 
+// Sending is told of each book or comic that is about to be sent as it is.
+type Sending func(ctx context.Context, viewer *access.Viewer, asset db.ID, file io.ReaderAt, info fs.FileInfo)
+
 // New returns Streams.
-func New(reader *mediafile.Reader, pictures *artwork.Copies) *Streams {
-	return &Streams{reader, pictures}
+func New(reader *mediafile.Reader, pictures *artwork.Copies, sending Sending) *Streams {
+	return &Streams{reader, pictures, sending}
 }
 
 // AddRoutes adds the routes that serve bytes.
@@ -76,7 +80,7 @@ type FileRequest struct {
 }
 
 // File sends a media file, or a range of it.
-func (*Streams) File(ctx context.Context, call *access.Call, in *FileRequest) error {
+func (s *Streams) File(ctx context.Context, call *access.Call, in *FileRequest) error {
 	viewer := call.WithUnmatched()
 	var container string
 	if err := viewer.Read(ctx).Query(`SELECT container FROM media_assets WHERE id = ?`, in.ID).Scan(&container); err != nil {
@@ -91,6 +95,9 @@ func (*Streams) File(ctx context.Context, call *access.Call, in *FileRequest) er
 		return err
 	}
 	defer file.Close()
+	if mediafile.IsForReading(container) {
+		s.sending(ctx, viewer, in.ID, file, info)
+	}
 	disposition := "inline"
 	if in.Download {
 		disposition = "attachment"

@@ -51,7 +51,8 @@ type book struct {
 	facts     format.Facts
 	protected bool
 	// cover is nil where the book has none.
-	cover func() ([]byte, error)
+	cover    func() ([]byte, error)
+	sections func() []Section
 }
 
 // headBytes reaches past the declaration and comments with which XML may begin.

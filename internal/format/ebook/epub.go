@@ -43,6 +43,7 @@ func openEPUB(contents *archive.Archive) (book, error) {
 	facts, _ := description.Facts()
 	facts.Container = "epub"
 	b := book{facts: facts, protected: len(e.locked) > 0}
+	b.sections = func() []Section { return e.sections(entry.Name, description) }
 	for _, link := range description.CoverLinks() {
 		if picture := e.pictureAt(e.follow(entry.Name, link)); picture != nil {
 			b.cover = picture.Bytes

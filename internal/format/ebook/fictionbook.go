@@ -35,6 +35,15 @@ func openFictionBook(raw []byte) (book, error) {
 		return book{}, format.Damaged("the book's description is missing or cut short")
 	}
 	b := book{facts: fictionBookFacts(description)}
+	b.sections = func() []Section {
+		words, _, _ := strings.Cut(text, "<binary")
+		return onlySection(int64(len(words)), func() (string, error) {
+			if len(words) > maxSectionBytes {
+				return "", sectionTooLarge()
+			}
+			return words, nil
+		})
+	}
 	id := strings.TrimPrefix(description.Child("title-info").Child("coverpage").Child("image").Attr("href"), "#")
 	if encoded := markup.ContentByID(text, "binary", id); strings.TrimSpace(encoded) != "" {
 		b.cover = func() ([]byte, error) { return decodeBinary(encoded) }

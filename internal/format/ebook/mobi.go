@@ -75,6 +75,7 @@ func openMOBI(file *source.File) (book, error) {
 	}
 	m := mobi{header: header, values: exthValues(header)}
 	b := book{facts: m.facts(), protected: binary.BigEndian.Uint16(header[mobiEncryptionAt:]) != 0}
+	b.sections = func() []Section { return m.sections(records) }
 	for _, kind := range []int64{exthCover, exthThumbnail} {
 		if len(m.values[kind]) == 0 {
 			continue

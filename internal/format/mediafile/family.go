@@ -55,10 +55,16 @@ func FamilyByName(name string) Family {
 	}
 }
 
+// IsForReading reports whether a container is that of a book, a comic or a PDF.
+func IsForReading(container string) bool {
+	family := FamilyByName("." + container)
+	return family == Book || family == Comic || family == PDF
+}
+
 // FamilyOf returns what a file that has been read turned out to be.
 func FamilyOf(facts *format.Facts) Family {
 	switch family := FamilyByName("." + facts.Container); {
-	case family == Book || family == Comic || family == PDF:
+	case IsForReading(facts.Container):
 		return family
 	case facts.HasVideo():
 		return Video

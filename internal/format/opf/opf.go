@@ -65,3 +65,33 @@ func namesCover(name string) bool {
 	name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 	return (strings.HasPrefix(name, "cover") || strings.HasPrefix(name, "frontcover")) && !strings.Contains(name, "back")
 }
+
+// SpineItem is one entry of the reading order.
+type SpineItem struct {
+	// Steps lead to it from the package element, as in a CFI.
+	Steps           []int
+	Link, MediaType string
+	// Linear is false of notes and other matter that is read out of turn.
+	Linear bool
+}
+
+// Spine returns the reading order, without the entries that name nothing in the manifest.
+func (p Package) Spine() (items []SpineItem) {
+	spine := p.root.Child("spine")
+	if spine == nil {
+		return nil
+	}
+	manifest := map[string]*markup.Element{}
+	for item := range p.root.Child("manifest").All("item") {
+		if id := item.Attr("id"); manifest[id] == nil {
+			manifest[id] = item
+		}
+	}
+	spineStep := 2 * (slices.Index(p.root.Children, spine) + 1)
+	for i, reference := range spine.Children {
+		if item := manifest[reference.Attr("idref")]; item != nil && reference.Name == "itemref" {
+			items = append(items, SpineItem{[]int{spineStep, 2 * (i + 1)}, item.Attr("href"), item.Attr("media-type"), reference.Attr("linear") != "no"})
+		}
+	}
+	return items
+}
