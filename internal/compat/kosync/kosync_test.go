@@ -48,10 +48,10 @@ func connect(t *testing.T, a *apptest.Alcove, profile db.ID, name string) ereade
 	return ereader{c, t, name}
 }
 
-func (e ereader) push(document, position string, share float64) string {
+func (e ereader) push(document, position string, share float64) {
 	e.t.Helper()
 	apptest.Later()
-	return e.Expect(http.StatusOK, http.MethodPut, "/kosync/syncs/progress",
+	e.Expect(http.StatusOK, http.MethodPut, "/kosync/syncs/progress",
 		body{"document": document, "progress": position, "percentage": share, "device": e.name, "device_id": e.name + "-id"})
 }
 
@@ -294,7 +294,21 @@ func TestNothingOfTheVaultIsMatched(t *testing.T) {
 	apptest.Must(t, a.Store.Read(t.Context()).Query(`SELECT id FROM media_assets`).Scan(&file))
 	keyholder.Expect(http.StatusOK, http.MethodGet, "/stream/files/"+file.String(), nil)
 	connect(t, a, a.Profile, "Kobo").push(digest, "/body/DocFragment[2].0", 0.5)
-	apptest.Equal(t, "digests and places", a.Strings(`SELECT document FROM ereader_documents UNION ALL SELECT hex(work_id) FROM user_states`), nil)
+	apptest.Equal(t, "digests and places", a.Strings(`SELECT document FROM ereader_documents UNION ALL SELECT hex(work_id) FROM user_states`), []string{})
+}
+
+func TestAProfileKeepsItsLatestPlaces(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	kit := a.Member("Kit").Profile
+	a.Exec(`
+		WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000)
+		INSERT INTO ereader_places SELECT ?, i, 'id', 'Kobo', '1', 0, '', strftime('%Y-%m-%dT%H:%M:%fZ', i, 'unixepoch') FROM n`, kit)
+	connect(t, a, a.Profile, "Kindle").push("another's", "1", 0)
+	kobo := connect(t, a, kit, "Kobo")
+	apptest.Equal(t, "the oldest", kobo.pull("1").Device, "Kobo")
+	kobo.push("one more", "1", 0)
+	apptest.Equal(t, "the two oldest", []string{kobo.pull("1").Device, kobo.pull("2").Device}, []string{"", "Kobo"})
 }
 
 func TestADocumentThatJoinsTheLibraryBringsItsPlace(t *testing.T) {

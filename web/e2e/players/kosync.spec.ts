@@ -7,7 +7,9 @@ const md5 = (text: string) => createHash('md5').update(text).digest('hex')
 
 test('KOReader and the browser open on the same paragraph', async ({ page, library, request }) => {
   const book = await library.first('book', 'Numbered Lamps')
-  const app = await library.send<{ user: string; password: string }>('POST', 'app-passwords', { label: 'Kobo' })
+  const app = await library.send<{ user: string; password: string }>('POST', 'app-passwords', {
+    label: 'Kobo',
+  })
   const headers = { 'x-auth-user': app.user, 'x-auth-key': md5(app.password) }
   const document = md5('Numbered Lamps.epub')
   const pull = async () => (await request.get(`/kosync/syncs/progress/${document}`, { headers })).json()
