@@ -1,6 +1,7 @@
 package app_test
 
 import (
+	"crypto/md5"
 	"fmt"
 	"net/http"
 	"regexp"
@@ -12,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/compat/subsonic"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/feature/music"
+	"github.com/alcove-library/alcove/internal/format/koreader"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -58,7 +60,7 @@ var (
 func (w *walk) addProtocol(route, method, path string) {
 	if !strings.HasPrefix(path, "/rest/") {
 		// Any page but the first would move the reader's place.
-		target := strings.NewReplacer("{$}", "", "{name}", "file", "{number}", "0").Replace(path)
+		target := strings.NewReplacer("{$}", "", "{name}", "file", "{number}", "0", "{document}", "{id}").Replace(path)
 		var op operation
 		for _, name := range protocolParameters[path[strings.LastIndex(path, "/"):]] {
 			op.Parameters = append(op.Parameters, parameter{Name: name, In: "query"})
@@ -89,6 +91,12 @@ func (w *walk) protocolIDs(all map[string][]string) {
 		SELECT DISTINCT w.library_id, d.path FROM works w JOIN editions e ON e.work_id = w.id JOIN media_assets a ON a.edition_id = e.id
 		JOIN library_directories d ON d.id = a.directory_id`), func(d *music.Directory) []any { return []any{&d.Library, &d.Path} })
 	apptest.Must(w.t, err)
+	apptest.Must(w.t, w.a.Documents.Digest(w.t.Context()))
+	all["document"] = w.a.Strings(`SELECT DISTINCT document FROM ereader_documents`)
+	// No digest is kept of a file in the Vault.
+	for _, name := range w.a.Strings(`SELECT file_name FROM media_assets WHERE file_name GLOB 'Secret*'`) {
+		all["document"] = append(all["document"], koreader.NameDigest(name))
+	}
 	for _, d := range directories {
 		all["directory"] = append(all["directory"], subsonic.DirectoryID(d))
 		if number := fmt.Sprint(music.Folder{ID: d.Library}.Number()); !slices.Contains(all["music folder"], number) {
@@ -117,6 +125,8 @@ func (w *walk) connectApps() {
 	apptest.Must(w.t, err)
 	for _, profile := range profiles {
 		w.apps[profile] = w.a.ConnectApp(profile)
+		w.apps[profile].Header.Set("X-Auth-User", w.apps[profile].User)
+		w.apps[profile].Header.Set("X-Auth-Key", fmt.Sprintf("%x", md5.Sum([]byte(w.apps[profile].Password))))
 		w.a.Expect(http.StatusOK, http.MethodGet, "/rest/ping?apiKey="+w.apps[profile].Password, nil)
 	}
 }
@@ -156,7 +166,7 @@ func TestOnlyAnAppPasswordOpensAProtocol(t *testing.T) {
 			}
 			refusal := r.call(caller, absentID)
 			for _, id := range append([]string{absentID}, ids[r.idSort][:min(len(ids[r.idSort]), 3)]...) {
-				if reply := r.call(caller, id); reply != refusal || !strings.HasPrefix(reply, "401 ") && !signInCode.MatchString(reply) {
+				if reply := r.call(caller, id); reply != refusal || !strings.HasPrefix(reply, "401 ") && !strings.HasPrefix(reply, "402 ") && !signInCode.MatchString(reply) {
 					t.Fatalf("%s %s answered %s with %.300s", r.method, r.target, who, reply)
 				}
 			}

@@ -78,6 +78,7 @@ var (
 		"titles": "work", "performer": "vault name", "studio": "vault name", "tag": "vault name", "servers": "vault server",
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
+		"progress": "document", "document": "document",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -182,6 +183,8 @@ var (
 		"POST /api/v1/applications":                     `{"name": "Walked", "client_id": "", "permissions": []}`,
 		"PATCH /api/v1/applications/{id}":               `{}`,
 		"POST /api/v1/app-passwords":                    `{"label": ""}`,
+		"POST /kosync/users/create":                     `{"username": "nobody", "password": "wrong"}`,
+		"PUT /kosync/syncs/progress":                    `{"document": "ID", "progress": "1", "percentage": 0.5, "device": "Walked", "device_id": "1"}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
 		"POST /api/v1/session/vault":                    `{}`,
