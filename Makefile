@@ -43,7 +43,7 @@ web-check:
 		|| { echo 'web/dist was not built from these sources. Run `make web` and commit it.' >&2; exit 1; }
 
 bench: build
-	tools/install-missing ffmpeg $(if $(filter seek,$(ONLY)),,mpd)
+	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips)
 	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(TRACKS),-tracks $(TRACKS))
 
 fuzz:

@@ -17,7 +17,7 @@ const maxPathBytes = 1 << 20
 
 type inspectCommand struct {
 	Paths    []string `arg:"" optional:"" name:"path" help:"Files to read. Without any, paths are read from standard input, one to a line."`
-	Kind     kindFlag `help:"The kind of library to read them as: ${kinds}."`
+	Kind     kindFlag `help:"The kind of library to read them as: ${kinds}; or photos or personal_videos."`
 	NameOnly bool     `help:"Open nothing; say what each path tells, taken as within a library's folder."`
 }
 

@@ -25,13 +25,13 @@ func main() {
 
 func run() error {
 	alcove := flag.String("alcove", "bin/alcove", "the binary to measure")
-	only := flag.String("only", "", "scan or seek; without it, both")
+	only := flag.String("only", "", "scan, seek or thumbnails; without it, all")
 	folder := flag.String("folder", "", "a folder of music to scan; without it, one is generated")
 	smaller := flag.String("smaller", "", "with -folder: a smaller folder of the same sort, to see how the scan grows")
 	tracks := flag.Int("tracks", 100_000, "how many tracks to generate")
 	rounds := flag.Int("rounds", 3, "how often each scan is timed; the median counts")
 	flag.Parse()
-	if !slices.Contains([]string{"", "scan", "seek"}, *only) {
+	if !slices.Contains([]string{"", "scan", "seek", "thumbnails"}, *only) {
 		return fmt.Errorf("there is no benchmark called %q", *only)
 	}
 	scratch, err := os.MkdirTemp("", "alcove-bench-")
@@ -39,12 +39,17 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	if *only != "scan" {
+	if *only == "" || *only == "thumbnails" {
+		if err := benchThumbnails(scratch, *rounds); err != nil {
+			return err
+		}
+	}
+	if *only == "" || *only == "seek" {
 		if err := benchSeek(*alcove, scratch); err != nil {
 			return err
 		}
 	}
-	if *only != "seek" {
+	if *only == "" || *only == "scan" {
 		return benchScan(*alcove, scratch, *folder, *smaller, *tracks, *rounds)
 	}
 	return nil

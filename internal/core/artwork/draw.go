@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/artwork/cover"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 )
 
@@ -58,7 +59,7 @@ func (c *Copies) drawOriginal(ctx context.Context, viewer *access.Viewer, p *pic
 			design.Backdrop = original
 			drawn = cover.Draw(design, longEdge)
 		} else {
-			drawn = shrink(original, longEdge)
+			drawn = raster.Shrink(original, longEdge)
 		}
 	})
 	return drawn, err
@@ -66,7 +67,7 @@ func (c *Copies) drawOriginal(ctx context.Context, viewer *access.Viewer, p *pic
 
 // withDecoded waits until there is memory for a picture, and holds it while use runs.
 func (c *Copies) withDecoded(ctx context.Context, encoded []byte, use func(image.Image)) error {
-	pixels, err := countPixels(encoded)
+	pixels, err := raster.CountPixels(encoded)
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func (c *Copies) withDecoded(ctx context.Context, encoded []byte, use func(image
 		return err
 	}
 	defer c.decoded.Release(min(pixels, pixelsAtOnce))
-	original, err := decode(encoded)
+	original, err := raster.Decode(encoded)
 	if err == nil {
 		use(original)
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/image/draw"
 
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -47,7 +48,7 @@ func (c *Copies) Thumbnail(ctx context.Context, encoded []byte) ([]byte, error) 
 // Resized is Thumbnail at any size.
 func (c *Copies) Resized(ctx context.Context, encoded []byte, size Size) ([]byte, error) {
 	var small image.Image
-	if err := c.withDecoded(ctx, encoded, func(original image.Image) { small = shrink(original, size.longEdge()) }); err != nil {
+	if err := c.withDecoded(ctx, encoded, func(original image.Image) { small = raster.Shrink(original, size.longEdge()) }); err != nil {
 		return nil, err
 	}
 	return encode(small)
@@ -70,7 +71,7 @@ func (c *Copies) Alike(ctx context.Context, a, b []byte) bool {
 
 // likeness has a bit for each cell of a coarse grid that is darker than the one to its right.
 func likeness(picture image.Image) (hash uint64) {
-	small, grid := shrink(picture, Tiny.longEdge()), image.NewGray(image.Rect(0, 0, 9, 8))
+	small, grid := raster.Shrink(picture, Tiny.longEdge()), image.NewGray(image.Rect(0, 0, 9, 8))
 	draw.BiLinear.Scale(grid, grid.Rect, small, small.Rect, draw.Src, nil)
 	for y := range 8 {
 		for x := range 8 {

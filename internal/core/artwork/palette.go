@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"image"
 	"math"
+
+	"github.com/alcove-library/alcove/internal/format/raster"
 )
 
 // Palette is a picture's colours, as #rrggbb.
@@ -30,7 +32,7 @@ func (s swatch) hex() string {
 func paletteOf(picture image.Image) Palette {
 	const sampleEdge, levelBits, greyBelow = 48, 3, 0.05
 	var bins [1 << (3 * levelBits)]swatch
-	pixels := shrink(picture, sampleEdge).Pix
+	pixels := raster.Shrink(picture, sampleEdge).Pix
 	for i := 0; i < len(pixels); i += 4 {
 		r, g, b := int(pixels[i]), int(pixels[i+1]), int(pixels[i+2])
 		const shift = 8 - levelBits

@@ -10,9 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
@@ -24,14 +23,14 @@ func PNGHeader(width, height uint32) []byte {
 }
 
 func TestPictureOverALimitIsRefusedFromItsHeader(t *testing.T) {
-	pixels, err := countPixels(PNGHeader(20_000, 12_500))
+	pixels, err := raster.CountPixels(PNGHeader(20_000, 12_500))
 	testenv.Must(t, err)
 	testenv.Equal(t, "pixels at the limit", pixels, 250_000_000)
 	for says, header := range map[string][]byte{
 		"250 megapixels":            PNGHeader(20_000, 12_501),
 		"65535 pixels along a side": PNGHeader(200_000_000, 1),
 	} {
-		if _, err := countPixels(header); !errors.Is(err, format.ErrOverLimit) || !strings.Contains(err.Error(), says) {
+		if _, err := raster.CountPixels(header); !errors.Is(err, format.ErrOverLimit) || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %s", err, says)
 		}
 	}
@@ -60,24 +59,4 @@ func TestPalette(t *testing.T) {
 	} {
 		testenv.Equal(t, name, paletteOf(stripes(c.bands)), c.want)
 	}
-}
-
-func TestShrinkFitsKeepsColourAndLaysGlassOverWhite(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		side := rapid.IntRange(1, 300)
-		width, height, longEdge, corner := side.Draw(t, "width"), side.Draw(t, "height"), side.Draw(t, "long edge"), side.Draw(t, "corner")
-		original, want := image.NewNRGBA(image.Rect(corner, -corner, corner+width, height-corner)), color.RGBA{255, 255, 255, 255}
-		if rapid.Bool().Draw(t, "opaque") {
-			want = color.RGBA{10, 120, 240, 255}
-			draw.Draw(original, original.Rect, image.NewUniform(want), image.Point{}, draw.Src)
-		}
-		shrunk := shrink(original, longEdge)
-		size := shrunk.Rect.Size()
-		if skew := size.X*height - size.Y*width; max(size.X, size.Y) != min(longEdge, max(width, height)) || max(skew, -skew) > max(width, height) {
-			t.Fatalf("shrunk to %v", size)
-		}
-		if first, last := shrunk.RGBAAt(0, 0), shrunk.RGBAAt(size.X-1, size.Y-1); first != want || last != want {
-			t.Fatalf("the corners are %v and %v", first, last)
-		}
-	})
 }

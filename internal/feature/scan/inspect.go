@@ -13,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/filename"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/format/photo"
 	"github.com/alcove-library/alcove/internal/format/sidecar"
 	"github.com/alcove-library/alcove/internal/format/subtitle"
 )
@@ -37,6 +38,11 @@ func setList[T any](in Inspection, key string, values []T) {
 func InspectName(kind library.Kind, path string) Inspection {
 	in := Inspection{"path": path}
 	path = filepath.ToSlash(path)
+	if readAsPhoto(kind, path) {
+		in["kind"] = cmp.Or(kind, library.Photos)
+		in.describeMoment(photo.TakenByName(path))
+		return in
+	}
 	if kind == library.Mixed {
 		kind = titles.GuessKind(path, mediafile.FamilyByName(path), &format.Facts{})
 	}
@@ -104,6 +110,9 @@ func (in Inspection) read(ctx context.Context, reader *mediafile.Reader, kind li
 		return err
 	}
 	defer file.Close()
+	if readAsPhoto(kind, path) {
+		return in.readPhoto(cmp.Or(kind, library.Photos), path, file, info.Size())
+	}
 	if read := sidecarReader(path); read != nil {
 		contents, err := format.ReadDocument(file, info.Size())
 		if err != nil {

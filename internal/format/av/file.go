@@ -26,6 +26,8 @@ type File struct {
 	Source
 	Tags  Tags
 	Facts format.Facts
+	// Recording is not part of Facts: a parser's caller takes it before the parser returns.
+	Recording Recording
 
 	wantCover bool
 	cover     []byte
@@ -52,6 +54,13 @@ func Read(r io.ReaderAt, size int64, parse Parser) (format.Facts, error) {
 	return f.Facts, nil
 }
 
+// Parse runs a parser that keeps its findings itself.
+func Parse(r io.ReaderAt, size int64, parse Parser) error {
+	f := open(r, size)
+	defer f.release()
+	return f.run(parse)
+}
+
 // Cover runs parse over a file and returns the best picture that it offered.
 func Cover(r io.ReaderAt, size int64, parse Parser) ([]byte, error) {
 	f := open(r, size)
@@ -74,7 +83,7 @@ func open(r io.ReaderAt, size int64) *File {
 
 func (f *File) release() {
 	f.Tags.reset()
-	f.Source, f.Facts, f.budget = Source{}, format.Facts{}, budget{}
+	f.Source, f.Facts, f.Recording, f.budget = Source{}, format.Facts{}, Recording{}, budget{}
 	f.wantCover, f.cover, f.coverRank = false, nil, 0
 	files.Put(f)
 }

@@ -171,6 +171,15 @@ func (e *Element) Attr(name string) string {
 	return strings.TrimSpace(attribute(e.attributes, name))
 }
 
+// Attrs yields the name and value of each attribute.
+func (e *Element) Attrs() iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		if e != nil {
+			yieldAttributes(e.attributes, func(name, value string) bool { return yield(name, Unescape(value)) })
+		}
+	}
+}
+
 // Text returns the element's characters as one line.
 func (e *Element) Text() string {
 	if e == nil {

@@ -130,10 +130,24 @@ func localName(name string) string {
 
 // attribute returns the value of the attribute with the given local name.
 func attribute(attributes, name string) string {
+	for key, value := range eachAttribute(attributes) {
+		if key == name {
+			return Unescape(value)
+		}
+	}
+	return ""
+}
+
+// eachAttribute yields local names, and values that are still escaped.
+func eachAttribute(attributes string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) { yieldAttributes(attributes, yield) }
+}
+
+func yieldAttributes(attributes string, yield func(string, string) bool) {
 	for {
 		key, rest, found := strings.Cut(attributes, "=")
 		if !found {
-			return ""
+			return
 		}
 		key = strings.TrimRight(key, whiteSpace)
 		key = key[strings.LastIndexAny(key, whiteSpace)+1:]
@@ -145,8 +159,8 @@ func attribute(attributes, name string) string {
 		} else {
 			value, attributes = rest, ""
 		}
-		if localName(key) == name && !strings.HasPrefix(key, "xmlns:") {
-			return Unescape(value)
+		if !strings.HasPrefix(key, "xmlns:") && !yield(localName(key), value) {
+			return
 		}
 	}
 }

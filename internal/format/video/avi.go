@@ -24,8 +24,11 @@ func parseAVI(f *av.File) error {
 		switch chunk.ID {
 		case "hdrl":
 			for inner := range riff.Chunks(f, chunk.Span, false) {
-				if inner.ID == "strl" {
+				switch inner.ID {
+				case "strl":
 					a.readStream(inner.Span)
+				case "IDIT":
+					f.Recording.Date = av.Text(f.Head(inner.Span, 64))
 				}
 			}
 		case "INFO":

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/av"
@@ -19,6 +20,7 @@ const (
 	idInfo           = 0x1549a966
 	idTimestampScale = 0x2ad7b1
 	idDuration       = 0x4489
+	idDateUTC        = 0x4461
 	idTitle          = 0x7ba9
 	idTracks         = 0x1654ae6b
 	idCluster        = 0x1f43b675
@@ -157,6 +159,10 @@ func (m *matroska) readInfo(info av.Span) {
 			ticks = m.float(body)
 		case idTitle:
 			m.title = m.name(body)
+		case idDateUTC:
+			if since := time.Duration(m.number(body)); since != 0 {
+				m.Recording.Created = time.Date(2001, 1, 1, 0, 0, 0, 0, time.UTC).Add(since)
+			}
 		}
 	}
 	m.Facts.DurationSeconds = ticks * m.tickSeconds

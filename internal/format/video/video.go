@@ -22,6 +22,16 @@ func Read(r io.ReaderAt, size int64) (format.Facts, error) {
 	return av.Read(r, size, parse)
 }
 
+// ReadRecording is Read, with what the camera noted.
+func ReadRecording(r io.ReaderAt, size int64) (facts format.Facts, recording av.Recording, err error) {
+	facts, err = av.Read(r, size, func(f *av.File) error {
+		err := parse(f)
+		recording = f.Recording
+		return err
+	})
+	return facts, recording, err
+}
+
 // Cover returns the file's embedded cover as stored, or format.ErrNoCover.
 func Cover(r io.ReaderAt, size int64) ([]byte, error) {
 	return av.Cover(r, size, parse)

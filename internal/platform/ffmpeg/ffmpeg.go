@@ -60,6 +60,23 @@ func Convert(ctx context.Context, file *os.File, out io.Writer, beforeInput, aft
 	return pipe(ctx, tools.FFmpeg, file, out, append([]string{"-nostdin"}, beforeInput...), append(afterInput, "pipe:1"))
 }
 
+// DecodeStream returns what ffmpeg makes of a bare stream of coded pictures, which demuxer ("hevc", "obu") names.
+func DecodeStream(ctx context.Context, demuxer string, stream []byte, afterInput []string) ([]byte, error) {
+	program, err := tools.FFmpeg.Path()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var output bytes.Buffer
+	command := exec.CommandContext(ctx, program, slices.Concat(
+		[]string{"-v", "error", "-protocol_whitelist", "pipe", "-threads", "1", "-probesize", "32", "-f", demuxer, "-i", "pipe:0"},
+		afterInput, []string{"pipe:1"})...)
+	command.Stdin, command.Stdout = bytes.NewReader(stream), &output
+	err = finish(ctx, tools.FFmpeg, command, "pipe:0")
+	return output.Bytes(), err
+}
+
 // TryEncoder encodes a moment of blank video with these options, and returns why that failed.
 func TryEncoder(ctx context.Context, beforeInput, afterInput []string) error {
 	program, err := tools.FFmpeg.Path()

@@ -19,12 +19,13 @@ type Tool struct {
 
 // The programs that Alcove uses when they are there.
 var (
-	FFmpeg  = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, and takes pictures from videos."}
+	FFmpeg  = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, takes pictures from videos, and shows HEIC and AVIF photos."}
 	FFprobe = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
+	Vips    = Tool{"vips", "Shows rarer kinds of photo, and very large ones. Debian’s package is libvips-tools."}
 )
 
 // All lists every optional program.
-func All() []Tool { return []Tool{FFmpeg, FFprobe} }
+func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips} }
 
 // Path returns where the program is, or an ErrMissing that names it.
 func (t Tool) Path() (string, error) {

@@ -58,6 +58,7 @@ func (r *reader) parse() error {
 			var ticks uint64
 			r.timescale, ticks, _ = timeHeader(r.Head(body, 32))
 			f.Facts.DurationSeconds = av.Seconds(ticks, r.timescale)
+			f.Recording.Created = creationTime(r.Head(body, 12))
 		case "trak":
 			r.readTrack(body)
 		case "udta":
@@ -100,7 +101,10 @@ func (r *reader) addStreams() error {
 		}
 		r.AddStream(t.Stream)
 		if t.Kind == format.VideoStream {
-			r.SetDisplaySize(t.width, t.height, t.displayedPixelAspect(), t.quarterTurned)
+			if r.Facts.Width == 0 {
+				r.Recording.QuarterTurns = t.quarterTurns
+			}
+			r.SetDisplaySize(t.width, t.height, t.displayedPixelAspect(), t.quarterTurns%2 == 1)
 		}
 		if r.Facts.DurationSeconds == 0 {
 			r.Facts.DurationSeconds = av.Seconds(t.ticks, t.timescale)

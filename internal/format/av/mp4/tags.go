@@ -13,6 +13,7 @@ import (
 func (r *reader) readUserData(span av.Span) {
 	r.readMeta(r.find(span, "meta"))
 	for name, body := range r.boxes(span) {
+		r.readOlderNote(name, body)
 		if string(name[:]) == "chpl" {
 			r.neroChapters = body
 		} else if field := fieldOfItem(name); name[0] == 0xa9 && r.Tags.Wants(field) {
@@ -30,13 +31,19 @@ func (r *reader) readMeta(span av.Span) {
 		span = span.From(4)
 	}
 	var keys []av.Field
+	var notes []*string
 	for _, key := range r.boxes(r.find(span, "keys").From(8)) {
 		keys = append(keys, av.FieldNamed(bytes.TrimPrefix(r.Head(key, 64), []byte("com.apple.quicktime."))))
+		notes = append(notes, r.recordingField(r.Head(key, 64)))
 	}
 	for name, item := range r.boxes(r.find(span, "ilst")) {
-		field := fieldOfItem(name)
+		field, note := fieldOfItem(name), r.recordingField(name[:])
 		if number := uint64(binary.BigEndian.Uint32(name[:])); number > 0 && number <= uint64(len(keys)) {
-			field = keys[number-1]
+			field, note = keys[number-1], notes[number-1]
+		}
+		// A key is the camera's fullest word, so it replaces an older tag.
+		if note != nil && (*note == "" || name[0] == 0) {
+			*note = av.Text(r.Head(r.find(item, "data").From(8), maxNoteBytes))
 		}
 		if field != av.Ignored || string(name[:]) == "covr" || string(name[:]) == "----" {
 			r.readItem(name, field, item)

@@ -24,7 +24,7 @@ type track struct {
 	width, height int
 	// The shape of a pixel can be stated three times over.
 	statedAspect, codecAspect, frameAspect float64
-	quarterTurned                          bool
+	quarterTurns                           int
 }
 
 // isStill tells covers and slides, which audio files keep as tracks, from Motion JPEG.
@@ -72,7 +72,7 @@ func (t *track) readHeader(fields av.Fields) {
 	fields.Skip(4 + timeBytes + 16)
 	// The first row of the matrix says where the picture's x axis points.
 	along, across := float64(int32(fields.BE(4))), float64(int32(fields.BE(4)))
-	t.quarterTurned = math.Abs(across) > math.Abs(along)
+	t.quarterTurns = int(math.Round(math.Atan2(across, along)/(math.Pi/2))) & 3
 	if width, height := fields.Skip(28).BE(4), fields.BE(4); height > 0 {
 		t.frameAspect = float64(width) / float64(height)
 	}
