@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -21,6 +22,13 @@ const (
 func (j *job) isJPEG() bool { return j.facts.Container == "jpg" || j.facts.Preview.Length > 0 }
 
 func (j *job) profile() []byte { return photo.ColourProfile(j.stored.In(j.file), j.stored.Length) }
+
+// inPrintersInks reports a CMYK profile, without which Go's decoder gives garish colours.
+func (j *job) inPrintersInks() bool {
+	const spaceAt = 16
+	profile := j.profile()
+	return len(profile) > spaceAt && bytes.HasPrefix(profile[spaceAt:], []byte("CMYK"))
+}
 
 func (j *job) scaledJPEG(context.Context) (decoded, error) {
 	if !j.isJPEG() || j.stored.Length > maxHeldBytes {

@@ -2,9 +2,11 @@ package render
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"math"
+	"regexp"
 
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/av"
@@ -12,6 +14,8 @@ import (
 	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 )
+
+var noDecoder = regexp.MustCompile(`(?i)decoder .*not found|no decoder found`)
 
 func (j *job) withContents(use func(*heif.File) error) error {
 	return av.Parse(j.file, j.size, func(file *av.File) error {
@@ -51,6 +55,10 @@ func (j *job) heifByFFmpeg(ctx context.Context) (decoded, error) {
 			m.columns, m.rows, m.crop.Dx(), m.crop.Dy(), m.crop.Min.X, m.crop.Min.Y, width, height, m.colours),
 		"-frames:v", "1", "-pix_fmt", "rgb0", "-f", "rawvideo",
 	})
+	// Some systems' ffmpeg is built without HEVC, which is no fault of the file.
+	if errors.Is(err, ffmpeg.ErrRefused) && noDecoder.MatchString(err.Error()) {
+		return decoded{}, errUnsuited
+	}
 	if err != nil {
 		return decoded{}, err
 	}

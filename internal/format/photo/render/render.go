@@ -122,6 +122,8 @@ func (j *job) decoders() (ways []decoder, need string) {
 		return []decoder{j.frame}, "a picture from a video needs ffmpeg"
 	case container == "heic" || container == "avif":
 		return []decoder{j.heifByFFmpeg, j.heifByVips}, "HEIC and AVIF photos need ffmpeg or vips"
+	case j.inPrintersInks():
+		ways = []decoder{j.byVips, j.whole}
 	case pixels <= smallPixels, pixels <= smallJPEGPixels && j.isJPEG():
 		ways = []decoder{j.scaledJPEG, j.whole, j.byVips}
 	default:

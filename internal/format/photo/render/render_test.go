@@ -153,6 +153,25 @@ func TestEachFormatIsDrawnOrNamesWhatItNeeds(t *testing.T) {
 	}
 }
 
+func TestPrintersInksComeOutTruerWithVips(t *testing.T) {
+	file := converted(t, "jpg", "vips", "icc_transform IN OUT cmyk --input-profile srgb")
+	offGrey := func(program string) (off int) {
+		installOnly(t, program)
+		picture, err := draw(t, file, 120)
+		testenv.Must(t, err)
+		pixels, err := jpeg.Decode(bytes.NewReader(picture.JPEG))
+		testenv.Must(t, err)
+		for i, want := range ninths {
+			_, green, _, _ := pixels.At(20+i%3*40, 10+i/3*20).RGBA()
+			off += max(int(green>>8)-want, want-int(green>>8))
+		}
+		return off
+	}
+	if with, without := offGrey("vips"), offGrey(""); with >= without {
+		t.Errorf("the greys are off by %d with vips, and by %d without", with, without)
+	}
+}
+
 func TestADamagedPictureIsBlamedWhateverIsInstalled(t *testing.T) {
 	whole := synth.Photo{Picture: chart(480, 240)}.JPEG()
 	for _, program := range []string{"", "vips"} {
