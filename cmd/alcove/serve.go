@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"runtime/debug"
 	"strconv"
 	"time"
 
@@ -67,6 +68,10 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	additions, err := app.PlanFolders(c.Folders, string(c.Kind))
 	if err != nil {
 		return err
+	}
+	// SQLite's memory is outside Go's heap, which is so small that at the usual setting a busy server collects it many times a second.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
 	}
 	display := newScanDisplay(os.Stderr)
 	config := c.config()

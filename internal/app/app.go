@@ -183,7 +183,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 
 // afterScan connects what a scan has found before it ends, and leaves the lookups to the server.
 func (a *App) afterScan(ctx context.Context) error {
-	if err := a.Universes.Connect(ctx); err != nil {
+	if err := errors.Join(a.Universes.Connect(ctx), search.Compact(ctx, a.Store)); err != nil {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {

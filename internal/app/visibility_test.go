@@ -233,6 +233,8 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				way.restrict(a, viewer)
 			}
 			viewer.Furnish(viewer.Works("type=movie,episode,track,comic")[:2])
+			// What is playing now moves with the clock.
+			a.Exec(`UPDATE personal_activity SET ended_at = '2020-01-01T00:00:00.000Z'`)
 			viewer.Act(http.MethodPut, "spoiler-boundary", apptest.Body{"boundary": "everything"})
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.

@@ -144,7 +144,7 @@ func TestPagingASearchGivesEverythingOnceInOneOrder(t *testing.T) {
 	for _, c := range []struct {
 		query, kind string
 		count       int
-	}{{"", "song", 99}, {"%22%22", "song", 99}, {"", "album", 13}, {"%22%22", "artist", 15}, {"rain", "song", 90}, {"rain", "artist", 9}} {
+	}{{"", "song", 99}, {"%22%22", "song", 99}, {"", "album", 13}, {"%22%22", "artist", 15}, {"rain", "song", 90}, {"errain", "song", 18}, {"rain", "artist", 9}} {
 		whole := pages(c.query, c.kind, 500)
 		apptest.Equal(t, fmt.Sprint(c, ": distinct ids"), len(slices.Compact(slices.Sorted(slices.Values(whole)))), c.count)
 		apptest.Equal(t, fmt.Sprint(c, ": in pages of 7"), pages(c.query, c.kind, 7), whole)

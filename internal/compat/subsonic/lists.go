@@ -144,19 +144,24 @@ func (*server) search(r *request) (*answer, error) {
 		songs, err := shelf.EverySong(songWindow)
 		return answering(name, resultsOf(r, artists, albums, songs), cmp.Or(artistsErr, albumsErr, err))
 	}
-	find := func(w music.Window, types ...catalog.Type) []db.ID {
-		var ids []db.ID
-		switch {
-		case w.Count == 0 || err != nil:
-		case types == nil:
-			ids, err = search.Musicians(r.Read(r.ctx), shelf.Libraries(), text, w.Offset+w.Count)
-		default:
-			ids, err = search.Titles(r.Read(r.ctx), r.Viewer, shelf.Libraries(), types, text, w.Offset+w.Count)
+	var people, albumIDs, songIDs []db.ID
+	// Only what no word begins with is looked for inside words.
+	for _, sweep := range []search.Sweep{search.ByWord, search.ByPart} {
+		var peopleErr, albumsErr error
+		pager := r.pager(shelf, text, sweep)
+		people, peopleErr = pager.Musicians(artistWindow.End())
+		albumIDs, albumsErr = pager.Titles(albumWindow.End(), catalog.Album, catalog.Audiobook)
+		songIDs, err = pager.Titles(songWindow.End(), catalog.Track)
+		if err = cmp.Or(peopleErr, albumsErr, err); err != nil || len(people)+len(albumIDs)+len(songIDs) > 0 {
+			break
 		}
-		return music.Cut(ids, w)
 	}
-	artists, artistsErr := shelf.Artists(find(artistWindow)...)
-	albums, albumsErr := shelf.Albums(find(albumWindow, catalog.Album, catalog.Audiobook)...)
-	songs, songsErr := shelf.Songs(find(songWindow, catalog.Track)...)
+	artists, artistsErr := shelf.Artists(music.Cut(people, artistWindow)...)
+	albums, albumsErr := shelf.Albums(music.Cut(albumIDs, albumWindow)...)
+	songs, songsErr := shelf.Songs(music.Cut(songIDs, songWindow)...)
 	return answering(name, resultsOf(r, artists, albums, songs), cmp.Or(err, artistsErr, albumsErr, songsErr))
+}
+
+func (r *request) pager(shelf *music.Shelf, text string, sweep search.Sweep) search.Pager {
+	return search.Pager{Read: r.read, Viewer: r.Viewer, Libraries: shelf.Libraries(), Text: text, Sweep: sweep}
 }

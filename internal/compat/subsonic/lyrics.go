@@ -75,7 +75,7 @@ func (s *server) getLyrics(r *request) (*answer, error) {
 		return nil, err
 	}
 	title, artist := r.text("title"), r.text("artist")
-	ids, err := search.Titles(r.Read(r.ctx), r.Viewer, shelf.Libraries(), []catalog.Type{catalog.Track}, title+" "+artist, 40)
+	ids, err := r.pager(shelf, title+" "+artist, search.ByWord).Titles(maxInList, catalog.Track)
 	songs, failure := shelf.Songs(ids...)
 	for _, song := range slices.DeleteFunc(songs, func(song music.Song) bool { return fold.Key(song.Title) != fold.Key(title) }) {
 		if all, err := s.lyricsOf(r, shelf, song); len(all) > 0 || err != nil {

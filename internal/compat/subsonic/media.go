@@ -154,6 +154,6 @@ func (r *request) coverOf(id db.ID) (db.ID, error) {
 	if !errors.Is(err, problem.ErrNotFound) {
 		return about.artwork, err
 	}
-	list, err := music.One(playlists.List(r.Read(r.ctx), id))
+	list, err := music.One(playlists.List(r.read, id))
 	return cmp.Or(list.ArtworkIDs...), err
 }

@@ -41,7 +41,7 @@ func (*server) getPlaylists(r *request) (*answer, error) {
 	if r.onlyOwn("username"); r.check() != nil {
 		return nil, r.check()
 	}
-	all, err := playlists.List(r.Read(r.ctx), db.ID{})
+	all, err := playlists.List(r.read, db.ID{})
 	return answering("playlists", struct {
 		All []playlist `json:"playlist" xml:"playlist"`
 	}{each(all, r.playlistOf)}, err)
@@ -54,8 +54,8 @@ func (r *request) wholePlaylist(id db.ID) (*answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := music.One(playlists.List(r.Read(r.ctx), id))
-	ids, idsErr := playlists.Songs(r.Read(r.ctx), id)
+	found, err := music.One(playlists.List(r.read, id))
+	ids, idsErr := playlists.Songs(r.read, id)
 	songs, songsErr := shelf.Songs(ids...)
 	p := r.playlistOf(found)
 	p.Entries = each(songs, songOf)

@@ -25,6 +25,7 @@ type request struct {
 	*access.Call
 	ctx    context.Context
 	method string
+	read   db.Reader
 	form   url.Values
 	fault  error
 }
@@ -118,7 +119,7 @@ func (r *request) shelf() (*music.Shelf, error) {
 	if r.fault != nil {
 		return nil, r.fault
 	}
-	return music.Open(r.ctx, r.Viewer, folder)
+	return music.Open(r.read, r.Viewer, folder)
 }
 
 // song is the one that a parameter names.

@@ -99,7 +99,7 @@ func (*server) getPlayQueue(r *request) (*answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	queue, err := listen.Get(r.Read(r.ctx))
+	queue, err := listen.Get(r.read)
 	works := each(queue.Entries, func(e listen.QueueEntry) db.ID { return e.Work.ID })
 	past, pastErr := shelf.SongsOf(works[:queue.Current]...)
 	coming, comingErr := shelf.SongsOf(works[queue.Current:]...)
@@ -136,7 +136,7 @@ func (s *server) savePlayQueue(r *request) (*answer, error) {
 		return nil, err
 	}
 	songs, err := shelf.Songs(ids...)
-	before, failure := listen.Get(r.Read(r.ctx))
+	before, failure := listen.Get(r.read)
 	if err = cmp.Or(err, failure); err != nil {
 		return nil, err
 	}
@@ -169,7 +169,7 @@ func (s *server) savePlayQueue(r *request) (*answer, error) {
 // resumeAt is savePlace, but for second 0 of an audiobook or of the file that its place is in: an app saves that as it loads a queue.
 func (s *server) resumeAt(r *request, m music.Moment) error {
 	if m.Song.Audiobook && m.Seconds <= 0 {
-		place, err := progress.Get(r.Read(r.ctx), m.Song.WorkID)
+		place, err := progress.Get(r.read, m.Song.WorkID)
 		within := *cmp.Or(place.PositionSeconds, new(0.0)) - m.Song.Start
 		if err != nil || m.Song.Start == 0 || (within >= 0 && within < m.Song.Seconds) {
 			return err

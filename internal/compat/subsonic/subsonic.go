@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/stream"
+	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -60,8 +61,8 @@ func methods() map[string]method {
 		"getAlbumInfo":      (*server).getAlbumInfo,
 		"getAlbumInfo2":     (*server).getAlbumInfo,
 
-		"getAlbumList":     (*server).getAlbumList,
-		"getAlbumList2":    (*server).getAlbumList,
+		"getAlbumList":     together((*server).getAlbumList),
+		"getAlbumList2":    together((*server).getAlbumList),
 		"getRandomSongs":   (*server).getRandomSongs,
 		"getSongsByGenre":  (*server).getSongsByGenre,
 		"getSimilarSongs":  (*server).getSimilarSongs,
@@ -69,8 +70,8 @@ func methods() map[string]method {
 		"getTopSongs":      (*server).getTopSongs,
 		"getStarred":       (*server).getStarred,
 		"getStarred2":      (*server).getStarred,
-		"search2":          (*server).search,
-		"search3":          (*server).search,
+		"search2":          together((*server).search),
+		"search3":          together((*server).search),
 
 		"stream":            (*server).stream,
 		"download":          (*server).download,
@@ -101,6 +102,18 @@ func methods() map[string]method {
 	}
 }
 
+// together suits a method that only reads, and reads the same rows twice: to choose them, and to describe them.
+func together(m method) method {
+	return func(s *server, r *request) (a *answer, err error) {
+		err = r.ReadTogether(r.ctx, func(read db.Reader) error {
+			r.read = read
+			a, err = m(s, r)
+			return err
+		})
+		return a, err
+	}
+}
+
 // Methods names the calls that are answered to an app that has signed in.
 func Methods() []string { return slices.Sorted(maps.Keys(methods())) }
 
@@ -117,7 +130,7 @@ func AddRoutes(r *access.Router, config Config) {
 	r.LetOtherSitesCall(root)
 	for _, verb := range []string{"GET ", "POST "} {
 		r.HandleProtocol(verb+root+"{method...}", access.Protocol{Proof: proofOf, Refuse: s.refuse}, func(ctx context.Context, call *access.Call) error {
-			asked := &request{Call: call, ctx: ctx, method: methodOf(call.Request.URL.Path), form: call.Request.Form}
+			asked := &request{Call: call, ctx: ctx, read: call.Read(ctx), method: methodOf(call.Request.URL.Path), form: call.Request.Form}
 			handle, found := known[asked.method]
 			if !found {
 				return notOffered(asked.method)

@@ -59,6 +59,14 @@ func (v *Viewer) Read(ctx context.Context) db.Reader {
 	return v.store.ReadScoped(ctx, v.scope)
 }
 
+// ReadTogether is Read for several queries that touch the same rows: see db.Store.ReadTogether.
+func (v *Viewer) ReadTogether(ctx context.Context, queries func(db.Reader) error) error {
+	if v.store == nil {
+		return queries(nothing{})
+	}
+	return v.store.ReadTogether(ctx, v.scope, queries)
+}
+
 // Write makes a person's change, in a transaction that reads as Read does. An
 // UPDATE or DELETE names the real table, so find the row first.
 func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {

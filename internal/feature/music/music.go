@@ -4,7 +4,6 @@ package music
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"encoding/hex"
 	"slices"
@@ -35,8 +34,8 @@ type Folder struct {
 func (f Folder) Number() int { return int(binary.BigEndian.Uint32(f.ID[12:])>>1) | 1 }
 
 // Open returns a Viewer's Shelf, narrowed to the Folder with that number unless it is 0.
-func Open(ctx context.Context, viewer *access.Viewer, folder int) (s *Shelf, err error) {
-	s = &Shelf{read: viewer.Read(ctx), viewer: viewer}
+func Open(read db.Reader, viewer *access.Viewer, folder int) (s *Shelf, err error) {
+	s = &Shelf{read: read, viewer: viewer}
 	s.folders, err = db.Collect(s.read.Query(`SELECT id, name, kind FROM libraries WHERE area = 'listen' ORDER BY kind <> 'music', name, id`),
 		func(f *Folder) []any { return []any{&f.ID, &f.Name, &f.Kind} })
 	if err != nil || folder == 0 {
@@ -62,6 +61,14 @@ func (s *Shelf) Libraries() []db.ID {
 
 // Window is a stretch of a list.
 type Window struct{ Offset, Count int }
+
+// End is how much of a list it takes to fill the Window.
+func (w Window) End() int {
+	if w.Count == 0 {
+		return 0
+	}
+	return w.Offset + w.Count
+}
 
 // All is the whole of any list.
 var All = Window{Count: 1 << 30}
@@ -93,7 +100,7 @@ type Credit struct {
 // creditsOf selects the artists of a Work, for parseCredits. A page of a hundred albums cannot afford JSON for them.
 func creditsOf(work string) string {
 	return `(SELECT group_concat(hex(person.id) || person.name, char(31)) FROM main.person_roles r
-		CROSS JOIN main.persons person ON person.id = r.person_id WHERE r.work_id = ` + work + `.id AND +r.role IN ('artist', 'album_artist', 'author'))`
+		CROSS JOIN main.persons person INDEXED BY persons_names ON person.id = r.person_id WHERE r.work_id = ` + work + `.id AND +r.role IN ('artist', 'album_artist', 'author'))`
 }
 
 func parseCredits(selected string) (credits []Credit) {

@@ -50,9 +50,10 @@ func (s *Shelf) Songs(ids ...db.ID) ([]Song, error) {
 		return nil, nil
 	}
 	songs := make([]Song, 0, len(ids))
+	// With min, the other column is that of the first edition, and nothing is sorted.
 	err := s.read.Query(`
 		SELECT coalesce(part.id, w.id), w.id, album.id, coalesce(w.artwork_id, album.artwork_id), iif(part.id IS NULL, w.title, part.part_title), album.title,
-			w.creators, album.creators, `+creditsOf("w")+`, `+creditsOf("album")+`, `+genresOf("album")+`,
+			w.creators, nullif(album.creators, w.creators), `+creditsOf("w")+`, CASE WHEN album.creators <> w.creators THEN `+creditsOf("album")+` END, `+genresOf("album")+`,
 			w.year, w.position, w.disc, coalesce(part.duration_sec, w.duration_sec), cut.start_seconds, w.created_at, part.id IS NOT NULL,
 			a.id, d.path || '/' || a.file_name, a.container, a.file_size_bytes, a.duration_sec, a.streams, a.replay_gain, cut.work_id IS NOT NULL,
 			m.liked_at, m.rating, plays.last_played_at, plays.play_count
@@ -61,7 +62,8 @@ func (s *Shelf) Songs(ids ...db.ID) ([]Song, error) {
 		CROSS JOIN works w ON w.id = coalesce((SELECT work_id FROM main.editions WHERE id = part.edition_id), unhex(wanted.value))
 		CROSS JOIN main.works album ON album.id = coalesce(w.parent_id, w.id)
 		CROSS JOIN main.media_assets a ON a.id = coalesce(part.id,
-			(SELECT id FROM main.media_assets WHERE edition_id = `+mainEdition+` AND +missing_since IS NULL ORDER BY part_order LIMIT 1),
+			(SELECT id FROM (SELECT own.id, min(e.sort_order) FROM main.editions e CROSS JOIN main.media_assets own ON own.edition_id = e.id
+				WHERE e.work_id = w.id AND +own.missing_since IS NULL)),
 			(SELECT c.asset_id FROM main.media_asset_coverage c CROSS JOIN main.media_assets whole ON whole.id = c.asset_id
 				WHERE c.work_id = w.id AND +whole.missing_since IS NULL))
 		CROSS JOIN main.library_directories d ON d.id = a.directory_id
@@ -80,6 +82,9 @@ func (s *Shelf) Songs(ids ...db.ID) ([]Song, error) {
 			&f.ID, &f.Path, &f.Container, &f.Bytes, &f.Seconds, db.JSON(&f.Streams), db.JSON(&f.ReplayGain), &f.Shared,
 			&o.LikedAt, &o.Rating, &o.PlayedAt, &o.Plays)
 		o.Artists, o.AlbumArtists, o.Genres = parseCredits(artists), parseCredits(albumArtists), parseGenres(genres)
+		if o.AlbumCreators == nil { // as for most songs, they are its own
+			o.AlbumCreators, o.AlbumArtists = o.Creators, o.Artists
+		}
 		f.Path = strings.ToValidUTF8(strings.TrimPrefix(f.Path, "./"), "\uFFFD")
 		return err
 	})
@@ -181,7 +186,7 @@ func (s *Shelf) CountTracks() (count int, err error) {
 // SongsOfGenre returns a Window of them, album by album.
 func (s *Shelf) SongsOfGenre(genre string, w Window) ([]Song, error) {
 	// Every album has a song, so no later one can reach the Window.
-	albums, err := s.albumIDs(OfGenre, Filter{Genre: genre}, Window{Count: w.Offset + w.Count})
+	albums, err := s.albumIDs(OfGenre, Filter{Genre: genre}, Window{Count: w.End()})
 	if err != nil {
 		return nil, err
 	}

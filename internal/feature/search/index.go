@@ -1,7 +1,10 @@
 package search
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
@@ -26,7 +29,7 @@ func newIndex(table, owners, indexed, columns string) index {
 }
 
 var (
-	works  = newIndex("search_index", "works", "true", "o.work_type, o.title, json_insert(coalesce(o.alternate_titles, '[]'), '$[#]', coalesce(o.original_title, '')), o.creators")
+	works  = newIndex("search_index", "works", "true", "o.work_type, o.title, iif(o.original_title IS NULL, o.alternate_titles, json_insert(coalesce(o.alternate_titles, '[]'), '$[#]', o.original_title)), o.creators")
 	people = newIndex("person_search_index", "persons", "true", "'people', o.name, (SELECT json_group_array(alias) FROM main.person_aliases WHERE person_id = o.id), NULL")
 	series = newIndex("collection_search_index", "collections", "collection_type IN ('Series', 'Universe')",
 		"iif(o.collection_type = 'Series', 'series', 'universes'), o.title, NULL, NULL")
@@ -35,7 +38,7 @@ var (
 // IndexWork puts a Work in the index. Library and rating go in too, so that a
 // profile that sees little does not wade through what it cannot see.
 func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
-	var d document
+	d := document{ofPart: isPart(work.Type)}
 	if work.Type != catalog.Season { // nobody looks for "Season 2"
 		d.addName(details.Title)
 		d.addName(details.OriginalTitle)
@@ -54,6 +57,8 @@ func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
 	d.add(typeToken, string(work.Type))
 	write(tx, works, work.SearchKey, &d)
 }
+
+func isPart(t catalog.Type) bool { return t == catalog.Track || t == catalog.Episode }
 
 // IndexPerson puts a person in the index, by all their names.
 func IndexPerson(tx *db.Tx, searchKey int64, names ...string) {
@@ -82,6 +87,33 @@ func write(tx *db.Tx, to index, searchKey int64, d *document) {
 			tx.Exec(to.insert, searchKey, d.String())
 		}
 	})
+}
+
+// compactedAt is the highest search key of works when the index was last compacted.
+const compactedAt = "search_index_compacted_at"
+
+// Compact merges the pieces of the indexes once the library has grown by a tenth, as each piece costs every search a seek for each token.
+func Compact(ctx context.Context, store *db.Store) error {
+	var size int
+	last, err := db.Recall(store.Read(ctx), compactedAt)
+	before, _ := strconv.Atoi(last) // nothing is 0
+	if err = cmp.Or(err, store.Read(ctx).Query(`SELECT max(search_key) FROM works`).Scan(&size)); err != nil || size <= before+before/10 {
+		return err
+	}
+	for done := false; !done && err == nil; {
+		err = store.WriteBehind(ctx, func(tx *db.Tx) error {
+			var earlier int
+			err := tx.Query(`SELECT total_changes()`).Scan(&earlier)
+			for _, ix := range []index{works, people} { // so many pages at a time, which holds the writer only briefly
+				tx.Exec(`INSERT INTO ` + ix.table + ` (` + ix.table + `, rank) VALUES ('merge', -500)`)
+			}
+			if err = cmp.Or(err, tx.Query(`SELECT total_changes() - ? <= 2`, earlier).Scan(&done)); done {
+				db.Revise(tx, compactedAt, strconv.Itoa(size))
+			}
+			return err
+		})
+	}
+	return err
 }
 
 // Damage returns a line for each index that does not match its table.

@@ -46,32 +46,45 @@ type probe struct {
 	worstRank rank
 	// title, if set, takes only the Works that are called just that.
 	title string
+	sweep Sweep
 }
 
 // probes goes from the narrowest to the widest, so that the best matches are
-// among the candidates however many lesser ones there are.
-func (q query) probes() []probe {
+// among the candidates however many lesser ones there are. It looks for words of these kinds of token.
+func (q query) probes(kinds ...string) []probe {
 	// The index takes "Home" and "The Home" for one name, and either could crowd out the other.
 	named := token(exactToken, digest(q.typed, q.folded))
 	probes := []probe{{match: named, worstRank: noMatch, title: q.typed}, {match: named, worstRank: noMatch}}
 	if len(q.words) == 0 {
 		return probes
 	}
-	var byWord, byPart, described []string
+	var whole, byWord, byPart, described []string
 	for _, word := range q.words {
-		starts := startsWith(word)
+		starts := startsWith(kinds, word)
+		whole = append(whole, ofAnyKind(kinds, word, ""))
 		byWord, described = append(byWord, starts), append(described, token(descriptionToken, word))
 		if inside := containing(word); inside != "" {
 			starts = anyOf(starts, inside)
 		}
 		byPart = append(byPart, starts)
 	}
-	opening := prefixes(strings.Fields(fold.WithoutArticle(q.folded))[0])
+	// FTS5 copies a prefix's whole list of rows some thirty times over, so the short lists go first.
+	bare := strings.Fields(fold.WithoutArticle(q.folded))[0]
+	opening := []string{token(firstWordToken, bare) + "*"}
+	if utf8.RuneCountInString(bare) <= shortPrefix {
+		opening[0] = token(startToken, bare)
+	}
+	for i, word := range q.words {
+		if word != bare {
+			opening = append(opening, byWord[i])
+		}
+	}
 	probes = append(probes,
-		probe{match: allOf(append([]string{token(startToken, opening[len(opening)-1])}, byWord...)...), worstRank: substring},
+		probe{match: allOf(opening...), worstRank: substring},
+		probe{match: allOf(whole...), worstRank: substring},
 		probe{match: allOf(byWord...), worstRank: substring})
 	if !slices.Equal(byPart, byWord) {
-		probes = append(probes, probe{match: allOf(byPart...), worstRank: noMatch})
+		probes = append(probes, probe{match: allOf(byPart...), worstRank: noMatch, sweep: ByPart})
 	}
 	if utf8.RuneCountInString(q.folded) > gramLength {
 		probes = append(probes, probe{match: allOf(described...), worstRank: inDescription})
@@ -79,11 +92,19 @@ func (q query) probes() []probe {
 	return probes
 }
 
-func startsWith(word string) string {
+func ofAnyKind(kinds []string, word, suffix string) string {
+	var terms []string
+	for _, kind := range kinds {
+		terms = append(terms, token(kind, word)+suffix)
+	}
+	return anyOf(terms...)
+}
+
+func startsWith(kinds []string, word string) string {
 	if utf8.RuneCountInString(word) <= shortPrefix {
 		return token(prefixToken, word)
 	}
-	return token(wordToken, word) + "*"
+	return ofAnyKind(kinds, word, "*")
 }
 
 // containing asks for the word's grams, in any order: rank checks that they are in a row.

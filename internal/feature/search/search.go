@@ -8,6 +8,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -118,12 +119,15 @@ func Search(ctx context.Context, call *access.Call, in *Request) (results Search
 }
 
 func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
-	visible := sightOf(viewer, viewer.LibraryIDs())
+	visible, err := sightOf(f.read, viewer, viewer.LibraryIDs(), "")
+	if err != nil {
+		return err
+	}
 	everything := len(types) == 0
 	if everything {
 		types = catalog.AllTypes()
 	}
-	for _, p := range f.query.probes() {
+	for _, p := range f.query.probes(wordToken, partWordToken) {
 		if err := f.findWorks(p, visible, types); err != nil {
 			return err
 		}
@@ -141,26 +145,30 @@ func (f *finder) findAll(viewer *access.Viewer, types []catalog.Type) error {
 	return nil
 }
 
-// sightOf narrows a match to about what the Viewer sees. It only saves work: the
-// Viewer's own scope is what hides things.
-func sightOf(viewer *access.Viewer, among []db.ID) string {
+// sightOf returns the terms that narrow a match to about what the Viewer sees, among some libraries of an
+// area or of any. They only save work, since the scope is what hides things, so one that spares none is left out.
+func sightOf(read db.Reader, viewer *access.Viewer, among []db.ID, area household.Area) (terms []string, err error) {
+	var all int
+	err = read.Query(`SELECT count(*) FROM main.libraries WHERE ? IN ('', area)`, area).Scan(&all)
 	var libraries, ratings []string
 	for _, id := range among {
 		libraries = append(libraries, token(libraryToken, libraryText(id)))
 	}
-	ages, all := viewer.RatingAges()
-	if all {
-		return anyOf(libraries...)
+	if len(among) < all {
+		terms = append(terms, anyOf(libraries...))
 	}
-	for _, age := range ages {
-		ratings = append(ratings, token(ratingToken, ratingText(age)))
+	if ages, unlimited := viewer.RatingAges(); !unlimited {
+		for _, age := range ages {
+			ratings = append(ratings, token(ratingToken, ratingText(age)))
+		}
+		terms = append(terms, anyOf(ratings...))
 	}
-	return allOf(anyOf(libraries...), anyOf(ratings...))
+	return terms, err
 }
 
 // findWorks asks for all the types that still need results at once. If that is
 // cut short it asks for each alone, so that a thousand songs cannot crowd out a film.
-func (f *finder) findWorks(p probe, visible string, types []catalog.Type) error {
+func (f *finder) findWorks(p probe, visible []string, types []catalog.Type) error {
 	needy := func() (tokens []string) {
 		for _, t := range types {
 			if f.counts[string(t)] < f.wanted {
@@ -173,12 +181,12 @@ func (f *finder) findWorks(p probe, visible string, types []catalog.Type) error 
 	if len(tokens) == 0 {
 		return nil
 	}
-	cutShort, err := f.gather(works, p, allOf(p.match, visible, anyOf(tokens...)))
+	cutShort, err := f.gather(works, p, allOf(append([]string{p.match, anyOf(tokens...)}, visible...)...))
 	if err != nil || !cutShort {
 		return err
 	}
 	for _, one := range needy() {
-		if _, err := f.gather(works, p, allOf(p.match, visible, one)); err != nil {
+		if _, err := f.gather(works, p, allOf(append([]string{p.match, one}, visible...)...)); err != nil {
 			return err
 		}
 	}

@@ -20,9 +20,12 @@ import (
 
 // A token's first letter says what the rest of it is.
 const (
-	exactToken       = "x" // a digest of the whole name
-	startToken       = "s" // the first letters of the name
-	wordToken        = "w"
+	exactToken     = "x" // a digest of the whole name
+	startToken     = "s" // the first letters of the name
+	firstWordToken = "f"
+	wordToken      = "w"
+	// Tracks and episodes outnumber all else, so their words are listed apart.
+	partWordToken    = "v"
 	prefixToken      = "p" // the first letters of a word
 	gramToken        = "g" // letters from inside a word
 	descriptionToken = "d"
@@ -39,7 +42,17 @@ const (
 )
 
 // document collects the tokens of one row.
-type document struct{ strings.Builder }
+type document struct {
+	strings.Builder
+	ofPart bool
+}
+
+func wordTokenOf(part bool) string {
+	if part {
+		return partWordToken
+	}
+	return wordToken
+}
 
 func (d *document) add(kind, text string) {
 	d.WriteString(kind)
@@ -59,6 +72,7 @@ func (d *document) addName(name string) {
 		for _, start := range prefixes(bare[0]) {
 			d.add(startToken, start)
 		}
+		d.add(firstWordToken, bare[0])
 	}
 	d.addWords(words)
 	for _, word := range words {
@@ -71,13 +85,13 @@ func (d *document) addName(name string) {
 	}
 	// "ACDC" finds "AC/DC", and "spiderman" "Spider-Man".
 	if len(words) > 1 && len(strings.Fields(name)) < len(words) {
-		d.add(wordToken, strings.Join(words, ""))
+		d.add(wordTokenOf(d.ofPart), strings.Join(words, ""))
 	}
 }
 
 func (d *document) addWords(words []string) {
 	for _, word := range words {
-		d.add(wordToken, word)
+		d.add(wordTokenOf(d.ofPart), word)
 		for _, prefix := range prefixes(word) {
 			d.add(prefixToken, prefix)
 		}

@@ -854,6 +854,7 @@ CREATE TABLE persons (
     last_revision_id INTEGER
 );
 CREATE UNIQUE INDEX persons_by_qid ON persons (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
+CREATE INDEX persons_names ON persons (id, name);
 
 CREATE TRIGGER artwork_goes_with_person AFTER DELETE ON persons BEGIN
     DELETE FROM entity_assets WHERE entity_id = old.id;

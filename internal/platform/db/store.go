@@ -3,6 +3,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -135,30 +136,73 @@ type pooledReader struct {
 }
 
 func (r pooledReader) Query(query string, args ...any) Rows {
-	return func(visit func(Row) error) (err error) {
-		var reader *conn
-		var open bool
-		select {
-		case reader, open = <-r.store.readers:
-			if !open {
-				return sql.ErrConnDone
-			}
-		case <-r.ctx.Done():
-			return r.ctx.Err()
+	return func(visit func(Row) error) error {
+		return r.borrow(func(held heldReader) error { return held.Query(query, args...)(visit) })
+	}
+}
+
+// ReadTogether runs several queries on one connection and one snapshot, so each finds
+// the last one's pages in the cache. The pool is small, so queries must use no other Reader.
+func (s *Store) ReadTogether(ctx context.Context, scope Scope, queries func(Reader) error) error {
+	return pooledReader{s, ctx, scope}.borrow(func(held heldReader) (err error) {
+		if err := held.conn.run("", "BEGIN", nil, nil); err != nil {
+			return err
 		}
-		defer func() { r.store.readers <- reader }()
-		if reader == nil {
-			if reader, err = connect(r.store.path, sqlite3.OPEN_READONLY); err != nil {
-				return fmt.Errorf("open a reading connection: %w", err)
+		defer func() {
+			if held.conn.raw.SetInterrupt(context.Background()); !held.conn.raw.GetAutocommit() {
+				err = cmp.Or(err, held.conn.run("", "ROLLBACK", nil, nil))
 			}
+		}()
+		return queries(held)
+	})
+}
+
+func (r pooledReader) borrow(use func(heldReader) error) (err error) {
+	var reader *conn
+	var open bool
+	select {
+	case reader, open = <-r.store.readers:
+		if !open {
+			return sql.ErrConnDone
 		}
+	case <-r.ctx.Done():
+		return r.ctx.Err()
+	}
+	defer func() { r.store.readers <- reader }()
+	if reader == nil {
+		if reader, err = connectReader(r.store.path); err != nil {
+			return fmt.Errorf("open a reading connection: %w", err)
+		}
+	}
+	defer reader.raw.SetInterrupt(reader.raw.SetInterrupt(r.ctx))
+	if err = use(heldReader{r, reader}); errors.Is(err, sqlite3.INTERRUPT) {
+		return r.ctx.Err()
+	}
+	return err
+}
+
+type heldReader struct {
+	pooledReader
+	conn *conn
+}
+
+func (r heldReader) Query(query string, args ...any) Rows {
+	return func(visit func(Row) error) error {
 		if r.store.onQuery != nil {
 			r.store.onQuery(r.scope.apply(query), args)
 		}
-		defer reader.raw.SetInterrupt(reader.raw.SetInterrupt(r.ctx))
-		if err = reader.run(r.scope, query, args, visit); errors.Is(err, sqlite3.INTERRUPT) {
-			return r.ctx.Err()
-		}
-		return err
+		return r.conn.run(r.scope, query, args, visit)
 	}
+}
+
+// connectReader's cache is filled only as it is used. At SQLite's 2 MB, one page of a list would push out the next one's indexes.
+func connectReader(path string) (*conn, error) {
+	c, err := connect(path, sqlite3.OPEN_READONLY)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.raw.Exec(`PRAGMA cache_size = -32000`); err != nil {
+		return nil, errors.Join(err, c.close())
+	}
+	return c, nil
 }

@@ -1,11 +1,13 @@
 package db
 
 import (
+	"bytes"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"reflect"
 	"time"
+	"unicode/utf8"
 
 	"github.com/ncruces/go-sqlite3"
 )
@@ -102,10 +104,7 @@ func scan(stmt *sqlite3.Stmt, column int, dest any) (err error) {
 		}
 		return err
 	case jsonValue:
-		if text := stmt.ColumnRawText(column); len(text) > 0 {
-			return json.Unmarshal(text, dest.value)
-		}
-		return nil
+		return scanJSON(stmt.ColumnRawText(column), dest.value)
 	}
 	switch value := reflect.ValueOf(dest).Elem(); {
 	case value.Kind() == reflect.Pointer && stmt.ColumnType(column) == sqlite3.NULL:
@@ -125,4 +124,18 @@ func scan(stmt *sqlite3.Stmt, column int, dest any) (err error) {
 		return fmt.Errorf("cannot scan into a %T", dest)
 	}
 	return nil
+}
+
+// scanJSON spares the decoder for a list of one plain name, which nearly every row of a list has.
+func scanJSON(text []byte, dest any) error {
+	if len(text) == 0 {
+		return nil
+	}
+	name, opens := bytes.CutPrefix(text, []byte(`["`))
+	name, closes := bytes.CutSuffix(name, []byte(`"]`))
+	if names, isList := dest.(*[]string); isList && opens && closes && !bytes.ContainsAny(name, `"\`) && utf8.Valid(name) {
+		*names = []string{string(name)}
+		return nil
+	}
+	return json.Unmarshal(text, dest)
 }

@@ -217,6 +217,7 @@ CREATE TABLE persons (
     last_revision_id INTEGER
 );
 
+CREATE INDEX persons_names ON persons (id, name); -- a list's credits need no more
 CREATE UNIQUE INDEX persons_by_qid ON persons (wikidata_qid) WHERE wikidata_qid IS NOT NULL;
 
 -- A credit by a 'spelling' is the person's own. One by a pseudonym is another row of persons.
