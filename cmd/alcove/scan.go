@@ -10,6 +10,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
@@ -48,9 +49,11 @@ func (c *scanCommand) Run(ctx context.Context) error {
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err
 		}
-		if folders, err := library.Folders(a.Store.Read(ctx)); err != nil {
+		folders, err := library.Folders(a.Store.Read(ctx))
+		sources, failure := view.Sources(a.Store.Read(ctx))
+		if err := errors.Join(err, failure); err != nil {
 			return err
-		} else if len(folders) == 0 {
+		} else if len(folders)+len(sources) == 0 {
 			return errors.New("there is no folder to scan yet; name one, as in `alcove scan ~/Media`")
 		}
 		display := newScanDisplay(os.Stderr)

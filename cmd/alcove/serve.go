@@ -21,12 +21,14 @@ import (
 type serveCommand struct {
 	folderFlags
 	storeFlags
-	Listen         string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
-	RescanEvery    time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
-	ConvertJobs    int           `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
-	ConvertCacheGB float64       `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
-	CopiesGB       float64       `name:"copies-gb" help:"How many gigabytes of offline copies to keep." env:"ALCOVE_COPIES_GB" default:"500" placeholder:"N"`
-	CopiesDays     int           `help:"How many days to keep an offline copy." env:"ALCOVE_COPIES_DAYS" default:"30" placeholder:"N"`
+	Listen      string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
+	RescanEvery time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
+	ViewRoot    string        `env:"ALCOVE_VIEW_ROOT" placeholder:"DIR" help:"Where uploaded and shared photos are kept. It is remembered; until it is named, they are in the data folder."`
+
+	ConvertJobs    int     `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
+	ConvertCacheGB float64 `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
+	CopiesGB       float64 `name:"copies-gb" help:"How many gigabytes of offline copies to keep." env:"ALCOVE_COPIES_GB" default:"500" placeholder:"N"`
+	CopiesDays     int     `help:"How many days to keep an offline copy." env:"ALCOVE_COPIES_DAYS" default:"30" placeholder:"N"`
 
 	PublicURL    string   `name:"public-url" group:"Proxies and HTTPS" help:"The address by which others reach Alcove. Its path is the base path." env:"ALCOVE_PUBLIC_URL" placeholder:"URL"`
 	BasePath     string   `group:"Proxies and HTTPS" help:"Serve under this path, such as /alcove." env:"ALCOVE_BASE_PATH" placeholder:"PATH"`
@@ -76,6 +78,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	display := newScanDisplay(os.Stderr)
 	config := c.config()
 	config.Exclusive, config.OnScan, config.Reach = true, display.summariseChanges, c.reach()
+	config.ViewRoot = c.ViewRoot
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
 	return with(ctx, config, func(a *app.App) error {

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
@@ -20,6 +21,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
@@ -27,6 +29,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/personal"
+	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
@@ -55,6 +58,10 @@ type Config struct {
 	Exclusive bool
 	// LongBatches is for a scan that runs alone. See db.Options.
 	LongBatches bool
+	// ViewRoot holds the photos and home videos that Alcove files. It is in DataDir, when empty.
+	ViewRoot string
+	// OnFileStep is for tests: see safefile.Grant.
+	OnFileStep func(name string) error
 	// Reset sets aside a store that would be refused.
 	Reset bool
 	// Converting is convert.DefaultLimits, when zero.
@@ -82,6 +89,7 @@ type App struct {
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
 	Vault      *vault.Vault
+	View       *photos.Photos
 	Documents  *ereader.Documents
 
 	key       *secrets.MachineKey
@@ -163,9 +171,13 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
 	a.copies = convert.NewCopies(a.Store, a.queue, filepath.Join(a.DataDir, "copies"), cmp.Or(a.Copying, convert.DefaultCopyLimits()), a.Log)
+	if err := a.wireView(ctx); err != nil {
+		return err
+	}
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
-		DataDir: a.DataDir, Changed: a.afterScan,
+		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root,
+		IndexView: func(ctx context.Context, tx *db.Tx) error { return a.View.RequestIndex(ctx, tx, nil) },
 	})
 	a.Scanner.HandleJobs(func(result scan.Result) {
 		if a.OnScan != nil {
@@ -253,8 +265,9 @@ func (a *App) AddFolders(ctx context.Context, additions []library.Addition) erro
 		return nil
 	}
 	return a.Store.Write(ctx, "", func(tx *db.Tx) error {
-		_, err := library.Add(tx, additions)
-		return err
+		owner, err := household.Owner(tx)
+		_, failure := library.Add(tx, additions)
+		return cmp.Or(err, failure, view.LinkPlanned(tx, a.View.Root, owner, additions))
 	})
 }
 
@@ -263,5 +276,15 @@ func (a *App) ScanAll(ctx context.Context) (scan.Result, error) {
 	if err := a.Scanner.ForgetRemovedFolders(ctx); err != nil {
 		return scan.Result{}, err
 	}
-	return a.Scanner.Scan(ctx, db.ID{})
+	result, err := a.Scanner.Scan(ctx, db.ID{})
+	if err != nil {
+		return result, err
+	}
+	began := time.Now()
+	own, err := a.View.Indexer.Index(ctx, db.ID{})
+	c := &result.Counts
+	c.Added, c.Changed, c.Moved = c.Added+own.Added, c.Changed+own.Changed, c.Moved+own.Moved
+	c.Unchanged, c.Missing, c.Failed = c.Unchanged+own.Unchanged, c.Missing+own.Missing, c.Failed+own.Failed
+	result.Offline, result.Elapsed = append(result.Offline, own.Offline...), result.Elapsed+time.Since(began)
+	return result, err
 }

@@ -60,6 +60,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Universes.AddRoutes(r)
 	collections.AddRoutes(r)
 	a.Vault.AddRoutes(r)
+	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
 	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{

@@ -137,5 +137,5 @@ func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 		vault.Prune(tx)
 		return nil
 	})
-	return errors.Join(err, a.pictures.Prune(ctx))
+	return errors.Join(err, a.View.Pictures.Prune(ctx), a.pictures.Prune(ctx))
 }

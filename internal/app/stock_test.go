@@ -5,9 +5,11 @@ import (
 	"image/color"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
@@ -122,6 +124,19 @@ func (s stock) listening() {
 	// Whichever stock it is in, the list names a track of both.
 	s.text("Music/WORD Mix.m3u", "Ada Marsh/Harbour Songs/01 Harbour.mp3\nAda Marsh/Secret Songs/01 Secret.mp3\n")
 	s.write("Audiobooks/Ada Marsh/WORD Tale/1.mp3", apptest.MP3(apptest.Song("Ada Marsh", s.fill("WORD Tale"), 1, "Opening")))
+}
+
+// photos writes a Live Photo, a damaged photo and a home video into two folders below the root, and returns those.
+func (s stock) photos() (pictures, videos string) {
+	position := map[bool][2]float64{true: {48.86, 2.35}, false: {35.68, 139.69}}[s.word == "Harbour"]
+	s.write("Own/WORD Trip/WORD.jpg", apptest.Photo(synth.Photo{
+		Taken: time.Date(s.year, 6, 15, 12, 0, 0, 0, time.UTC), Model: s.word + " Camera", Latitude: position[0], Longitude: position[1],
+		Keywords: []string{"Beach", s.word + " Tag"}, People: []string{"Ada Marsh", s.word + " Friend"},
+	}))
+	s.write("Own/WORD Trip/WORD.mov", apptest.Film(format.Facts{}))
+	s.text("Own/WORD damaged.jpg", "WORD is not a picture")
+	s.write("Clips/WORD.mp4", apptest.Film(format.Facts{}))
+	return filepath.Join(s.root, "Own"), filepath.Join(s.root, "Clips")
 }
 
 func (s stock) everything() {

@@ -14,6 +14,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
 			"applications", "app_passwords",
+			"view_spaces", "view_sources", "profile_view_policies",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",
@@ -25,6 +26,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
+			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places",
 		},
 		db.Rebuildable: {
@@ -36,6 +38,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_performers", "vault_studios", "vault_tags", "vault_asset_performers", "vault_asset_studios", "vault_asset_tags",
 			"vault_search_texts", "vault_file_fingerprints", "vault_activity",
 			"search_index", "person_search_index", "collection_search_index",
+			"local_item_metadata", "local_item_search",
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",

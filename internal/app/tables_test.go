@@ -31,7 +31,7 @@ var unscoped = map[string][]string{
 	},
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
-		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks",
+		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies",
 	},
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
@@ -41,7 +41,7 @@ var unscoped = map[string][]string{
 	"only the Vault's routes read them, beside a scoped row":                                 {"vault_library_lookups", "vault_search_texts", "vault_file_fingerprints", "vault_lookup_waits"},
 	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},
 	"they yield only keys, which are joined to a scoped table": {
-		"search_index", "person_search_index", "collection_search_index",
+		"search_index", "person_search_index", "collection_search_index", "local_item_search",
 	},
 }
 

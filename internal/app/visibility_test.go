@@ -206,6 +206,7 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	harbour, world := stock{a, a.Media, "Harbour", 2001, "PG"}, a.Online()
 	harbour.everything()
 	harbour.lore()
+	a.LinkView(a.Profile, stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.photos)
 	harbour.teach(world)
 	stock{word: "Secret", year: 1951}.teach(world)
 	a.Scan()
@@ -236,6 +237,10 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			// What is playing now moves with the clock.
 			a.Exec(`UPDATE personal_activity SET ended_at = '2020-01-01T00:00:00.000Z'`)
 			viewer.Act(http.MethodPut, "spoiler-boundary", apptest.Body{"boundary": "everything"})
+			if !way.owner {
+				a.LinkView(viewer.Profile, stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.photos)
+				a.Scan()
+			}
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
 			other.Act(http.MethodPut, "profiles/"+other.Profile.String()+"/pin", apptest.Body{"pin": "2468"})
@@ -245,6 +250,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			start := mark(a, viewer, "test.start")
 
 			way.add(stock{a, a.Media, "Secret", 1951, "PG"}, viewer)
+			a.LinkView(other.Profile, stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.photos)
 			a.Scan()
 			a.LookUp()
 			other.Furnish(other.Playable())
@@ -275,7 +281,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 					}
 				}
 			}
-			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy"} {
+			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy", "view item", "view source"} {
 				// The Vault makes no people, and its lists are not read.
 				if none := len(added[sort]) == 0; none && (!way.vault || (sort != "person" && sort != "collection")) {
 					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)

@@ -65,6 +65,8 @@ var (
 		"application":     `SELECT id FROM applications`,
 		"key":             `SELECT id FROM api_keys`,
 		"app password":    `SELECT id FROM app_passwords`,
+		"view item":       `SELECT id FROM local_items`,
+		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
 	idSorts = map[string]string{
@@ -79,6 +81,7 @@ var (
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"progress": "document",
+		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -93,8 +96,12 @@ var (
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
+		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
+		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
 	}
+	// viewNames is for the parameters that are names in View, and ids elsewhere.
+	viewNames = map[string][]string{"person": {"Ada Marsh", "Secret Friend"}, "tag": {"Beach", "Secret Tag"}}
 	// bodies has ID where an id of that field's sort goes.
 	bodies = map[string]string{
 		"POST /api/v1/setup":                            `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
@@ -185,6 +192,9 @@ var (
 		"POST /api/v1/app-passwords":                    `{"label": ""}`,
 		"POST /kosync/users/create":                     `{"username": "nobody", "password": "wrong"}`,
 		"PUT /kosync/syncs/progress":                    `{"document": "walked", "progress": "1", "percentage": 0.5, "device": "Walked", "device_id": "1"}`,
+		"PATCH /api/v1/view/items":                      `{"item_ids": ["ID"], "favorite": true}`,
+		"POST /api/v1/view/sources":                     `{"path": "not from the top", "kind": "photos"}`,
+		"PATCH /api/v1/view/sources/{id}":               `{"name": "Renamed"}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
 		"POST /api/v1/session/vault":                    `{}`,
@@ -338,6 +348,9 @@ func (w *walk) add(base request, op operation) {
 		with("", "", base.idSort)
 		for _, parameter := range op.Parameters {
 			values, known := parameterValues[parameter.Name]
+			if named, isName := viewNames[parameter.Name]; isName && strings.Contains(base.route, "/view/") {
+				values, known = named, true
+			}
 			switch s := parameter.Schema; {
 			case parameter.In == "path":
 				continue

@@ -174,7 +174,7 @@ func grantOfAppPassword(read db.Reader, key *secrets.MachineKey, proof AppProof,
 		if c.homeOnly && from == httpx.Remote {
 			return grant{}, ErrAppIsAway
 		}
-		g := grant{profile: c.profile, role: Consumer, appPassword: c.AppPassword, row: c.ID}
+		g := grant{profile: c.profile, role: Consumer, appPassword: c.AppPassword, row: c.ID, visiting: !c.visitor.IsZero()}
 		if time.Since(c.lastUsed) >= noteUseEvery {
 			g.noteUse = `UPDATE app_passwords SET last_used_at = ?1 WHERE id = ?2`
 		}

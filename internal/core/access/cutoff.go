@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 const recheckEvery = 3 * time.Second
@@ -39,5 +41,6 @@ func (v *Viewer) cutOffIfNarrowed(ctx context.Context, w http.ResponseWriter) (s
 }
 
 func (s sight) covers(other sight) bool {
-	return holdsAll(s.libraries, other.libraries) && holdsAll(s.vault, other.vault) && holdsAll(s.ages(), other.ages())
+	return holdsAll([]db.ID{{}, s.ownSpace, s.sharedSpace}, []db.ID{other.ownSpace, other.sharedSpace}) &&
+		holdsAll(s.libraries, other.libraries) && holdsAll(s.vault, other.vault) && holdsAll(s.ages(), other.ages())
 }

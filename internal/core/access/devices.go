@@ -80,6 +80,7 @@ type workingDevice struct {
 	App
 	profile  db.ID
 	lastSeen time.Time
+	visiting bool
 }
 
 func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, err error) {
@@ -102,7 +103,7 @@ func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, 
 	if stays, err := mayStay(read, visitor, d.profile); !stays {
 		return d, cmp.Or(err, ErrDeviceEnded)
 	}
-	d.Permissions = Shared(Scopes(), allowed, agreed)
+	d.Permissions, d.visiting = Shared(Scopes(), allowed, agreed), !visitor.IsZero()
 	return d, nil
 }
 
@@ -118,7 +119,7 @@ func grantOfDevice(read db.Reader, token string, from httpx.Ingress, underWay bo
 	if errors.Is(err, ErrDeviceEnded) || errors.Is(err, ErrDeviceIsAway) {
 		return grant{}, nil
 	}
-	g := grant{profile: d.profile, role: Consumer, app: d.App, row: id}
+	g := grant{profile: d.profile, role: Consumer, app: d.App, row: id, visiting: d.visiting}
 	if time.Since(d.lastSeen) >= noteUseEvery {
 		g.noteUse = `UPDATE client_devices SET last_seen_at = ?1 WHERE id = ?2`
 	}

@@ -20,6 +20,7 @@ const (
 	Personal       Permission = "personal"
 	Offline        Permission = "offline"
 	SwitchProfiles Permission = "profiles"
+	View           Permission = "view"
 	// Curate and Administer are for an application's keys, and never for its devices.
 	Curate     Permission = "curate"
 	Administer Permission = "administer"
@@ -31,7 +32,9 @@ const (
 )
 
 // Scopes lists what a device may be given.
-func Scopes() []Permission { return []Permission{Browse, Play, Personal, Offline, SwitchProfiles} }
+func Scopes() []Permission {
+	return []Permission{Browse, Play, Personal, Offline, SwitchProfiles, View}
+}
 
 // AllPermissions lists what an application may be given.
 func AllPermissions() []Permission { return append(Scopes(), Curate, Administer) }
@@ -76,6 +79,8 @@ func PermissionFor(pattern string, policy Policy) (Permission, error) {
 		return SwitchProfiles, nil
 	case policy != SignedIn && policy != Devices:
 		return NeverForApps, nil
+	case strings.HasPrefix(path+"/", "/api/v1/view/"), strings.HasPrefix(path, "/stream/view/"):
+		return View, nil
 	case strings.HasPrefix(path, "/stream/activity/"):
 		return Personal, nil
 	}

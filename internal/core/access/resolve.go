@@ -3,6 +3,7 @@ package access
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type grant struct {
 	session     Session
 	app         App
 	appPassword AppPassword
+	// visiting means that a housemate has come into the profile with no PIN.
+	visiting bool
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -108,6 +111,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	if stays, err := mayStay(read, visitor, g.profile); !stays {
 		return grant{}, err
 	}
+	g.visiting = !visitor.IsZero()
 	// An account with no password has nothing to show but that it is in its own profile.
 	s.Proven = time.Since(proved) < proofLasts || (thisComputerOnly && g.profile == s.OwnProfile)
 	if g.row = s.ID; time.Since(lastUsed) >= noteUseEvery {
@@ -160,6 +164,19 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
 	if s.keeper = member.ID; !v.Permits(Personal) {
 		s.profile = db.ID{} // so that no list or page shows their places and marks
+	}
+	if slices.Contains(member.Rights.Areas, household.View) && v.Permits(View) {
+		s.sharedSpace, s.keepsShared = member.HouseholdID, HouseholdAdministrators.refusal(v) == nil
+		// Someone with a sign-in of their own does not share their photos with whoever picks their profile.
+		shut := granted.visiting && !v.Rights.Kids
+		if shut {
+			if shut, err = read.Query(`SELECT 1 FROM accounts WHERE profile_id = ?`, member.ID).Exists(); err != nil {
+				return err
+			}
+		}
+		if !shut {
+			s.ownSpace = member.ID
+		}
 	}
 	if s.libraries, err = librariesOf(read, member); err == nil && v.Session.VaultOpen {
 		s.vault, err = vaultLibrariesOf(read, member)

@@ -19,6 +19,10 @@ type sight struct {
 	vault []db.ID
 	// inside is true of the sight that has the Vault's libraries and no other.
 	inside bool
+	// ownSpace and sharedSpace are the ids of View's two spaces. Each is zero where the credential, or the lack of the area, shuts it.
+	ownSpace, sharedSpace db.ID
+	// keepsShared lets them see what has been hidden or trashed in the Shared Library.
+	keepsShared bool
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -163,8 +167,9 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'provider' THEN {administers}
 		WHEN t.event_type = 'metadata.review_required' AND NOT {curates} THEN false
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
+		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END)`
+	END),` + viewScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`
@@ -243,9 +248,13 @@ func (s sight) scope() db.Scope {
 		"collection": "EXISTS (SELECT 1 FROM collections c WHERE c.id =",
 		"curates":    strconv.FormatBool(s.curates),
 		// The pictures that were passed over may come from an episode that a limit hides.
-		"chooses":     strconv.FormatBool(s.curates && s.ageLimit == nil),
-		"inside":      strconv.FormatBool(s.inside),
-		"administers": strconv.FormatBool(s.administers),
+		"chooses":      strconv.FormatBool(s.curates && s.ageLimit == nil),
+		"own_space":    blob(s.ownSpace),
+		"shared_space": blob(s.sharedSpace),
+		"keeps_shared": strconv.FormatBool(s.keepsShared),
+		"item":         "EXISTS (SELECT 1 FROM local_items i WHERE i.id =",
+		"inside":       strconv.FormatBool(s.inside),
+		"administers":  strconv.FormatBool(s.administers),
 	}))
 }
 

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
 // path names a kept file. Its name begins with its picture's id.
@@ -19,31 +20,9 @@ func (c *Copies) path(p *picture, variant string) string {
 
 // keep stores a copy. On a full disk it is simply made again next time.
 func (c *Copies) keep(path string, contents []byte) {
-	if err := writeWhole(path, contents); err != nil {
+	if err := safefile.WriteOwn(path, contents); err != nil {
 		c.log.Warn("a picture could not be kept", "error", err)
 	}
-}
-
-// writeWhole stores a file whole or not at all.
-func writeWhole(path string, contents []byte) error {
-	draft := path + "." + db.NewID().String()
-	err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), writeSynced(draft, contents))
-	if err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return err
-}
-
-func writeSynced(path string, contents []byte) error {
-	file, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(contents)
-	return errors.Join(err, file.Sync(), file.Close())
 }
 
 // Prune deletes the kept files of pictures that the store no longer has.

@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
 // Keep stores the original of an uploaded or fetched picture, and returns its name
@@ -24,7 +25,7 @@ func (c *Copies) Keep(ctx context.Context, encoded []byte) (name string, err err
 	}
 	sum := sha256.Sum256(encoded)
 	name = hex.EncodeToString(sum[:])
-	return name, writeWhole(c.originalPath(name), encoded)
+	return name, safefile.WriteOwn(c.originalPath(name), encoded)
 }
 
 // ExplainUpload words the refusal of a picture for whoever sent it.

@@ -58,6 +58,9 @@ type Addition struct {
 	implied bool
 }
 
+// Implied is true for a sub-folder that nobody asked for by name.
+func (a Addition) Implied() bool { return a.implied }
+
 // Plan looks at path and returns what adding it means. Without a kind, a
 // familiar name gives one, and so does each familiar sub-folder's.
 func Plan(path string, kind Kind, libraryName string) ([]Addition, error) {
@@ -72,8 +75,8 @@ func Plan(path string, kind Kind, libraryName string) ([]Addition, error) {
 		addition.Kind = cmp.Or(KindOfFolder(filepath.Base(absolute)), KindOfFolder(filepath.Base(resolved)))
 	}
 	switch {
-	case addition.Kind.Personal():
-		return nil, problem.Invalid("%s was not added: this version of Alcove does not read photos, home videos or documents.", path)
+	case addition.Kind == Documents:
+		return nil, problem.Invalid("%s was not added: this version of Alcove does not read documents.", path)
 	case addition.Kind != Mixed:
 		return []Addition{addition}, nil
 	default:
@@ -88,7 +91,7 @@ func FamiliarSubfolders(path string) []Addition {
 	entries, _ := os.ReadDir(path) // the scan reports a folder that cannot be listed
 	for _, entry := range entries {
 		kind := KindOfFolder(entry.Name())
-		if kind == Mixed || kind.Personal() {
+		if kind == Mixed || kind == Documents {
 			continue
 		}
 		if resolved, err := Resolve(filepath.Join(path, entry.Name())); err == nil {
@@ -126,6 +129,7 @@ func errNoFolder(path string) error { return problem.Invalid("The folder %s does
 
 // Add stores the additions and returns their folders. One that is there already
 // is left as it is, so a command can name the same folders every time it runs.
+// Those of a Personal kind are View's, and are passed over.
 func Add(tx *db.Tx, additions []Addition) ([]db.ID, error) {
 	existing, err := Folders(tx)
 	if err != nil {
@@ -137,6 +141,9 @@ func Add(tx *db.Tx, additions []Addition) ([]db.ID, error) {
 	}
 	var ids []db.ID
 	for _, addition := range additions {
+		if addition.Kind.Personal() {
+			continue
+		}
 		if hidden := vault.Conceal(addition.Path); hidden != nil && addition.implied {
 			continue
 		} else if hidden != nil {

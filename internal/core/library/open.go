@@ -1,11 +1,16 @@
 package library
 
 import (
+	"encoding/binary"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
+
+	"github.com/zeebo/xxh3"
 )
 
 var errNotRegular = errors.New("not an ordinary file")
@@ -27,4 +32,37 @@ func OpenIn(root *os.Root, path string) (*os.File, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	return file, info, nil
+}
+
+// Present is false for a folder whose drive is away: it cannot be listed, or it
+// is the empty mount point of one that held files.
+func Present(path string, heldFiles bool) bool {
+	entries, err := os.ReadDir(path)
+	return err == nil && (!heldFiles || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !IsLitter(entry.Name()) }))
+}
+
+// ReadDir lists a directory within root, in no order.
+func ReadDir(root *os.Root, dir string) ([]os.DirEntry, error) {
+	opened, err := root.Open(filepath.FromSlash(dir))
+	if err != nil {
+		return nil, err
+	}
+	defer opened.Close()
+	return opened.ReadDir(-1)
+}
+
+const sampleBytes = 4096
+
+// SampleHash digests a file's size and its first, middle and last blocks. That
+// is enough to pair a move, and never enough to call two files copies.
+func SampleHash(file io.ReaderAt, size int64) (int64, error) {
+	var sample [8 + 3*sampleBytes]byte
+	binary.LittleEndian.PutUint64(sample[:], uint64(size))
+	for i, offset := range [...]int64{0, size / 2, max(size-sampleBytes, 0)} {
+		block := sample[8+i*sampleBytes:][:min(sampleBytes, size-offset)]
+		if _, err := file.ReadAt(block, offset); err != nil && !errors.Is(err, io.EOF) {
+			return 0, err
+		}
+	}
+	return int64(xxh3.Hash(sample[:])), nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/fold"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -60,7 +61,7 @@ func (s *Scanner) listFolders(ctx context.Context, call *access.Call, in *struct
 // FolderRequest names a folder to add.
 type FolderRequest struct {
 	Path        string       `json:"path" minLength:"1" maxLength:"4096" doc:"An absolute path on the server."`
-	Kind        library.Kind `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading" doc:"When absent, familiar names such as Movies give the kind, and other files are sorted by what they are."`
+	Kind        library.Kind `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading,photos,personal_videos" doc:"The last two go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are."`
 	LibraryName string       `json:"library_name,omitempty" doc:"The library to put it in, made if need be. The kind's first, when absent."`
 }
 
@@ -82,7 +83,11 @@ func (s *Scanner) addFolder(ctx context.Context, call *access.Call, in *struct{ 
 	}
 	var added []db.ID
 	err = call.Write(ctx, func(tx *db.Tx) (err error) {
-		if added, err = library.Add(tx, additions); err != nil {
+		if private, err := view.Private(tx, s.viewRoot, call.Profile.ID, additions[0].Path); private || err != nil {
+			return cmp.Or(err, view.ErrTaken)
+		}
+		added, err = library.Add(tx, additions)
+		if err = cmp.Or(err, view.LinkPlanned(tx, s.viewRoot, call.Profile.ID, additions), s.indexView(ctx, tx)); err != nil {
 			return err
 		}
 		return s.queue.Enqueue(ctx, tx, scanJob{})
@@ -166,7 +171,7 @@ func renameLibrary(ctx context.Context, call *access.Call, in *struct {
 type ServerFolder struct {
 	Name string        `json:"name"`
 	Path string        `json:"path"`
-	Kind *library.Kind `json:"kind" enum:"movies,tv,youtube,music,audiobooks,books,comics" doc:"What its name suggests."`
+	Kind *library.Kind `json:"kind" enum:"movies,tv,youtube,music,audiobooks,books,comics,photos,personal_videos" doc:"What its name suggests."`
 }
 
 // ServerListing is a folder with those inside it.
@@ -178,17 +183,17 @@ type ServerListing struct {
 
 func serverFolder(path string) ServerFolder {
 	folder := ServerFolder{Name: filepath.Base(path), Path: path}
-	if kind := library.KindOfFolder(folder.Name); kind != library.Mixed && !kind.Personal() {
+	if kind := library.KindOfFolder(folder.Name); kind != library.Mixed && kind != library.Documents {
 		folder.Kind = &kind
 	}
 	return folder
 }
 
-func browseServer(ctx context.Context, call *access.Call, in *struct {
+func (s *Scanner) browseServer(ctx context.Context, call *access.Call, in *struct {
 	Path string `query:"path" maxLength:"4096" doc:"The home folder of the server's user, when absent."`
 }) (listing ServerListing, err error) {
 	if in.Path == "" {
-		if in.Path, err = os.UserHomeDir(); err != nil || !present(in.Path, false) {
+		if in.Path, err = os.UserHomeDir(); err != nil || !library.Present(in.Path, false) {
 			in.Path = string(filepath.Separator)
 		}
 	}
@@ -200,6 +205,9 @@ func browseServer(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return listing, err
 	}
+	if private, err := view.Private(call.Read(ctx), s.viewRoot, call.Profile.ID, path); private || err != nil {
+		return listing, cmp.Or(err, view.ErrTaken)
+	}
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return listing, problem.Invalid("The folder %s cannot be read: %v.", in.Path, problem.Cause(err))
@@ -210,7 +218,7 @@ func browseServer(ctx context.Context, call *access.Call, in *struct {
 	}
 	for _, entry := range entries {
 		inner := filepath.Join(path, entry.Name())
-		if isLitter(entry.Name()) || entry.Type().IsRegular() || hidden.Conceal(inner) != nil {
+		if library.IsLitter(entry.Name()) || entry.Type().IsRegular() || inner == s.viewRoot.Path || hidden.Conceal(inner) != nil {
 			continue
 		}
 		if info, err := os.Stat(inner); err == nil && info.IsDir() {

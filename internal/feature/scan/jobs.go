@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -44,7 +45,7 @@ func (s *Scanner) HandleJobs(report func(Result)) {
 
 // RequestAll queues a scan of every folder, as part of another change.
 func (s *Scanner) RequestAll(ctx context.Context, tx *db.Tx) error {
-	return s.queue.Enqueue(ctx, tx, scanJob{})
+	return errors.Join(s.queue.Enqueue(ctx, tx, scanJob{}), s.indexView(ctx, tx))
 }
 
 // RequestOne queues a scan of one folder, as part of another change.
@@ -54,5 +55,10 @@ func (s *Scanner) RequestOne(ctx context.Context, tx *db.Tx, folder db.ID) error
 
 // Request queues a scan of one folder, or of all if folder is nil.
 func (s *Scanner) Request(ctx context.Context, folder *db.ID) error {
-	return s.store.WriteBehind(ctx, func(tx *db.Tx) error { return s.queue.Enqueue(ctx, tx, scanJob{folder}) })
+	return s.store.WriteBehind(ctx, func(tx *db.Tx) error {
+		if folder == nil {
+			return s.RequestAll(ctx, tx)
+		}
+		return s.RequestOne(ctx, tx, *folder)
+	})
 }

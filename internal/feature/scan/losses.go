@@ -28,7 +28,7 @@ func (r *run) settleLosses(ctx context.Context) error {
 	for _, f := range r.folders {
 		// A drive that went away in the middle of the scan has lost nothing.
 		lostSome := slices.ContainsFunc(r.losses, func(l loss) bool { return l.outcome.folder == f && len(l.files) > 0 })
-		if lostSome && !present(f.Path, true) {
+		if lostSome && !library.Present(f.Path, true) {
 			f.abandoned.Store(true)
 		}
 	}

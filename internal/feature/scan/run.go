@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,7 +10,9 @@ import (
 	"sync/atomic"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
 )
@@ -65,7 +68,14 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 	r := &run{Scanner: s, libraries: map[library.Kind]db.ID{}}
 	r.running.Store(true)
 	r.walking.Store(true)
-	elsewhere := map[string]bool{s.dataDir: true}
+	private, err := view.Sources(s.store.Read(ctx))
+	if err != nil {
+		return nil, err
+	}
+	elsewhere := map[string]bool{s.dataDir: true, s.viewRoot.Path: true}
+	for _, source := range private {
+		elsewhere[source.Path] = true
+	}
 	for _, folder := range all {
 		elsewhere[folder.Path] = true
 	}
@@ -76,7 +86,7 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 			return nil, err
 		}
 		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, busy: s.unsettled.Load(), unseen: known}
-		if present(folder.Path, holdsFiles(known)) {
+		if library.Present(folder.Path, holdsFiles(known)) {
 			f.root, _ = os.OpenRoot(folder.Path) // nil if it has gone this instant
 		}
 		if f.root != nil {
@@ -111,27 +121,24 @@ func (s *Scanner) adoptSubfolders(ctx context.Context, id db.ID) ([]library.Fold
 			appeared = append(appeared, library.FamiliarSubfolders(folder.Path)...)
 		}
 	}
+	private, err := view.Sources(s.store.Read(ctx))
 	appeared = slices.DeleteFunc(appeared, func(a library.Addition) bool {
-		return slices.ContainsFunc(all, func(f library.Folder) bool { return f.Path == a.Path })
+		return slices.ContainsFunc(all, func(f library.Folder) bool { return f.Path == a.Path }) ||
+			slices.ContainsFunc(private, func(source view.Source) bool { return source.Path == a.Path })
 	})
-	if len(appeared) == 0 {
-		return all, nil
+	if len(appeared) == 0 || err != nil {
+		return all, err
 	}
 	err = s.store.WriteBehind(ctx, func(tx *db.Tx) error {
-		if _, err := library.Add(tx, appeared); err != nil {
+		owner, err := household.Owner(tx)
+		_, failure := library.Add(tx, appeared)
+		if err = errors.Join(err, failure, view.LinkPlanned(tx, s.viewRoot, owner, appeared), s.indexView(ctx, tx)); err != nil {
 			return err
 		}
 		all, err = library.Folders(tx)
 		return err
 	})
 	return all, err
-}
-
-// present is false for a folder whose drive is away: it cannot be listed, or it
-// is the empty mount point of one that held files.
-func present(path string, heldFiles bool) bool {
-	entries, err := os.ReadDir(path)
-	return err == nil && (!heldFiles || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !isLitter(entry.Name()) }))
 }
 
 func holdsFiles(known map[string]library.Directory) bool {

@@ -42,7 +42,9 @@ type Scanner struct {
 	queue    *jobs.Queue
 	log      *slog.Logger
 	// dataDir is never scanned, should it lie inside a folder.
-	dataDir string
+	dataDir   string
+	viewRoot  library.ViewRoot
+	indexView func(context.Context, *db.Tx) error
 
 	latest atomic.Pointer[run]
 	// shown is the latest that was not of the Vault alone.
@@ -61,6 +63,9 @@ type Config struct {
 	Queue    *jobs.Queue
 	Log      *slog.Logger
 	DataDir  string
+	ViewRoot library.ViewRoot
+	// IndexView queues a look at View's folders, which are watched and rescanned with the catalogue's.
+	IndexView func(context.Context, *db.Tx) error
 	// Changed is called after a scan, or the removal of a folder, has changed the catalogue.
 	Changed func(context.Context) error
 }
@@ -69,7 +74,7 @@ type Config struct {
 func New(c Config) *Scanner {
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
-		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed,
+		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed, viewRoot: c.ViewRoot, indexView: c.IndexView,
 	}
 }
 

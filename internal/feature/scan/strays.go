@@ -15,7 +15,7 @@ type strays map[titles.Entry]bool
 func findStrays(read db.Reader, folders []library.Folder) (strays, error) {
 	all := strays{}
 	for _, folder := range folders {
-		if !folder.InVault || folder.Removed || present(folder.Path, true) {
+		if !folder.InVault || folder.Removed || library.Present(folder.Path, true) {
 			continue
 		}
 		err := read.Query(`

@@ -45,7 +45,7 @@ type listing struct {
 type ancestry struct {
 	directory *titles.Directory
 	digest    uint64
-	ignored   ignoreRules
+	ignored   library.IgnoreRules
 }
 
 // survey lists every directory of the folder, and sends on those that have changed.
@@ -118,18 +118,9 @@ func (f *folderScan) needsReading(l *listing) bool {
 
 func (l *listing) unlistable() bool { return l.faults[""] != "" }
 
-func readDir(root *os.Root, dir string) ([]os.DirEntry, error) {
-	opened, err := root.Open(filepath.FromSlash(dir))
-	if err != nil {
-		return nil, err
-	}
-	defer opened.Close()
-	return opened.ReadDir(-1)
-}
-
 func (f *folderScan) list(dir string, above ancestry) (*listing, ancestry) {
 	l := &listing{folder: f, Directory: titles.Directory{Folder: f.Folder, Root: f.root, Path: dir, Parent: above.directory}}
-	entries, err := readDir(f.root, dir)
+	entries, err := library.ReadDir(f.root, dir)
 	if err != nil {
 		entries = nil
 		if !errors.Is(err, fs.ErrNotExist) {
@@ -137,9 +128,9 @@ func (f *folderScan) list(dir string, above ancestry) (*listing, ancestry) {
 		}
 	}
 	slices.SortFunc(entries, func(a, b os.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	ignored, skipAll := above.ignored.with(f.root, dir, entries)
+	ignored, skipAll := above.ignored.With(f.root, dir, entries)
 	for _, entry := range entries {
-		if !skipAll && !isLitter(entry.Name()) && !ignored.match(dir, entry.Name(), entry.IsDir()) {
+		if !skipAll && !library.IsLitter(entry.Name()) && !ignored.Match(dir, entry.Name(), entry.IsDir()) {
 			l.add(entry)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -63,7 +64,7 @@ func (s *Scanner) Watch(ctx context.Context, settings Watching) error {
 	}
 	look, poll := time.Tick(settings.Settle/2), time.Tick(settings.Poll)
 
-	err := errors.Join(s.Request(ctx, nil), w.followFolders(ctx))
+	err := errors.Join(w.ask(ctx, nil), w.followFolders(ctx))
 	for ctx.Err() == nil {
 		if err != nil {
 			s.log.Warn("could not ask for a scan", "error", err)
@@ -74,9 +75,9 @@ func (s *Scanner) Watch(ctx context.Context, settings Watching) error {
 		case change := <-changes:
 			w.note(change)
 		case <-overflows:
-			err = s.Request(ctx, nil)
+			err = w.ask(ctx, nil)
 		case <-rescan:
-			err = s.Request(ctx, nil)
+			err = w.ask(ctx, nil)
 		case <-look:
 			err = errors.Join(w.followFolders(ctx), w.scanSettled(ctx))
 		case <-poll:
@@ -86,22 +87,40 @@ func (s *Scanner) Watch(ctx context.Context, settings Watching) error {
 	return nil
 }
 
+// ask queues a scan of one folder, or of all if folder is nil. One of View's goes to View, where no administrator sees it run.
+func (w *watcher) ask(ctx context.Context, folder *db.ID) error {
+	if folder != nil && slices.ContainsFunc(w.folders, func(f library.Folder) bool { return f.ID == *folder && f.Kind.Personal() }) {
+		return w.store.WriteBehind(ctx, func(tx *db.Tx) error { return w.indexView(ctx, tx) })
+	}
+	return w.Request(ctx, folder)
+}
+
 // followFolders starts watching the folders that have been added or have come back.
 func (w *watcher) followFolders(ctx context.Context) error {
 	all, err := library.Folders(w.store.Read(ctx))
 	if err != nil {
 		return err
 	}
+	sources, err := view.Sources(w.store.Read(ctx))
+	if err != nil {
+		return err
+	}
+	for _, source := range sources {
+		if !source.Managed() { // only Alcove changes those
+			all = append(all, source.Folder())
+		}
+	}
+	slices.SortStableFunc(all, func(a, b library.Folder) int { return strings.Compare(a.Path, b.Path) })
 	w.folders = chosen(all, db.ID{})
 	live := map[db.ID]bool{}
 	for _, folder := range w.folders {
 		live[folder.ID] = w.watched[folder.ID] && !folder.Offline
-		if !live[folder.ID] && !folder.Offline && present(folder.Path, false) {
+		if !live[folder.ID] && !folder.Offline && library.Present(folder.Path, false) {
 			live[folder.ID] = true
 			w.activity.setPolled(folder.ID, false)
 			w.watchTree(folder, folder.Path)
 			// It may have changed between its scan and now.
-			err = errors.Join(err, w.Request(ctx, nil))
+			err = errors.Join(err, w.ask(ctx, nil))
 		}
 	}
 	w.watched = live
@@ -114,7 +133,7 @@ func (w *watcher) watchTree(folder library.Folder, top string) {
 		switch {
 		case err != nil || !entry.IsDir():
 			return nil // the scan reports what cannot be read
-		case path != folder.Path && (isLitter(entry.Name()) || path == w.dataDir || w.folderOf(path).ID != folder.ID):
+		case path != folder.Path && (library.IsLitter(entry.Name()) || path == w.dataDir || w.folderOf(path).Path != folder.Path):
 			return fs.SkipDir
 		case folder.Kind == library.Mixed && path != folder.Path && library.KindOfFolder(entry.Name()).Personal():
 			return fs.SkipDir
@@ -129,7 +148,7 @@ func (w *watcher) watchTree(folder library.Folder, top string) {
 	})
 	if err != nil && !w.activity.isPolled(folder.ID) {
 		w.activity.setPolled(folder.ID, true)
-		if !folder.InVault {
+		if !folder.InVault && !folder.Kind.Personal() {
 			w.log.Warn("a folder cannot be watched, so it will be polled; on Linux, raise fs.inotify.max_user_watches",
 				"folder", folder.Path, "every", w.Poll, "cause", err)
 		}
@@ -149,7 +168,7 @@ func (w *watcher) folderOf(path string) (innermost library.Folder) {
 func (w *watcher) note(change fsnotify.Event) {
 	folder := w.folderOf(change.Name)
 	name := filepath.Base(change.Name)
-	if folder.ID.IsZero() || change.Name == w.dataDir || (isLitter(name) && !strings.HasSuffix(name, "ignore") && name != ".nomedia") {
+	if folder.ID.IsZero() || change.Name == w.dataDir || (library.IsLitter(name) && !strings.HasSuffix(name, "ignore") && name != ".nomedia") {
 		return
 	}
 	if change.Name == folder.Path {
@@ -173,17 +192,17 @@ func (w *watcher) scanSettled(ctx context.Context) error {
 	}
 	// A move between folders is best seen by one scan of both.
 	if len(due) > 1 {
-		return w.Request(ctx, nil)
+		return w.ask(ctx, nil)
 	}
 	for folder := range due {
-		return w.Request(ctx, &folder)
+		return w.ask(ctx, &folder)
 	}
 	return nil
 }
 
 func (w *watcher) poll(ctx context.Context) error {
 	if held, err := w.releasable(ctx); err != nil || len(held) > 0 {
-		return errors.Join(err, w.Request(ctx, nil))
+		return errors.Join(err, w.ask(ctx, nil))
 	}
 	var standing []string
 	if w.notify != nil {
@@ -195,8 +214,8 @@ func (w *watcher) poll(ctx context.Context) error {
 		if !polled && !slices.Contains(standing, folder.Path) {
 			delete(w.watched, folder.ID)
 		}
-		if polled || !w.watched[folder.ID] || !present(folder.Path, true) {
-			if err := w.Request(ctx, &folder.ID); err != nil {
+		if polled || !w.watched[folder.ID] || !library.Present(folder.Path, true) {
+			if err := w.ask(ctx, &folder.ID); err != nil {
 				return err
 			}
 		}

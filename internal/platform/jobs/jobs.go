@@ -39,6 +39,9 @@ const (
 	Messages Lane = "messages"
 	// Copying is for offline copies, each of which may take hours.
 	Copying Lane = "copying"
+	// View is for reading and filing photos, which making their Thumbnails never holds up.
+	View       Lane = "view"
+	Thumbnails Lane = "thumbnails"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -65,6 +68,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 		Queues: map[string]river.QueueConfig{
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
 			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
+			string(View): {MaxWorkers: 1}, string(Thumbnails): {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.

@@ -2,15 +2,11 @@ package titles
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"slices"
-
-	"github.com/zeebo/xxh3"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/household"
@@ -22,7 +18,6 @@ import (
 )
 
 const (
-	sampleBytes      = 4096
 	audiobookSeconds = 3600
 )
 
@@ -72,7 +67,7 @@ func Read(ctx context.Context, reader *mediafile.Reader, d *Directory, here *os.
 	if file.Kind, err = kindOf(d, file); err != nil {
 		return nil, err
 	}
-	file.SampleHash, err = sampleHash(opened, entry.Size)
+	file.SampleHash, err = library.SampleHash(opened, entry.Size)
 	return file, err
 }
 
@@ -115,18 +110,4 @@ func GuessKind(path string, family mediafile.Family, facts *format.Facts) librar
 	default:
 		return library.Books
 	}
-}
-
-// sampleHash digests a file's size and its first, middle and last blocks. That
-// is enough to pair a move, and never enough to call two files copies.
-func sampleHash(file io.ReaderAt, size int64) (int64, error) {
-	var sample [8 + 3*sampleBytes]byte
-	binary.LittleEndian.PutUint64(sample[:], uint64(size))
-	for i, offset := range [...]int64{0, size / 2, max(size-sampleBytes, 0)} {
-		block := sample[8+i*sampleBytes:][:min(sampleBytes, size-offset)]
-		if _, err := file.ReadAt(block, offset); err != nil && !errors.Is(err, io.EOF) {
-			return 0, err
-		}
-	}
-	return int64(xxh3.Hash(sample[:])), nil
 }

@@ -9,7 +9,7 @@ CREATE TABLE applications (
 
 -- So that an app can be paired before anyone has registered it.
 INSERT INTO applications VALUES (x'01900000000070008000000000000001', 'Any app or script', 'alcove',
-    '["browse","play","personal","offline","profiles"]', 1, strftime('%Y-%m-%dT%H:%M:%fZ'));
+    '["browse","play","personal","offline","profiles","view"]', 1, strftime('%Y-%m-%dT%H:%M:%fZ'));
 
 ALTER TABLE api_keys ADD COLUMN application_id BLOB REFERENCES applications ON DELETE CASCADE;
 

@@ -1,4 +1,4 @@
-package scan
+package library
 
 import (
 	"io"
@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/format/charset"
 )
 
@@ -22,9 +21,9 @@ var (
 	}
 )
 
-// isLitter knows what systems and NAS boxes leave lying about. Not every name
+// IsLitter knows what systems and NAS boxes leave lying about. Not every name
 // with a leading dot is hidden on purpose: "...And Justice for All", ".38 Special".
-func isLitter(name string) bool {
+func IsLitter(name string) bool {
 	if rest, dotted := strings.CutPrefix(name, "."); dotted {
 		return strings.HasPrefix(rest, "_") || strings.HasPrefix(rest, "@") ||
 			(rest != "" && unicode.IsLetter(rune(rest[0])) && !strings.Contains(rest, " "))
@@ -42,11 +41,12 @@ type ignoreRule struct {
 	negated       bool
 }
 
-type ignoreRules []ignoreRule
+// IgnoreRules is what the ignore files of a directory, and of those above it, say.
+type IgnoreRules []ignoreRule
 
-// with adds the rules of a directory's own ignore files. One that has no rules,
+// With adds the rules of a directory's own ignore files. One that has no rules,
 // or cannot be read, asks for the whole directory to be skipped.
-func (rules ignoreRules) with(root *os.Root, dir string, entries []os.DirEntry) (_ ignoreRules, skipAll bool) {
+func (rules IgnoreRules) With(root *os.Root, dir string, entries []os.DirEntry) (_ IgnoreRules, skipAll bool) {
 	for _, entry := range entries {
 		if entry.Name()[0] != '.' || !slices.Contains(ignoreFiles, entry.Name()) || entry.IsDir() {
 			continue
@@ -60,8 +60,8 @@ func (rules ignoreRules) with(root *os.Root, dir string, entries []os.DirEntry) 
 	return rules, false
 }
 
-func readIgnoreFile(root *os.Root, dir, name string) (rules ignoreRules) {
-	file, _, err := library.OpenIn(root, path.Join(dir, name))
+func readIgnoreFile(root *os.Root, dir, name string) (rules IgnoreRules) {
+	file, _, err := OpenIn(root, path.Join(dir, name))
 	if err != nil {
 		return nil
 	}
@@ -81,8 +81,8 @@ func readIgnoreFile(root *os.Root, dir, name string) (rules ignoreRules) {
 	return rules
 }
 
-// match reports whether an entry of dir is ignored. The last rule that fits decides.
-func (rules ignoreRules) match(dir, name string, isDirectory bool) bool {
+// Match reports whether an entry of dir is ignored. The last rule that fits decides.
+func (rules IgnoreRules) Match(dir, name string, isDirectory bool) bool {
 	for _, rule := range slices.Backward(rules) {
 		subject := name
 		if rule.anchored {

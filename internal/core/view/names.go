@@ -1,0 +1,77 @@
+package view
+
+import (
+	"strings"
+	"time"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/fold"
+)
+
+// Origin says who put a tag or a person's name on an item.
+type Origin string
+
+// The origins. What a file says never replaces either of the others.
+const (
+	FromFile   Origin = "file"
+	FromPerson Origin = "person"
+	// Removed keeps a name off, though the file has it.
+	Removed Origin = "removed"
+)
+
+// NameKey is the same for a tag or a person's name in any letter case, in any script.
+func NameKey(name string) string {
+	return cases.Fold().String(norm.NFC.String(strings.Join(strings.Fields(name), " ")))
+}
+
+// Tag puts a tag on an item, or takes it off. Call Reindex afterwards.
+func Tag(tx *db.Tx, item db.ID, name string, origin Origin) {
+	tx.Exec(`INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)`, db.NewID(), name, NameKey(name), tx.Now)
+	tx.Exec(`
+		INSERT INTO local_item_tag_links SELECT ?1, id, ?3, ?4 FROM main.tags WHERE match_key = ?2
+		ON CONFLICT DO UPDATE SET name = ?3, source = ?4 WHERE ?4 <> 'file'`, item, NameKey(name), name, origin)
+}
+
+// NamePerson is Tag for someone who is in the picture.
+func NamePerson(tx *db.Tx, item db.ID, name string, origin Origin) {
+	tx.Exec(`
+		INSERT INTO local_item_annotations VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT DO UPDATE SET name = ?3, source = ?4 WHERE ?4 <> 'file'`, item, NameKey(name), name, origin)
+}
+
+// Reindex makes an item findable by all that is now known of it.
+func Reindex(tx *db.Tx, item db.ID) error {
+	var key int64
+	var text, day string
+	found, err := tx.Query(`
+		SELECT i.search_key, i.captured_day, concat_ws(' ', i.primary_file_name, coalesce(i.title, m.title), coalesce(i.description, m.description),
+			m.camera, m.lens, m.town, m.region, m.country,
+			(SELECT group_concat(name, ' ') FROM main.local_item_tag_links WHERE item_id = i.id AND source <> 'removed'),
+			(SELECT group_concat(name, ' ') FROM main.local_item_annotations WHERE item_id = i.id AND source <> 'removed'))
+		FROM main.local_items i CROSS JOIN main.local_item_metadata m ON m.item_id = i.id WHERE i.id = ?`, item).Find(&key, &day, &text)
+	if found {
+		taken, _ := time.Parse(time.DateOnly, day) // it was written so
+		words := strings.Join(wordsOf(text+taken.Format(" 2 January 2006")), " ")
+		// Rows that are written one after another make one segment of the index, rather than one each.
+		tx.BeforeCommit(func() {
+			tx.Exec(`INSERT OR REPLACE INTO local_item_search (rowid, words) SELECT search_key, ? FROM main.local_items WHERE search_key = ?`, words, key)
+		})
+	}
+	return err
+}
+
+// wordsOf folds a text. In a script without spaces, each character is a word.
+func wordsOf(text string) []string {
+	var spaced strings.Builder
+	for _, r := range fold.Text(text) {
+		if fold.Unspaced(r) {
+			spaced.WriteString(" " + string(r) + " ")
+		} else {
+			spaced.WriteRune(r)
+		}
+	}
+	return strings.Fields(spaced.String())
+}

@@ -1,0 +1,245 @@
+// Package safefile is the only code that changes a folder of a person's files. Nothing
+// here replaces a file, and a change that has returned is on disk.
+//
+// Its callers keep the journal: they record what they intend, call, and record the outcome.
+// Each change can be repeated after a stop at any point.
+package safefile
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+	"golang.org/x/text/unicode/norm"
+)
+
+// ErrMismatch means that a copy is not what it should be. It has been removed.
+var ErrMismatch = errors.New("the copy differs from the original")
+
+// Permit is leave to change one folder. Only core/library issues one.
+type Permit struct {
+	folder string
+	// step is told before each step that touches the disk, and stops the change there with an error.
+	step func(name string) error
+}
+
+// Grant is for core/library alone. step may be nil: tests use it to stop a change as a kill would, with nothing cleaned up.
+func Grant(folder string, step func(name string) error) Permit { return Permit{folder, step} }
+
+// Step marks a point in a caller's own sequence at which a test may stop it.
+func (p Permit) Step(name string) error {
+	if p.step == nil {
+		return nil
+	}
+	return p.step(name)
+}
+
+// Digest is what a file holds.
+type Digest struct {
+	Size   int64  `json:"size"`
+	SHA256 string `json:"sha256"`
+}
+
+// DigestOf reads to the end.
+func DigestOf(contents io.Reader) (Digest, error) {
+	hash := sha256.New()
+	size, err := io.Copy(hash, contents)
+	return Digest{size, hex.EncodeToString(hash.Sum(nil))}, err
+}
+
+// within gives change the folder, out of which no name or link can lead.
+func (p Permit) within(change func(*os.Root) error) error {
+	if p.folder == "" {
+		return fs.ErrPermission
+	}
+	root, err := os.OpenRoot(p.folder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return change(root)
+}
+
+// Digest reads a file, named by a slash-separated path as everywhere here.
+func (p Permit) Digest(name string) (d Digest, err error) {
+	err = p.within(func(root *os.Root) error {
+		d, err = digestIn(root, name)
+		return err
+	})
+	return d, err
+}
+
+func digestIn(root *os.Root, name string) (Digest, error) {
+	file, err := root.Open(filepath.FromSlash(name))
+	if err != nil {
+		return Digest{}, err
+	}
+	defer file.Close()
+	return DigestOf(file)
+}
+
+// Exists reports whether anything has that name.
+func (p Permit) Exists(name string) (exists bool, err error) {
+	err = p.within(func(root *os.Root) error {
+		_, err := root.Lstat(filepath.FromSlash(name))
+		if exists = err == nil; errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		return err
+	})
+	return exists, err
+}
+
+// draftOf is hidden from scans, and the same each time, so that a repeat takes the place of what a stop left.
+func draftOf(name string) string {
+	return filepath.FromSlash(path.Join(path.Dir(name), fmt.Sprintf(".alcove-draft-%016x", xxh3.HashString(name))))
+}
+
+// Put writes a new file beside its name, reads it back, and only then names it. The error is
+// fs.ErrExist if the name is taken, and ErrMismatch if what was written is not want.
+func (p Permit) Put(name string, contents io.Reader, want Digest) error {
+	return p.within(func(root *os.Root) error {
+		draft := draftOf(name)
+		if err := p.Step("write"); err != nil {
+			return err
+		}
+		// A stop may have left the draft as a second name of the finished file, which must not be written through.
+		if err := errors.Join(makeParents(root, name), unlessGone(root.Remove(draft))); err != nil {
+			return err
+		}
+		err := writeSynced(root, draft, contents)
+		if stop := p.Step("verify"); stop != nil {
+			return stop
+		}
+		if err == nil {
+			var written Digest
+			if written, err = digestIn(root, draft); err == nil && written != want {
+				err = ErrMismatch
+			}
+		}
+		if err == nil {
+			if err = p.rename(root, draft, filepath.FromSlash(name)); !errors.Is(err, fs.ErrExist) {
+				return err
+			}
+		}
+		return errors.Join(err, unlessGone(root.Remove(draft)))
+	})
+}
+
+func writeSynced(root *os.Root, name string, contents io.Reader) error {
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(file, contents)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+// Move renames a file within the folder. The error is fs.ErrExist if another file has the name.
+func (p Permit) Move(from, to string) error {
+	return p.within(func(root *os.Root) error {
+		if err := makeParents(root, to); err != nil {
+			return err
+		}
+		return p.rename(root, filepath.FromSlash(from), filepath.FromSlash(to))
+	})
+}
+
+// rename links first, since a link fails where a rename would replace. A stop leaves both names, and a repeat finishes.
+func (p Permit) rename(root *os.Root, from, to string) error {
+	if err := p.Step("link"); err != nil {
+		return err
+	}
+	source, err := root.Lstat(from)
+	if err != nil {
+		return err
+	}
+	if linkErr := root.Link(from, to); linkErr != nil {
+		switch target, err := root.Lstat(to); {
+		case errors.Is(err, fs.ErrNotExist): // the file system has no links
+			return errors.Join(root.Rename(from, to), syncFolderOf(root, to), syncFolderOf(root, from))
+		case err != nil:
+			return err
+		// Where case does not count, the two may be one name, and removing it would lose the file.
+		case !os.SameFile(source, target) || sameButForCase(from, to):
+			return &fs.PathError{Op: "move", Path: to, Err: fs.ErrExist}
+		}
+	}
+	if err := errors.Join(syncFolderOf(root, to), p.Step("unlink")); err != nil {
+		return err
+	}
+	return errors.Join(root.Remove(from), syncFolderOf(root, from))
+}
+
+// Remove deletes a file, or a folder that is empty. One that has gone already is no error.
+func (p Permit) Remove(name string) error {
+	return p.within(func(root *os.Root) error {
+		if err := p.Step("remove"); err != nil {
+			return err
+		}
+		name = filepath.FromSlash(name)
+		if err := root.Remove(name); err != nil {
+			return unlessGone(err)
+		}
+		return syncFolderOf(root, name)
+	})
+}
+
+// MakeFolder makes a folder, and those above it.
+func (p Permit) MakeFolder(name string) error {
+	return p.within(func(root *os.Root) error { return makeParents(root, name+"/.keep") })
+}
+
+// RemoveEmptyFolders removes dir and those above it for as long as they are empty, and leaves top.
+func (p Permit) RemoveEmptyFolders(dir, top string) {
+	_ = p.within(func(root *os.Root) error { // an empty folder that stays does no harm
+		for ; dir != top && dir != "."; dir = path.Dir(dir) {
+			if info, err := root.Lstat(filepath.FromSlash(dir)); err != nil || !info.IsDir() || root.Remove(filepath.FromSlash(dir)) != nil {
+				break
+			}
+		}
+		return nil
+	})
+}
+
+func makeParents(root *os.Root, name string) error {
+	dir := path.Dir(name)
+	if _, err := root.Stat(filepath.FromSlash(dir)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeParents(root, dir); err != nil {
+		return err
+	}
+	if err := root.Mkdir(filepath.FromSlash(dir), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncFolderOf(root, filepath.FromSlash(dir))
+}
+
+func syncFolderOf(root *os.Root, name string) error {
+	folder, err := root.Open(filepath.Dir(name))
+	if err != nil {
+		return err
+	}
+	_ = folder.Sync() // not every system can
+	return folder.Close()
+}
+
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func sameButForCase(a, b string) bool {
+	return strings.EqualFold(norm.NFC.String(a), norm.NFC.String(b))
+}
