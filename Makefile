@@ -2,8 +2,6 @@
 
 export CGO_ENABLED := 0
 
-# Not ./..., which would take in any Go file that an npm package ships.
-GO_PACKAGES := ./cmd/... ./internal/... ./tools/... ./web
 NODE_MODULES := web/node_modules/.package-lock.json
 FUZZ_TIME ?= 1m
 
@@ -20,7 +18,7 @@ test: web-check test-go test-web
 
 test-go:
 	tools/install-missing ffmpeg
-	go test $(GO_PACKAGES)
+	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium nginx openssl
@@ -29,7 +27,7 @@ test-web: build $(NODE_MODULES)
 
 lint: build $(NODE_MODULES)
 	tools/install-missing golangci-lint
-	PATH="$(CURDIR)/bin:$$PATH" golangci-lint run $(GO_PACKAGES)
+	PATH="$(CURDIR)/bin:$$PATH" golangci-lint run ./...
 	cd web && npm run lint && npm run typecheck
 	@bin/alcove openapi | (cd web && npx openapi-typescript) | cmp -s - web/src/api/schema.gen.ts \
 		|| { echo 'web/src/api/schema.gen.ts does not match the API. Run `make web`.' >&2; exit 1; }

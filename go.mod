@@ -73,3 +73,5 @@ require (
 	go4.org v0.0.0-20260112195520-a5071408f32f // indirect
 	golang.org/x/sys v0.50.0 // indirect
 )
+
+ignore ./web/node_modules

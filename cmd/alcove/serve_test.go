@@ -56,7 +56,7 @@ func TestBesideAServerOnlyAdminAndCheckWork(t *testing.T) {
 
 	printed := regexp.MustCompile(`^\{"user":"owner","password":"([\w-]+)"\}\n$`).FindStringSubmatch(u.succeed("admin", "app-password", "create", "--label", "my phone"))
 	letIn := func() bool {
-		return strings.Contains(s.expect(http.StatusOK, "GET", "/rest/ping?u=owner&p="+printed[1], nil), `status="ok"`)
+		return strings.Contains(string(s.expect(http.StatusOK, "GET", "/rest/ping?u=owner&p="+printed[1], nil)), `status="ok"`)
 	}
 	apptest.Equal(t, "an app is let in before setup", letIn(), true)
 	u.succeed("admin", "app-password", "revoke", strings.Fields(strings.Split(u.succeed("admin", "app-password", "list"), "\n")[1])[0])

@@ -211,6 +211,7 @@ func TestAPlaylistKeepsItsOrderAndItsRepeats(t *testing.T) {
 	a.Scan()
 	mix := apptest.Items[playlists.Playlist](a.Client, "playlists")[0]
 	apptest.Equal(t, "by id", apptest.Get[playlists.Playlist](a.Client, "playlists/"+mix.ID.String()), playlists.Playlist{
+		DurationSeconds: 3 * *a.Find("track", "Ebb").DurationSeconds, CreatedAt: mix.CreatedAt, ChangedAt: mix.ChangedAt,
 		ID: mix.ID, Title: "Mix", WorkCount: 3, ArtworkIDs: []db.ID{a.Find("album", "Winds").ArtworkID, a.Find("album", "Tides").ArtworkID},
 	})
 	apptest.Equal(t, "tracks", apptest.TitlesOf(paged[shelf.Work](t, a.Client, "playlists/"+mix.ID.String()+"/items?", 2)), []string{"Gale", "Ebb", "Gale"})

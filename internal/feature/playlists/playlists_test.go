@@ -41,7 +41,7 @@ func TestAPlaylistIsMadeChangedAndDeletedByItsOwnerAlone(t *testing.T) {
 	kit := a.Member("Kit")
 	list := apptest.Ask[playlists.PlaylistDetail](kit, 201, "POST", "playlists", body{"title": "  Rainy\ndays "})
 	route := "/api/v1/playlists/" + list.ID.String()
-	apptest.Equal(t, "new", list.Playlist, playlists.Playlist{ID: list.ID, Title: "Rainy days", Own: true, ArtworkIDs: []db.ID{}})
+	apptest.Equal(t, "new", list.Playlist, playlists.Playlist{ID: list.ID, Title: "Rainy days", Own: true, ArtworkIDs: []db.ID{}, CreatedAt: list.CreatedAt, ChangedAt: list.CreatedAt})
 
 	kit.Expect(200, "POST", route+"/items", body{"work_ids": []db.ID{ids["Café"], ids["Trees"]}})
 	apptest.Equal(t, "a song and an album", songs(kit, list.ID), []string{"Café", "Ash", "Birch", "Café"})
