@@ -18,7 +18,7 @@ test: web-check test-go test-web
 
 test-go:
 	tools/install-missing ffmpeg
-	go test ./...
+	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium nginx openssl
