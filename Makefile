@@ -41,7 +41,8 @@ web-check:
 		|| { echo 'web/dist was not built from these sources. Run `make web` and commit it.' >&2; exit 1; }
 
 bench: build
-	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips)
+	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips) \
+		$(if $(filter photos,$(or $(ONLY),photos)),exiftool)
 	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS))
 
 fuzz:

@@ -36,13 +36,13 @@ func benchScan(alcove, scratch, folder, smaller string, tracks, rounds int) (err
 		if round == 1 {
 			first, small, peer, rescan, find = nil, nil, nil, nil, nil
 		}
-		err := errors.Join(os.RemoveAll(data), first.add(scan(alcove, data, folder)), peer.add(mpdScan(scratch, folder)))
+		err := errors.Join(os.RemoveAll(data), first.add(scan(alcove, data, folder, "music")), peer.add(mpdScan(scratch, folder)))
 		for range 5 {
-			err = errors.Join(err, rescan.add(scan(alcove, data, folder)),
+			err = errors.Join(err, rescan.add(scan(alcove, data, folder, "music")),
 				find.add(measure(exec.Command("find", folder, "-printf", "%s %T@\n"))))
 		}
 		if smaller != "" {
-			err = errors.Join(err, os.RemoveAll(data), small.add(scan(alcove, data, smaller)))
+			err = errors.Join(err, os.RemoveAll(data), small.add(scan(alcove, data, smaller, "music")))
 		}
 		if err != nil {
 			return err
@@ -59,9 +59,9 @@ func benchScan(alcove, scratch, folder, smaller string, tracks, rounds int) (err
 	return nil
 }
 
-func scan(alcove, data, folder string) (timing, error) {
+func scan(alcove, data, folder, kind string) (timing, error) {
 	var printed bytes.Buffer
-	command := exec.Command(alcove, "scan", "--json", "--kind", "music", "--data", data, folder)
+	command := exec.Command(alcove, "scan", "--json", "--kind", kind, "--data", data, folder)
 	command.Stdout = &printed
 	measured, err := measure(command)
 	if err != nil {

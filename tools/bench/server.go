@@ -22,9 +22,9 @@ type server struct {
 	root, key string
 }
 
-// serve returns once the folder is scanned and the server answers.
-func serve(alcove, data, folder string) (*server, error) {
-	if _, err := measure(exec.Command(alcove, "scan", "--data", data, folder)); err != nil {
+// serve returns once the folders are scanned and the server answers.
+func serve(alcove, data string, folders ...string) (*server, error) {
+	if _, err := measure(exec.Command(alcove, append([]string{"scan", "--data", data}, folders...)...)); err != nil {
 		return nil, err
 	}
 	key, err := exec.Command(alcove, "admin", "key", "create", "--label", "bench", "--data", data).Output()

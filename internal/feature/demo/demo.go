@@ -32,7 +32,8 @@ The files are ordinary ones, and Alcove scans them as it would yours. They are
 short. Films and episodes are moving illustrations, and the audiobooks hold
 music in place of a voice. "` + catalogue.Story + `" is here as a book, an
 audiobook, a comic and a film, which a lore file in Books makes a Universe. The
-other books share the chapters of one tale.
+other books share the chapters of one tale. The photos are drawings, tagged
+with real places.
 
 You may delete this folder at any time.
 `
@@ -45,7 +46,7 @@ type file struct {
 }
 
 // Write fills dir, creating it if need be, with folders named Movies, TV, Music,
-// Audiobooks, Books and Comics. Each file appears whole or not at all, and one
+// Audiobooks, Books, Comics and Photos. Each file appears whole or not at all, and one
 // that is already there is left alone, so a second call only finishes the first.
 func Write(ctx context.Context, dir string) error {
 	group, groupContext := errgroup.WithContext(ctx)
@@ -83,6 +84,9 @@ func library() []file {
 	}
 	for _, album := range catalogue.Albums() {
 		files = append(files, albumFiles(album)...)
+	}
+	for _, outing := range outings() {
+		files = append(files, outing.files()...)
 	}
 	return files
 }

@@ -88,7 +88,7 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 50, ".json": 1, ".nfo": 16, ".srt": 12, ".lrc": 12, ".txt": 1}
+	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 74, ".json": 1, ".nfo": 16, ".srt": 12, ".lrc": 12, ".txt": 1}
 	if !maps.Equal(counts, want) {
 		t.Errorf("wrote %v, want %v", counts, want)
 	}
