@@ -153,6 +153,10 @@ test('stacked files play as one film, even across a restart of the server', asyn
   const video = page.locator('video')
   await expectPlaying(video)
   await expect(slider(page)).toHaveAttribute('aria-valuemax', '40')
+  // Otherwise the seek itself may wait for the server, and Chromium retries that for half a minute.
+  await expect
+    .poll(() => video.evaluate(({ buffered }: HTMLVideoElement) => buffered.end(buffered.length - 1)))
+    .toBeGreaterThan(19.5)
 
   await server.stop()
   await scrub(slider(page), 0.47)
