@@ -35,7 +35,7 @@ func (a *App) Check(ctx context.Context) []Finding {
 		isDamage bool
 		run      func(db.Reader) ([]string, error)
 	}{
-		{"Pages, indexes and references", true, db.Damage},
+		{"Pages, indexes and references", true, func(db.Reader) ([]string, error) { return a.Store.Damage(ctx) }},
 		{"Rows without an owner", true, orphans},
 		{"Search index", true, search.Damage},
 		{"Tables", false, foreignTables},

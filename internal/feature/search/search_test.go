@@ -159,3 +159,20 @@ func TestEveryTitleIsFoundByItself(t *testing.T) {
 		}
 	}
 }
+
+func TestTheIndexIsCompactedWhenTheLibraryHasGrownByATenth(t *testing.T) {
+	t.Parallel()
+	a, books := apptest.New(t), 0
+	grow := func(by int) (pieces []string) {
+		for range by {
+			books++
+			a.Write(fmt.Sprintf("Books/%d.epub", books), apptest.Novel(fmt.Sprint("Quill ", books), fmt.Sprint("Salt ", books)))
+		}
+		a.Scan()
+		apptest.Equal(t, "books found", len(titles(a, "salt", "limit=100")), books)
+		return a.Strings(`SELECT count(DISTINCT segid) FROM search_index_idx UNION ALL SELECT count(DISTINCT segid) FROM person_search_index_idx`)
+	}
+	apptest.Equal(t, "pieces at first", grow(10), []string{"1", "1"})
+	apptest.Equal(t, "pieces after a tenth more", grow(1), []string{"2", "2"})
+	apptest.Equal(t, "pieces after more than that", grow(1), []string{"1", "1"})
+}

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -8,8 +9,19 @@ import (
 )
 
 // Damage returns a line for each fault in the store's pages, indexes and
-// references, and none for a sound store.
-func Damage(read Reader) ([]string, error) {
+// references, and none for a sound store. It has a connection of its own: one that has
+// searched would check a full-text index as it last saw it, and miss the pieces merged since.
+func (s *Store) Damage(ctx context.Context) (faults []string, err error) {
+	fresh, err := connectReader(s.path)
+	if err != nil {
+		return nil, err
+	}
+	fresh.raw.SetInterrupt(ctx)
+	faults, err = damage(fresh)
+	return faults, errors.Join(err, fresh.close())
+}
+
+func damage(read Reader) ([]string, error) {
 	faults, err := Column[string](read.Query(`SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'`))
 	if errors.Is(err, sqlite3.CORRUPT) {
 		return append(faults, "the database file is malformed"), nil

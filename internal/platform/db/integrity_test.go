@@ -36,7 +36,7 @@ func TestDamageIsFound(t *testing.T) {
 			visit(t, options, steps, nil)
 			c.harm(t, options.Path)
 			visit(t, options, steps, func(s *Store) {
-				faults, err := Damage(s.Read(t.Context()))
+				faults, err := s.Damage(t.Context())
 				testenv.Must(t, err)
 				if all := strings.Join(faults, "\n"); !strings.Contains(all, c.says) || (all == "") != (c.says == "") {
 					t.Errorf("got %q, want %q", faults, c.says)

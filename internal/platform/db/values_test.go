@@ -141,3 +141,22 @@ func TestRememberKeepsTheFirstValue(t *testing.T) {
 		testenv.Equal(t, key, got, want)
 	}
 }
+
+func TestAListOfNamesIsScannedAsTheDecoderWould(t *testing.T) {
+	same := func(t rapid.TB, text []byte) {
+		got, want := []string{"stale", "too"}, []string{"stale", "too"}
+		if err, wanted := scanJSON(text, &got), json.Unmarshal(text, &want); (err == nil) != (wanted == nil) || !slices.Equal(got, want) {
+			t.Errorf("%s gives %q and %v, not %q and %v", text, got, err, want, wanted)
+		}
+	}
+	for _, text := range []string{`["Ada"]`, `[""]`, `["]`, `[]`, `null`, `["a","b"]`, `["a\"b"]`, `["\u0026"]`, "[\"\xff\"]", `["a"`, `a"]`} {
+		same(t, []byte(text))
+	}
+	rapid.Check(t, func(rt *rapid.T) {
+		text, _ := json.Marshal(rapid.SliceOfN(rapid.String(), 0, 2).Draw(rt, "names"))
+		same(rt, text)
+	})
+	var other []any
+	testenv.Must(t, scanJSON([]byte(`["Ada"]`), &other))
+	testenv.Equal(t, "into another type", other, []any{"Ada"})
+}

@@ -22,7 +22,7 @@ func New(t testing.TB) Store {
 	store, err := db.Open(t.Context(), db.Options{Path: filepath.Join(t.TempDir(), "library.db"), Exclusive: true})
 	testenv.Must(t, err)
 	t.Cleanup(func() {
-		damage, err := db.Damage(store.Read(context.Background()))
+		damage, err := store.Damage(context.Background())
 		testenv.Equal(t, "damage", damage, nil)
 		testenv.Must(t, store.Close())
 		testenv.Must(t, err)
