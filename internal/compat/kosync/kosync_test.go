@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -181,6 +182,17 @@ func TestAnEReaderAndTheBrowserShareOnePlace(t *testing.T) {
 	apptest.Equal(t, "an e-reader that opens it as 120 pages", kobo.pull(digest).Progress, "60")
 }
 
+func TestSyncingThroughAProxy(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t, apptest.BehindProxy)
+	const root = apptest.PublicURL + "/kosync/"
+	kobo, stranger := a.ByProxy(connect(t, a, a.Profile, "Kobo").Client), a.ByProxy(a.Stranger())
+	stranger.Expect(http.StatusUnauthorized, http.MethodGet, root+"users/auth", nil)
+	kobo.Expect(http.StatusOK, http.MethodGet, root+"users/auth", nil)
+	kobo.Expect(http.StatusOK, http.MethodPut, root+"syncs/progress", body{"document": "d", "progress": "12", "percentage": 0.5, "device": "Kobo"})
+	apptest.Equal(t, "the place comes back", strings.Contains(kobo.Expect(http.StatusOK, http.MethodGet, root+"syncs/progress/d", nil), `"progress":"12"`), true)
+}
+
 func TestComicsGoByPageAndFB2ByShare(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
@@ -230,9 +242,19 @@ func TestEveryDigestEverSeenOrServedIsRemembered(t *testing.T) {
 	a.Expect(http.StatusOK, http.MethodGet, "/stream/files/"+road.Files[0].ID.String()+"?download=true", nil)
 	known = append(known, shelve(t, a, "Books/Road.epub", "Road", "3"))
 	a.Expect(http.StatusOK, http.MethodGet, "/stream/works/"+road.ID.String()+"/download", nil)
+	known = append(known, shelve(t, a, "Books/Road.epub", "Road", "3a"))
+	fetch := func() {
+		a.ConnectApp(a.Profile).Expect(http.StatusOK, http.MethodGet, "/opds/files/"+road.Files[0].ID.String()+"/Road.epub", nil)
+	}
+	fetch()
+	before, err := os.Stat(a.Path("Books/Road.epub"))
+	apptest.Must(t, err)
+	known = append(known, shelve(t, a, "Books/Road.epub", "Road", "3b"))
+	apptest.Must(t, os.Chtimes(a.Path("Books/Road.epub"), time.Time{}, before.ModTime()))
+	fetch()
 	known = append(known, shelve(t, a, "Books/Road.epub", "Road", "4"))
 	scan(t, a)
-	reaches("after edits, two of which no scan saw", "Road", known...)
+	reaches("after edits that no scan saw, one of which kept the date", "Road", known...)
 
 	a.Move("Books/Road.epub", "Books/Marsh/Caf\u00e9?.epub")
 	scan(t, a)

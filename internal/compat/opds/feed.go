@@ -126,7 +126,7 @@ func downloadLinks(address string, files []shelf.PublicationFile) []link {
 		}
 		links[i] = link{
 			Rel: "http://opds-spec.org/acquisition", Href: address + FilesPath + file.ID.String() + "/" + url.PathEscape(name),
-			Type: mediaTypeOf(file), Title: label, Bytes: file.SizeBytes,
+			Type: mediafile.MIMETypeOfFile(file.Container, file.Name), Title: label, Bytes: file.SizeBytes,
 		}
 	}
 	return links
@@ -137,13 +137,6 @@ func labelOf(file shelf.PublicationFile) string {
 		return strings.ToUpper(file.Container)
 	}
 	return strings.ToUpper(file.Container) + " (" + file.EditionTitle + ")"
-}
-
-func mediaTypeOf(file shelf.PublicationFile) string {
-	if file.Container == "fb2" && mediafile.Extension(file.Name) == "zip" {
-		return "application/fb2+zip"
-	}
-	return mediafile.MIMEType(file.Container)
 }
 
 // streamed picks the one file whose pages are offered: the one being read, or else the first that has any.

@@ -1,7 +1,10 @@
 package opds_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -9,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/library"
@@ -132,6 +136,10 @@ func TestEveryEditionDownloadsUnderItsOwnName(t *testing.T) {
 		<author><first-name>Ada</first-name><last-name>Marsh</last-name></author><book-title>Weir</book-title></title-info></description>
 		<body><section>` + strings.Repeat("<p>Invented words.</p>", 200) + `</section></body></FictionBook>`
 	files := map[string][]byte{"Плотина, why?.epub": apptest.Novel("Ada Marsh", "Weir"), "Плотина, why?.fb2": []byte(fb2)}
+	var zipped bytes.Buffer
+	archive := zip.NewWriter(&zipped)
+	apptest.Must(t, errors.Join(archive.AddFS(fstest.MapFS{"Weir.fb2": {Data: []byte(fb2)}}), archive.Close()))
+	files["Weir.fb2.zip"] = zipped.Bytes()
 	for name, contents := range files {
 		a.Write("Books/Ada Marsh/Weir/"+name, contents)
 	}
@@ -153,7 +161,9 @@ func TestEveryEditionDownloadsUnderItsOwnName(t *testing.T) {
 			ranged.Header.Set("Range", "bytes=10-19")
 			apptest.Equal(t, "a range", r.Send(ranged).Body.Bytes(), files[name][10:20])
 		}
-		apptest.Equal(t, "the formats", types, map[string]string{"EPUB": "application/epub+zip", "FB2": "application/x-fictionbook"})
+		apptest.Equal(t, "the formats", types, map[string]string{
+			"EPUB": "application/epub+zip", "Плотина, why?.fb2": "application/x-fictionbook", "Weir.fb2.zip": "application/fb2+zip",
+		})
 	}
 	r.Expect(http.StatusNotFound, http.MethodGet, "/opds/files/"+a.Find("track", "Song").Files[0].ID.String()+"/1.mp3", nil)
 }

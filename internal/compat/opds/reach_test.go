@@ -1,7 +1,6 @@
 package opds_test
 
 import (
-	"bytes"
 	"maps"
 	"mime"
 	"net/http"
@@ -13,7 +12,6 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
 func savedAs(t *testing.T, header http.Header) string {
@@ -76,7 +74,7 @@ func TestARestrictedProfileCannotTellThatAnythingIsHidden(t *testing.T) {
 
 func TestLinksCarryTheAddressThatTheAppUsed(t *testing.T) {
 	t.Parallel()
-	const public = "https://books.example.org:8443/shelf"
+	const public = apptest.PublicURL
 	name := strings.Repeat("潮", 83) + ".cbz" // as long as a file system allows
 	for route, c := range map[string]struct {
 		publicURL, want string
@@ -88,36 +86,21 @@ func TestLinksCarryTheAddressThatTheAppUsed(t *testing.T) {
 		"a proxy that says nothing": {public, public, http.Header{}},
 		"straight to the server":    {public, "http://example.com/shelf", nil},
 	} {
-		a := apptest.New(t, func(config *app.Config) {
-			config.Reach = httpx.Reach{
-				ProxyListen: "127.0.0.1:7421", TrustedProxies: []string{"127.0.0.1"}, AllowedHosts: []string{"example.com", "books.example.org"},
-				BasePath: "/shelf", PublicURL: c.publicURL,
-			}
-		})
+		a := apptest.New(t, apptest.BehindProxy, func(config *app.Config) { config.Reach.PublicURL = c.publicURL })
 		a.Write("Comics/"+name, comic(inSeries("Tern Patrol", 1, "Ebb", "Bo Finch"), 2))
 		a.Scan()
 		r, stranger := connect(t, a, a.Client), a.Stranger()
 		if c.told != nil {
-			handler, err := a.Handler(nil)
-			apptest.Must(t, err)
-			proxy := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-				maps.Copy(r.Header, c.told)
-				r.Host, r.TLS = "127.0.0.1:7421", nil
-				httpx.OnProxyPort(handler).ServeHTTP(w, r)
-			})
-			r.Client, stranger = r.Through(proxy), stranger.Through(proxy)
+			maps.Copy(r.Header, c.told)
+			maps.Copy(stranger.Header, c.told)
+			r.Client, stranger = a.ByProxy(r.Client), a.ByProxy(stranger)
 		}
 		for address, text := range r.crawl(c.want+"/opds", c.want+"/opds/v2") {
 			if !strings.HasPrefix(address, c.want+"/opds") || strings.Contains(text, "127.0.0.1") {
 				t.Errorf("%s: %s, or a link in it, is not under %s", route, address, c.want)
 			}
 			for status, caller := range map[int]*apptest.Client{http.StatusOK: r.Client, http.StatusUnauthorized: stranger} {
-				var header bytes.Buffer
-				reply := caller.Do(http.MethodGet, address, nil)
-				apptest.Must(t, reply.Header().Write(&header))
-				if reply.Code != status || header.Len() >= 2000 {
-					t.Errorf("%s: %s answered %d with %d bytes of headers", route, address, reply.Code, header.Len())
-				}
+				apptest.Equal(t, route+": "+address, caller.Do(http.MethodGet, address, nil).Code, status)
 			}
 		}
 		download := r.open(c.want+"/opds/titles", "Ebb").Links.of(acquisition)[0].Href

@@ -78,6 +78,7 @@ func TestEveryAlbumList(t *testing.T) {
 		"newest":                               "The Weir|Shanties|Aubade|Tides",
 		"newest&musicFolderId=" + audiobooks:   "The Weir",
 		"random&musicFolderId=" + audiobooks:   "The Weir",
+		"random&offset=4":                      "",
 		"byYear&fromYear=1999&toYear=2010":     "Tides|Shanties|Aubade",
 		"byYear&fromYear=2020&toYear=2005":     "The Weir|Aubade|Shanties",
 		"byGenre&genre=Folk":                   "Shanties|Tides",
@@ -176,7 +177,15 @@ func TestARestrictedProfileGetsTheWebsRules(t *testing.T) {
 	}
 	p.has(p.ask("getAlbum?id=%s", tides).at("album"), "songCount", 1, "duration", 10, "song.title", "Flood & <Foam>")
 	p.has(p.ask("getMusicFolders"), "musicFolders.musicFolder.name", "Music")
-	p.has(p.ask("search3?query=").at("searchResult3"), "album.name", "Tides|Aubade|Shanties", "song.title", "Flood & <Foam>|Tide Table|Shanty 1|Shanty 2|Shanty 3")
+	for _, query := range []string{"", "%22%22"} {
+		p.has(p.ask("search3?query=%s", query).at("searchResult3"), "album.name", "Tides|Aubade|Shanties", "artist.name", owner.ask("search3?query=&artistCount=5").at("searchResult3.artist.name"))
+		for page, titles := range []string{"Flood & <Foam>|Tide Table", "Shanty 1|Shanty 2", "Shanty 3", ""} {
+			p.has(p.ask("search3?query=%s&songCount=2&songOffset=%d", query, 2*page), "searchResult3.song.title", titles)
+		}
+	}
+	p.ask("savePlayQueue?id=%s&id=%s&id=%s&current=%[1]s&position=1000", ebb, source, p.idOf("song", "Tide Table"))
+	apptest.Equal(t, "what is kept of hidden songs", a.Strings(`
+		SELECT title FROM works WHERE id IN (SELECT work_id FROM player_queue_items UNION SELECT work_id FROM user_states)`), []string{"Tide Table"})
 
 	a.Exec(`DELETE FROM profile_feature_grants WHERE profile_id = ?`, kit.Profile)
 	for _, query := range []string{"", "gulls"} {

@@ -83,6 +83,8 @@ type child struct {
 	DisplayAlbumArtist string      `json:"displayAlbumArtist,omitempty" xml:"displayAlbumArtist,attr,omitempty"`
 	AlbumArtists       []named     `json:"albumArtists,omitzero" xml:"albumArtists"`
 	ReplayGain         *replayGain `json:"replayGain,omitempty" xml:"replayGain"`
+	// BookmarkPosition is in milliseconds, as DSub reads it, though the OpenAPI description says seconds.
+	BookmarkPosition *int64 `json:"bookmarkPosition,omitempty" xml:"bookmarkPosition,attr,omitempty"`
 }
 
 type replayGain struct {

@@ -129,8 +129,8 @@ func (*server) getMusicDirectory(r *request) (*answer, error) {
 		return nil, err
 	} else if len(albums) > 0 {
 		a := albumOf(albums[0])
-		songs, err := shelf.SongsOf(id)
-		return answering("directory", directory{a.named, a.ArtistID, a.marks, each(songs, songOf)}, err)
+		songs, err := songsOfAlbum(shelf, id)
+		return answering("directory", directory{a.named, a.ArtistID, a.marks, songs}, err)
 	}
 	a, err := music.One(shelf.Artists(id))
 	if err == nil {
@@ -141,6 +141,7 @@ func (*server) getMusicDirectory(r *request) (*answer, error) {
 
 func onDisk(shelf *music.Shelf, d music.Directory) (*answer, error) {
 	paths, songs, err := shelf.Browse(d)
+	files, failure := withBookmarks(shelf, songs)
 	opened := directory{named: named{DirectoryID(d), folderName(d.Path)}}
 	if above := path.Dir(d.Path); above != "." {
 		opened.Parent = DirectoryID(music.Directory{Library: d.Library, Path: above})
@@ -148,9 +149,9 @@ func onDisk(shelf *music.Shelf, d music.Directory) (*answer, error) {
 	opened.Children = append(each(paths, func(within string) child {
 		id := DirectoryID(music.Directory{Library: d.Library, Path: within})
 		return child{ID: id, IsDir: true, Title: folderName(within), credited: credited{CoverArt: id}}
-	}), each(songs, songOf)...)
+	}), files...)
 	for i := range opened.Children {
 		opened.Children[i].Parent = opened.ID
 	}
-	return answering("directory", opened, err)
+	return answering("directory", opened, cmp.Or(err, failure))
 }

@@ -8,7 +8,7 @@ import (
 
 // star finds everything first, so that one unknown id changes nothing.
 func (s *server) star(r *request) (*answer, error) {
-	ids := slices.DeleteFunc(slices.Concat(r.form["id"], r.form["albumId"], r.form["artistId"]), func(id string) bool { return id == "" })
+	ids := slices.Concat(r.list("id"), r.list("albumId"), r.list("artistId"))
 	if len(ids) == 0 {
 		r.require("id")
 	}

@@ -111,3 +111,23 @@ func TestTranscodingFromAnOffsetAndCuttingByACueSheet(t *testing.T) {
 	apptest.Equal(t, "a place is counted within the file", *a.Find("track", "High").Progress.PositionSeconds, 4.0)
 	p.has(p.ask("getBookmarks"), "bookmarks.bookmark.position", 1000)
 }
+
+func TestMediaPassesThroughAProxyWithSmallHeaders(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t, apptest.BehindProxy)
+	long := strings.Repeat("潮", 83) // as long as a file system allows
+	a.Write("Music/"+long+".mp3", apptest.MP3(apptest.Song("The Gulls", strings.Repeat(long, 10), 1, "Ebb")))
+	a.Scan()
+	p, song := connect(t, a, a.Profile), a.Find("track", "Ebb")
+	proxied := a.ByProxy(p.Client)
+	for call, mediaType := range map[string]string{
+		"stream?id=" + song.ID.String(): "audio/mpeg", "download?id=" + song.ID.String(): "audio/mpeg", "download?id=" + song.ParentID.String(): "application/zip",
+		"getCoverArt?size=16&id=" + song.ID.String(): "image/jpeg", "getSong?id=" + song.ID.String(): "text/xml; charset=utf-8",
+	} {
+		reply := proxied.Do(http.MethodGet, apptest.PublicURL+"/rest/"+call+"&apiKey="+p.Password, nil)
+		apptest.Equal(t, call, []any{reply.Header().Get("Content-Type"), strings.Contains(reply.Body.String(), `"failed"`)}, []any{mediaType, false})
+		if mediaType == "application/zip" {
+			apptest.Equal(t, "its name keeps its extension", strings.HasSuffix(reply.Header().Get("Content-Disposition"), ".zip"), true)
+		}
+	}
+}

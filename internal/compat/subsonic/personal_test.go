@@ -4,6 +4,8 @@ import (
 	"math"
 	"net/http"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/shelf"
@@ -44,7 +46,10 @@ func TestPlaylistsAreTheWebApps(t *testing.T) {
 	p.refused(50, "updatePlaylist?playlistId=%s&public=true", id)
 	p.ask("updatePlaylist?playlistId=%s&public=false&comment=Salty&songIndexToRemove=0&songIndexToRemove=2&songIdToAdd=%s", id, shanty)
 	apptest.Equal(t, "in the web app", apptest.TitlesOf(apptest.Items[shelf.Work](a.Client, "playlists/"+id.String()+"/items")), []string{"Tide Table", "Shanty 1"})
-	p.has(p.ask("createPlaylist?playlistId=%s&songId=%s", id, ebb).at("playlist"), "entry.title", "Ebb", "name", "Mix", "comment", "Salty")
+	p.ask("updatePlaylist?playlistId=%s&public=true&songIdToAdd=%s&songIndexToRemove=", id, ebb)
+	p.has(p.ask("getPlaylist?id=%s", id).at("playlist"), "entry.title", "Tide Table|Shanty 1|Ebb", "public", false)
+	p.ask("updatePlaylist?playlistId=%s&comment=Salt;sand", id)
+	p.has(p.ask("createPlaylist?playlistId=%s&songId=%s", id, ebb).at("playlist"), "entry.title", "Ebb", "name", "Mix", "comment", "Salt;sand")
 
 	a.Write("Music/Sea.m3u", []byte("Shanties/2.flac\n"))
 	a.Scan()
@@ -60,7 +65,7 @@ func TestAScrobbleCountsOnePlay(t *testing.T) {
 	a, p := stocked(t)
 	ebb := p.idOf("song", "Ebb")
 	p.ask("scrobble?id=%s&submission=false", ebb)
-	p.has(p.ask("getNowPlaying").at("nowPlaying.entry"), "title", "Ebb", "playerName", "Test app", "username", "owner", "playCount", "")
+	p.has(p.ask("getNowPlaying").at("nowPlaying.entry"), "title", "Ebb", "playerName", "Test app", "username", "owner", "playCount", "", "state", "playing")
 	for range 2 { // the second is a retry
 		p.ask("savePlayQueue?id=%s&current=%[1]s&position=9000", ebb)
 		p.ask("scrobble?id=gone&time=1&id=%s&time=1700000000000", ebb)
@@ -78,6 +83,45 @@ func TestAScrobbleCountsOnePlay(t *testing.T) {
 	p.has(p.ask("getNowPlaying"), "nowPlaying.entry.title", "Tide Table")
 }
 
+func TestPlaysAreCountedByTheClock(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		a := apptest.New(t)
+		a.Write("Music/Ebb.mp3", apptest.MP3(apptest.Song("The Gulls", "Tides", 1, "Ebb")))
+		a.Scan()
+		p := connect(t, a, a.Profile)
+		ebb := p.idOf("song", "Ebb")
+		plays := func(after string, want int) {
+			apptest.Equal(t, "plays after "+after, a.Find("track", "Ebb").PlayCount, want)
+		}
+		play := func(lasting time.Duration, quietly bool) {
+			const report = "reportPlayback?mediaId=%s&mediaType=song&ignoreScrobble=%t&state=%s&positionMs=%d"
+			p.ask(report, ebb, quietly, "starting", 0)
+			time.Sleep(3 * time.Second)
+			p.has(p.ask("getNowPlaying").at("nowPlaying.entry"), "state", "starting", "positionMs", 0)
+			p.ask(report, ebb, quietly, "playing", 0)
+			time.Sleep(lasting)
+			p.ask(report, ebb, quietly, "paused", 9000)
+			p.ask(report, ebb, quietly, "stopped", 9000)
+		}
+		play(time.Second, false)
+		plays("a seek to the end", 0)
+		play(9*time.Second, true)
+		plays("a report that is not to count", 0)
+		play(9*time.Second, false)
+		plays("listening", 1)
+
+		ahead := time.Now().Add(time.Minute).UnixMilli()
+		for range 2 {
+			p.ask("scrobble?id=%s&time=%d", ebb, ahead)
+			time.Sleep(time.Second)
+		}
+		plays("a retry from a clock that is ahead", 2)
+		p.ask("scrobble?id=%s&time=", ebb)
+		plays("a scrobble with no time", 3)
+	})
+}
+
 func placeIn(a *apptest.Alcove) float64 {
 	return math.Round(*a.Find("audiobook", "The Weir").Progress.PositionSeconds)
 }
@@ -92,6 +136,12 @@ func TestAnAudiobooksBookmarkIsItsPlace(t *testing.T) {
 	p.ask("scrobble?id=%s", mouth)
 	p.ask("deleteBookmark?id=%s", source)
 	p.has(bookmarks(), "entry.title", "Middle", "position", 4000, "comment", "Here")
+	weir := p.idOf("album", "The Weir")
+	p.has(p.ask("getAlbum?id=%s", weir), "album.song.bookmarkPosition", "|4000|")
+	author := p.ask("getMusicDirectory?id=%s", p.ask("getIndexes").at("indexes.index.0.artist.0.id"))
+	for _, folder := range []any{weir, author.at("directory.child.0.id")} {
+		p.has(p.ask("getMusicDirectory?id=%s", folder), "directory.child.bookmarkPosition", "|4000|")
+	}
 
 	p.ask("deleteBookmark?id=%s", middle)
 	p.has(bookmarks(), "entry.title", "")
@@ -102,6 +152,28 @@ func TestAnAudiobooksBookmarkIsItsPlace(t *testing.T) {
 	p.has(bookmarks(), "entry.title", "Mouth", "comment", "")
 	p.ask("reportPlayback?mediaId=%s&mediaType=song&state=paused&positionMs=3000&ignoreScrobble=true", source)
 	apptest.Equal(t, "the place that a player reports", placeIn(a), 3.0)
+}
+
+func TestAnIdleAppDoesNotUndoListeningElsewhere(t *testing.T) {
+	t.Parallel()
+	a, p := stocked(t)
+	source, middle := p.idOf("song", "Source"), p.idOf("song", "Middle")
+	listenTo := func(second int) {
+		a.Report(a.Find("audiobook", "The Weir").ID, apptest.Body{"position_seconds": second})
+	}
+	const save, report = "savePlayQueue?id=%s&current=%[1]s&position=%d", "reportPlayback?mediaId=%s&mediaType=song&state=stopped&positionMs=%d"
+	p.ask(save, source, 4000)
+	listenTo(13)
+	p.has(p.ask("getPlayQueue"), "playQueue.current", middle)
+	listenTo(17)
+	for _, call := range []string{save, report} {
+		for what, place := range map[string][]any{"its own": {source, 4000}, "the one it was given": {middle, 3000}, "the start": {source, 0}, "the file's start": {middle, 0}} {
+			p.ask(call, place...)
+			apptest.Equal(t, "after "+call+" with "+what, placeIn(a), 17.0)
+		}
+	}
+	p.ask(save, source, 6000)
+	apptest.Equal(t, "once it has played on", placeIn(a), 6.0)
 }
 
 func TestTheQueueIsTheWebApps(t *testing.T) {
@@ -117,6 +189,11 @@ func TestTheQueueIsTheWebApps(t *testing.T) {
 		p.ask("savePlayQueue?id=%s&id=%s&current=%s&position=0", source, middle, current)
 		apptest.Equal(t, "the place, after an app has loaded the book", placeIn(a), 12.0)
 	}
+
+	p.ask("savePlayQueue?id=%s&id=%s&id=%s&id=%[2]s&id=%[1]s&current=%[3]s&position=2000", source, ebb, middle)
+	p.has(p.ask("getPlayQueueByIndex").at("playQueueByIndex"), "entry.title", "Ebb|Source|Middle|Mouth|Ebb", "currentIndex", 2)
+	p.ask("savePlayQueueByIndex?id=%s&id=gone&id=%[1]s&currentIndex=1", ebb)
+	p.has(p.ask("getPlayQueueByIndex").at("playQueueByIndex"), "entry.title", "Ebb|Ebb", "currentIndex", 1)
 
 	p.ask("savePlayQueueByIndex?id=%s&id=%[1]s&currentIndex=1&position=99000", ebb)
 	p.has(p.ask("getPlayQueueByIndex").at("playQueueByIndex"), "currentIndex", 1, "entry.title", "Ebb|Ebb")

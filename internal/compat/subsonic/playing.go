@@ -77,7 +77,7 @@ func (p *players) of(profile db.ID) []player {
 func (s *server) scrobble(r *request) (*answer, error) {
 	r.require("id")
 	ids, submission := r.ids("id"), r.flag("submission", true)
-	times := each(r.form["time"], func(text string) time.Time { return time.UnixMilli(int64(r.parseNumber("time", text))) })
+	times := each(r.form["time"], func(text string) time.Time { return time.UnixMilli(int64(r.parseNumber("time", cmp.Or(text, "0")))) })
 	shelf, err := r.shelf()
 	if err != nil {
 		return nil, err
@@ -91,11 +91,12 @@ func (s *server) scrobble(r *request) (*answer, error) {
 			continue
 		}
 		song, at := songs[0], time.Now()
-		if songs = songs[1:]; i < len(times) && times[i].Year() > 1970 && times[i].Before(at) {
+		if songs = songs[1:]; i < len(times) && times[i].Year() > 1970 {
 			at = times[i]
 		}
-		if !submission {
+		if !submission { // no later report will say that it has begun
 			s.players.report(r, music.Moment{Song: song}, "starting", 1)
+			s.players.report(r, music.Moment{Song: song}, "playing", 1)
 		} else if err := s.countPlay(r, song, at); err != nil {
 			return nil, err
 		}
@@ -108,10 +109,10 @@ func (s *server) countPlay(r *request, song music.Song, at time.Time) error {
 	if song.Audiobook {
 		return nil
 	}
-	// A scrobble that is sent twice is the same sitting.
-	sitting := db.ID(uuid.NewSHA1(uuid.UUID(song.ID), fmt.Append(nil, at.UnixMilli())))
+	// A scrobble that is sent twice is the same sitting, even if the app's clock is ahead of ours.
+	sitting := db.ID(uuid.NewSHA1(uuid.UUID(song.ID), fmt.Append(nil, at.UnixMicro())))
 	_, err := s.Keeper.SavePlace(r.ctx, r.Call, song.WorkID, personal.PlaceReport{
-		Report:  progress.Report{Percent: new(100.0), AgeSeconds: min(time.Since(at), 100*365*24*time.Hour).Seconds()},
+		Report:  progress.Report{Percent: new(100.0), AgeSeconds: min(max(time.Since(at), 0), 100*365*24*time.Hour).Seconds()},
 		Sitting: &personal.Sitting{ID: sitting, PlayedSeconds: lengthOf(song)},
 	})
 	return err
@@ -132,8 +133,7 @@ func (s *server) reportPlayback(r *request) (*answer, error) {
 	if state == "starting" || (quietly && !song.Audiobook) {
 		return nil, nil
 	}
-	_, err = s.Keeper.SavePlace(r.ctx, r.Call, song.WorkID, personal.PlaceReport{Report: m.Report(), Sitting: &personal.Sitting{ID: now.sitting, PlayedSeconds: now.played}})
-	return nil, err
+	return nil, s.follow(r, m, &personal.Sitting{ID: now.sitting, PlayedSeconds: now.played})
 }
 
 type nowPlaying struct {
@@ -167,7 +167,7 @@ func (s *server) getNowPlaying(r *request) (*answer, error) {
 		if found < 0 || p.state == "stopped" {
 			continue
 		}
-		if p.state != "paused" {
+		if p.state == "playing" {
 			p.seconds = min(p.seconds+time.Since(p.at).Seconds()*p.rate, lengthOf(songs[found]))
 		}
 		entries = append(entries, nowPlaying{

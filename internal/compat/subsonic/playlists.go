@@ -92,9 +92,10 @@ func (*server) updatePlaylist(r *request) (*answer, error) {
 	id := r.id("playlistId")
 	change := playlists.PlaylistChange{
 		Title: r.newName(), Comment: r.optional("comment"), Add: r.ids("songIdToAdd"),
-		RemoveAt: each(r.form["songIndexToRemove"], func(text string) int { return int(r.parseNumber("songIndexToRemove", text)) }),
+		RemoveAt: each(r.list("songIndexToRemove"), func(text string) int { return int(r.parseNumber("songIndexToRemove", text)) }),
 	}
-	if r.flag("public", false) {
+	// Tempo sends public=true with every song that it adds, and shows no error.
+	if r.flag("public", false) && len(change.Add)+len(change.RemoveAt) == 0 {
 		r.note(problem.Forbidden("A playlist in Alcove is yours alone, and cannot be made public. Nothing was changed."))
 	}
 	if err := r.check(); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -103,15 +104,12 @@ func (r *request) id(name string) db.ID {
 	return parseID(r.form.Get(name))
 }
 
-// ids passes over empty values, by which some apps send an empty list.
-func (r *request) ids(name string) (ids []db.ID) {
-	for _, text := range r.form[name] {
-		if text != "" {
-			ids = append(ids, parseID(text))
-		}
-	}
-	return ids
+// list passes over empty values, by which some apps send an empty list.
+func (r *request) list(name string) []string {
+	return slices.DeleteFunc(slices.Clone(r.form[name]), func(text string) bool { return text == "" })
 }
+
+func (r *request) ids(name string) []db.ID { return each(r.list(name), parseID) }
 
 // shelf is what the caller may listen to, in the folder that they have named. Some apps name "all" by 0 or -1.
 func (r *request) shelf() (*music.Shelf, error) {

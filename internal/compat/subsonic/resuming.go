@@ -7,23 +7,23 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
-	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 const maxComment = 2000
 
-// savePlace counts no time in a track, whose play the app will scrobble.
-func (s *server) savePlace(r *request, m music.Moment) error {
-	report := personal.PlaceReport{Report: m.Report()}
-	if !m.Song.Audiobook {
-		report.Sitting = &personal.Sitting{ID: db.NewID()}
-	}
-	_, err := s.Keeper.SavePlace(r.ctx, r.Call, m.Song.WorkID, report)
-	return err
+// withBookmarks is for the songs of an album or a folder, from which apps such as DSub offer to resume.
+func withBookmarks(shelf *music.Shelf, songs []music.Song) ([]child, error) {
+	bookmarks, err := shelf.BookmarksAmong(songs...)
+	return each(songs, func(song music.Song) child {
+		c := songOf(song)
+		if i := slices.IndexFunc(bookmarks, func(b music.Bookmark) bool { return b.Song.ID == song.ID }); i >= 0 {
+			c.BookmarkPosition = new(milliseconds(bookmarks[i].Seconds))
+		}
+		return c
+	}), err
 }
 
 func (*server) getBookmarks(r *request) (*answer, error) {
@@ -58,7 +58,7 @@ func (s *server) createBookmark(r *request) (*answer, error) {
 		return nil, err
 	}
 	m := music.Moment{Song: song, Seconds: seconds}
-	if err := s.savePlace(r, m); err != nil {
+	if err := s.savePlace(r, m, nil); err != nil {
 		return nil, err
 	}
 	return nil, r.Write(r.ctx, func(tx *db.Tx) error {
@@ -73,8 +73,7 @@ func (*server) deleteBookmark(r *request) (*answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	all, err := shelf.Bookmarks()
-	if !slices.ContainsFunc(all, func(b music.Bookmark) bool { return b.Song.ID == song.ID }) {
+	if found, err := shelf.BookmarksAmong(song); len(found) == 0 || err != nil {
 		return nil, err
 	}
 	return nil, r.Write(r.ctx, func(tx *db.Tx) error {
@@ -94,7 +93,7 @@ type playQueue struct {
 }
 
 // getPlayQueue gives all the files of an audiobook for its one entry.
-func (*server) getPlayQueue(r *request) (*answer, error) {
+func (s *server) getPlayQueue(r *request) (*answer, error) {
 	shelf, err := r.shelf()
 	if err != nil {
 		return nil, err
@@ -112,6 +111,7 @@ func (*server) getPlayQueue(r *request) (*answer, error) {
 				m, changed = at, slices.MaxFunc([]time.Time{changed, *place.UpdatedAt}, time.Time.Compare)
 			}
 		}
+		s.known.note(exchange{r.AppPassword.ID, false}, m)
 		if q.Position = milliseconds(m.Seconds); r.method == "getPlayQueue" {
 			q.Current = m.Song.ID.String()
 		} else {
@@ -122,7 +122,8 @@ func (*server) getPlayQueue(r *request) (*answer, error) {
 	return answering("playQueue"+strings.TrimPrefix(r.method, "getPlayQueue"), q, cmp.Or(err, pastErr, comingErr))
 }
 
-// savePlayQueue leaves out what has gone from the library, as the web app's queue does.
+// savePlayQueue leaves out what has gone from the library, as the web app's queue does. An audiobook is queued
+// once, where its current or else its first file is: each of its files in a shuffled queue would come back as the whole book.
 func (s *server) savePlayQueue(r *request) (*answer, error) {
 	ids, seconds := r.ids("id"), r.number("position", 0)/1000
 	current := slices.Index(ids, parseID(r.text("current")))
@@ -141,39 +142,29 @@ func (s *server) savePlayQueue(r *request) (*answer, error) {
 		return nil, err
 	}
 	queue := listen.NewQueue{Transport: listen.Transport{Repeat: before.Repeat}}
-	var playing *music.Song
+	var playing music.Song
+	if i := slices.IndexFunc(songs, func(song music.Song) bool { return current >= 0 && song.ID == ids[current] }); i >= 0 {
+		playing = songs[i]
+	}
+	queued := map[db.ID]bool{playing.WorkID: true}
 	for i, id := range ids {
+		if i == current {
+			queue.Current = len(queue.Entries)
+		}
 		if len(songs) == 0 || songs[0].ID != id {
 			continue
 		}
-		song, count := songs[0], len(queue.Entries)
-		if songs = songs[1:]; !song.Audiobook || count == 0 || queue.Entries[count-1].WorkID != song.WorkID {
-			queue.Entries = append(queue.Entries, listen.NewQueueEntry{Place: count, WorkID: song.WorkID})
-		}
-		if i <= current {
-			queue.Current = len(queue.Entries) - 1
-		}
-		if i == current {
-			playing = &song
+		song := songs[0]
+		if songs = songs[1:]; !song.Audiobook || !queued[song.WorkID] || i == current {
+			queue.Entries, queued[song.WorkID] = append(queue.Entries, listen.NewQueueEntry{Place: len(queue.Entries), WorkID: song.WorkID}), true
 		}
 	}
-	if playing != nil {
-		if err := s.resumeAt(r, music.Moment{Song: *playing, Seconds: seconds}); err != nil {
+	queue.Current = max(min(queue.Current, len(queue.Entries)-1), 0)
+	if !playing.ID.IsZero() {
+		if err := s.follow(r, music.Moment{Song: playing, Seconds: seconds}, nil); err != nil {
 			return nil, err
 		}
 	}
 	app := []rune(r.text("c"))
 	return nil, listen.Replace(r.ctx, r.Call, queue, cmp.Or(string(app[:min(len(app), 60)]), r.Player()))
-}
-
-// resumeAt is savePlace, but for second 0 of an audiobook or of the file that its place is in: an app saves that as it loads a queue.
-func (s *server) resumeAt(r *request, m music.Moment) error {
-	if m.Song.Audiobook && m.Seconds <= 0 {
-		place, err := progress.Get(r.read, m.Song.WorkID)
-		within := *cmp.Or(place.PositionSeconds, new(0.0)) - m.Song.Start
-		if err != nil || m.Song.Start == 0 || (within >= 0 && within < m.Song.Seconds) {
-			return err
-		}
-	}
-	return s.savePlace(r, m)
 }

@@ -35,6 +35,7 @@ type Config struct {
 type server struct {
 	Config
 	players players
+	known   knownPlaces
 }
 
 // method answers one call. With no answer the reply is a plain "ok", and with sent it has been written.
@@ -126,12 +127,12 @@ func SendsMedia(path string) bool {
 
 // AddRoutes adds the protocol at /rest.
 func AddRoutes(r *access.Router, config Config) {
-	s, known := &server{Config: config}, methods()
+	s, offered := &server{Config: config}, methods()
 	r.LetOtherSitesCall(root)
 	for _, verb := range []string{"GET ", "POST "} {
 		r.HandleProtocol(verb+root+"{method...}", access.Protocol{Proof: proofOf, Refuse: s.refuse}, func(ctx context.Context, call *access.Call) error {
 			asked := &request{Call: call, ctx: ctx, read: call.Read(ctx), method: methodOf(call.Request.URL.Path), form: call.Request.Form}
-			handle, found := known[asked.method]
+			handle, found := offered[asked.method]
 			if !found {
 				return notOffered(asked.method)
 			}
@@ -167,6 +168,8 @@ func notOffered(name string) error {
 }
 
 func readForm(r *http.Request) error {
+	// Apple's URL builder leaves a semicolon in a value as it is, which Go would refuse.
+	r.URL.RawQuery = strings.ReplaceAll(r.URL.RawQuery, ";", "%3B")
 	r.Body = http.MaxBytesReader(nil, r.Body, maxBodyBytes)
 	if err := r.ParseForm(); err != nil {
 		return fail(generic, "The parameters cannot be read. A request may have 10,000 of them, in 1 MB, each URL-encoded.")

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/feature/music"
+	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -56,10 +57,20 @@ func (*server) getAlbum(r *request) (*answer, error) {
 		return nil, err
 	}
 	found, err := music.One(shelf.Albums(id))
-	songs, failure := shelf.SongsOf(id)
+	if err != nil {
+		return nil, err
+	}
 	a := albumOf(found)
-	a.Songs = each(songs, songOf)
-	return answering("album", a, cmp.Or(err, failure))
+	a.Songs, err = songsOfAlbum(shelf, id)
+	return answering("album", a, err)
+}
+
+func songsOfAlbum(shelf *music.Shelf, id db.ID) ([]child, error) {
+	songs, err := shelf.SongsOf(id)
+	if err != nil {
+		return nil, err
+	}
+	return withBookmarks(shelf, songs)
 }
 
 func (*server) getSong(r *request) (*answer, error) {

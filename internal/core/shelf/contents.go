@@ -97,7 +97,7 @@ func ContentsOf(read db.Reader, work db.ID) (Contents, error) {
 			c.Editions, elapsed = append(c.Editions, e), 0
 		}
 		f.Name = strings.ToValidUTF8(f.Name, "\uFFFD")
-		f.EditionID, f.MIMEType, f.StartSeconds = e.ID, mediafile.MIMEType(f.Container), elapsed
+		f.EditionID, f.MIMEType, f.StartSeconds = e.ID, mediafile.MIMETypeOfFile(f.Container, f.Name), elapsed
 		if f.DurationSeconds != nil {
 			elapsed += *f.DurationSeconds
 		}

@@ -23,14 +23,15 @@ const (
 	digestTurn = 20 * time.Second
 )
 
-// lacksDigests is true of a book or comic a, outside the Vault, whose name or whose contents as of the time ?2 are not on record.
-const lacksDigests = `+a.container IN ('epub', 'fb2', 'mobi', 'azw3', 'pdf', 'cbz', 'cbr', 'cb7')
-	AND NOT (
-		EXISTS (SELECT 1 FROM main.ereader_documents d WHERE d.asset_id = a.id AND d.file_name = a.file_name) AND
-		EXISTS (SELECT 1 FROM main.ereader_documents d WHERE d.asset_id = a.id AND d.modified_ns = coalesce(?2, a.modified_ns)))
-	AND NOT EXISTS (
+const (
+	// isForEReaders is true of a book or comic a outside the Vault.
+	isForEReaders = `+a.container IN ('epub', 'fb2', 'mobi', 'azw3', 'pdf', 'cbz', 'cbr', 'cb7') AND NOT EXISTS (
 		SELECT 1 FROM main.editions e JOIN main.works w ON w.id = e.work_id JOIN main.vault_libraries USING (library_id)
 		WHERE e.id = a.edition_id)`
+	// digestOnRecord selects that of a's contents as of the time ?2. It is NULL unless a's name is on record too.
+	digestOnRecord = `(SELECT d.document FROM main.ereader_documents d WHERE d.asset_id = a.id AND d.modified_ns = coalesce(?2, a.modified_ns)
+		AND EXISTS (SELECT 1 FROM main.ereader_documents n WHERE n.asset_id = a.id AND n.file_name = a.file_name))`
+)
 
 // DigestJob records the digests of the files that lack them, from After on.
 type DigestJob struct {
@@ -59,7 +60,7 @@ func (d *Documents) digestFiles(ctx context.Context, job DigestJob) error {
 	}
 	for began := time.Now(); time.Since(began) < digestTurn; {
 		pending, err := db.Column[db.ID](d.store.Read(ctx).Query(`
-			SELECT a.id FROM media_assets a WHERE a.id > coalesce(?1, x'') AND +a.missing_since IS NULL AND `+lacksDigests+`
+			SELECT a.id FROM media_assets a WHERE a.id > coalesce(?1, x'') AND +a.missing_since IS NULL AND `+isForEReaders+` AND `+digestOnRecord+` IS NULL
 			ORDER BY a.id LIMIT ?3`, job.After, nil, digestAtOnce))
 		if err != nil || len(pending) == 0 {
 			return err
@@ -116,12 +117,14 @@ func (d *Documents) digestAsset(ctx context.Context, asset db.ID) (digested, err
 }
 
 // Remember records the digests of a file that is about to be sent, which no scan may have seen as it now is.
-// A failure costs the download nothing.
+// Some editors keep a file's date, so that is not trusted. A failure costs the download nothing.
 func (d *Documents) Remember(ctx context.Context, viewer *access.Viewer, asset db.ID, file io.ReaderAt, info fs.FileInfo) {
-	lacking, err := viewer.Read(ctx).Query(`SELECT 1 FROM main.media_assets a WHERE a.id = ?1 AND `+lacksDigests, asset, info.ModTime().UnixNano()).Exists()
-	if lacking {
+	var known string
+	wanted, err := viewer.Read(ctx).Query(`SELECT `+digestOnRecord+` FROM main.media_assets a WHERE a.id = ?1 AND `+isForEReaders,
+		asset, info.ModTime().UnixNano()).Find(&known)
+	if wanted && err == nil {
 		var read digested
-		if read, err = digest(asset, file, info); err == nil {
+		if read, err = digest(asset, file, info); err == nil && read.contents != known {
 			err = viewer.Write(ctx, func(tx *db.Tx) error {
 				read.record(tx)
 				return nil
@@ -151,6 +154,7 @@ func (f digested) record(tx *db.Tx) {
 			SELECT ?1, id, container, ?3, ?4 FROM main.media_assets WHERE id = ?2
 			ON CONFLICT DO UPDATE SET file_name = ?3, modified_ns = ?4`, document, f.asset, name, modifiedNS)
 	}
+	tx.Exec(`UPDATE ereader_documents SET modified_ns = NULL WHERE asset_id = ? AND modified_ns = ?`, f.asset, f.modifiedNS)
 	add(f.contents, nil, f.modifiedNS)
 	// On its way to an e-reader, a name may lose what FAT forbids, or have its accents spelled the other way.
 	spellings := map[string]bool{}

@@ -132,10 +132,10 @@ func (s *Shelf) albumIDs(list List, f Filter, w Window) ([]db.ID, error) {
 		return sorted(started+` AND `+playsOfAlbum+` > 0`, playsOfAlbum+` DESC`)
 	case LastPlayed:
 		return sorted(started, `s.updated_at DESC`)
-	default:
+	default: // the offset means nothing in a new order, but ends the list for an app that pages until it is empty
 		return db.Column[db.ID](s.read.Query(`
 			SELECT w.id FROM listed_by_year w WHERE w.work_type IN ('album', 'audiobook') AND `+onShelf+` ORDER BY random()`+inWindow,
-			db.IDs(s.Libraries()), w.Count, 0))
+			db.IDs(s.Libraries()), w.Count, w.Offset))
 	}
 }
 

@@ -43,18 +43,32 @@ type Bookmark struct {
 }
 
 // Bookmarks lists them, the latest first.
-func (s *Shelf) Bookmarks() ([]Bookmark, error) {
+func (s *Shelf) Bookmarks() ([]Bookmark, error) { return s.bookmarks(`NOT NULL`) }
+
+// BookmarksAmong lists those that are in one of these songs.
+func (s *Shelf) BookmarksAmong(songs ...Song) ([]Bookmark, error) {
+	works, wanted := make([]db.ID, len(songs)), map[db.ID]bool{}
+	for i, song := range songs {
+		works[i], wanted[song.ID] = song.WorkID, true
+	}
+	bookmarks, err := s.bookmarks(`IN (SELECT unhex(value) FROM json_each(?1))`, db.IDs(works))
+	return slices.DeleteFunc(bookmarks, func(b Bookmark) bool { return !wanted[b.Song.ID] }), err
+}
+
+// bookmarks takes the rest of a condition that begins with a title's id.
+func (s *Shelf) bookmarks(chosen string, args ...any) ([]Bookmark, error) {
 	bookmarks, err := db.Collect(s.read.Query(`
 		SELECT s.work_id, s.position_seconds, iif(b.deleted, NULL, b.comment), coalesce(b.created_at, s.updated_at), s.updated_at AS changed
 		FROM user_states s CROSS JOIN works w ON w.id = s.work_id LEFT JOIN resume_bookmarks b ON b.work_id = s.work_id
-		WHERE +w.work_type = 'audiobook' AND NOT s.finished AND s.position_seconds IS NOT NULL AND (b.deleted IS NOT true OR b.updated_at < s.updated_at)
+		WHERE s.work_id `+chosen+` AND +w.work_type = 'audiobook'
+			AND NOT s.finished AND s.position_seconds IS NOT NULL AND (b.deleted IS NOT true OR b.updated_at < s.updated_at)
 		UNION ALL SELECT b.work_id, b.position_seconds, b.comment, b.created_at, b.updated_at
-		FROM resume_bookmarks b CROSS JOIN works w ON w.id = b.work_id WHERE +w.work_type = 'track' AND NOT b.deleted
-		ORDER BY changed DESC, 1`),
+		FROM resume_bookmarks b CROSS JOIN works w ON w.id = b.work_id WHERE b.work_id `+chosen+` AND +w.work_type = 'track' AND NOT b.deleted
+		ORDER BY changed DESC, 1`, args...),
 		func(b *Bookmark) []any {
 			return []any{&b.Song.WorkID, &b.Seconds, &b.Comment, &b.CreatedAt, &b.ChangedAt}
 		})
-	if err != nil {
+	if err != nil || len(bookmarks) == 0 {
 		return nil, err
 	}
 	works := make([]db.ID, len(bookmarks))

@@ -104,7 +104,7 @@ func (s *Streams) File(ctx context.Context, call *access.Call, in *FileRequest) 
 	}
 	call.Response.Header().Set("Content-Disposition",
 		mime.FormatMediaType(disposition, map[string]string{"filename": strings.ToValidUTF8(handle.Name(), "_")}))
-	prepare(call, mediafile.MIMEType(container), etagOf(info), revalidate)
+	prepare(call, mediafile.MIMETypeOfFile(container, handle.Name()), etagOf(info), revalidate)
 	http.ServeContent(call.Response, call.Request, "", info.ModTime(), file)
 	return nil
 }

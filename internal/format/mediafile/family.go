@@ -97,3 +97,11 @@ func MIMEType(container string) string {
 	}
 	return "application/octet-stream"
 }
+
+// MIMETypeOfFile is MIMEType for a file that is sent as it is: an FB2 book may be in a zip.
+func MIMETypeOfFile(container, name string) string {
+	if container == "fb2" && Extension(name) == "zip" {
+		return "application/fb2+zip"
+	}
+	return MIMEType(container)
+}

@@ -12,7 +12,16 @@ import (
 func Attachment(header http.Header, name, mimeType string) {
 	Inert(header)
 	header.Set("Content-Type", mimeType)
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": FileName(name)}))
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": shortened(FileName(name))}))
+}
+
+// shortened keeps a name's end, which has its extension. A longer one would suit neither a file system nor a proxy's buffer.
+func shortened(name string) string {
+	const mostBytes, endBytes = 255, 24
+	if len(name) <= mostBytes {
+		return name
+	}
+	return strings.ToValidUTF8(name[:mostBytes-endBytes-len("…")]+"…"+name[len(name)-endBytes:], "")
 }
 
 // Attach answers with such a file.
