@@ -8,6 +8,7 @@ import { personalRoutes } from './routes/personal'
 import { playingRoutes } from './routes/playing'
 import { settingsRoutes } from './routes/settings'
 import { vaultRoutes } from './routes/vault'
+import { viewRoutes } from './routes/view'
 import { CrashPage, NotFoundPage } from './shell/ErrorPages'
 import { Loading } from './ui/Spinner'
 
@@ -15,6 +16,7 @@ const pages = [
   ...libraryRoutes,
   personalRoutes,
   vaultRoutes,
+  viewRoutes,
   settingsRoutes,
   createRoute({ ...inShell, path: '$', component: NotFoundPage }),
 ] as const

@@ -19,6 +19,7 @@ export const keys = {
   artwork: (id: string) => ['artwork', id],
 
   catalog: ['catalog'],
+  view: ['catalog', 'view'],
   home: ['catalog', 'home'],
   libraries: ['catalog', 'libraries'],
   folders: ['catalog', 'folders'],

@@ -12,6 +12,7 @@ const catalogEvents = [
   'playback.completed',
   'metadata.review_required',
   'provider.status_changed',
+  'view.changed',
 ]
 const scanEvents = ['ingestion.started', 'ingestion.completed', 'ingestion.failed']
 const refreshIntervalMs = 2000

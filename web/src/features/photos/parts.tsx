@@ -1,0 +1,24 @@
+// What other features add to View's screens.
+import type { LinkProps } from '@tanstack/react-router'
+import type { ComponentType } from 'react'
+import type { Schemas } from '../../api/types'
+import type { Item, Space } from './feed'
+
+export interface SelectionProps {
+  items: Item[]
+  space: Space
+  onDone: () => void
+}
+
+export const tabs: { to: LinkProps['to']; name: string }[] = [
+  { to: '/view', name: 'Photos' },
+]
+
+export const headActions: ComponentType<{ space: Space }>[] = []
+
+/** Shown in the bar when items are selected, and in the viewer. */
+export const selectionActions: ComponentType<SelectionProps>[] = []
+
+export const trashActions: ComponentType<{ space: Space }>[] = []
+
+export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = []
