@@ -6,7 +6,9 @@ const load = () => import('../features/photos/pages')
 export const view = createRoute({
   ...inShell,
   path: 'view',
-  validateSearch: (search): { space?: 'shared' } => ({ space: search.space === 'shared' ? 'shared' : undefined }),
+  validateSearch: (search): { space?: 'shared' } => ({
+    space: search.space === 'shared' ? 'shared' : undefined,
+  }),
   search: { middlewares: [retainSearchParams(['space'])] },
   component: lazyRouteComponent(load, 'ViewFrame'),
 })

@@ -1,5 +1,5 @@
 import { Link } from '@tanstack/react-router'
-import { House, LibraryBig, Search } from 'lucide-react'
+import { House, Images, LibraryBig, Search } from 'lucide-react'
 import { useSession } from '../api/useSession'
 import { areas } from '../catalog/areas'
 import styles from './Navigation.module.css'
@@ -11,13 +11,19 @@ export function Navigation({ placement }: { placement: 'top' | 'bottom' }) {
   const places = [
     { to: '/', name: 'Home', icon: House },
     ...ownAreas.map((area) => ({ to: `/${area}` as const, ...areas[area] })),
+    ...(session?.areas.includes('view') ? [{ to: '/view', name: 'View', icon: Images } as const] : []),
     { to: '/collections', name: 'Collections', icon: LibraryBig },
   ] as const
 
   return (
     <nav aria-label="Main" className={styles[placement]}>
       {places.map(({ to, name, icon: Icon }) => (
-        <Link key={to} to={to} activeOptions={{ exact: true, includeSearch: false }} className={styles.place}>
+        <Link
+          key={to}
+          to={to}
+          activeOptions={{ exact: to !== '/view', includeSearch: false }}
+          className={styles.place}
+        >
           <Icon />
           {name}
         </Link>

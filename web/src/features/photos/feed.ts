@@ -14,7 +14,7 @@ export type Filter = NonNullable<operations['list-view-months']['parameters']['q
 export interface PhotoFeed {
   /** Begin it with `keys.view`, and it is kept current. */
   key: QueryKey
-  months(signal: AbortSignal): Promise<{ items: Schemas['Month'][] }>
+  months(signal: AbortSignal): Promise<Schemas['Month'][]>
   page(
     query: { month: string; cursor?: string; limit: number },
     signal: AbortSignal,
@@ -28,19 +28,39 @@ export interface PhotoFeed {
 
 /** The part of a feed that serves for any item that the profile sees. */
 export const ownItems = {
-  pictureUrl: (item, size) => serverUrl(`stream/view/items/${item.id}/picture?size=${size}&v=${item.version}`),
+  pictureUrl: (item, size) =>
+    serverUrl(`stream/view/items/${item.id}/picture?size=${size}&v=${item.version}`),
   originalUrl: (item) => serverUrl(`stream/view/items/${item.id}/original`),
   motionUrl: (item) => serverUrl(`stream/view/items/${item.id}/motion`),
-  detail: ({ id }, signal) => unwrap(api.GET('/api/v1/view/items/{id}', { params: { path: { id } }, signal })),
+  detail: ({ id }, signal) =>
+    unwrap(api.GET('/api/v1/view/items/{id}', { params: { path: { id } }, signal })),
 } satisfies Partial<PhotoFeed>
 
 export function spaceFeed(filter: Filter, changeable: boolean): PhotoFeed {
   return {
     ...ownItems,
     key: [...keys.view, 'items', filter],
-    months: (signal) => unwrap(api.GET('/api/v1/view/months', { params: { query: filter }, signal })),
+    months: async (signal) =>
+      (await unwrap(api.GET('/api/v1/view/months', { params: { query: filter }, signal }))).items,
     page: (query, signal) =>
       unwrap(api.GET('/api/v1/view/items', { params: { query: { ...filter, ...query } }, signal })),
     changeable,
+  }
+}
+
+/** A whole month. It stops being fetched as soon as nothing on screen wants it. */
+export function monthQuery(feed: PhotoFeed, month: string) {
+  return {
+    queryKey: [...feed.key, 'month', month],
+    async queryFn({ signal }: { signal: AbortSignal }) {
+      const items: Item[] = []
+      let cursor: string | undefined
+      do {
+        const page = await feed.page({ month, cursor, limit: 500 }, signal)
+        items.push(...page.items)
+        cursor = page.next_cursor ?? undefined
+      } while (cursor)
+      return items
+    },
   }
 }

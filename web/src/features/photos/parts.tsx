@@ -1,7 +1,6 @@
 // What other features add to View's screens.
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
-import type { Schemas } from '../../api/types'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -12,6 +11,10 @@ export interface SelectionProps {
 
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/favourites', name: 'Favourites' },
+  { to: '/view/archive', name: 'Archive' },
+  { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/trash', name: 'Trash' },
 ]
 
 export const headActions: ComponentType<{ space: Space }>[] = []
@@ -20,5 +23,3 @@ export const headActions: ComponentType<{ space: Space }>[] = []
 export const selectionActions: ComponentType<SelectionProps>[] = []
 
 export const trashActions: ComponentType<{ space: Space }>[] = []
-
-export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = []
