@@ -141,8 +141,8 @@ function Shown({ item, feed }: { item: Item; feed: PhotoFeed }) {
   }
   const large = feed.pictureUrl(item, 'large')
   if (item.kind === 'personal_videos' && feed.originalUrl) {
-    // biome-ignore lint/a11y/useMediaCaption: a home video has none
     return (
+    // biome-ignore lint/a11y/useMediaCaption: a home video has none
       <video src={feed.originalUrl(item)} poster={large} controls autoPlay playsInline onError={onError} />
     )
   }

@@ -28,7 +28,8 @@ export function useMonths(
     queries: wanted
       .split(' ')
       .filter(Boolean)
-      .map((month) => monthQuery(feed, month)),
+      // Their data is read from the cache below, so they must be told to report it.
+      .map((month) => ({ ...monthQuery(feed, month), notifyOnChangeProps: 'all' as const })),
   })
 
   useLayoutEffect(() => {
