@@ -8,6 +8,7 @@ export const permissionWords: Record<Permission, { name: string; hint: string }>
   browse: { name: 'Browse', hint: 'See and search titles and their covers.' },
   play: { name: 'Play', hint: 'Watch, listen, read and download files.' },
   personal: { name: 'Places and lists', hint: 'See and change progress, history, playlists and bookmarks.' },
+  view: { name: 'Photos', hint: 'See, add and change your photos and home videos.' },
   offline: { name: 'Offline copies', hint: 'Have copies prepared, and keep them.' },
   profiles: { name: 'Switch profile', hint: 'Move to others in the household. PINs still apply.' },
   curate: { name: 'Curate', hint: 'Edit titles for everyone. For keys only.' },

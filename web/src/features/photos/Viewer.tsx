@@ -20,7 +20,7 @@ export function useOpenItem() {
   const open = (item?: Item) =>
     void navigate({
       to: '.',
-      search: (old) => ({ ...old, photo: item && `${monthOf(item)}.${item.id}` }),
+      search: (old: RawSearch) => ({ ...old, photo: item && `${monthOf(item)}.${item.id}` }),
       hash: true,
       replace: Boolean(address),
       resetScroll: false,
@@ -142,7 +142,7 @@ function Shown({ item, feed }: { item: Item; feed: PhotoFeed }) {
   const large = feed.pictureUrl(item, 'large')
   if (item.kind === 'personal_videos' && feed.originalUrl) {
     return (
-    // biome-ignore lint/a11y/useMediaCaption: a home video has none
+      // biome-ignore lint/a11y/useMediaCaption: a home video has none
       <video src={feed.originalUrl(item)} poster={large} controls autoPlay playsInline onError={onError} />
     )
   }
