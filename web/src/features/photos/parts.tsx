@@ -1,0 +1,25 @@
+// What other features add to View's screens.
+import type { LinkProps } from '@tanstack/react-router'
+import type { ComponentType } from 'react'
+import type { Item, Space } from './feed'
+
+export interface SelectionProps {
+  items: Item[]
+  space: Space
+  onDone: () => void
+}
+
+export const tabs: { to: LinkProps['to']; name: string }[] = [
+  { to: '/view', name: 'Photos' },
+  { to: '/view/favourites', name: 'Favourites' },
+  { to: '/view/archive', name: 'Archive' },
+  { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/trash', name: 'Trash' },
+]
+
+export const headActions: ComponentType<{ space: Space }>[] = []
+
+/** Shown in the bar when items are selected, and in the viewer. */
+export const selectionActions: ComponentType<SelectionProps>[] = []
+
+export const trashActions: ComponentType<{ space: Space }>[] = []
