@@ -25,6 +25,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_artwork", "vault_matches", "vault_field_sources", "vault_lookup_waits",
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
+			"view_galleries", "view_gallery_items", "view_gallery_shares", "collection_view_sources",
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places",
@@ -43,6 +44,7 @@ func BackupClasses() map[string]db.BackupClass {
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
+			"view_public_links",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},

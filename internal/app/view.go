@@ -8,6 +8,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/galleries"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -28,6 +29,7 @@ func (a *App) wireView(ctx context.Context) error {
 
 func (a *App) addViewRoutes(r *access.Router) {
 	a.View.AddRoutes(r)
+	galleries.AddRoutes(r, cmp.Or(a.View, &photos.Photos{}).Pictures) // there is no View while the API is only described
 }
 
 // viewRootKey keeps a root that was named once, so that a later command without the flag does not lose it.

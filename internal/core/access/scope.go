@@ -23,6 +23,8 @@ type sight struct {
 	ownSpace, sharedSpace db.ID
 	// keepsShared lets them see what has been hidden or trashed in the Shared Library.
 	keepsShared bool
+	// orInGallery is set only in a Visit, whose sight has nothing else: a condition on the item t, and an OR.
+	orInGallery string
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -169,7 +171,7 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END),` + viewScope
+	END),` + viewScope + galleryScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`
@@ -252,6 +254,7 @@ func (s sight) scope() db.Scope {
 		"own_space":    blob(s.ownSpace),
 		"shared_space": blob(s.sharedSpace),
 		"keeps_shared": strconv.FormatBool(s.keepsShared),
+		"in_gallery":   s.orInGallery,
 		"item":         "EXISTS (SELECT 1 FROM local_items i WHERE i.id =",
 		"inside":       strconv.FormatBool(s.inside),
 		"administers":  strconv.FormatBool(s.administers),

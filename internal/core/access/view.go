@@ -17,7 +17,7 @@ open_spaces AS MATERIALIZED (
 view_spaces AS {view} main.view_spaces t WHERE t.id IN (SELECT id FROM open_spaces)),
 view_sources AS {view} main.view_sources t WHERE t.space_id IN (SELECT id FROM open_spaces) AND (t.content_kind IS NULL OR ` + ofAllowedKind + `)),
 view_directories AS {view} main.view_directories t WHERE EXISTS (SELECT 1 FROM view_sources s WHERE s.id = t.source_id)),
-local_items AS {view} main.local_items t WHERE +t.state <> 'missing' AND ` + ofAllowedKind + ` AND (+t.space_id = {own_space} OR (
+local_items AS {view} main.local_items t WHERE {in_gallery}+t.state <> 'missing' AND ` + ofAllowedKind + ` AND (+t.space_id = {own_space} OR (
 	+t.space_id = {shared_space} AND (SELECT open_shared_library FROM own_view_policy) AND ({keeps_shared} OR +t.state NOT IN ('hidden', 'trashed'))))),
 local_item_metadata AS {view} main.local_item_metadata t WHERE {item} t.item_id)),
 local_files AS {view} main.local_files t WHERE +t.missing_since IS NULL AND {item} t.item_id)),

@@ -8,7 +8,6 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -36,9 +35,9 @@ func (f RuleField) compile(c RuleCondition, today time.Time) (Condition, error) 
 	case "contains":
 		sql = some("instr(" + own + ", " + given + ")")
 	case "in":
-		sql, args = some(own+" IN (SELECT "+listed+" FROM json_each(?) listed)"), []any{db.JSON(args)}
+		sql, args = some(own+" IN (SELECT "+listed+" FROM json_each(?) listed)"), asList(args)
 	case "all":
-		sql, args = "NOT EXISTS (SELECT 1 FROM json_each(?) listed WHERE NOT "+some(own+" = "+listed)+")", []any{db.JSON(args)}
+		sql, args = "NOT EXISTS (SELECT 1 FROM json_each(?) listed WHERE NOT "+some(own+" = "+listed)+")", asList(args)
 	case "between", "within":
 		sql = some("own.value BETWEEN ? AND ?")
 	default:

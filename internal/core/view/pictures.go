@@ -166,7 +166,7 @@ func Retry(tx *db.Tx) {
 
 // Forget deletes an item's kept pictures at once.
 func (p *Pictures) Forget(item db.ID) {
-	kept, _ := filepath.Glob(p.path(ViewItem{ID: item, Version: "*"}, "*")) // the pattern is well formed
+	kept, _ := filepath.Glob(strings.TrimSuffix(p.path(ViewItem{ID: item, Version: "*"}, "*"), ".jpg")) // the pattern is well formed
 	for _, path := range kept {
 		_ = os.Remove(path) // Prune has another try
 	}

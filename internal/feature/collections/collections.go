@@ -28,6 +28,8 @@ func AddRoutes(r *access.Router) {
 	access.Action(r, curate("DELETE /api/v1/collections/{id}", "delete-collection", "Delete a Collection, leaving its titles"), remove)
 	access.Route(r, curate("GET /api/v1/collection-fields", "list-collection-fields", "List what a Collection's rule can test"), listFields)
 	access.Route(r, curate("POST /api/v1/collection-previews", "preview-collection", "List the titles that a rule would pick"), preview)
+	access.Route(r, op("GET /api/v1/view/collection-rules/{id}/months", "list-collection-rule-months", "Count by month what a Collection's rule picks of your photos"), listRuleMonths)
+	access.Route(r, op("GET /api/v1/view/collection-rules/{id}/items", "list-collection-rule-items", "List what a Collection's rule picks of your photos"), listRuleItems)
 }
 
 // Collection is a shelf that someone in the household made.
@@ -38,6 +40,8 @@ type Collection struct {
 	Smart       bool        `json:"smart" doc:"A rule picks its titles."`
 	Rule        *rules.Rule `json:"rule,omitempty" doc:"Given to curators alone."`
 	ArtworkIDs  []db.ID     `json:"artwork_ids" doc:"The covers of its first three titles."`
+
+	ViewSources []CollectionViewSource `json:"view_sources" doc:"Its photos and home videos."`
 
 	query shelf.Query
 }
@@ -69,7 +73,10 @@ func load(ctx context.Context, call *access.Call, id db.ID) ([]Collection, error
 		if !call.Curates() {
 			c.Rule = nil
 		}
-		if len(first) > 0 || call.Curates() {
+		if c.ViewSources, err = viewSourcesOf(ctx, call, c.ID); err != nil {
+			return nil, err
+		}
+		if len(first)+len(c.ViewSources) > 0 || call.Curates() {
 			seen = append(seen, c)
 		}
 	}

@@ -20,6 +20,9 @@ type CollectionChange struct {
 	Rule        *rules.Rule `json:"rule,omitempty" doc:"Given to a new Collection, it makes it a smart one."`
 	Add         []db.ID     `json:"add,omitempty" maxItems:"500"`
 	Remove      []db.ID     `json:"remove,omitempty" maxItems:"500"`
+
+	AddViewSources    []NewViewSource `json:"add_view_sources,omitempty" maxItems:"20"`
+	RemoveViewSources []db.ID         `json:"remove_view_sources,omitempty" maxItems:"100"`
 }
 
 func create(ctx context.Context, call *access.Call, in *struct{ Body CollectionChange }) (Collection, error) {
@@ -50,7 +53,7 @@ func save(ctx context.Context, call *access.Call, c Collection, to CollectionCha
 	case to.Rule != nil:
 		_, err = compile(call.Read(ctx), *to.Rule)
 	}
-	if err != nil {
+	if err = cmp.Or(err, checkViewSources(call.Read(ctx), to)); err != nil {
 		return c, err
 	}
 	// Unscoped, so that the titles that the caller does not see stay in it.
@@ -60,6 +63,7 @@ func save(ctx context.Context, call *access.Call, c Collection, to CollectionCha
 		slices.SortFunc(works, db.ID.Compare)
 		c.ID = catalog.SaveCustom(tx, c.ID, c.Title, slices.Compact(works))
 		tx.Exec(`INSERT OR REPLACE INTO custom_collections VALUES (?, ?, nullif(?, 'null'))`, c.ID, c.Description, db.JSON(c.Rule))
+		changeViewSources(tx, c.ID, to)
 		return err
 	})
 	if err != nil {
