@@ -51,6 +51,7 @@ func TestEachRouteHasThePolicyOnRecord(t *testing.T) {
 func TestSignedOutOnlyTheWayInAnswers(t *testing.T) {
 	t.Parallel()
 	a := stocked(t)
+	galleryOfAll(a, a.Client, "Harbour Gallery") // without its token, a link's id opens nothing
 	w := newWalk(t, a)
 	wrongKey, wrongCookie := a.Stranger(), a.Stranger()
 	wrongKey.Key, wrongCookie.Cookie = "alcove_wrong", &http.Cookie{Name: "alcove_session", Value: "wrong"}

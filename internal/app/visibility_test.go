@@ -8,6 +8,7 @@ import (
 	"image"
 	"image/png"
 	"log/slog"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -244,6 +245,8 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
 			other.Act(http.MethodPut, "profiles/"+other.Profile.String()+"/pin", apptest.Body{"pin": "2468"})
+			galleryOfAll(a, viewer, "Own")
+			galleryOfAll(a, other, "Secret Gallery")
 			w := newWalk(t, a)
 			known := w.ids()
 			before := w.replies(viewer, known)
@@ -253,6 +256,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			a.LinkView(other.Profile, stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.photos)
 			a.Scan()
 			a.LookUp()
+			galleryOfAll(a, other, "Secret Album")
 			other.Furnish(other.Playable())
 			queueAll(other, other.Playable())
 
@@ -281,7 +285,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 					}
 				}
 			}
-			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy", "view item", "view source"} {
+			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy", "gallery", "public link", "view item", "view source"} {
 				// The Vault makes no people, and its lists are not read.
 				if none := len(added[sort]) == 0; none && (!way.vault || (sort != "person" && sort != "collection")) {
 					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
@@ -358,9 +362,12 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	owner.AddToVault(private, library.Books)
 	a.Scan()
 	owner.Act(http.MethodPut, "profiles/"+a.Profile.String()+"/photo", portrait(t))
+	gallery, visitor := galleryOfAll(a, owner, "Harbour Gallery")
+	collectPhotos(a, gallery)
 	w := newWalk(t, a)
 	answered := map[string]bool{}
 	all := w.replies(owner, w.ids())
+	maps.Copy(all, w.withLinks(visitor))
 	device := a.Pair(owner, "", access.Scopes()...)
 	for r, replies := range all {
 		if w.policies[r.route] == access.Devices && r.method == http.MethodGet {

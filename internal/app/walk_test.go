@@ -64,6 +64,9 @@ var (
 		"device":          `SELECT id FROM client_devices`,
 		"application":     `SELECT id FROM applications`,
 		"key":             `SELECT id FROM api_keys`,
+		"gallery":         `SELECT id FROM view_galleries`,
+		"public link":     `SELECT id FROM view_public_links`,
+		"collection rule": `SELECT id FROM collection_view_sources`,
 		"app password":    `SELECT id FROM app_passwords`,
 		"view item":       `SELECT id FROM local_items`,
 		"view source":     `SELECT id FROM view_sources`,
@@ -79,6 +82,7 @@ var (
 		"profiles": "profile", "profile_id": "profile", "households": "household", "household_id": "household", "avatars": "photo",
 		"titles": "work", "performer": "vault name", "studio": "vault name", "tag": "vault name", "servers": "vault server",
 		"sessions": "session", "passkeys": "passkey", "linked-sign-ins": "link", "openid-providers": "provider", "provider_id": "provider",
+		"galleries": "gallery", "gallery_ids": "gallery", "public-links": "public link", "collection-rules": "collection rule",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"progress": "document",
 		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
@@ -182,6 +186,14 @@ var (
 		"PUT /api/v1/entities/{id}":                     `{"type": "place", "name": "Renamed", "appearances": [], "relations": []}`,
 		"POST /api/v1/collections":                      `{"title": "Walked", "add": ["ID"]}`,
 		"PATCH /api/v1/collections/{id}":                `{"title": "Renamed"}`,
+		"POST /api/v1/view/galleries":                   `{"name": "", "add": ["ID"]}`,
+		"PATCH /api/v1/view/galleries/{id}":             `{"name": "Renamed"}`,
+		"PUT /api/v1/view/gallery-order":                `{"gallery_ids": ["ID"]}`,
+		"PUT /api/v1/view/galleries/{id}/shares":        `{"shares": []}`,
+		"POST /api/v1/view/galleries/{id}/public-links": `{"days": 1}`,
+		"POST /api/v1/view/gallery-previews":            `{"version": 1, "groups": [{"match_mode": "all", "conditions": [{"field": "media_type", "op": "known"}]}]}`,
+		"PUT /api/v1/public-link-settings":              `{"allowed": true}`,
+		"POST /api/v1/public-link-visits":               `{"token": "wrong"}`,
 		"POST /api/v1/works/{id}/copies":                `{"quality": "original"}`,
 		"POST /api/v1/devices/current/downloads":        `{"copy_id": "ID", "stored_bytes": 1}`,
 		"PUT /api/v1/devices/current/profile":           `{"profile_id": "ID"}`,
@@ -303,6 +315,10 @@ var (
 )
 
 func (w *walk) add(base request, op operation) {
+	if strings.Contains(base.target, "{item}") {
+		w.addForEachHolder(base, op)
+		return
+	}
 	unknown := func(what string) { w.t.Fatalf("the walk does not know how to fill %s of %s", what, base.route) }
 	sortOf := func(name string) string {
 		if idSorts[name] == "" {
