@@ -245,6 +245,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
 			other.Act(http.MethodPut, "profiles/"+other.Profile.String()+"/pin", apptest.Body{"pin": "2468"})
+			apptest.Must(t, a.View.Pictures.MakeAhead(t.Context())) // or the walk's own first look would change the items
 			galleryOfAll(a, viewer, "Own")
 			galleryOfAll(a, other, "Secret Gallery")
 			w := newWalk(t, a)

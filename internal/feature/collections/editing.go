@@ -21,8 +21,8 @@ type CollectionChange struct {
 	Add         []db.ID     `json:"add,omitempty" maxItems:"500"`
 	Remove      []db.ID     `json:"remove,omitempty" maxItems:"500"`
 
-	AddViewSources    []NewViewSource `json:"add_view_sources,omitempty" maxItems:"20"`
-	RemoveViewSources []db.ID         `json:"remove_view_sources,omitempty" maxItems:"100"`
+	AddViewSources    []NewCollectionViewSource `json:"add_view_sources,omitempty" maxItems:"20"`
+	RemoveViewSources []db.ID                   `json:"remove_view_sources,omitempty" maxItems:"100"`
 }
 
 func create(ctx context.Context, call *access.Call, in *struct{ Body CollectionChange }) (Collection, error) {

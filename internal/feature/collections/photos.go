@@ -22,8 +22,8 @@ type CollectionViewSource struct {
 	Count     int         `json:"count"`
 }
 
-// NewViewSource is a Gallery that you have, or a rule with a name.
-type NewViewSource struct {
+// NewCollectionViewSource is a Gallery that you have, or a rule with a name.
+type NewCollectionViewSource struct {
 	GalleryID *db.ID      `json:"gallery_id,omitempty"`
 	Name      string      `json:"name,omitempty" maxLength:"200"`
 	Rule      *rules.Rule `json:"rule,omitempty" doc:"Its fields are those of a Gallery."`

@@ -268,6 +268,17 @@ CREATE INDEX collection_items_work ON collection_items (work_id);
 
 CREATE VIRTUAL TABLE collection_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
+CREATE TABLE collection_view_sources (
+    id              BLOB PRIMARY KEY,
+    collection_id   BLOB NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
+    gallery_id      BLOB REFERENCES view_galleries ON DELETE CASCADE,
+    name            TEXT,
+    smart_rule_json TEXT,
+    UNIQUE (collection_id, gallery_id),
+    CHECK ((gallery_id IS NULL) <> (smart_rule_json IS NULL) AND (name IS NULL) = (smart_rule_json IS NULL))
+) WITHOUT ROWID;
+CREATE INDEX collection_view_sources_gallery ON collection_view_sources (gallery_id);
+
 CREATE TABLE collections (
     search_key      INTEGER PRIMARY KEY,
     id              BLOB NOT NULL UNIQUE,
@@ -1639,12 +1650,54 @@ CREATE TABLE view_directories (
     UNIQUE (source_id, path)
 ) WITHOUT ROWID;
 
+CREATE TABLE view_galleries (
+    id               BLOB PRIMARY KEY,
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    name             TEXT NOT NULL,
+    description      TEXT NOT NULL,
+    smart_rule_json  TEXT CHECK (smart_rule_json IS NULL OR json_valid(smart_rule_json)), -- NULL when its items are picked by hand
+    cover_item_id    BLOB REFERENCES local_items (id) ON DELETE SET NULL,
+    sort_order       INTEGER NOT NULL,
+    created_at       TEXT NOT NULL,
+    updated_at       TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX view_galleries_cover ON view_galleries (cover_item_id);
+CREATE INDEX view_galleries_owner ON view_galleries (owner_profile_id);
+
+CREATE TABLE view_gallery_items (
+    gallery_id BLOB NOT NULL REFERENCES view_galleries ON DELETE CASCADE,
+    item_id    BLOB NOT NULL REFERENCES local_items (id) ON DELETE CASCADE,
+    added_at   TEXT NOT NULL,
+    PRIMARY KEY (gallery_id, item_id)
+) WITHOUT ROWID;
+CREATE INDEX view_gallery_items_item ON view_gallery_items (item_id);
+
+CREATE TABLE view_gallery_shares (
+    gallery_id   BLOB NOT NULL REFERENCES view_galleries ON DELETE CASCADE,
+    profile_id   BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    permission   TEXT NOT NULL CHECK (permission IN ('view', 'contribute')),
+    show_details INTEGER NOT NULL,
+    PRIMARY KEY (gallery_id, profile_id)
+) WITHOUT ROWID;
+CREATE INDEX view_gallery_shares_profile ON view_gallery_shares (profile_id);
+
 CREATE VIEW view_policies AS
     SELECT p.id AS profile_id, coalesce(v.open_shared_library, true) AS open_shared_library,
         coalesce(v.send_to_shared_library, p.role <> 'RestrictedProfile') AS send_to_shared_library,
         coalesce(v.share_galleries, true) AS share_galleries,
         coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
+
+CREATE TABLE view_public_links (
+    id              BLOB PRIMARY KEY,
+    gallery_id      BLOB NOT NULL REFERENCES view_galleries ON DELETE CASCADE,
+    token_hash      TEXT NOT NULL UNIQUE,
+    show_details    INTEGER NOT NULL,
+    allow_downloads INTEGER NOT NULL,
+    expires_at      TEXT NOT NULL,
+    created_at      TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX view_public_links_gallery ON view_public_links (gallery_id);
 
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
