@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
-import { ListPlus, Pencil, Trash2 } from 'lucide-react'
+import { Images, ListPlus, Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
@@ -13,6 +13,7 @@ import { describeRule } from '../../rules/words'
 import { Button, IconButton } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
 import { Remark } from '../../ui/Entries'
+import { ViewSourcesDialog } from '../galleries/ViewSourcesDialog'
 import { CollectionDialog } from './CollectionDialog'
 import { changeCollection, fetchItems, fieldsQuery } from './queries'
 
@@ -20,7 +21,7 @@ import { changeCollection, fetchItems, fieldsQuery } from './queries'
 export function CollectionActions({ collection }: { collection: Collection }) {
   const { id, title, smart, rule } = collection
   const navigate = useNavigate()
-  const [task, setTask] = useState<'edit' | 'titles' | 'delete'>()
+  const [task, setTask] = useState<'edit' | 'titles' | 'photos' | 'delete'>()
   const close = () => setTask(undefined)
   const fields = useQuery({ ...fieldsQuery, enabled: smart }).data
   const held = useQuery({
@@ -41,12 +42,14 @@ export function CollectionActions({ collection }: { collection: Collection }) {
             Choose titles
           </Button>
         )}
+        <Button icon={Images} onPress={() => setTask('photos')}>Choose photos</Button>
         <Button icon={Pencil} onPress={() => setTask('edit')}>
           Edit
         </Button>
         <IconButton icon={Trash2} variant="secondary" label="Delete" onPress={() => setTask('delete')} />
       </BannerActions>
       {task === 'edit' && <CollectionDialog collection={collection} onSaved={close} onClose={close} />}
+      {task === 'photos' && <ViewSourcesDialog collection={collection} change={(body) => changeCollection(id, body)} onClose={close} />}
       {task === 'titles' && (
         <TitleListDialog
           title={`Titles in ${title}`}

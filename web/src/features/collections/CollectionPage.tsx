@@ -1,6 +1,8 @@
 import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { useNavigate, useParams, useSearch } from '@tanstack/react-router'
 import { LibraryBig } from 'lucide-react'
+import { lazy, Suspense } from 'react'
+import { Loading } from '../../ui/Spinner'
 import { api, unwrap } from '../../api/client'
 import { hasStatus } from '../../api/errors'
 import { keys } from '../../api/keys'
@@ -21,6 +23,8 @@ import { VirtualGrid } from '../../ui/VirtualGrid'
 import { PageFallback } from '../browse/PageFallback'
 import { CollectionActions } from './CollectionActions'
 import { fetchItems } from './queries'
+
+const ViewSources = lazy(async () => ({ default: (await import('../galleries/ViewSources')).ViewSources }))
 
 const route = '/signed-in/shell/collections/$collectionId'
 
@@ -43,6 +47,7 @@ export function CollectionPage() {
   useDocumentTitle(collection?.title)
   if (!collection) return <PageFallback query={query} />
 
+  const sources = collection.view_sources
   const [cover] = collection.artwork_ids
   return (
     <>
@@ -55,7 +60,8 @@ export function CollectionPage() {
         {mayCurate && <CollectionActions collection={collection} />}
       </Banner>
       <Page>
-        <Titles key={id} collection={collection} />
+        {(collection.artwork_ids.length > 0 || sources.length === 0) && <Titles key={id} collection={collection} />}
+        {sources.length > 0 && <Suspense fallback={<Loading />}><ViewSources key={`${id} photos`} sources={sources} /></Suspense>}
       </Page>
     </>
   )

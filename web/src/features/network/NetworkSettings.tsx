@@ -9,6 +9,7 @@ import { Note, Stack, Statement } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { PublicLinkSwitch } from '../galleries/PublicLinkSwitch'
 import styles from './Network.module.css'
 import { describeRoute, describeSettings, places, type Visit } from './words'
 
@@ -39,6 +40,7 @@ export function NetworkSettings() {
         ))}
         {visit.origin !== window.location.origin && <WrongAddress seen={visit.origin} />}
       </Stack>
+      <PublicLinkSwitch />
       <Section title="How Alcove is reached">
         <Note>These are set when Alcove starts, each by the option under its name.</Note>
         <dl className={styles.settings}>

@@ -1,0 +1,62 @@
+import { useQuery } from '@tanstack/react-query'
+import { ImagePlus, Plus } from 'lucide-react'
+import { useState } from 'react'
+import { useChange } from '../../api/useChange'
+import { Button, IconButton } from '../../ui/Button'
+import { Dialog, DialogActions } from '../../ui/Dialog'
+import { Entries, Entry, Remark } from '../../ui/Entries'
+import { FormError } from '../../ui/Field'
+import { formatCount } from '../../ui/format'
+import { Loading } from '../../ui/Spinner'
+import { useAnnounce } from '../../ui/Toasts'
+import { describeGallery } from './GalleryCard'
+import { GalleryDialog } from './GalleryDialog'
+import { type Gallery, galleriesQuery, type Item, saveGallery, touches } from './queries'
+
+interface Props {
+  items: Item[]
+  onDone: () => void
+}
+
+export function AddToGallery({ items, onDone }: Props) {
+  const [isOpen, setOpen] = useState(false)
+  if (items.some(({ shared, state }) => shared || state === 'hidden' || state === 'trashed')) return null
+  return (
+    <>
+      <IconButton icon={ImagePlus} label="Add to Gallery" onPress={() => setOpen(true)} />
+      {isOpen && <Choice items={items} onDone={onDone} onClose={() => setOpen(false)} />}
+    </>
+  )
+}
+
+function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
+  const { data, error } = useQuery(galleriesQuery)
+  const [making, setMaking] = useState(false)
+  const announce = useAnnounce()
+  const add = items.map(({ id }) => id)
+  const change = useChange((id: string) => saveGallery(id, { add }), { touches, inForm: true })
+  function finish({ name }: Gallery) {
+    announce(`Added ${formatCount(add.length, 'item')} to ${name}.`)
+    onClose()
+    onDone()
+  }
+  if (making) return <GalleryDialog add={add} onSaved={finish} onClose={onClose} />
+  const open = data?.filter(({ smart, role }) => !smart && role !== 'view')
+  return (
+    <Dialog title="Add to Gallery" onClose={onClose}>
+      {!open && !error && <Loading />}
+      {open?.length === 0 && <Remark>You have no Gallery to add to yet.</Remark>}
+      <Entries label="Galleries">
+        {open?.map((gallery) => (
+          <Entry key={gallery.id} details={[describeGallery(gallery)]} onPress={() => change.submit(gallery.id, finish)}>
+            {gallery.name}
+          </Entry>
+        ))}
+      </Entries>
+      <FormError error={error ?? change.error} />
+      <DialogActions>
+        <Button icon={Plus} onPress={() => setMaking(true)}>New Gallery</Button>
+      </DialogActions>
+    </Dialog>
+  )
+}
