@@ -3,6 +3,7 @@ import { createRoute, createRouter } from '@tanstack/react-router'
 import { parseSearch, stringifySearch } from './address'
 import { arrivalRoutes, openRoutes } from './routes/entering'
 import { inShell, root, shell, signedIn } from './routes/frames'
+import { galleryRoutes, publicLinkRoute } from './routes/galleries'
 import { libraryRoutes } from './routes/library'
 import { personalRoutes } from './routes/personal'
 import { playingRoutes } from './routes/playing'
@@ -15,6 +16,7 @@ const pages = [
   ...libraryRoutes,
   personalRoutes,
   vaultRoutes,
+  ...galleryRoutes,
   settingsRoutes,
   createRoute({ ...inShell, path: '$', component: NotFoundPage }),
 ] as const
@@ -23,6 +25,7 @@ export function createAppRouter(queryClient: QueryClient) {
   return createRouter({
     routeTree: root.addChildren([
       ...openRoutes,
+      publicLinkRoute,
       signedIn.addChildren([...arrivalRoutes, ...playingRoutes, shell.addChildren(pages)]),
     ]),
     context: { queryClient },

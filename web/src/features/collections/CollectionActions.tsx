@@ -42,14 +42,22 @@ export function CollectionActions({ collection }: { collection: Collection }) {
             Choose titles
           </Button>
         )}
-        <Button icon={Images} onPress={() => setTask('photos')}>Choose photos</Button>
+        <Button icon={Images} onPress={() => setTask('photos')}>
+          Choose photos
+        </Button>
         <Button icon={Pencil} onPress={() => setTask('edit')}>
           Edit
         </Button>
         <IconButton icon={Trash2} variant="secondary" label="Delete" onPress={() => setTask('delete')} />
       </BannerActions>
       {task === 'edit' && <CollectionDialog collection={collection} onSaved={close} onClose={close} />}
-      {task === 'photos' && <ViewSourcesDialog collection={collection} change={(body) => changeCollection(id, body)} onClose={close} />}
+      {task === 'photos' && (
+        <ViewSourcesDialog
+          collection={collection}
+          change={(body) => changeCollection(id, body)}
+          onClose={close}
+        />
+      )}
       {task === 'titles' && (
         <TitleListDialog
           title={`Titles in ${title}`}

@@ -2,7 +2,6 @@ import { keepPreviousData, useInfiniteQuery, useQuery } from '@tanstack/react-qu
 import { useNavigate, useParams, useSearch } from '@tanstack/react-router'
 import { LibraryBig } from 'lucide-react'
 import { lazy, Suspense } from 'react'
-import { Loading } from '../../ui/Spinner'
 import { api, unwrap } from '../../api/client'
 import { hasStatus } from '../../api/errors'
 import { keys } from '../../api/keys'
@@ -17,6 +16,7 @@ import { Description } from '../../catalog/Description'
 import { formatAndYear } from '../../catalog/words'
 import { Chips } from '../../ui/Chips'
 import { Page } from '../../ui/Page'
+import { Loading } from '../../ui/Spinner'
 import { EmptyState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { VirtualGrid } from '../../ui/VirtualGrid'
@@ -60,8 +60,14 @@ export function CollectionPage() {
         {mayCurate && <CollectionActions collection={collection} />}
       </Banner>
       <Page>
-        {(collection.artwork_ids.length > 0 || sources.length === 0) && <Titles key={id} collection={collection} />}
-        {sources.length > 0 && <Suspense fallback={<Loading />}><ViewSources key={`${id} photos`} sources={sources} /></Suspense>}
+        {(collection.artwork_ids.length > 0 || sources.length === 0) && (
+          <Titles key={id} collection={collection} />
+        )}
+        {sources.length > 0 && (
+          <Suspense fallback={<Loading />}>
+            <ViewSources key={`${id} photos`} sources={sources} />
+          </Suspense>
+        )}
       </Page>
     </>
   )

@@ -48,14 +48,20 @@ function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
       {open?.length === 0 && <Remark>You have no Gallery to add to yet.</Remark>}
       <Entries label="Galleries">
         {open?.map((gallery) => (
-          <Entry key={gallery.id} details={[describeGallery(gallery)]} onPress={() => change.submit(gallery.id, finish)}>
+          <Entry
+            key={gallery.id}
+            details={[describeGallery(gallery)]}
+            onPress={() => change.submit(gallery.id, finish)}
+          >
             {gallery.name}
           </Entry>
         ))}
       </Entries>
       <FormError error={error ?? change.error} />
       <DialogActions>
-        <Button icon={Plus} onPress={() => setMaking(true)}>New Gallery</Button>
+        <Button icon={Plus} onPress={() => setMaking(true)}>
+          New Gallery
+        </Button>
       </DialogActions>
     </Dialog>
   )

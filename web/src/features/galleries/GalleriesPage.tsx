@@ -30,21 +30,37 @@ export function GalleriesPage() {
   const others = data.filter(({ role }) => role !== 'owner')
   const actions = (
     <Actions>
-      {own.length > 1 && <Button variant="ghost" icon={ArrowUpDown} onPress={() => setTask('arrange')}>Arrange</Button>}
-      <Button icon={Plus} onPress={() => setTask('new')}>New Gallery</Button>
+      {own.length > 1 && (
+        <Button variant="ghost" icon={ArrowUpDown} onPress={() => setTask('arrange')}>
+          Arrange
+        </Button>
+      )}
+      <Button icon={Plus} onPress={() => setTask('new')}>
+        New Gallery
+      </Button>
     </Actions>
   )
   return (
     <>
-      {others.length > 0 && <Section title="Shared with you"><GalleryCards galleries={others} /></Section>}
+      {others.length > 0 && (
+        <Section title="Shared with you">
+          <GalleryCards galleries={others} />
+        </Section>
+      )}
       {own.length > 0 ? (
-        <Section title="Your Galleries" aside={actions}><GalleryCards galleries={own} /></Section>
+        <Section title="Your Galleries" aside={actions}>
+          <GalleryCards galleries={own} />
+        </Section>
       ) : (
         <EmptyState icon={Images} title="Make your first Gallery" action={actions}>
           Gather a holiday or a birthday by hand, or let a rule do it. It is yours alone until you share it.
         </EmptyState>
       )}
-      {links.length > 0 && <Section title="Your public links"><LinkList links={links} /></Section>}
+      {links.length > 0 && (
+        <Section title="Your public links">
+          <LinkList links={links} />
+        </Section>
+      )}
       {task === 'new' && (
         <GalleryDialog
           onSaved={({ id }) => navigate({ to: '/view/galleries/$galleryId', params: { galleryId: id } })}
@@ -68,13 +84,28 @@ function Arrange({ galleries, onClose }: { galleries: Gallery[]; onClose: () => 
   }
   return (
     <Dialog title="Arrange Galleries" onClose={onClose}>
-      <Form action="Save" change={change} onCancel={onClose} onSubmit={() => change.submit(undefined, onClose)}>
+      <Form
+        action="Save"
+        change={change}
+        onCancel={onClose}
+        onSubmit={() => change.submit(undefined, onClose)}
+      >
         <ul className={styles.rows}>
           {order.map((gallery, place) => (
             <li key={gallery.id}>
               <span>{gallery.name}</span>
-              <IconButton icon={ArrowUp} label={`Move ${gallery.name} up`} isDisabled={place === 0} onPress={() => move(gallery, place - 1)} />
-              <IconButton icon={ArrowDown} label={`Move ${gallery.name} down`} isDisabled={place === order.length - 1} onPress={() => move(gallery, place + 1)} />
+              <IconButton
+                icon={ArrowUp}
+                label={`Move ${gallery.name} up`}
+                isDisabled={place === 0}
+                onPress={() => move(gallery, place - 1)}
+              />
+              <IconButton
+                icon={ArrowDown}
+                label={`Move ${gallery.name} down`}
+                isDisabled={place === order.length - 1}
+                onPress={() => move(gallery, place + 1)}
+              />
             </li>
           ))}
         </ul>

@@ -24,7 +24,11 @@ export function GalleryCards({ galleries }: { galleries: Gallery[] }) {
             <Link to="/view/galleries/$galleryId" params={{ galleryId: id }} className={styles.card}>
               <span className={styles.face}>
                 {cover && !cover.problem ? (
-                  <img alt="" loading="lazy" src={serverUrl(`stream/view/galleries/${id}/items/${cover.id}/picture`)} />
+                  <img
+                    alt=""
+                    loading="lazy"
+                    src={serverUrl(`stream/view/galleries/${id}/items/${cover.id}/picture`)}
+                  />
                 ) : (
                   <Images size={40} strokeWidth={1.25} />
                 )}

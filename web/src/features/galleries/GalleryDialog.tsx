@@ -31,12 +31,24 @@ export function GalleryDialog({ gallery, add, onSaved, onClose }: Props) {
         action={gallery ? 'Save' : 'Create'}
         change={change}
         onCancel={onClose}
-        onSubmit={(value) => change.submit({ name: value('name'), description: value('description') }, onSaved)}
+        onSubmit={(value) =>
+          change.submit({ name: value('name'), description: value('description') }, onSaved)
+        }
       >
         <Field label="Name" name="name" isRequired maxLength={200} defaultValue={gallery?.name} autoFocus />
-        <Field label="Description" name="description" rows={2} maxLength={5000} defaultValue={gallery?.description} />
+        <Field
+          label="Description"
+          name="description"
+          rows={2}
+          maxLength={5000}
+          defaultValue={gallery?.description}
+        />
         {!gallery && !add && (
-          <Switch isSelected={smart} onChange={setSmart} hint="A rule picks from your photos, and keeps it up to date.">
+          <Switch
+            isSelected={smart}
+            onChange={setSmart}
+            hint="A rule picks from your photos, and keeps it up to date."
+          >
             Smart Gallery
           </Switch>
         )}

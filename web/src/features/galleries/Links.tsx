@@ -26,10 +26,15 @@ export function LinkList({ links }: { links: PublicLink[] }) {
             <span>
               {link.gallery}, until {formatDate(link.expires_at)}{' '}
               <small>
-                {joinFacts(link.show_details ? 'Details shown' : 'Details hidden', link.allow_downloads ? 'Downloads allowed' : 'No downloads')}
+                {joinFacts(
+                  link.show_details ? 'Details shown' : 'Details hidden',
+                  link.allow_downloads ? 'Downloads allowed' : 'No downloads',
+                )}
               </small>
             </span>
-            <Button size="small" onPress={() => setEnding(link)}>End link</Button>
+            <Button size="small" onPress={() => setEnding(link)}>
+              End link
+            </Button>
           </li>
         ))}
       </ul>
@@ -69,9 +74,15 @@ export function NewLinkDialog({ gallery, onClose }: { gallery: Gallery; onClose:
     <Dialog title={`A public link to ${gallery.name}`} steady={Boolean(made)} onClose={onClose}>
       {made ? (
         <>
-          <Remark>Copy it now: it cannot be shown again. It works until {formatDate(made.expires_at)}.</Remark>
+          <Remark>
+            Copy it now: it cannot be shown again. It works until {formatDate(made.expires_at)}.
+          </Remark>
           <Copyable text={made.url} what="the link" />
-          <DialogActions><Button variant="primary" onPress={onClose}>Done</Button></DialogActions>
+          <DialogActions>
+            <Button variant="primary" onPress={onClose}>
+              Done
+            </Button>
+          </DialogActions>
         </>
       ) : (
         <Form action="Make link" change={change} onCancel={onClose} onSubmit={() => change.mutate()}>
@@ -80,8 +91,14 @@ export function NewLinkDialog({ gallery, onClose }: { gallery: Gallery; onClose:
             {gallery.smart ? 'and whatever comes to match its rule.' : 'and any that you add later.'}
           </Remark>
           <ChoiceField label="Lasts for" value={days} options={lifetimes} onChange={setDays} />
-          <Switch isSelected={details} onChange={setDetails} hint="Places, cameras, captions and file names.">Show details</Switch>
-          <Switch isSelected={downloads} onChange={setDownloads} hint={details ? 'Of the original files.' : 'Of copies with no details in them.'}>
+          <Switch isSelected={details} onChange={setDetails} hint="Places, cameras, captions and file names.">
+            Show details
+          </Switch>
+          <Switch
+            isSelected={downloads}
+            onChange={setDownloads}
+            hint={details ? 'Of the original files.' : 'Of copies with no details in them.'}
+          >
             Allow downloads
           </Switch>
         </Form>

@@ -30,8 +30,17 @@ export function PublicLinkSwitch() {
         Allow public links
       </Switch>
       {ending && (
-        <Confirm title="Switch off public links?" action="End every link" send={() => allow(false)} touches={touches} onClose={() => setEnding(false)}>
-          <Remark>Everyone’s links stop at once, and do not come back if you allow links again. Their Galleries stay.</Remark>
+        <Confirm
+          title="Switch off public links?"
+          action="End every link"
+          send={() => allow(false)}
+          touches={touches}
+          onClose={() => setEnding(false)}
+        >
+          <Remark>
+            Everyone’s links stop at once, and do not come back if you allow links again. Their Galleries
+            stay.
+          </Remark>
         </Confirm>
       )}
     </Section>

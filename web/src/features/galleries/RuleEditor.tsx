@@ -1,4 +1,5 @@
 import { keepPreviousData, skipToken, useQuery } from '@tanstack/react-query'
+import { useEffect } from 'react'
 import { api, unwrap } from '../../api/client'
 import { serverUrl } from '../../api/urls'
 import { type GroupDraft, newGroup, type Rule, ruleOf } from '../../rules/draft'
@@ -8,7 +9,6 @@ import { formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import styles from './Galleries.module.css'
 import { fieldsQuery } from './queries'
-import { useEffect } from 'react'
 
 const typingPauseMs = 200
 
@@ -52,12 +52,16 @@ export function RuleEditor({ groups, onChange, withShared = false }: Props) {
     <>
       <RuleBuilder fields={fields.data} groups={groups} onChange={onChange} />
       <FormError error={error} />
-      {!error && <p role="status">{found ? formatCount(found.count, 'item matches', 'items match') : waiting}</p>}
+      {!error && (
+        <p role="status">{found ? formatCount(found.count, 'item matches', 'items match') : waiting}</p>
+      )}
       {found && found.count > 0 && (
         <div className={styles.preview}>
           {found.items.map(
             ({ id, version, file_name: name, problem }) =>
-              !problem && <img key={id} alt={name} src={serverUrl(`stream/view/items/${id}/picture?v=${version}`)} />,
+              !problem && (
+                <img key={id} alt={name} src={serverUrl(`stream/view/items/${id}/picture?v=${version}`)} />
+              ),
           )}
         </div>
       )}

@@ -25,7 +25,8 @@ const rights = [
 export function ShareDialog({ gallery, onClose }: { gallery: Gallery; onClose: () => void }) {
   const { data, error } = useQuery({
     queryKey: [...galleriesKey, gallery.id, 'sharing'],
-    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/view/galleries/{id}/sharing', { ...byId(gallery.id), signal })),
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/v1/view/galleries/{id}/sharing', { ...byId(gallery.id), signal })),
     staleTime: 0,
   })
   const links = useQuery(linksQuery).data?.filter((link) => link.gallery_id === gallery.id) ?? []
@@ -36,18 +37,27 @@ export function ShareDialog({ gallery, onClose }: { gallery: Gallery; onClose: (
     () => unwrap(api.PUT('/api/v1/view/galleries/{id}/shares', { ...byId(gallery.id), body: { shares } })),
     { touches, inForm: true },
   )
-  const set = (id: string, ...share: Share[]) => setEdited([...shares.filter((one) => one.profile_id !== id), ...share])
+  const set = (id: string, ...share: Share[]) =>
+    setEdited([...shares.filter((one) => one.profile_id !== id), ...share])
   return (
     <Dialog title={`Share ${gallery.name}`} onClose={onClose}>
       {!data && (error ? <FormError error={error} /> : <Loading />)}
-      {data && !data.may_share && <Remark>An administrator has switched off sharing Galleries for you.</Remark>}
+      {data && !data.may_share && (
+        <Remark>An administrator has switched off sharing Galleries for you.</Remark>
+      )}
       {data?.may_share && (
         <Form
           action="Save"
           change={change}
           onCancel={onClose}
           onSubmit={() => change.submit(undefined, onClose)}
-          extra={data.may_link && <Button icon={Link2} onPress={() => setLinking(true)}>Public link</Button>}
+          extra={
+            data.may_link && (
+              <Button icon={Link2} onPress={() => setLinking(true)}>
+                Public link
+              </Button>
+            )
+          }
         >
           <Remark>
             {data.housemates.length > 0
@@ -62,7 +72,9 @@ export function ShareDialog({ gallery, onClose }: { gallery: Gallery; onClose: (
                   label={name}
                   value={share?.permission ?? 'none'}
                   options={rights.filter((right) => !gallery.smart || right.id !== 'contribute')}
-                  onChange={(permission) => (permission === 'none' ? set(id) : set(id, { ...share, profile_id: id, permission }))}
+                  onChange={(permission) =>
+                    permission === 'none' ? set(id) : set(id, { ...share, profile_id: id, permission })
+                  }
                 />
                 {share && (
                   <Switch

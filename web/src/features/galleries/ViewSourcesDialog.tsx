@@ -38,20 +38,30 @@ export function ViewSourcesDialog({ collection: { title, view_sources: sources }
   const removal = useChange((id: string) => change({ remove_view_sources: [id] }))
   const addition = useChange(
     async (name: string) =>
-      change({ add_view_sources: [from === byRule ? { name, rule: finishedRule(groups) } : { gallery_id: from }] }),
+      change({
+        add_view_sources: [from === byRule ? { name, rule: finishedRule(groups) } : { gallery_id: from }],
+      }),
     { inForm: true },
   )
   return (
     <Dialog title={`Photos in ${title}`} wide onClose={onClose}>
-      <Form action="Add" change={addition} onCancel={onClose} onSubmit={(value) => addition.submit(value('name'), onClose)}>
+      <Form
+        action="Add"
+        change={addition}
+        onCancel={onClose}
+        onSubmit={(value) => addition.submit(value('name'), onClose)}
+      >
         <Remark>
-          This shares nothing. A Gallery shows only to those who have it, and a rule picks from each person’s own photos and the Shared Library.
+          This shares nothing. A Gallery shows only to those who have it, and a rule picks from each person’s
+          own photos and the Shared Library.
         </Remark>
         {sources.length > 0 && (
           <ul className={styles.rows}>
             {sources.map(({ id, name, rule }) => (
               <li key={id}>
-                <span>{name} <small>{rule ? fields && describeRule(rule, fields) : 'Gallery'}</small></span>
+                <span>
+                  {name} <small>{rule ? fields && describeRule(rule, fields) : 'Gallery'}</small>
+                </span>
                 <IconButton icon={X} label={`Take out ${name}`} onPress={() => removal.mutate(id)} />
               </li>
             ))}

@@ -37,11 +37,16 @@ export const fieldsQuery = queryOptions({
 const itemsAtOnce = 2000
 
 /** Changes a Gallery, or makes one if there is no id. A long selection goes in several requests. */
-export async function saveGallery(id: string | undefined, change: Schemas['GalleryChange']): Promise<Gallery> {
+export async function saveGallery(
+  id: string | undefined,
+  change: Schemas['GalleryChange'],
+): Promise<Gallery> {
   const { add = [], remove = [] } = change
   const body = { ...change, add: add.slice(0, itemsAtOnce), remove: remove.slice(0, itemsAtOnce) }
   const saved = await unwrap(
-    id ? api.PATCH('/api/v1/view/galleries/{id}', { ...byId(id), body }) : api.POST('/api/v1/view/galleries', { body }),
+    id
+      ? api.PATCH('/api/v1/view/galleries/{id}', { ...byId(id), body })
+      : api.POST('/api/v1/view/galleries', { body }),
   )
   if (Math.max(add.length, remove.length) <= itemsAtOnce) return saved
   return saveGallery(saved.id, { add: add.slice(itemsAtOnce), remove: remove.slice(itemsAtOnce) })

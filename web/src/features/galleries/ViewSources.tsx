@@ -1,0 +1,31 @@
+import { Images } from 'lucide-react'
+import { useMemo, useState } from 'react'
+import type { Collection } from '../../api/types'
+import { Chips } from '../../ui/Chips'
+import { Section } from '../../ui/Page'
+import { EmptyState } from '../../ui/States'
+import { Timeline } from '../photos/Timeline'
+import { galleryFeed, ruleFeed } from './feeds'
+
+/** A Collection's photos, one source at a time. */
+export function ViewSources({ sources }: { sources: Collection['view_sources'] }) {
+  const [chosen, setChosen] = useState<string>()
+  const {
+    id = '',
+    name = '',
+    gallery_id: galleryId,
+  } = sources.find((one) => one.id === chosen) ?? sources[0] ?? {}
+  const feed = useMemo(
+    () => (galleryId ? galleryFeed('view/galleries', galleryId) : ruleFeed(id)),
+    [id, galleryId],
+  )
+  const several = sources.length > 1
+  return (
+    <Section title={several ? 'Photos and videos' : name}>
+      {several && (
+        <Chips label="From" options={sources} selected={[id]} onChange={([next]) => setChosen(next)} />
+      )}
+      <Timeline key={id} feed={feed} empty={<EmptyState icon={Images} title="Nothing of yours is here" />} />
+    </Section>
+  )
+}

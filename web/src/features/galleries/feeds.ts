@@ -1,0 +1,60 @@
+import { api, unwrap } from '../../api/client'
+import type { Schemas } from '../../api/types'
+import { serverUrl } from '../../api/urls'
+import type { PhotoFeed } from '../photos/feed'
+import { byId, galleriesKey } from './queries'
+
+/** What is not shared is left empty. */
+function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail'] {
+  return {
+    ...told,
+    captured_source: 'camera',
+    offset_assumed: false,
+    mime_type: '',
+    tags: [],
+    people: [],
+    files: [],
+  }
+}
+
+/** A Gallery's items, by either way in: the two have the same routes. */
+export function galleryFeed(door: 'view/galleries' | 'public-links', id: string): PhotoFeed {
+  const bytes = (item: { id: string }, what: string) =>
+    serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
+  return {
+    key: [...galleriesKey, id, 'feed'],
+    months: async (signal) =>
+      (await unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal }))).items,
+    page: (query, signal) =>
+      unwrap(api.GET(`/api/v1/${door}/{id}/items`, { params: { path: { id }, query }, signal })),
+    detail: async (item, signal) =>
+      asDetail(
+        await unwrap(
+          api.GET(`/api/v1/${door}/{id}/items/{item}`, { params: { path: { id, item: item.id } }, signal }),
+        ),
+      ),
+    pictureUrl: (item, size) => bytes(item, `picture?size=${size}`),
+    originalUrl: (item) => bytes(item, 'original'),
+    motionUrl: (item) => bytes(item, 'motion'),
+    changeable: false,
+  }
+}
+
+/** What a Collection's rule picks of the viewer's own. */
+export function ruleFeed(id: string): PhotoFeed {
+  const bytes = (item: { id: string }, what: string) => serverUrl(`stream/view/items/${item.id}/${what}`)
+  return {
+    key: [...galleriesKey, id, 'feed'],
+    months: async (signal) =>
+      (await unwrap(api.GET('/api/v1/view/collection-rules/{id}/months', { ...byId(id), signal }))).items,
+    page: (query, signal) =>
+      unwrap(
+        api.GET('/api/v1/view/collection-rules/{id}/items', { params: { path: { id }, query }, signal }),
+      ),
+    detail: (item, signal) => unwrap(api.GET('/api/v1/view/items/{id}', { ...byId(item.id), signal })),
+    pictureUrl: (item, size) => bytes(item, `picture?size=${size}&v=${item.version}`),
+    originalUrl: (item) => bytes(item, 'original'),
+    motionUrl: (item) => bytes(item, 'motion'),
+    changeable: false,
+  }
+}
