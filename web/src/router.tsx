@@ -3,12 +3,13 @@ import { createRoute, createRouter } from '@tanstack/react-router'
 import { parseSearch, stringifySearch } from './address'
 import { arrivalRoutes, openRoutes } from './routes/entering'
 import { inShell, root, shell, signedIn } from './routes/frames'
-import { galleryRoutes, publicLinkRoute } from './routes/galleries'
+import { publicLinkRoute } from './routes/galleries'
 import { libraryRoutes } from './routes/library'
 import { personalRoutes } from './routes/personal'
 import { playingRoutes } from './routes/playing'
 import { settingsRoutes } from './routes/settings'
 import { vaultRoutes } from './routes/vault'
+import { viewRoutes } from './routes/view'
 import { CrashPage, NotFoundPage } from './shell/ErrorPages'
 import { Loading } from './ui/Spinner'
 
@@ -16,7 +17,7 @@ const pages = [
   ...libraryRoutes,
   personalRoutes,
   vaultRoutes,
-  ...galleryRoutes,
+  viewRoutes,
   settingsRoutes,
   createRoute({ ...inShell, path: '$', component: NotFoundPage }),
 ] as const

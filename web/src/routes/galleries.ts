@@ -1,18 +1,20 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router'
-import { inShell, root } from './frames'
+import { root } from './frames'
+import type { view } from './view'
 
-export const galleryRoutes = [
-  createRoute({
-    ...inShell,
-    path: 'view/galleries',
-    component: lazyRouteComponent(() => import('../features/galleries/GalleriesPage'), 'GalleriesPage'),
-  }),
-  createRoute({
-    ...inShell,
-    path: 'view/galleries/$galleryId',
-    component: lazyRouteComponent(() => import('../features/galleries/GalleryPage'), 'GalleryPage'),
-  }),
-] as const
+export const galleryRoutes = (parent: typeof view) =>
+  [
+    createRoute({
+      getParentRoute: () => parent,
+      path: 'galleries',
+      component: lazyRouteComponent(() => import('../features/galleries/GalleriesPage'), 'GalleriesPage'),
+    }),
+    createRoute({
+      getParentRoute: () => parent,
+      path: 'galleries/$galleryId',
+      component: lazyRouteComponent(() => import('../features/galleries/GalleryPage'), 'GalleryPage'),
+    }),
+  ] as const
 
 export const publicLinkRoute = createRoute({
   getParentRoute: () => root,

@@ -1,7 +1,7 @@
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
 import { serverUrl } from '../../api/urls'
-import type { PhotoFeed } from '../photos/feed'
+import { ownItems, type PhotoFeed } from '../photos/feed'
 import { byId, galleriesKey } from './queries'
 
 /** What is not shared is left empty. */
@@ -23,8 +23,7 @@ export function galleryFeed(door: 'view/galleries' | 'public-links', id: string)
     serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
   return {
     key: [...galleriesKey, id, 'feed'],
-    months: async (signal) =>
-      (await unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal }))).items,
+    months: (signal) => unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal })),
     page: (query, signal) =>
       unwrap(api.GET(`/api/v1/${door}/{id}/items`, { params: { path: { id }, query }, signal })),
     detail: async (item, signal) =>
@@ -42,19 +41,14 @@ export function galleryFeed(door: 'view/galleries' | 'public-links', id: string)
 
 /** What a Collection's rule picks of the viewer's own. */
 export function ruleFeed(id: string): PhotoFeed {
-  const bytes = (item: { id: string }, what: string) => serverUrl(`stream/view/items/${item.id}/${what}`)
   return {
+    ...ownItems,
     key: [...galleriesKey, id, 'feed'],
-    months: async (signal) =>
-      (await unwrap(api.GET('/api/v1/view/collection-rules/{id}/months', { ...byId(id), signal }))).items,
+    months: (signal) => unwrap(api.GET('/api/v1/view/collection-rules/{id}/months', { ...byId(id), signal })),
     page: (query, signal) =>
       unwrap(
         api.GET('/api/v1/view/collection-rules/{id}/items', { params: { path: { id }, query }, signal }),
       ),
-    detail: (item, signal) => unwrap(api.GET('/api/v1/view/items/{id}', { ...byId(item.id), signal })),
-    pictureUrl: (item, size) => bytes(item, `picture?size=${size}&v=${item.version}`),
-    originalUrl: (item) => bytes(item, 'original'),
-    motionUrl: (item) => bytes(item, 'motion'),
     changeable: false,
   }
 }

@@ -1,5 +1,6 @@
 import { queryOptions } from '@tanstack/react-query'
 import { api, unwrap } from '../../api/client'
+import { keys } from '../../api/keys'
 import { allPages } from '../../api/queries'
 import type { Schemas } from '../../api/types'
 
@@ -7,7 +8,7 @@ export type Gallery = Schemas['Gallery']
 export type Item = Schemas['ViewItem']
 
 /** All that is read of Galleries starts with this key, and so is refreshed with the rest of View. */
-export const galleriesKey = ['view', 'galleries'] as const
+export const galleriesKey = [...keys.view, 'galleries'] as const
 export const touches = galleriesKey
 
 export const byId = (id: string) => ({ params: { path: { id } } })
