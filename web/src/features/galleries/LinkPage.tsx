@@ -49,7 +49,10 @@ function Linked({ gallery }: { gallery: Schemas['LinkedGallery'] }) {
     expires_at: ends,
     allow_downloads: downloads,
   } = gallery
-  const feed = useMemo(() => galleryFeed('public-links', id), [id, downloads])
+  const feed = useMemo(
+    () => ({ ...galleryFeed('public-links', id), noDownloads: !downloads }),
+    [id, downloads],
+  )
   return (
     <>
       <header className={styles.hero}>

@@ -23,7 +23,8 @@ export function galleryFeed(door: 'view/galleries' | 'public-links', id: string)
     serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
   return {
     key: [...galleriesKey, id, 'feed'],
-    months: (signal) => unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal })),
+    months: async (signal) =>
+      (await unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal }))).items,
     page: (query, signal) =>
       unwrap(api.GET(`/api/v1/${door}/{id}/items`, { params: { path: { id }, query }, signal })),
     detail: async (item, signal) =>
@@ -44,7 +45,8 @@ export function ruleFeed(id: string): PhotoFeed {
   return {
     ...ownItems,
     key: [...galleriesKey, id, 'feed'],
-    months: (signal) => unwrap(api.GET('/api/v1/view/collection-rules/{id}/months', { ...byId(id), signal })),
+    months: async (signal) =>
+      (await unwrap(api.GET('/api/v1/view/collection-rules/{id}/months', { ...byId(id), signal }))).items,
     page: (query, signal) =>
       unwrap(
         api.GET('/api/v1/view/collection-rules/{id}/items', { params: { path: { id }, query }, signal }),
