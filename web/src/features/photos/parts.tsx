@@ -1,7 +1,6 @@
 // What other features add to View's screens.
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
-import type { Schemas } from '../../api/types'
 import { AddToGallery } from '../galleries/AddToGallery'
 import type { Item, Space } from './feed'
 
@@ -14,6 +13,10 @@ export interface SelectionProps {
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
   { to: '/view/galleries', name: 'Galleries' },
+  { to: '/view/favourites', name: 'Favourites' },
+  { to: '/view/archive', name: 'Archive' },
+  { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/trash', name: 'Trash' },
 ]
 
 export const headActions: ComponentType<{ space: Space }>[] = []
@@ -22,5 +25,3 @@ export const headActions: ComponentType<{ space: Space }>[] = []
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery]
 
 export const trashActions: ComponentType<{ space: Space }>[] = []
-
-export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = []
