@@ -3,6 +3,7 @@ import { createRoute, createRouter } from '@tanstack/react-router'
 import { parseSearch, stringifySearch } from './address'
 import { arrivalRoutes, openRoutes } from './routes/entering'
 import { inShell, root, shell, signedIn } from './routes/frames'
+import { publicLinkRoute } from './routes/galleries'
 import { libraryRoutes } from './routes/library'
 import { personalRoutes } from './routes/personal'
 import { playingRoutes } from './routes/playing'
@@ -25,6 +26,7 @@ export function createAppRouter(queryClient: QueryClient) {
   return createRouter({
     routeTree: root.addChildren([
       ...openRoutes,
+      publicLinkRoute,
       signedIn.addChildren([...arrivalRoutes, ...playingRoutes, shell.addChildren(pages)]),
     ]),
     context: { queryClient },

@@ -1,5 +1,6 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
 import { inShell } from './frames'
+import { galleryRoutes } from './galleries'
 
 const load = () => import('../features/photos/pages')
 
@@ -20,6 +21,7 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
+  ...galleryRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),
   createRoute({ ...page('HiddenPage'), path: 'hidden' }),

@@ -76,7 +76,7 @@ export function Viewer({ feed, actions, months }: Props) {
         <div className={styles.tools}>
           <IconButton icon={X} label="Close" onPress={() => open()} />
           <span>{item && momentName(item)}</span>
-          {item && feed.originalUrl && (
+          {item && feed.originalUrl && !feed.noDownloads && (
             <a
               href={feed.originalUrl(item)}
               download={item.file_name}

@@ -23,6 +23,8 @@ export interface PhotoFeed {
   originalUrl?(item: Item): string
   motionUrl?(item: Item): string
   detail?(item: Item, signal: AbortSignal): Promise<Schemas['ViewItemDetail']>
+  /** Its videos play, but nothing is offered for saving. */
+  noDownloads?: boolean
   changeable: boolean
 }
 

@@ -1,6 +1,7 @@
 // What other features add to View's screens.
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
+import { AddToGallery } from '../galleries/AddToGallery'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -11,6 +12,7 @@ export interface SelectionProps {
 
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/galleries', name: 'Galleries' },
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
@@ -20,6 +22,6 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
 export const headActions: ComponentType<{ space: Space }>[] = []
 
 /** Shown in the bar when items are selected, and in the viewer. */
-export const selectionActions: ComponentType<SelectionProps>[] = []
+export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery]
 
 export const trashActions: ComponentType<{ space: Space }>[] = []
