@@ -25,6 +25,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
+	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
@@ -35,6 +36,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
+	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -91,6 +93,8 @@ type App struct {
 	Vault      *vault.Vault
 	View       *photos.Photos
 	Documents  *ereader.Documents
+	Family     *family.Family
+	Upkeep     *upkeep.Upkeep
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -174,6 +178,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if err := a.wireView(ctx); err != nil {
 		return err
 	}
+	a.wireFamily(ctx)
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
 		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root,

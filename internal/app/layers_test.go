@@ -4,7 +4,9 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,3 +62,23 @@ func TestCorePackagesImportOnlyThoseBeforeThem(t *testing.T) {
 		}
 	})
 }
+
+func TestOnlyTheLibraryGrantsLeaveToChangeFiles(t *testing.T) {
+	var granting []string
+	for _, root := range []string{"..", "../../cmd", "../../tools"} {
+		apptest.Must(t, filepath.WalkDir(root, func(file string, _ fs.DirEntry, err error) error {
+			if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+				return err
+			}
+			source, err := os.ReadFile(file)
+			if grantsLeave.Match(source) {
+				granting = append(granting, filepath.ToSlash(filepath.Dir(file)))
+			}
+			return err
+		}))
+	}
+	apptest.Equal(t, "the packages that call safefile.Grant", slices.Compact(granting), []string{"../core/library"})
+}
+
+// grantsLeave finds a use outside a comment, or an import under another name, which would hide one.
+var grantsLeave = regexp.MustCompile(`(?m)^[^/\n]*safefile\.Grant\b|^(import)?\s+[\w.]+ "[^"]*/safefile"`)

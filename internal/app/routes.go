@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/collections"
 	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/editor"
+	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/home"
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/listen"
@@ -39,8 +40,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.key, a.Log, a.Version)
 	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, a.Log)
 	a.signIn.AddRoutes(r)
-	profiles.AddRoutes(r, a.pictures)
-	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
+	profiles.AddRoutes(r, a.pictures, a.Family.Leaving)
+	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, family.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
 	home.AddRoutes(r)
 	browse.AddRoutes(r, identify.Names())
 	search.AddRoutes(r)
@@ -62,6 +63,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
+	a.Family.AddRoutes(r)
+	a.Upkeep.AddRoutes(r)
 	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),

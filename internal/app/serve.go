@@ -16,8 +16,10 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
+	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -76,6 +78,8 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 		return err
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
+	a.queue.Every(time.Hour, family.TransferJob{})
+	a.queue.Every(time.Hour, upkeep.TidyJob{})
 	a.queue.Every(24*time.Hour, ereader.DigestJob{})
 	a.queue.Every(time.Hour, vault.LookupJob{})
 

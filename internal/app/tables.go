@@ -13,7 +13,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
-			"applications", "app_passwords",
+			"applications", "app_passwords", "profile_given_pins", "view_tidy_schedules",
 			"view_spaces", "view_sources", "profile_view_policies",
 		},
 		db.Personal: {
@@ -28,6 +28,8 @@ func BackupClasses() map[string]db.BackupClass {
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places",
+			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
+			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",

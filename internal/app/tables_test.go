@@ -31,12 +31,14 @@ var unscoped = map[string][]string{
 	},
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
-		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies",
+		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies", "profile_given_pins",
 	},
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {
 		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
+		"view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
+		"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves", "view_tidy_schedules",
 	},
 	"only the Vault's routes read them, beside a scoped row":                                 {"vault_library_lookups", "vault_search_texts", "vault_file_fingerprints", "vault_lookup_waits"},
 	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},

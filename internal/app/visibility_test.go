@@ -148,6 +148,7 @@ func hidings(t *testing.T) []hiding {
 				s.a.Exec(`INSERT INTO library_profile_grants SELECT id, ?, created_at FROM libraries WHERE access_mode = 'selected'`, neighbour.Profile)
 				s.a.Scan()
 				neighbour.Furnish(neighbour.Playable())
+				s.a.StockSharedLibrary(neighbour, "Secret")
 				s.a.Pair(neighbour, "device_name=Secret+Phone", access.Offline).KeepAll()
 			},
 		},
@@ -254,6 +255,11 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			a.Scan()
 			a.LookUp()
 			other.Furnish(other.Playable())
+			// It is for the household's administrators to see. Everyone who has the Shared Library open is told that something has changed.
+			if !way.owner && !strings.Contains(way.name, "administrator") {
+				other.Contribute(other.Photos("")...)
+				a.Exec(`DELETE FROM application_events WHERE subject_type = 'view_space' AND subject_id = (SELECT household_id FROM profiles WHERE id = ?)`, other.Profile)
+			}
 			queueAll(other, other.Playable())
 
 			shown := 0
@@ -353,6 +359,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	a.Encode("Movies/Harbour Lights (2001)/Harbour Lights (2001).mkv", "-f lavfi -i color=size=32x18 -f lavfi -i sine -f srt -i ../lines -t 1")
 	a.Scan()
 	a.Furnish(a.Playable())
+	a.StockSharedLibrary(a.Client, "Harbour")
 	owner, private := a.Keyholder(), apptest.RealTempDir(t)
 	a.Write(private+"/Diary.epub", apptest.Novel("Ada Marsh", "Diary"))
 	owner.AddToVault(private, library.Books)

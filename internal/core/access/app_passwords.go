@@ -145,7 +145,7 @@ func grantOfAppPassword(read db.Reader, key *secrets.MachineKey, proof AppProof,
 		AppPassword
 		profile, visitor db.ID
 		sealed           string
-		homeOnly         bool
+		homeOnly, given  bool
 		lastUsed         time.Time
 	}
 	user := strings.ToLower(strings.TrimSpace(proof.User))
@@ -155,11 +155,11 @@ func grantOfAppPassword(read db.Reader, key *secrets.MachineKey, proof AppProof,
 	}
 	candidates, err := db.Collect(read.Query(`
 		SELECT p.id, p.user_name, p.label, p.profile_id, iif(p.entered_by_pin, NULL, nullif(maker.profile_id, p.profile_id)),
-			p.sealed_password, p.home_only, p.last_used_at
+			p.sealed_password, p.home_only, p.last_used_at, `+byGivenPIN("p", "maker", "p.profile_id")+`
 		FROM app_passwords p LEFT JOIN accounts maker ON maker.id = p.account_id LEFT JOIN accounts own ON own.profile_id = p.profile_id
 		WHERE `+condition+` AND maker.is_enabled IS NOT false AND own.is_enabled IS NOT false`, value),
 		func(c *candidate) []any {
-			return []any{&c.ID, &c.User, &c.Label, &c.profile, &c.visitor, &c.sealed, &c.homeOnly, &c.lastUsed}
+			return []any{&c.ID, &c.User, &c.Label, &c.profile, &c.visitor, &c.sealed, &c.homeOnly, &c.lastUsed, &c.given}
 		})
 	if err != nil {
 		return grant{}, err
@@ -174,7 +174,7 @@ func grantOfAppPassword(read db.Reader, key *secrets.MachineKey, proof AppProof,
 		if c.homeOnly && from == httpx.Remote {
 			return grant{}, ErrAppIsAway
 		}
-		g := grant{profile: c.profile, role: Consumer, appPassword: c.AppPassword, row: c.ID, visiting: !c.visitor.IsZero()}
+		g := grant{profile: c.profile, role: Consumer, appPassword: c.AppPassword, row: c.ID, visiting: c.given || !c.visitor.IsZero()}
 		if time.Since(c.lastUsed) >= noteUseEvery {
 			g.noteUse = `UPDATE app_passwords SET last_used_at = ?1 WHERE id = ?2`
 		}

@@ -90,10 +90,10 @@ func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, 
 	var thisComputerOnly bool
 	found, err := read.Query(`
 		SELECT d.id, app.id, d.profile_id, d.last_seen_at, app.permissions, d.scopes, d.issued_ingress, a.this_computer_only,
-			iif(d.entered_by_pin, NULL, nullif(a.profile_id, d.profile_id))
+			iif(d.entered_by_pin, NULL, nullif(a.profile_id, d.profile_id)), `+byGivenPIN("d", "a", "d.profile_id")+`
 		FROM main.client_devices d JOIN applications app ON app.id = d.application_id JOIN accounts a ON a.id = d.account_id
 		WHERE d.id = ? AND d.revoked_at IS NULL AND app.is_enabled AND a.is_enabled AND a.temporary_password_expires_at IS NULL`, id).
-		Find(&d.Device, &d.ID, &d.profile, &d.lastSeen, db.JSON(&allowed), db.JSON(&agreed), &issued, &thisComputerOnly, &visitor)
+		Find(&d.Device, &d.ID, &d.profile, &d.lastSeen, db.JSON(&allowed), db.JSON(&agreed), &issued, &thisComputerOnly, &visitor, &d.visiting)
 	switch {
 	case !found:
 		return d, cmp.Or(err, ErrDeviceEnded)
@@ -103,7 +103,7 @@ func findDevice(read db.Reader, id db.ID, from httpx.Ingress) (d workingDevice, 
 	if stays, err := mayStay(read, visitor, d.profile); !stays {
 		return d, cmp.Or(err, ErrDeviceEnded)
 	}
-	d.Permissions, d.visiting = Shared(Scopes(), allowed, agreed), !visitor.IsZero()
+	d.Permissions, d.visiting = Shared(Scopes(), allowed, agreed), d.visiting || !visitor.IsZero()
 	return d, nil
 }
 

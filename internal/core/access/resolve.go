@@ -23,7 +23,7 @@ type grant struct {
 	session     Session
 	app         App
 	appPassword AppPassword
-	// visiting means that a housemate has come into the profile with no PIN.
+	// visiting means that a housemate has come into the profile with no PIN, or with one that its owner did not set.
 	visiting bool
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
@@ -93,7 +93,7 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 	found, err := read.Query(`
 		SELECT s.id, a.id, a.profile_id, a.email, s.active_profile_id, s.issued_ingress, a.this_computer_only,
 			iif(s.first_used_at IS NULL, NULL, s.last_seen_at), s.authenticated_at, a.temporary_password_expires_at IS NOT NULL, s.profile_pending,
-			iif(s.entered_by_pin, NULL, nullif(a.profile_id, s.active_profile_id)),
+			iif(s.entered_by_pin, NULL, nullif(a.profile_id, s.active_profile_id)), `+byGivenPIN("s", "a", "s.active_profile_id")+`,
 			EXISTS (SELECT 1 FROM profile_admin_protections WHERE profile_id = s.active_profile_id)
 				AND NOT EXISTS (SELECT 1 FROM profile_admin_unlocks u WHERE u.session_id = s.id AND (u.expires_at IS NULL OR u.expires_at > ?2)),
 			EXISTS (SELECT 1 FROM nsfw_session_unlocks u
@@ -104,14 +104,14 @@ func grantOfSession(read db.Reader, token string, from httpx.Ingress) (grant, er
 			AND (a.temporary_password_expires_at IS NULL OR a.temporary_password_expires_at > ?2)`,
 		secrets.Digest(token), time.Now()).
 		Find(&s.ID, &s.AccountID, &s.OwnProfile, &s.Email, &g.profile, &issued, &thisComputerOnly,
-			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &visitor, &s.AdminLocked, &s.VaultOpen, &s.HasVaultMode)
+			&lastUsed, &proved, &s.MustChangePassword, &s.ProfilePending, &visitor, &g.visiting, &s.AdminLocked, &s.VaultOpen, &s.HasVaultMode)
 	if !found || !reaches(issued, thisComputerOnly, from) {
 		return grant{}, err
 	}
 	if stays, err := mayStay(read, visitor, g.profile); !stays {
 		return grant{}, err
 	}
-	g.visiting = !visitor.IsZero()
+	g.visiting = g.visiting || !visitor.IsZero()
 	// An account with no password has nothing to show but that it is in its own profile.
 	s.Proven = time.Since(proved) < proofLasts || (thisComputerOnly && g.profile == s.OwnProfile)
 	if g.row = s.ID; time.Since(lastUsed) >= noteUseEvery {

@@ -23,6 +23,8 @@ type sight struct {
 	ownSpace, sharedSpace db.ID
 	// keepsShared lets them see what has been hidden or trashed in the Shared Library.
 	keepsShared bool
+	// reviews is the household whose waiting contributions it sees: see Viewer.Reviewing.
+	reviews db.ID
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -253,6 +255,7 @@ func (s sight) scope() db.Scope {
 		"shared_space": blob(s.sharedSpace),
 		"keeps_shared": strconv.FormatBool(s.keepsShared),
 		"item":         "EXISTS (SELECT 1 FROM local_items i WHERE i.id =",
+		"submitted":    s.submitted(),
 		"inside":       strconv.FormatBool(s.inside),
 		"administers":  strconv.FormatBool(s.administers),
 	}))

@@ -18,12 +18,12 @@ view_spaces AS {view} main.view_spaces t WHERE t.id IN (SELECT id FROM open_spac
 view_sources AS {view} main.view_sources t WHERE t.space_id IN (SELECT id FROM open_spaces) AND (t.content_kind IS NULL OR ` + ofAllowedKind + `)),
 view_directories AS {view} main.view_directories t WHERE EXISTS (SELECT 1 FROM view_sources s WHERE s.id = t.source_id)),
 local_items AS {view} main.local_items t WHERE +t.state <> 'missing' AND ` + ofAllowedKind + ` AND (+t.space_id = {own_space} OR (
-	+t.space_id = {shared_space} AND (SELECT open_shared_library FROM own_view_policy) AND ({keeps_shared} OR +t.state NOT IN ('hidden', 'trashed'))))),
+	+t.space_id = {shared_space} AND (SELECT open_shared_library FROM own_view_policy) AND ({keeps_shared} OR +t.state NOT IN ('hidden', 'trashed'))){submitted})),
 local_item_metadata AS {view} main.local_item_metadata t WHERE {item} t.item_id)),
 local_files AS {view} main.local_files t WHERE +t.missing_since IS NULL AND {item} t.item_id)),
 local_item_tag_links AS {view} main.local_item_tag_links t WHERE +t.source <> 'removed' AND {item} t.item_id)),
 local_item_annotations AS {view} main.local_item_annotations t WHERE +t.source <> 'removed' AND {item} t.item_id)),
-tags AS {view} main.tags t WHERE EXISTS (SELECT 1 FROM local_item_tag_links l WHERE l.tag_id = t.id))`
+tags AS {view} main.tags t WHERE EXISTS (SELECT 1 FROM local_item_tag_links l WHERE l.tag_id = t.id)),` + sharedLibraryScope
 
 const ofAllowedKind = `CASE t.content_kind
 	WHEN 'photos' THEN (SELECT photos_enabled FROM own_view_policy) ELSE (SELECT personal_videos_enabled FROM own_view_policy) END`

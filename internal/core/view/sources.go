@@ -173,6 +173,7 @@ func Unlink(tx *db.Tx, s Source) error {
 		items, err := db.Column[db.ID](tx.Query(itemsOfSource+` GROUP BY 1`, s.ID))
 		tx.Exec(`UPDATE view_sources SET removed_at = ? WHERE id = ?`, tx.Now, s.ID)
 		tx.Exec(`DELETE FROM view_directories WHERE source_id = ?`, s.ID)
+		tx.Exec(`DELETE FROM view_discarded_files WHERE source_id = ?`, s.ID)
 		for _, item := range items {
 			Settle(tx, item)
 		}

@@ -338,6 +338,11 @@ func (r *run) storeReading(tx *db.Tx, dir db.ID, l listing, known map[string]kno
 			return err
 		}
 	}
+	if one.isNew && !r.Managed() {
+		if gone, err := discarded(tx, r.ID, one.samples[0], l.files[one.Files[0].Name].modifiedNS); gone || err != nil {
+			return err
+		}
+	}
 	if one.isNew || !one.isCopy {
 		r.describe(tx, one)
 	}

@@ -149,11 +149,14 @@ func homeFor(tx *db.Tx, call *access.Call, n NewProfile) (db.ID, error) {
 	return own.HouseholdID, err
 }
 
-func deleteProfile(ctx context.Context, call *access.Call, in *access.ByID) error {
+// Leaving is told of a profile that is about to be deleted, and may refuse.
+type Leaving func(context.Context, *db.Tx, household.Member) error
+
+func (leaving Leaving) deleteProfile(ctx context.Context, call *access.Call, in *access.ByID) error {
 	return call.Manage(ctx, in.ID, func(tx *db.Tx, m household.Member) error {
 		if m.ID == call.Profile.ID || m.ID == call.Session.OwnProfile {
 			return problem.Conflict("You cannot delete the profile that you are signed in with.")
 		}
-		return cmp.Or(call.RequireProof(), household.Remove(tx, m))
+		return cmp.Or(call.RequireProof(), leaving(ctx, tx, m), household.Remove(tx, m))
 	})
 }

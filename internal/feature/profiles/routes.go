@@ -10,7 +10,7 @@ import (
 const maxPhotoBytes = 20 << 20
 
 // AddRoutes adds the routes for households and their profiles.
-func AddRoutes(r *access.Router, pictures *artwork.Copies) {
+func AddRoutes(r *access.Router, pictures *artwork.Copies, leaving Leaving) {
 	arriving := access.Arriving.Operation
 	access.Route(r, arriving("GET /api/v1/session/profiles", "list-housemates", "List the profiles that there are to pick"), listChoices)
 	access.Action(r, arriving("PUT /api/v1/session/profile", "switch-profile", "Pick a profile"), switchProfile)
@@ -31,7 +31,7 @@ func AddRoutes(r *access.Router, pictures *artwork.Copies) {
 	access.Action(r, managing("PATCH /api/v1/households/{id}", "rename-household", "Rename a household"), renameHousehold)
 	access.Route(r, managing("POST /api/v1/profiles", "add-profile", "Add someone").Creating(), addProfile)
 	access.Action(r, managing("PUT /api/v1/profiles/{id}/access", "set-access", "Set what someone may see and do"), setAccess)
-	access.Action(r, managing("DELETE /api/v1/profiles/{id}", "delete-profile", "Delete someone, with all that is their own"), deleteProfile)
+	access.Action(r, managing("DELETE /api/v1/profiles/{id}", "delete-profile", "Delete someone, with all that is their own"), leaving.deleteProfile)
 
 	admin := access.Administrators.Operation
 	access.Route(r, admin("GET /api/v1/libraries/{id}/audience", "get-audience", "Ask whom a library is for"), getAudience)
