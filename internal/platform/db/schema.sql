@@ -1036,6 +1036,10 @@ CREATE TABLE profile_feature_grants (
     PRIMARY KEY (profile_id, feature_id)
 ) WITHOUT ROWID;
 
+CREATE TABLE profile_given_pins (
+    profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE
+) WITHOUT ROWID;
+
 CREATE TABLE profile_grid_preferences (
     profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     grid_key   TEXT NOT NULL CHECK (grid_key IN ('watch', 'read', 'listen', 'my-list', 'liked')),
@@ -1639,12 +1643,66 @@ CREATE TABLE view_directories (
     UNIQUE (source_id, path)
 ) WITHOUT ROWID;
 
+CREATE TABLE view_discarded_files (
+    source_id   BLOB NOT NULL REFERENCES view_sources ON DELETE CASCADE,
+    sample_hash INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    PRIMARY KEY (source_id, sample_hash, modified_ns)
+) WITHOUT ROWID;
+
+CREATE TABLE view_duplicate_groups (
+    item_id         BLOB PRIMARY KEY REFERENCES local_items (id) ON DELETE CASCADE,
+    dismissed_count INTEGER NOT NULL
+) WITHOUT ROWID;
+
 CREATE VIEW view_policies AS
     SELECT p.id AS profile_id, coalesce(v.open_shared_library, true) AS open_shared_library,
         coalesce(v.send_to_shared_library, p.role <> 'RestrictedProfile') AS send_to_shared_library,
         coalesce(v.share_galleries, true) AS share_galleries,
         coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
+
+CREATE TABLE view_shared_contribution_events (
+    id               BLOB PRIMARY KEY,
+    contribution_id  BLOB NOT NULL REFERENCES view_shared_contributions ON DELETE CASCADE,
+    event_type       TEXT NOT NULL CHECK (event_type IN ('submitted', 'cancelled', 'accepted', 'declined', 'finished')),
+    actor_profile_id BLOB REFERENCES profiles ON DELETE SET NULL,
+    note             TEXT NOT NULL,
+    created_at       TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX view_shared_contribution_events_actor ON view_shared_contribution_events (actor_profile_id);
+CREATE INDEX view_shared_contribution_events_contribution ON view_shared_contribution_events (contribution_id);
+
+CREATE TABLE view_shared_contribution_items (
+    id              BLOB PRIMARY KEY,
+    contribution_id BLOB NOT NULL REFERENCES view_shared_contributions ON DELETE CASCADE,
+    item_id         BLOB REFERENCES local_items (id) ON DELETE SET NULL,
+    file_name       TEXT NOT NULL,
+    snapshot        TEXT NOT NULL -- of its files, as they were submitted
+) WITHOUT ROWID;
+CREATE INDEX view_shared_contribution_items_contribution ON view_shared_contribution_items (contribution_id);
+CREATE INDEX view_shared_contribution_items_item ON view_shared_contribution_items (item_id);
+
+CREATE TABLE view_shared_contributions (
+    id                     BLOB PRIMARY KEY,
+    household_id           BLOB NOT NULL REFERENCES households ON DELETE CASCADE,
+    contributor_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    state                  TEXT NOT NULL CHECK (state IN ('pending', 'accepted', 'declined', 'cancelled')),
+    note                   TEXT NOT NULL,
+    revision               INTEGER NOT NULL,
+    idempotency_key        TEXT NOT NULL,
+    created_at             TEXT NOT NULL,
+    UNIQUE (contributor_profile_id, idempotency_key)
+) WITHOUT ROWID;
+CREATE INDEX view_shared_contributions_household ON view_shared_contributions (household_id, state);
+
+CREATE TABLE view_shared_transfers (
+    id       BLOB PRIMARY KEY REFERENCES view_shared_contribution_items ON DELETE CASCADE,
+    state    TEXT NOT NULL CHECK (state IN ('planned', 'transferring', 'cleanup_pending', 'completed', 'failed')),
+    manifest TEXT, -- JSON, from 'transferring' on: the originals, and where their copies go
+    error    TEXT
+) WITHOUT ROWID;
+CREATE INDEX view_shared_transfers_state ON view_shared_transfers (state);
 
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
@@ -1672,6 +1730,29 @@ CREATE TABLE view_spaces (
     household_id     BLOB UNIQUE REFERENCES households ON DELETE CASCADE,
     created_at       TEXT NOT NULL,
     CHECK ((owner_profile_id IS NULL) <> (household_id IS NULL) AND id = coalesce(owner_profile_id, household_id))
+) WITHOUT ROWID;
+
+CREATE TABLE view_tidy_jobs (
+    source_id    BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE,
+    state        TEXT NOT NULL CHECK (state IN ('running', 'completed', 'failed')),
+    moved_count  INTEGER NOT NULL DEFAULT 0,
+    failed_count INTEGER NOT NULL DEFAULT 0,
+    started_at   TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE view_tidy_moves (
+    id        BLOB PRIMARY KEY,
+    source_id BLOB NOT NULL REFERENCES view_sources ON DELETE CASCADE,
+    file_id   BLOB NOT NULL, -- of local_files, which the ledger outlives
+    from_path TEXT NOT NULL, -- within the source
+    to_path   TEXT NOT NULL,
+    state     TEXT NOT NULL CHECK (state IN ('planned', 'moved'))
+) WITHOUT ROWID;
+CREATE INDEX view_tidy_moves_planned ON view_tidy_moves (file_id) WHERE state = 'planned';
+CREATE INDEX view_tidy_moves_source ON view_tidy_moves (source_id, state);
+
+CREATE TABLE view_tidy_schedules (
+    source_id BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE
 ) WITHOUT ROWID;
 
 CREATE TABLE work_links (

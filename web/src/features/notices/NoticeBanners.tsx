@@ -1,11 +1,12 @@
 import { Link, useLocation } from '@tanstack/react-router'
-import { CircleHelp, type LucideIcon, Network, Wrench, X } from 'lucide-react'
+import { CircleHelp, HeartHandshake, type LucideIcon, Network, Wrench, X } from 'lucide-react'
 import { buttonClass, IconButton } from '../../ui/Button'
 import styles from './Notices.module.css'
 import { type NoticeKey, useNotices } from './useNotices'
 
 const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to: string }>> = {
   'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
+  'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view' },
   'missing-tools': { icon: Wrench, action: 'See how', to: '/settings/tools' },
   'untrusted-proxy': { icon: Network, action: 'Set it up', to: '/settings/network' },
 }

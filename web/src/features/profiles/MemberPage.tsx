@@ -20,6 +20,7 @@ import { byId, type Household, householdsQuery, type Member, useRefreshPeople } 
 import { RoleRow } from './RoleRow'
 import { Row, Rows } from './Rows'
 import { SignInRows } from './SignInRows'
+import { ViewPolicy } from './ViewPolicy'
 import { describeMember } from './words'
 
 export function MemberPage() {
@@ -61,6 +62,7 @@ function Details({ member, household }: { member: Member; household: Household }
       ) : (
         <Note>Only a server administrator can change what an administrator sees and does.</Note>
       )}
+      {member.managed && member.rights.areas.includes('view') && <ViewPolicy member={member} />}
       {(member.managed || isSelf) && (
         <Section title="Getting in">
           <Rows>
@@ -109,7 +111,14 @@ function DeleteRow({ member, household }: { member: Member; household: Household
           {household.members.length === 1 && (
             <p>Nobody else is in {household.name}, so that household goes too.</p>
           )}
-          <p>No file is touched.</p>
+          <p>
+            So do the captions, tags, favourites and thumbnails of their photos, and their Galleries. What
+            they gave to the Shared Library stays there.
+          </p>
+          <p>
+            No file is touched. What they uploaded stays on the server, in the View folder under People/
+            {member.id}.
+          </p>
         </Confirm>
       )}
     </Row>
