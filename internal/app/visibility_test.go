@@ -242,6 +242,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				a.LinkView(viewer.Profile, stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.photos)
 				a.Scan()
 			}
+			apptest.Must(t, a.View.Pictures.MakeAhead(t.Context())) // or asking for a picture would add its placeholder
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
 			other.Act(http.MethodPut, "profiles/"+other.Profile.String()+"/pin", apptest.Body{"pin": "2468"})

@@ -10,7 +10,13 @@ import (
 // Damage returns a line for each fault in the store's pages, indexes and
 // references, and none for a sound store.
 func Damage(read Reader) ([]string, error) {
-	faults, err := Column[string](read.Query(`SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'`))
+	// A connection keeps a full-text index's layout until it next opens that index, and would check it against one that is out of date.
+	var opened string
+	var faults []string
+	err := read.Query(`SELECT group_concat(format('(SELECT count(*) FROM main."%w" WHERE rowid = 0) CROSS JOIN ', name), '') FROM sqlite_schema WHERE sql LIKE '%USING fts5%'`).Scan(&opened)
+	if err == nil {
+		faults, err = Column[string](read.Query(`SELECT integrity_check FROM ` + opened + `pragma_integrity_check WHERE integrity_check <> 'ok'`))
+	}
 	if errors.Is(err, sqlite3.CORRUPT) {
 		return append(faults, "the database file is malformed"), nil
 	}

@@ -2,6 +2,11 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
+import { Contributions } from '../family/Contributions'
+import { Duplicates } from '../family/Duplicates'
+import { EmptyTrash } from '../family/EmptyTrash'
+import { SendToShared } from '../family/SendToShared'
+import { Tidy } from '../family/Tidy'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -10,15 +15,13 @@ export interface SelectionProps {
   onDone: () => void
 }
 
-export const tabs: { to: LinkProps['to']; name: string }[] = [
-  { to: '/view', name: 'Photos' },
-]
+export const tabs: { to: LinkProps['to']; name: string }[] = [{ to: '/view', name: 'Photos' }]
 
-export const headActions: ComponentType<{ space: Space }>[] = []
+export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
 
 /** Shown in the bar when items are selected, and in the viewer. */
-export const selectionActions: ComponentType<SelectionProps>[] = []
+export const selectionActions: ComponentType<SelectionProps>[] = [SendToShared, EmptyTrash]
 
-export const trashActions: ComponentType<{ space: Space }>[] = []
+export const trashActions: ComponentType<{ space: Space }>[] = [Duplicates, EmptyTrash]
 
-export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = []
+export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = [Tidy]
