@@ -25,6 +25,8 @@ type sight struct {
 	keepsShared bool
 	// orInGallery is set only in a Visit, whose sight has nothing else: a condition on the item t, and an OR.
 	orInGallery string
+	// reviews is the household whose waiting contributions it sees: see Viewer.Reviewing.
+	reviews db.ID
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -256,6 +258,7 @@ func (s sight) scope() db.Scope {
 		"keeps_shared": strconv.FormatBool(s.keepsShared),
 		"in_gallery":   s.orInGallery,
 		"item":         "EXISTS (SELECT 1 FROM local_items i WHERE i.id =",
+		"submitted":    s.submitted(),
 		"inside":       strconv.FormatBool(s.inside),
 		"administers":  strconv.FormatBool(s.administers),
 	}))

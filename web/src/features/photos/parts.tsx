@@ -1,6 +1,12 @@
 // What other features add to View's screens.
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
+import type { Schemas } from '../../api/types'
+import { Contributions } from '../family/Contributions'
+import { Duplicates } from '../family/Duplicates'
+import { EmptyTrash } from '../family/EmptyTrash'
+import { SendToShared } from '../family/SendToShared'
+import { Tidy } from '../family/Tidy'
 import { AddToGallery } from '../galleries/AddToGallery'
 import type { Item, Space } from './feed'
 
@@ -19,9 +25,11 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/trash', name: 'Trash' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = []
+export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
 
 /** Shown in the bar when items are selected, and in the viewer. */
-export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery]
+export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
 
-export const trashActions: ComponentType<{ space: Space }>[] = []
+export const trashActions: ComponentType<{ space: Space }>[] = [Duplicates, EmptyTrash]
+
+export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = [Tidy]
