@@ -17,7 +17,7 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg
+	tools/install-missing ffmpeg rclone
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)

@@ -14,20 +14,21 @@ import (
 )
 
 type appPasswordCommands struct {
-	Create appPasswordCreateCommand `cmd:"" help:"Print a user name and a new password for a music or reading app."`
+	Create appPasswordCreateCommand `cmd:"" help:"Print a user name and a new password for a music, reading or backup app."`
 	List   appPasswordListCommand   `cmd:"" help:"List everyone's."`
 	Revoke appPasswordRevokeCommand `cmd:"" help:"Stop one from working."`
 }
 
 type appPasswordCreateCommand struct {
-	Label    string `required:"" help:"The app or device that will use it." placeholder:"TEXT"`
-	Profile  string `help:"Whom it acts as, by name or id; the Owner without it." placeholder:"NAME"`
-	HomeOnly bool   `help:"Refuse it from outside the home network."`
+	Label       string `required:"" help:"The app or device that will use it." placeholder:"TEXT"`
+	Profile     string `help:"Whom it acts as, by name or id; the Owner without it." placeholder:"NAME"`
+	HomeOnly    bool   `help:"Refuse it from outside the home network."`
+	PhotoBackup bool   `help:"Let it add photos to the profile's Personal Space, by WebDAV at /dav."`
 }
 
 func (c *appPasswordCreateCommand) Run(ctx context.Context, admin *adminCommand) error {
 	return with(ctx, admin.config(), func(a *app.App) error {
-		made, err := a.CreateAppPassword(ctx, c.Profile, access.NewAppPassword{Label: c.Label, HomeOnly: c.HomeOnly})
+		made, err := a.CreateAppPassword(ctx, c.Profile, access.NewAppPassword{Label: c.Label, HomeOnly: c.HomeOnly, PhotoBackup: c.PhotoBackup})
 		if err != nil {
 			return err
 		}

@@ -26,6 +26,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/identify"
+	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/personal"
@@ -90,6 +91,7 @@ type App struct {
 	Universes  *universe.Universes
 	Vault      *vault.Vault
 	View       *photos.Photos
+	Intake     *intake.Intake
 	Documents  *ereader.Documents
 
 	key       *secrets.MachineKey

@@ -60,7 +60,7 @@ var (
 func (w *walk) addProtocol(route, method, path string) {
 	if !strings.HasPrefix(path, "/rest/") {
 		// Any page but the first would move the reader's place.
-		target := strings.NewReplacer("{$}", "", "{name}", "file", "{number}", "0", "{document}", "{id}").Replace(path)
+		target := strings.NewReplacer("{$}", "", "{path...}", "", "{name}", "file", "{number}", "0", "{document}", "{id}").Replace(path)
 		var op operation
 		for _, name := range protocolParameters[path[strings.LastIndex(path, "/"):]] {
 			op.Parameters = append(op.Parameters, parameter{Name: name, In: "query"})
@@ -124,7 +124,7 @@ func (w *walk) connectApps() {
 	profiles, err := db.Column[db.ID](w.a.Store.Read(w.t.Context()).Query(`SELECT id FROM profiles`))
 	apptest.Must(w.t, err)
 	for _, profile := range profiles {
-		w.apps[profile] = w.a.ConnectApp(profile)
+		w.apps[profile] = w.a.ConnectBackupApp(profile)
 		w.apps[profile].Header.Set("X-Auth-User", w.apps[profile].User)
 		w.apps[profile].Header.Set("X-Auth-Key", fmt.Sprintf("%x", md5.Sum([]byte(w.apps[profile].Password))))
 		w.a.Expect(http.StatusOK, http.MethodGet, "/rest/ping?apiKey="+w.apps[profile].Password, nil)

@@ -82,6 +82,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
+	group.Go(func() error { return a.Intake.Run(ctx) })
 	a.answer(ctx, group, ports.Main, handler)
 	if ports.Proxy != nil {
 		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))

@@ -28,6 +28,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places",
+			"view_received_files", "view_sent_names", "view_devices",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",
@@ -44,6 +45,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
+			"view_intake_files", "device_photo_downloads",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {

@@ -5,9 +5,11 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/alcove-library/alcove/internal/compat/webdav"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -22,12 +24,15 @@ func (a *App) wireView(ctx context.Context) error {
 
 	a.View = &photos.Photos{Config: photos.Config{Store: a.Store, Queue: a.queue, Root: root, Indexer: indexer, Pictures: pictures}}
 	a.View.HandleJobs()
+	a.Intake = &intake.Intake{Config: intake.Config{Store: a.Store, Root: root, Indexer: indexer, Log: a.Log, Filed: a.View.RequestThumbnails}}
 
 	return nil
 }
 
 func (a *App) addViewRoutes(r *access.Router) {
 	a.View.AddRoutes(r)
+	a.Intake.AddRoutes(r)
+	webdav.AddRoutes(r, a.Intake)
 }
 
 // viewRootKey keeps a root that was named once, so that a later command without the flag does not lose it.

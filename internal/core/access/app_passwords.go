@@ -35,6 +35,8 @@ var (
 type AppPassword struct {
 	ID          db.ID
 	User, Label string
+	// PhotoBackup opens the Personal Space to it, which is shut to any other.
+	PhotoBackup bool
 }
 
 // IssuedAppPassword is what to type into another app. The password is shown only once.
@@ -46,8 +48,9 @@ type IssuedAppPassword struct {
 
 // NewAppPassword asks for one.
 type NewAppPassword struct {
-	Label    string `json:"label" doc:"The app or device that will use it."`
-	HomeOnly bool   `json:"home_only,omitempty" doc:"Refuse it from outside the home network."`
+	Label       string `json:"label" doc:"The app or device that will use it."`
+	HomeOnly    bool   `json:"home_only,omitempty" doc:"Refuse it from outside the home network."`
+	PhotoBackup bool   `json:"photo_backup,omitempty" doc:"Let it add photos to your Personal Space by WebDAV."`
 }
 
 // CreateAppPassword makes one for a profile, on the console's word.
@@ -84,8 +87,8 @@ func createAppPassword(tx *db.Tx, key *secrets.MachineKey, profile household.Pro
 	// It has 80 random bits, which nobody can guess, and nothing that an e-reader's keyboard makes hard to type.
 	code := strings.ToLower(secrets.NewCode(16))
 	made := IssuedAppPassword{db.NewID(), userNameOf(profile.Name), code[:4] + "-" + code[4:8] + "-" + code[8:12] + "-" + code[12:]}
-	tx.Exec(`INSERT INTO main.app_passwords VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL)`, made.ID, profile.ID, account, byPIN, label,
-		made.User, secrets.Digest(made.Password), key.Seal(sealedAs, []byte(made.Password)), wanted.HomeOnly, tx.Now)
+	tx.Exec(`INSERT INTO main.app_passwords VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?)`, made.ID, profile.ID, account, byPIN, label,
+		made.User, secrets.Digest(made.Password), key.Seal(sealedAs, []byte(made.Password)), wanted.HomeOnly, tx.Now, wanted.PhotoBackup)
 	return made, nil
 }
 
@@ -115,6 +118,7 @@ type ListedAppPassword struct {
 	ProfileID   db.ID      `json:"profile_id"`
 	ProfileName string     `json:"profile_name"`
 	HomeOnly    bool       `json:"home_only"`
+	PhotoBackup bool       `json:"photo_backup"`
 	CreatedAt   time.Time  `json:"created_at"`
 	LastUsedAt  *time.Time `json:"last_used_at"`
 }
@@ -122,11 +126,11 @@ type ListedAppPassword struct {
 // AppPasswords lists those that act as a profile or that its sign-in made or, if it is zero, all that read sees.
 func AppPasswords(read db.Reader, profile db.ID) ([]ListedAppPassword, error) {
 	return db.Collect(read.Query(`
-		SELECT a.id, a.label, a.user_name, p.id, p.display_name, a.home_only, a.created_at, a.last_used_at
+		SELECT a.id, a.label, a.user_name, p.id, p.display_name, a.home_only, a.photo_backup, a.created_at, a.last_used_at
 		FROM app_passwords a JOIN profiles p ON p.id = a.profile_id
 		WHERE ?1 IS NULL OR ?1 IN (a.profile_id, (SELECT profile_id FROM accounts WHERE id = a.account_id)) ORDER BY a.id DESC`, profile),
 		func(a *ListedAppPassword) []any {
-			return []any{&a.ID, &a.Label, &a.User, &a.ProfileID, &a.ProfileName, &a.HomeOnly, &a.CreatedAt, &a.LastUsedAt}
+			return []any{&a.ID, &a.Label, &a.User, &a.ProfileID, &a.ProfileName, &a.HomeOnly, &a.PhotoBackup, &a.CreatedAt, &a.LastUsedAt}
 		})
 }
 
@@ -155,11 +159,11 @@ func grantOfAppPassword(read db.Reader, key *secrets.MachineKey, proof AppProof,
 	}
 	candidates, err := db.Collect(read.Query(`
 		SELECT p.id, p.user_name, p.label, p.profile_id, iif(p.entered_by_pin, NULL, nullif(maker.profile_id, p.profile_id)),
-			p.sealed_password, p.home_only, p.last_used_at
+			p.sealed_password, p.home_only, p.photo_backup, p.last_used_at
 		FROM app_passwords p LEFT JOIN accounts maker ON maker.id = p.account_id LEFT JOIN accounts own ON own.profile_id = p.profile_id
 		WHERE `+condition+` AND maker.is_enabled IS NOT false AND own.is_enabled IS NOT false`, value),
 		func(c *candidate) []any {
-			return []any{&c.ID, &c.User, &c.Label, &c.profile, &c.visitor, &c.sealed, &c.homeOnly, &c.lastUsed}
+			return []any{&c.ID, &c.User, &c.Label, &c.profile, &c.visitor, &c.sealed, &c.homeOnly, &c.PhotoBackup, &c.lastUsed}
 		})
 	if err != nil {
 		return grant{}, err

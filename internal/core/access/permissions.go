@@ -21,6 +21,7 @@ const (
 	Offline        Permission = "offline"
 	SwitchProfiles Permission = "profiles"
 	View           Permission = "view"
+	Backup         Permission = "backup"
 	// Curate and Administer are for an application's keys, and never for its devices.
 	Curate     Permission = "curate"
 	Administer Permission = "administer"
@@ -33,7 +34,7 @@ const (
 
 // Scopes lists what a device may be given.
 func Scopes() []Permission {
-	return []Permission{Browse, Play, Personal, Offline, SwitchProfiles, View}
+	return []Permission{Browse, Play, Personal, Offline, SwitchProfiles, View, Backup}
 }
 
 // AllPermissions lists what an application may be given.
@@ -81,6 +82,8 @@ func PermissionFor(pattern string, policy Policy) (Permission, error) {
 		return NeverForApps, nil
 	case strings.HasPrefix(path+"/", "/api/v1/view/"), strings.HasPrefix(path, "/stream/view/"):
 		return View, nil
+	case strings.HasPrefix(path, "/api/v1/backup/"):
+		return Backup, nil
 	case strings.HasPrefix(path, "/stream/activity/"):
 		return Personal, nil
 	}

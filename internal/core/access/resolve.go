@@ -165,7 +165,7 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	if s.keeper = member.ID; !v.Permits(Personal) {
 		s.profile = db.ID{} // so that no list or page shows their places and marks
 	}
-	if slices.Contains(member.Rights.Areas, household.View) && v.Permits(View) {
+	if slices.Contains(member.Rights.Areas, household.View) && v.Permits(View) && (v.AppPassword.ID.IsZero() || v.AppPassword.PhotoBackup) {
 		s.sharedSpace, s.keepsShared = member.HouseholdID, HouseholdAdministrators.refusal(v) == nil
 		// Someone with a sign-in of their own does not share their photos with whoever picks their profile.
 		shut := granted.visiting && !v.Rights.Kids

@@ -56,7 +56,7 @@ type Device struct {
 	Paused      bool                `json:"paused" doc:"Its application is switched off."`
 	ProfileID   db.ID               `json:"profile_id"`
 	ProfileName string              `json:"profile_name"`
-	Scopes      []access.Permission `json:"scopes" enum:"browse,play,personal,offline,profiles,view" doc:"What was agreed to, and its application still allows."`
+	Scopes      []access.Permission `json:"scopes" enum:"browse,play,personal,offline,profiles,view,backup" doc:"What was agreed to, and its application still allows."`
 	HomeOnly    bool                `json:"home_only" doc:"It was paired at home, and so does not work from outside."`
 	PairedAt    time.Time           `json:"paired_at"`
 	LastSeenAt  *time.Time          `json:"last_seen_at"`

@@ -62,6 +62,7 @@ func reportDownload(ctx context.Context, call *access.Call, in *struct{ Body Dow
 		var others int
 		err := tx.Query(`
 			SELECT size_bytes, status = 'ready', (SELECT count(*) FROM main.device_downloads WHERE device_id = ?1 AND variant_id <> ?2)
+				+ (SELECT count(*) FROM main.device_photo_downloads WHERE device_id = ?1)
 			FROM offline_variants WHERE id = ?2 AND (expires_at IS NULL OR expires_at > ?3)`, device, report.CopyID, tx.Now).Scan(&size, &ready, &others)
 		switch {
 		case err != nil:

@@ -158,7 +158,7 @@ type PairingCode struct {
 type PairingRequest struct {
 	access.DeviceFacts
 	Application string              `json:"application"`
-	Scopes      []access.Permission `json:"scopes" enum:"browse,play,personal,offline,profiles,view"`
+	Scopes      []access.Permission `json:"scopes" enum:"browse,play,personal,offline,profiles,view,backup"`
 	From        httpx.Ingress       `json:"from" enum:"this_computer,home_network,remote"`
 	ExpiresAt   time.Time           `json:"expires_at"`
 
@@ -169,7 +169,7 @@ type PairingRequest struct {
 type PairingDecision struct {
 	PairingCode
 	Approve bool                `json:"approve"`
-	Scopes  []access.Permission `json:"scopes,omitempty" enum:"browse,play,personal,offline,profiles,view" doc:"Those agreed to, of those that it asked for."`
+	Scopes  []access.Permission `json:"scopes,omitempty" enum:"browse,play,personal,offline,profiles,view,backup" doc:"Those agreed to, of those that it asked for."`
 }
 
 func waitingWith(read db.Reader, code string) (w PairingRequest, err error) {
