@@ -207,6 +207,7 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	harbour.everything()
 	harbour.lore()
 	a.LinkView(a.Profile, stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.photos)
+	a.Upload("Harbour notes.txt", []byte("rejected"))
 	harbour.teach(world)
 	stock{word: "Secret", year: 1951}.teach(world)
 	a.Scan()
@@ -251,6 +252,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 
 			way.add(stock{a, a.Media, "Secret", 1951, "PG"}, viewer)
 			a.LinkView(other.Profile, stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.photos)
+			other.Upload("Secret notes.txt", []byte("rejected"))
 			a.Scan()
 			a.LookUp()
 			other.Furnish(other.Playable())

@@ -87,7 +87,7 @@ CREATE TABLE app_passwords (
     home_only       INTEGER NOT NULL,
     created_at      TEXT NOT NULL,
     last_used_at    TEXT
-) WITHOUT ROWID;
+, photo_backup INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
 CREATE INDEX app_passwords_user ON app_passwords (user_name);
 
 CREATE TABLE application_events (
@@ -256,7 +256,7 @@ CREATE TABLE client_devices (
     expires_at     TEXT NOT NULL, -- with its newest refresh token
     revoked_at     TEXT,
     revoked_reason TEXT
-) WITHOUT ROWID;
+, backup_profile_id BLOB REFERENCES profiles ON DELETE SET NULL) WITHOUT ROWID;
 
 CREATE TABLE collection_items (
     collection_id BLOB NOT NULL REFERENCES collections (id) ON DELETE CASCADE,
@@ -328,6 +328,17 @@ CREATE TABLE device_pairing_requests (
     last_polled_at        TEXT,
     expires_at            TEXT NOT NULL
 ) WITHOUT ROWID;
+
+CREATE TABLE device_photo_downloads (
+    device_id    BLOB NOT NULL REFERENCES client_devices ON DELETE CASCADE,
+    profile_id   BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    item_id      BLOB NOT NULL REFERENCES local_items (id) ON DELETE CASCADE,
+    stored_bytes INTEGER NOT NULL,
+    stored_at    TEXT NOT NULL,
+    updated_at   TEXT NOT NULL,
+    PRIMARY KEY (device_id, profile_id, item_id)
+) WITHOUT ROWID;
+CREATE INDEX device_photo_downloads_item ON device_photo_downloads (item_id);
 
 CREATE TABLE device_tokens (
     token_hash TEXT PRIMARY KEY,
@@ -1628,6 +1639,15 @@ CREATE TABLE vault_tags (
     name      TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE view_devices (
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    id               BLOB NOT NULL, -- of the paired device or the app password
+    name             TEXT NOT NULL,
+    file_count       INTEGER NOT NULL,
+    last_backup_at   TEXT NOT NULL,
+    PRIMARY KEY (owner_profile_id, id)
+) WITHOUT ROWID;
+
 CREATE TABLE view_directories (
     id                 BLOB PRIMARY KEY,
     source_id          BLOB NOT NULL REFERENCES view_sources ON DELETE CASCADE,
@@ -1639,12 +1659,54 @@ CREATE TABLE view_directories (
     UNIQUE (source_id, path)
 ) WITHOUT ROWID;
 
+CREATE TABLE view_intake_files (
+    id               BLOB PRIMARY KEY,
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    origin           TEXT NOT NULL CHECK (origin IN ('browser', 'device', 'webdav', 'import')),
+    sender_id        BLOB, -- the device or app password
+    state            TEXT NOT NULL CHECK (state IN ('receiving', 'waiting', 'filing', 'filed', 'duplicate', 'rejected', 'stray')),
+    sent_folder      TEXT NOT NULL,
+    file_name        TEXT NOT NULL, -- as it was sent
+    group_key        TEXT NOT NULL, -- the same for files that may belong together
+    size_bytes       INTEGER NOT NULL,
+    modified_ns      INTEGER NOT NULL,
+    path             TEXT NOT NULL, -- below the View root
+    -- While it is filing: the state that it will end in, and where. A duplicate has no target.
+    outcome          TEXT,
+    target_path      TEXT,
+    sha256           TEXT,
+    sample_hash      INTEGER,
+    content_id       TEXT, -- which the halves of a Live Photo share
+    taken_at         TEXT, -- by the camera
+    reason_code      TEXT,
+    expires_at       TEXT NOT NULL,
+    created_at       TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX view_intake_files_group ON view_intake_files (owner_profile_id, group_key);
+CREATE INDEX view_intake_files_state ON view_intake_files (state, owner_profile_id);
+
 CREATE VIEW view_policies AS
     SELECT p.id AS profile_id, coalesce(v.open_shared_library, true) AS open_shared_library,
         coalesce(v.send_to_shared_library, p.role <> 'RestrictedProfile') AS send_to_shared_library,
         coalesce(v.share_galleries, true) AS share_galleries,
         coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
+
+CREATE TABLE view_received_files (
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    sha256           TEXT NOT NULL,
+    PRIMARY KEY (owner_profile_id, sha256)
+) WITHOUT ROWID;
+
+CREATE TABLE view_sent_names (
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    folder           TEXT NOT NULL, -- begins and ends with a slash
+    name             TEXT NOT NULL,
+    size_bytes       INTEGER NOT NULL,
+    modified_at      TEXT NOT NULL,
+    intake_id        BLOB, -- NULL for a folder
+    PRIMARY KEY (owner_profile_id, folder, name)
+) WITHOUT ROWID;
 
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
