@@ -31,6 +31,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"ereader_documents", "ereader_places",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
+			"view_received_files", "view_sent_names", "view_devices",
 		},
 		db.Rebuildable: {
 			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",
@@ -48,6 +49,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"view_public_links",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
+			"view_intake_files", "device_photo_downloads",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {
