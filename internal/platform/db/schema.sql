@@ -1674,6 +1674,18 @@ CREATE TABLE view_directories (
     UNIQUE (source_id, path)
 ) WITHOUT ROWID;
 
+CREATE TABLE view_discarded_files (
+    source_id   BLOB NOT NULL REFERENCES view_sources ON DELETE CASCADE,
+    sample_hash INTEGER NOT NULL,
+    modified_ns INTEGER NOT NULL,
+    PRIMARY KEY (source_id, sample_hash, modified_ns)
+) WITHOUT ROWID;
+
+CREATE TABLE view_duplicate_groups (
+    item_id         BLOB PRIMARY KEY REFERENCES local_items (id) ON DELETE CASCADE,
+    dismissed_count INTEGER NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE view_galleries (
     id               BLOB PRIMARY KEY,
     owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
@@ -1704,17 +1716,7 @@ CREATE TABLE view_gallery_shares (
     PRIMARY KEY (gallery_id, profile_id)
 ) WITHOUT ROWID;
 CREATE INDEX view_gallery_shares_profile ON view_gallery_shares (profile_id);
-CREATE TABLE view_discarded_files (
-    source_id   BLOB NOT NULL REFERENCES view_sources ON DELETE CASCADE,
-    sample_hash INTEGER NOT NULL,
-    modified_ns INTEGER NOT NULL,
-    PRIMARY KEY (source_id, sample_hash, modified_ns)
-) WITHOUT ROWID;
 
-CREATE TABLE view_duplicate_groups (
-    item_id         BLOB PRIMARY KEY REFERENCES local_items (id) ON DELETE CASCADE,
-    dismissed_count INTEGER NOT NULL
-) WITHOUT ROWID;
 CREATE TABLE view_intake_files (
     id               BLOB PRIMARY KEY,
     owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
@@ -1758,6 +1760,23 @@ CREATE TABLE view_public_links (
     created_at      TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX view_public_links_gallery ON view_public_links (gallery_id);
+
+CREATE TABLE view_received_files (
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    sha256           TEXT NOT NULL,
+    PRIMARY KEY (owner_profile_id, sha256)
+) WITHOUT ROWID;
+
+CREATE TABLE view_sent_names (
+    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    folder           TEXT NOT NULL, -- begins and ends with a slash
+    name             TEXT NOT NULL,
+    size_bytes       INTEGER NOT NULL,
+    modified_at      TEXT NOT NULL,
+    intake_id        BLOB, -- NULL for a folder
+    PRIMARY KEY (owner_profile_id, folder, name)
+) WITHOUT ROWID;
+
 CREATE TABLE view_shared_contribution_events (
     id               BLOB PRIMARY KEY,
     contribution_id  BLOB NOT NULL REFERENCES view_shared_contributions ON DELETE CASCADE,
@@ -1799,21 +1818,6 @@ CREATE TABLE view_shared_transfers (
     error    TEXT
 ) WITHOUT ROWID;
 CREATE INDEX view_shared_transfers_state ON view_shared_transfers (state);
-CREATE TABLE view_received_files (
-    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
-    sha256           TEXT NOT NULL,
-    PRIMARY KEY (owner_profile_id, sha256)
-) WITHOUT ROWID;
-
-CREATE TABLE view_sent_names (
-    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
-    folder           TEXT NOT NULL, -- begins and ends with a slash
-    name             TEXT NOT NULL,
-    size_bytes       INTEGER NOT NULL,
-    modified_at      TEXT NOT NULL,
-    intake_id        BLOB, -- NULL for a folder
-    PRIMARY KEY (owner_profile_id, folder, name)
-) WITHOUT ROWID;
 
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
