@@ -113,12 +113,14 @@ func Replace(ctx context.Context, call *access.Call, q NewQueue, by string) erro
 			SELECT ?1, e.key, e.value ->> 'place', w.id FROM json_each(?2) e
 			CROSS JOIN works w ON w.id = unhex(e.value ->> 'work_id', '-') WHERE +w.work_type IN ('track', 'audiobook')`,
 			profile, db.JSON(q.Entries))
-		// Other apps are told when the queue changed, which must not tell them when the Vault was open.
-		tx.Exec(`
+		// Other apps and devices are told when the queue changed, which must not tell them when the Vault was open.
+		hasVaultSongs := tx.Exec(`
 			UPDATE player_sessions SET updated_at = ?2, changed_by = ?3 WHERE profile_id = ?1 AND EXISTS (
 				SELECT 1 FROM player_queue_items i CROSS JOIN main.works w ON w.id = i.work_id CROSS JOIN vault_libraries v ON v.library_id = w.library_id)`,
-			profile, before.ChangedAt, before.ChangedBy)
-		events.Append(tx, "queue.changed", events.Subject{Type: "profile", ID: profile}, events.Audience{ProfileID: profile}, struct{}{})
+			profile, before.ChangedAt, before.ChangedBy) > 0
+		if !hasVaultSongs {
+			events.Append(tx, "queue.changed", events.Subject{Type: "profile", ID: profile}, events.Audience{ProfileID: profile}, struct{}{})
+		}
 		return nil
 	})
 }

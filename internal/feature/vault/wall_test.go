@@ -233,6 +233,10 @@ func TestAnAlbumPlaysInsideAndTheBrowserKeepsNothing(t *testing.T) {
 	album := h.in.Detail(h.works("")[0].ID)
 	apptest.Equal(t, "its songs", h.in.Titles("parent="+album.ID.String()), []string{"Shanty"})
 	h.in.Act("PUT", "queue", body{"entries": []body{{"place": 0, "work_id": album.Resume.ID}}, "current": 0, "repeat": "off", "shuffled": false})
+	announced := func() int {
+		return len(h.Strings(`SELECT 1 FROM application_events WHERE event_type = 'queue.changed'`))
+	}
+	apptest.Equal(t, "announcements of a queue with its song", announced(), 0)
 	caching := func(path string) string {
 		reply := h.in.Do("GET", path, nil)
 		apptest.Equal(t, path, reply.Code, 200)
@@ -246,4 +250,6 @@ func TestAnAlbumPlaysInsideAndTheBrowserKeepsNothing(t *testing.T) {
 	apptest.Equal(t, "queued", queued(), true)
 	h.in.Act("DELETE", "session/vault", nil)
 	apptest.Equal(t, "queued, once locked", queued(), false)
+	h.in.Act("PUT", "queue", body{"entries": []body{}, "current": 0, "repeat": "off", "shuffled": false})
+	apptest.Equal(t, "announcements of a queue without", announced(), 1)
 }
