@@ -514,6 +514,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backup-devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your paired devices that may back up
+         * @description For a session in its own account's profile.
+         */
+        get: operations["list-backup-devices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-devices/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Choose whose space one backs up to
+         * @description For a session in its own account's profile.
+         */
+        put: operations["set-backup-target"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask which files need not be sent
+         * @description For a paired device. An app needs the `backup` permission.
+         */
+        post: operations["check-backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/bookmark-packs/{id}": {
         parameters: {
             query?: never;
@@ -2073,6 +2133,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/profiles/{id}/view-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See what someone may do in View
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
+         */
+        get: operations["get-view-policy"];
+        /**
+         * Say what someone may do in View
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
+         */
+        put: operations["set-view-policy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/providers/{provider}": {
         parameters: {
             query?: never;
@@ -2107,6 +2191,98 @@ export interface paths {
          * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["test-provider"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public-link-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See whether public links are allowed
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-public-link-settings"];
+        /**
+         * Allow public links, or end them all
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-public-link-settings"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public-link-visits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open a link, and get the cookie for its routes */
+        post: operations["open-public-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public-links/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a Gallery's items, the latest first */
+        get: operations["list-public-link-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public-links/{id}/items/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get what may be told of one */
+        get: operations["get-public-link-item"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/public-links/{id}/months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count a Gallery's items by month */
+        get: operations["list-public-link-months"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -3215,6 +3391,882 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See which of your spaces are open, and what you may do
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-view"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what has backed up to your space, and when
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-backups"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/collection-rules/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a Collection's rule picks of your photos
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-collection-rule-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/collection-rules/{id}/months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count by month what a Collection's rule picks of your photos
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-collection-rule-months"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contribution-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what sending some items to the Shared Library would do
+         * @description An app needs the `view` permission.
+         */
+        post: operations["preview-contribution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List yours and those that you review, the latest first
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-contributions"];
+        put?: never;
+        /**
+         * Offer some items to the Shared Library
+         * @description An app needs the `view` permission.
+         */
+        post: operations["submit-contribution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get one, with what has happened to it
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-contribution"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions/{id}/cancellation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take yours back
+         * @description An app needs the `view` permission.
+         */
+        post: operations["cancel-contribution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions/{id}/decision": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept or decline one
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
+         */
+        post: operations["decide-contribution"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the items of one that is waiting
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-contribution-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/contributions/{id}/months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count them by month
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-contribution-months"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the items that have exact copies
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-duplicates"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/duplicates/{id}/cleanup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep one copy, and delete the other managed ones
+         * @description An app needs the `view` permission.
+         */
+        post: operations["clean-up-view-duplicates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/duplicates/{id}/dismissal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Keep an item's copies, and list it again only if it gains one
+         * @description An app needs the `view` permission.
+         */
+        post: operations["dismiss-view-duplicates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your Galleries, then those shared with you
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-galleries"];
+        put?: never;
+        /**
+         * Make a Gallery
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-gallery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a Gallery
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-gallery"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a Gallery, leaving its items
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-gallery"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a Gallery's name, rule, cover or items
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-gallery"];
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a Gallery's items, the latest first
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-gallery-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/items/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what may be told of one
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-gallery-item"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count a Gallery's items by month
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-gallery-months"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/public-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a link that anyone can open
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-public-link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say which housemates have a Gallery
+         * @description An app needs the `view` permission.
+         */
+        put: operations["share-gallery"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/galleries/{id}/sharing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See whom a Gallery is, and may be, shared with
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-gallery-sharing"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/gallery-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a Gallery's rule can test
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-gallery-fields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/gallery-order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Put your Galleries in order
+         * @description An app needs the `view` permission.
+         */
+        put: operations["order-galleries"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/gallery-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what a rule would pick of yours
+         * @description An app needs the `view` permission.
+         */
+        post: operations["preview-gallery"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/import-areas": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a person's Import folder, or say where it is
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["open-import-area"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List photos and home videos, the latest first
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-items"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Favourite, hide, archive, trash, tag, caption or date some
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-items"];
+        trace?: never;
+    };
+    "/api/v1/view/items/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get all that is known of one
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-view-item"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count them by month
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-months"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/photo-downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the photos that this device keeps
+         * @description For a paired device. An app needs the `view` permission.
+         */
+        get: operations["list-photo-downloads"];
+        put?: never;
+        /**
+         * Say that it keeps one
+         * @description For a paired device. An app needs the `view` permission.
+         */
+        post: operations["report-photo-download"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/photo-downloads/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Say that it no longer does
+         * @description For a paired device. An app needs the `view` permission.
+         */
+        delete: operations["forget-photo-download"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/public-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your links that have not expired
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-public-links"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/public-links/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * End a link
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["end-public-link"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/rejected": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files that could not be taken in
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-rejected-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/rejected/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete one now
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-rejected-file"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count those that wait for you
+         * @description An app needs the `view` permission.
+         */
+        get: operations["count-waiting-contributions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the folders that a space comes from
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-sources"];
+        put?: never;
+        /**
+         * Link a folder on the server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["link-view-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/sources/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Forget a linked one, leaving its files
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["unlink-view-source"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename one, or switch its timeline or sub-folders
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-source"];
+        trace?: never;
+    };
+    "/api/v1/view/sources/{id}/tidy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See what Tidy would move, and how the last one went
+         * @description An app needs the `view` permission.
+         */
+        get: operations["preview-tidy"];
+        put?: never;
+        /**
+         * File a managed source's items by their days
+         * @description An app needs the `view` permission.
+         */
+        post: operations["start-tidy"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/sources/{id}/tidy-schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Have that done every night, or not
+         * @description An app needs the `view` permission.
+         */
+        put: operations["schedule-tidy"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/trash-emptyings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Delete all that is in the Trash, or some of it, for good
+         * @description An app needs the `view` permission.
+         */
+        post: operations["empty-trash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/trash-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what emptying the Trash would delete
+         * @description An app needs the `view` permission.
+         */
+        post: operations["preview-emptying-trash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works": {
         parameters: {
             query?: never;
@@ -4019,6 +5071,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/public-links/{id}/items/{item}/motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get the video of a Live or motion photo */
+        get: operations["stream-public-link-motion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/public-links/{id}/items/{item}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get its file or, with details hidden, a copy without them */
+        get: operations["stream-public-link-original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/public-links/{id}/items/{item}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get an upright JPEG of one, with no metadata */
+        get: operations["stream-public-link-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/text-tracks/{id}": {
         parameters: {
             query?: never;
@@ -4031,6 +5134,186 @@ export interface paths {
          * @description An app needs the `play` permission.
          */
         get: operations["stream-text-track"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/galleries/{id}/items/{item}/motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the video of a Live or motion photo
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-gallery-motion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/galleries/{id}/items/{item}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get its file or, with details hidden, a copy without them
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-gallery-original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/galleries/{id}/items/{item}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an upright JPEG of one, with no metadata
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-gallery-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/items/{id}/motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the video of a Live or motion photo
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-view-motion"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/items/{id}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get its file, or a range of it
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-view-original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/items/{id}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an upright JPEG of one, with no metadata
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-view-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/rejected/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download one
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-rejected-file"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/submitted/{id}/original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get its file, or a range of it
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-submitted-original"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/submitted/{id}/picture": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a JPEG of an item that waits for your review
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-submitted-picture"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4252,12 +5535,12 @@ export interface components {
             /** Format: int64 */
             key_count: number;
             name: string;
-            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
         };
         ApplicationChange: {
             enabled?: boolean;
             name?: string;
-            permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
+            permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
         };
         Attention: {
             /** @description Lookups are on. */
@@ -4283,6 +5566,32 @@ export interface components {
             profile_ids: string[];
             /** @description Only those listed see it. Otherwise everyone with its area does, unless it is hidden from them. */
             selected: boolean;
+        };
+        Backup: {
+            /** Format: int64 */
+            file_count: number;
+            id: string;
+            /** Format: date-time */
+            last_backup_at: string;
+            name: string;
+        };
+        BackupCheck: {
+            /** @description In hex. */
+            sha256: string[];
+        };
+        BackupCheckResult: {
+            /** @description Each has arrived before, though it may have been deleted since. */
+            received: string[];
+        };
+        BackupDevice: {
+            id: string;
+            name: string;
+            /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
+            profile_id: string | null;
+        };
+        BackupTarget: {
+            /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
+            profile_id: string | null;
         };
         Bookmark: {
             chapter_title: string | null;
@@ -4408,6 +5717,36 @@ export interface components {
              */
             position?: number;
         };
+        "Change-view-itemsRequest": {
+            add_people?: string[];
+            add_tags?: string[];
+            /** @description An archived item leaves the timeline alone. */
+            archived?: boolean;
+            /**
+             * Format: date-time
+             * @description With its offset.
+             */
+            captured_at?: string;
+            description?: string;
+            favorite?: boolean;
+            /** @description A hidden item leaves every list, Gallery and link. */
+            hidden?: boolean;
+            item_ids: string[];
+            /**
+             * Format: int64
+             * @description Says which time zone the clock was in, and keeps its reading.
+             */
+            offset_minutes?: number;
+            remove_people?: string[];
+            remove_tags?: string[];
+            /**
+             * Format: int64
+             * @description Moves each one's time, for a camera whose clock was wrong.
+             */
+            shift_seconds?: number;
+            title?: string;
+            trashed?: boolean;
+        };
         Chapter: {
             file_id: string;
             /**
@@ -4427,6 +5766,15 @@ export interface components {
         Characters: {
             items: components["schemas"]["Entity"][];
         };
+        CleanedDuplicates: {
+            /**
+             * Format: int64
+             * @description Managed copies that differ after all, or have a video, RAW file or sidecar that the chosen one lacks.
+             */
+            kept_count: number;
+            /** Format: int64 */
+            removed_count: number;
+        };
         Collection: {
             /** @description The covers of its first three titles. */
             artwork_ids: string[];
@@ -4437,14 +5785,86 @@ export interface components {
             /** @description A rule picks its titles. */
             smart: boolean;
             title: string;
+            /** @description Its photos and home videos. */
+            view_sources: components["schemas"]["CollectionViewSource"][];
         };
         CollectionChange: {
             add?: string[];
+            add_view_sources?: components["schemas"]["NewCollectionViewSource"][];
             description?: string;
             remove?: string[];
+            remove_view_sources?: string[];
             /** @description Given to a new Collection, it makes it a smart one. */
             rule?: components["schemas"]["Rule"];
             title?: string;
+        };
+        CollectionViewSource: {
+            /** Format: int64 */
+            count: number;
+            /** @description Without one, a rule picks from the caller's own space and their Shared Library. */
+            gallery_id?: string;
+            id: string;
+            name: string;
+            /** @description Given to curators alone. */
+            rule?: components["schemas"]["Rule"];
+        };
+        Contribution: {
+            /**
+             * Format: int64
+             * @description How many are in the Shared Library now.
+             */
+            arrived_count: number;
+            /** @description Their name. */
+            contributor: string;
+            /** Format: date-time */
+            created_at: string;
+            events: components["schemas"]["ContributionEvent"][];
+            failures: components["schemas"]["ItemLeftOut"][];
+            id: string;
+            /** Format: int64 */
+            item_count: number;
+            mine: boolean;
+            note: string;
+            /** @description It waits, and you may decide. */
+            reviewable: boolean;
+            /** Format: int64 */
+            revision: number;
+            /** @enum {string} */
+            state: "pending" | "accepted" | "declined" | "cancelled";
+        };
+        ContributionDecision: {
+            accept: boolean;
+            note?: string;
+            /**
+             * Format: int64
+             * @description The one that you looked at.
+             */
+            revision: number;
+        };
+        ContributionEvent: {
+            /** Format: date-time */
+            at: string;
+            /** @description A name. */
+            by?: string;
+            note?: string;
+            /** @enum {string} */
+            type: "submitted" | "cancelled" | "accepted" | "declined" | "finished";
+        };
+        ContributionPreview: {
+            /**
+             * Format: int64
+             * @description Items with a file in a linked folder, which would stay in your space too.
+             */
+            copied_count: number;
+            /** @description What cannot be sent. */
+            left_out: components["schemas"]["ItemLeftOut"][];
+            /**
+             * Format: int64
+             * @description Items that Alcove keeps, which would leave your space.
+             */
+            moving_count: number;
+            /** Format: int64 */
+            size_bytes: number;
         };
         Copy: {
             /** Format: date-time */
@@ -4477,6 +5897,18 @@ export interface components {
             file_id?: string;
             /** @enum {string} */
             quality: "1080" | "720" | "480" | "audio" | "original";
+        };
+        CopyToKeep: {
+            keep_file_id: string;
+        };
+        "Create-public-linkRequest": {
+            allow_downloads?: boolean;
+            /**
+             * Format: int64
+             * @description How long it lasts.
+             */
+            days: number;
+            show_details?: boolean;
         };
         Credit: {
             name: string;
@@ -4513,7 +5945,7 @@ export interface components {
             profile_id: string;
             profile_name: string;
             /** @description What was agreed to, and its application still allows. */
-            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup")[];
         };
         DeviceProfile: {
             /**
@@ -4580,6 +6012,10 @@ export interface components {
             title: string;
             work_id: string;
         };
+        DuplicatedItem: {
+            copies: components["schemas"]["ExactCopy"][];
+            item: components["schemas"]["ViewItem"];
+        };
         EditableField: {
             /** @description Each source's word, the surest first. */
             claims: components["schemas"]["FieldClaim"][];
@@ -4600,6 +6036,26 @@ export interface components {
             id: string;
             is_extra: boolean;
             title: string | null;
+        };
+        EmptiedTrash: {
+            /**
+             * Format: int64
+             * @description The managed files, which are deleted.
+             */
+            file_count: number;
+            /** Format: int64 */
+            item_count: number;
+            /**
+             * Format: int64
+             * @description These stay on disk, and are no longer shown.
+             */
+            linked_file_count: number;
+            /**
+             * Format: int64
+             * @description Of those.
+             */
+            size_bytes: number;
+            skipped: components["schemas"]["SkippedItem"][];
         };
         Entity: {
             appearances: components["schemas"]["Appearance"][];
@@ -4692,6 +6148,16 @@ export interface components {
              * @example https://example.com/errors/example
              */
             type: string;
+        };
+        ExactCopy: {
+            file_id: string;
+            /** @description One that is not is never deleted. */
+            managed: boolean;
+            /** @description Within its source. */
+            path: string;
+            /** Format: int64 */
+            size_bytes: number;
+            source: string;
         };
         Family: {
             /** @description Up to three generations each way, the oldest first. */
@@ -4821,10 +6287,10 @@ export interface components {
         };
         FolderRequest: {
             /**
-             * @description When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
+             * @description The last two go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
              * @enum {string}
              */
-            kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading" | "photos" | "personal_videos";
             /** @description The library to put it in, made if need be. The kind's first, when absent. */
             library_name?: string;
             /** @description An absolute path on the server. */
@@ -4836,6 +6302,157 @@ export interface components {
              * @description How many the title had not been offered before.
              */
             added: number;
+        };
+        Gallery: {
+            /** Format: int64 */
+            count: number;
+            /** @description The one that was chosen, if it may be seen, and else the latest. */
+            cover?: components["schemas"]["ViewItem"];
+            description: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description How many public links it has. Told to its owner alone.
+             */
+            links: number;
+            name: string;
+            /** @description Their name. */
+            owner: string;
+            /** @enum {string} */
+            role: "owner" | "contribute" | "view";
+            /** @description Given to its owner alone. */
+            rule?: components["schemas"]["Rule"];
+            /**
+             * Format: int64
+             * @description How many housemates have it. Told to its owner alone.
+             */
+            shared_with: number;
+            /** @description A rule picks its items. */
+            smart: boolean;
+        };
+        GalleryChange: {
+            /** @description From your own space. */
+            add?: string[];
+            /** @description One of the items that it has already. */
+            cover_id?: string;
+            description?: string;
+            name?: string;
+            /** @description A guest may take out only their own. */
+            remove?: string[];
+            /** @description Given to a new Gallery, it makes it a smart one. */
+            rule?: components["schemas"]["Rule"];
+        };
+        GalleryGuest: {
+            id: string;
+            name: string;
+        };
+        GalleryItem: {
+            /**
+             * Format: date-time
+             * @description With the offset that it was taken in, so its date is the day on the spot.
+             */
+            captured_at: string;
+            /** @description Without them, file_name is made from its date. */
+            details: boolean;
+            /** Format: double */
+            duration_seconds: number | null;
+            favorite: boolean;
+            file_name: string;
+            /** @description A Live or motion photo. */
+            has_motion: boolean;
+            has_raw: boolean;
+            /** Format: int64 */
+            height: number;
+            id: string;
+            /** @enum {string} */
+            kind: "photos" | "personal_videos";
+            /** @description It is in the caller's own space. */
+            own: boolean;
+            /** @description A ThumbHash, once its thumbnail has been made. */
+            placeholder?: string;
+            /** @description Why it cannot be shown. */
+            problem?: string;
+            /** @description It is in the Shared Library. */
+            shared: boolean;
+            /** @enum {string} */
+            state: "timeline" | "folders" | "archived" | "hidden" | "trashed";
+            /** @description Changes with its file. Send it as v, and a browser may keep its pictures. */
+            version: string;
+            /**
+             * Format: int64
+             * @description As displayed. It is 0 if the file could not be read.
+             */
+            width: number;
+        };
+        GalleryItemDetail: {
+            camera?: string;
+            /**
+             * Format: date-time
+             * @description With the offset that it was taken in, so its date is the day on the spot.
+             */
+            captured_at: string;
+            country?: string;
+            description: string;
+            /** @description Without them, file_name is made from its date. */
+            details: boolean;
+            /** Format: double */
+            duration_seconds: number | null;
+            favorite: boolean;
+            file_name: string;
+            /** @description A Live or motion photo. */
+            has_motion: boolean;
+            has_raw: boolean;
+            /** Format: int64 */
+            height: number;
+            id: string;
+            /** @enum {string} */
+            kind: "photos" | "personal_videos";
+            /** Format: double */
+            latitude: number | null;
+            lens?: string;
+            /** Format: double */
+            longitude: number | null;
+            /** @description It is in the caller's own space. */
+            own: boolean;
+            /** @description A ThumbHash, once its thumbnail has been made. */
+            placeholder?: string;
+            /** @description Why it cannot be shown. */
+            problem?: string;
+            region?: string;
+            /** @description It is in the Shared Library. */
+            shared: boolean;
+            /** @enum {string} */
+            state: "timeline" | "folders" | "archived" | "hidden" | "trashed";
+            title: string;
+            /** @description The nearest. Place names are from GeoNames, under CC BY 4.0. */
+            town?: string;
+            /** @description Changes with its file. Send it as v, and a browser may keep its pictures. */
+            version: string;
+            /**
+             * Format: int64
+             * @description As displayed. It is 0 if the file could not be read.
+             */
+            width: number;
+        };
+        GalleryPreview: {
+            /** Format: int64 */
+            count: number;
+            /** @description The latest twelve. */
+            items: components["schemas"]["ViewItem"][];
+        };
+        GalleryShare: {
+            /** @enum {string} */
+            permission: "view" | "contribute";
+            profile_id: string;
+            /** @description Gives them places, file names and the original files. */
+            show_details?: boolean;
+        };
+        GallerySharing: {
+            housemates: components["schemas"]["GalleryGuest"][];
+            /** @description The server allows public links, and you may make one. */
+            may_link: boolean;
+            may_share: boolean;
+            shares: components["schemas"]["GalleryShare"][];
         };
         Genre: {
             artwork_ids: string[];
@@ -4924,6 +6541,13 @@ export interface components {
             type: string;
             value: string;
         };
+        ImportArea: {
+            path: string;
+        };
+        ImportAreaOwner: {
+            /** @description Your own, when absent. */
+            profile_id?: string;
+        };
         ImportedPack: {
             /** @description It was made on another cut, and fitted to this one by chapter. */
             aligned: boolean;
@@ -4971,6 +6595,21 @@ export interface components {
         };
         IssuedKey: {
             key: string;
+        };
+        IssuedPublicLink: {
+            /** Format: date-time */
+            expires_at: string;
+            id: string;
+            /** @description Its token follows the #. */
+            url: string;
+        };
+        ItemLeftOut: {
+            /** @description Only its contributor is told. */
+            file_name?: string;
+            reason: string;
+        };
+        ItemsToContribute: {
+            item_ids: string[];
         };
         Key: {
             /** @description The name of its profile. */
@@ -5026,6 +6665,19 @@ export interface components {
         LinkRequest: {
             token: string;
         };
+        LinkedGallery: {
+            allow_downloads: boolean;
+            /** Format: int64 */
+            count: number;
+            /** @description The one that was chosen, if it may be seen, and else the latest. */
+            cover?: components["schemas"]["ViewItem"];
+            description: string;
+            /** Format: date-time */
+            expires_at: string;
+            link_id: string;
+            name: string;
+            show_details: boolean;
+        };
         LinkedSignIn: {
             /** Format: date-time */
             created_at: string;
@@ -5034,6 +6686,9 @@ export interface components {
             last_used_at: string | null;
             name: string;
             provider: components["schemas"]["NamedProvider"];
+        };
+        LinkedViewSource: {
+            id: string;
         };
         Linking: {
             /**
@@ -5051,6 +6706,7 @@ export interface components {
             label: string;
             /** Format: date-time */
             last_used_at: string | null;
+            photo_backup: boolean;
             profile_id: string;
             profile_name: string;
             user: string;
@@ -5271,6 +6927,12 @@ export interface components {
             missing_since: string;
             path: string;
         };
+        Month: {
+            /** Format: int64 */
+            count: number;
+            /** @example 2024-06 */
+            month: string;
+        };
         NamedProvider: {
             id: string;
             name: string;
@@ -5286,12 +6948,14 @@ export interface components {
             home_only?: boolean;
             /** @description The app or device that will use it. */
             label: string;
+            /** @description Let it add photos to your Personal Space by WebDAV. */
+            photo_backup?: boolean;
         };
         NewApplication: {
             /** @description What it calls itself when it asks to be paired. It is no secret. */
             client_id: string;
             name: string;
-            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "curate" | "administer")[];
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
         };
         NewBookmark: {
             description?: string;
@@ -5310,6 +6974,18 @@ export interface components {
              * @description Counted as in a title's progress.
              */
             position_seconds: number;
+        };
+        NewCollectionViewSource: {
+            gallery_id?: string;
+            name?: string;
+            /** @description Its fields are those of a Gallery. */
+            rule?: components["schemas"]["Rule"];
+        };
+        NewContribution: {
+            /** @description Sending the same one again returns the first contribution. */
+            idempotency_key: string;
+            item_ids: string[];
+            note?: string;
         };
         NewEmail: {
             email: string;
@@ -5423,10 +7099,28 @@ export interface components {
             /** @description An absolute path on the server, apart from every other folder. */
             path: string;
         };
+        NewViewSource: {
+            in_timeline?: boolean;
+            /**
+             * @description What it takes. Link it twice for both.
+             * @enum {string}
+             */
+            kind: "photos" | "personal_videos";
+            name?: string;
+            /** @description An absolute path on the server. */
+            path: string;
+            /** @description Whose Personal Space it joins; your own, when absent. You will not see what is in another's. */
+            profile_id?: string;
+            /** @description Read its sub-folders too, as it does when absent. */
+            recursive?: boolean;
+        };
         Notice: {
             /** @enum {string} */
-            key: "secure-account" | "needs-review" | "missing-tools" | "untrusted-proxy";
+            key: "secure-account" | "needs-review" | "contributions-waiting" | "missing-tools" | "untrusted-proxy";
             text: string;
+        };
+        "Open-public-linkRequest": {
+            token: string;
         };
         OpenIDClient: {
             client_id: string;
@@ -5446,6 +7140,16 @@ export interface components {
             items: components["schemas"]["OpenIDProvider"][];
             /** @description To register with each. */
             redirect_uri: string;
+        };
+        OpenSpace: {
+            changeable: boolean;
+            has_items: boolean;
+            /** @enum {string} */
+            name: "mine" | "shared";
+        };
+        "Order-galleriesRequest": {
+            /** @description Any that you leave out come first. */
+            gallery_ids: string[];
         };
         OwnDevice: {
             application: string;
@@ -5468,7 +7172,7 @@ export interface components {
             profile_id: string;
             profile_name: string;
             /** @description What was agreed to, and its application still allows. */
-            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup")[];
         };
         PINChange: {
             /** @description Needed for the profile that you are in, if it has one. */
@@ -5489,6 +7193,16 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageBackup: {
+            items: components["schemas"]["Backup"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageBackupDevice: {
+            items: components["schemas"]["BackupDevice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageBookmark: {
             items: components["schemas"]["Bookmark"][];
             /** @description Null on the last page. */
@@ -5501,6 +7215,11 @@ export interface components {
         };
         PageCollection: {
             items: components["schemas"]["Collection"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageContribution: {
+            items: components["schemas"]["Contribution"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -5529,6 +7248,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageDuplicatedItem: {
+            items: components["schemas"]["DuplicatedItem"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageFirstCheck: {
             items: components["schemas"]["FirstCheck"][];
             /** @description Null on the last page. */
@@ -5536,6 +7260,16 @@ export interface components {
         };
         PageFolder: {
             items: components["schemas"]["Folder"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageGallery: {
+            items: components["schemas"]["Gallery"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageGalleryItem: {
+            items: components["schemas"]["GalleryItem"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -5574,6 +7308,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageMonth: {
+            items: components["schemas"]["Month"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageNotice: {
             items: components["schemas"]["Notice"][];
             /** @description Null on the last page. */
@@ -5586,6 +7325,11 @@ export interface components {
         };
         PagePerson: {
             items: components["schemas"]["Person"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PagePhotoDownloadReport: {
+            items: components["schemas"]["PhotoDownloadReport"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -5614,13 +7358,28 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePublicLink: {
+            items: components["schemas"]["PublicLink"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageReaderBookmark: {
             items: components["schemas"]["ReaderBookmark"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageRejectedFile: {
+            items: components["schemas"]["RejectedFile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageReview: {
             items: components["schemas"]["Review"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageRuleField: {
+            items: components["schemas"]["RuleField"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -5669,6 +7428,16 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageViewItem: {
+            items: components["schemas"]["ViewItem"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageViewSource: {
+            items: components["schemas"]["ViewSource"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageWork: {
             items: components["schemas"]["Work"][];
             /** @description Null on the last page. */
@@ -5681,7 +7450,7 @@ export interface components {
             approve: boolean;
             code: string;
             /** @description Those agreed to, of those that it asked for. */
-            scopes?: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+            scopes?: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup")[];
         };
         PairingRequest: {
             application: string;
@@ -5694,7 +7463,7 @@ export interface components {
             /** @enum {string} */
             from: "this_computer" | "home_network" | "remote";
             name: string;
-            scopes: ("browse" | "play" | "personal" | "offline" | "profiles")[];
+            scopes: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup")[];
         };
         Palette: {
             /** @description Its most vivid. */
@@ -5779,6 +7548,19 @@ export interface components {
              * @description Stars; 0 takes the rating away.
              */
             rating?: number;
+        };
+        PhotoDownloadReport: {
+            item_id: string;
+            /**
+             * Format: date-time
+             * @description By the device's clock, and held to the server's. Now, when absent.
+             */
+            stored_at?: string;
+            /**
+             * Format: int64
+             * @description Held to 0 or more.
+             */
+            stored_bytes: number;
         };
         Picture: {
             /** @description A person picked it, so nothing replaces it. */
@@ -5927,6 +7709,13 @@ export interface components {
             to: number;
             work_id: string;
         };
+        Policy: {
+            open_shared_library: boolean;
+            personal_videos: boolean;
+            photos: boolean;
+            send_to_shared_library: boolean;
+            share_galleries: boolean;
+        };
         Preferences: {
             /** @description Only those whose order has been chosen. */
             grids: components["schemas"]["Grid"][];
@@ -6033,6 +7822,22 @@ export interface components {
             detail: string;
             ok: boolean;
         };
+        PublicLink: {
+            allow_downloads: boolean;
+            /** Format: date-time */
+            created_at: string;
+            /** Format: date-time */
+            expires_at: string;
+            /** @description Its name. */
+            gallery: string;
+            gallery_id: string;
+            id: string;
+            show_details: boolean;
+        };
+        PublicLinkSettings: {
+            /** @description Switching it off ends every link for good. */
+            allowed: boolean;
+        };
         Queue: {
             /**
              * Format: int64
@@ -6089,6 +7894,22 @@ export interface components {
         };
         RecoveryCodes: {
             codes: string[];
+        };
+        RejectedFile: {
+            /**
+             * Format: date-time
+             * @description When it will be deleted.
+             */
+            expires_at: string;
+            file_name: string;
+            id: string;
+            /** @enum {string} */
+            origin: "browser" | "device" | "webdav" | "import";
+            reason: string;
+            /** @enum {string} */
+            reason_code: "not_a_photo" | "hidden_file" | "empty" | "kind_is_off" | "lone_sidecar";
+            /** Format: int64 */
+            size_bytes: number;
         };
         RelatedPerson: {
             id: string;
@@ -6326,7 +8147,7 @@ export interface components {
              * @description What its name suggests.
              * @enum {string|null}
              */
-            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | null;
+            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | null;
             name: string;
             path: string;
         };
@@ -6336,7 +8157,7 @@ export interface components {
              * @description What its name suggests.
              * @enum {string|null}
              */
-            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | null;
+            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | null;
             name: string;
             parent: string | null;
             path: string;
@@ -6377,6 +8198,10 @@ export interface components {
         SetupState: {
             needed: boolean;
         };
+        "Share-galleryRequest": {
+            /** @description All of them. What someone added leaves with them. */
+            shares: components["schemas"]["GalleryShare"][];
+        };
         SignInRequest: {
             /** @description From an authenticator app, or a recovery code. */
             code?: string;
@@ -6411,6 +8236,10 @@ export interface components {
              * @description Spent playing or reading in this sitting so far, without pauses and seeks.
              */
             played_seconds: number;
+        };
+        SkippedItem: {
+            file_name: string;
+            reason: string;
         };
         Slide: {
             description: string | null;
@@ -6495,6 +8324,38 @@ export interface components {
         TextTrackChange: {
             rejected: boolean;
         };
+        TidyExample: {
+            from: string;
+            /** @description A folder. A name that is taken there gets a number. */
+            to: string;
+        };
+        TidyPreview: {
+            /** @description The first 50. */
+            examples: components["schemas"]["TidyExample"][];
+            last?: components["schemas"]["TidyRun"];
+            /**
+             * Format: int64
+             * @description Items, each with all of its files.
+             */
+            move_count: number;
+            nightly: boolean;
+        };
+        TidyRun: {
+            /**
+             * Format: int64
+             * @description Items that stay where they were.
+             */
+            failed_count: number;
+            /** Format: int64 */
+            moved_count: number;
+            /** Format: date-time */
+            started_at: string;
+            /** @enum {string} */
+            state: "running" | "completed" | "failed";
+        };
+        TidySchedule: {
+            nightly: boolean;
+        };
         Tokens: {
             access_token: string;
             /** Format: int64 */
@@ -6509,6 +8370,12 @@ export interface components {
             purpose: string;
             /** Format: int64 */
             waiting_files: number;
+        };
+        TrashToEmpty: {
+            /** @description All, when absent. */
+            item_ids?: string[];
+            /** @enum {string} */
+            space: "mine" | "shared";
         };
         TwoStepCode: {
             code: string;
@@ -6779,6 +8646,161 @@ export interface components {
             studios: components["schemas"]["VaultName"][];
             tags: components["schemas"]["VaultName"][];
         };
+        ViewFile: {
+            /** @description Within its source. */
+            folder: string;
+            id: string;
+            name: string;
+            offline: boolean;
+            /** @enum {string} */
+            role: "primary" | "live_photo_video" | "raw" | "sidecar";
+            /** Format: int64 */
+            size_bytes: number;
+            source: string;
+            source_id: string;
+        };
+        ViewItem: {
+            /**
+             * Format: date-time
+             * @description With the offset that it was taken in, so its date is the day on the spot.
+             */
+            captured_at: string;
+            /** Format: double */
+            duration_seconds: number | null;
+            favorite: boolean;
+            file_name: string;
+            /** @description A Live or motion photo. */
+            has_motion: boolean;
+            has_raw: boolean;
+            /** Format: int64 */
+            height: number;
+            id: string;
+            /** @enum {string} */
+            kind: "photos" | "personal_videos";
+            /** @description A ThumbHash, once its thumbnail has been made. */
+            placeholder?: string;
+            /** @description Why it cannot be shown. */
+            problem?: string;
+            /** @description It is in the Shared Library. */
+            shared: boolean;
+            /** @enum {string} */
+            state: "timeline" | "folders" | "archived" | "hidden" | "trashed";
+            /** @description Changes with its file. Send it as v, and a browser may keep its pictures. */
+            version: string;
+            /**
+             * Format: int64
+             * @description As displayed. It is 0 if the file could not be read.
+             */
+            width: number;
+        };
+        ViewItemDetail: {
+            /** @description The name of a housemate. */
+            added_by?: string;
+            /** Format: double */
+            aperture?: number;
+            camera?: string;
+            /**
+             * Format: date-time
+             * @description With the offset that it was taken in, so its date is the day on the spot.
+             */
+            captured_at: string;
+            /**
+             * @description Where its date comes from.
+             * @enum {string}
+             */
+            captured_source: "person" | "xmp_sidecar" | "camera" | "takeout_sidecar" | "name" | "last_edit" | "file_time";
+            country?: string;
+            description: string;
+            /** Format: double */
+            duration_seconds: number | null;
+            /** Format: double */
+            exposure_seconds?: number;
+            favorite: boolean;
+            file_name: string;
+            /** @description An item with exact copies has a primary file for each. */
+            files: components["schemas"]["ViewFile"][];
+            /** Format: double */
+            focal_length_mm?: number;
+            /** @description A Live or motion photo. */
+            has_motion: boolean;
+            has_raw: boolean;
+            /** Format: int64 */
+            height: number;
+            id: string;
+            /** Format: int64 */
+            iso?: number;
+            /** @enum {string} */
+            kind: "photos" | "personal_videos";
+            /** Format: double */
+            latitude: number | null;
+            lens?: string;
+            /** Format: double */
+            longitude: number | null;
+            mime_type: string;
+            /** @description Nothing gave its time zone, so it has the server's. */
+            offset_assumed: boolean;
+            people: string[];
+            /** @description A ThumbHash, once its thumbnail has been made. */
+            placeholder?: string;
+            /** @description Why it cannot be shown. */
+            problem?: string;
+            region?: string;
+            /** @description It is in the Shared Library. */
+            shared: boolean;
+            /** @enum {string} */
+            state: "timeline" | "folders" | "archived" | "hidden" | "trashed";
+            tags: string[];
+            title: string;
+            /** @description The nearest. Place names are from GeoNames, under CC BY 4.0. */
+            town?: string;
+            /** @description Changes with its file. Send it as v, and a browser may keep its pictures. */
+            version: string;
+            /**
+             * Format: int64
+             * @description As displayed. It is 0 if the file could not be read.
+             */
+            width: number;
+        };
+        ViewOverview: {
+            policy: components["schemas"]["Policy"];
+            spaces: components["schemas"]["OpenSpace"][];
+        };
+        ViewSource: {
+            id: string;
+            in_timeline: boolean;
+            /** Format: int64 */
+            item_count: number;
+            /**
+             * @description Null if it takes both.
+             * @enum {string|null}
+             */
+            kind: "photos" | "personal_videos" | null;
+            /**
+             * Format: date-time
+             * @description Null until it has been read to the end.
+             */
+            last_scanned_at: string | null;
+            /** @description Alcove files into it. A linked one is never changed. */
+            managed: boolean;
+            name: string;
+            offline: boolean;
+            /** @description On the server. Only its administrators are told. */
+            path?: string;
+            /** @description About the folders in it that cannot be read. */
+            problems: string[];
+            recursive: boolean;
+            /**
+             * Format: int64
+             * @description The pictures or videos in it that its kind does not take.
+             */
+            skipped_count: number;
+        };
+        ViewSourceChange: {
+            in_timeline?: boolean;
+            name?: string;
+            /** @description For a linked one. */
+            recursive?: boolean;
+        };
         Visit: {
             /** @description The caller's, by which wrong passwords are counted. */
             address: string;
@@ -6793,6 +8815,10 @@ export interface components {
              * @enum {string}
              */
             route: "direct" | "proxy_port" | "trusted_proxy" | "untrusted_proxy";
+        };
+        WaitingContributions: {
+            /** Format: int64 */
+            count: number;
         };
         WayIn: {
             /** Format: date-time */
@@ -7934,6 +9960,101 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-backup-devices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBackupDevice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-backup-target": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupTarget"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "check-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupCheck"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupCheckResult"];
+                };
             };
             /** @description Error */
             default: {
@@ -11139,6 +13260,70 @@ export interface operations {
             };
         };
     };
+    "get-view-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Policy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-view-policy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Policy"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "change-provider": {
         parameters: {
             query?: never;
@@ -11192,6 +13377,199 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProviderTest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-public-link-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublicLinkSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-public-link-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PublicLinkSettings"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "open-public-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Open-public-linkRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkedGallery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-public-link-items": {
+        parameters: {
+            query?: {
+                /** @description Dates are those on the spot. */
+                month?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageGalleryItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-public-link-item": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GalleryItemDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-public-link-months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMonth"];
                 };
             };
             /** @description Error */
@@ -13413,6 +15791,1682 @@ export interface operations {
             };
         };
     };
+    "get-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ViewOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBackup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-collection-rule-items": {
+        parameters: {
+            query?: {
+                /** @description Dates are those on the spot. */
+                month?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-collection-rule-months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMonth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-contribution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ItemsToContribute"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContributionPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-contributions": {
+        parameters: {
+            query?: {
+                /** @description Only those that wait for your review. */
+                waiting?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageContribution"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "submit-contribution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewContribution"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contribution"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-contribution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contribution"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "cancel-contribution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "decide-contribution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ContributionDecision"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-contribution-items": {
+        parameters: {
+            query?: {
+                month?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-contribution-months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMonth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-duplicates": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDuplicatedItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "clean-up-view-duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CopyToKeep"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CleanedDuplicates"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "dismiss-view-duplicates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-galleries": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageGallery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GalleryChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gallery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gallery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GalleryChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Gallery"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-gallery-items": {
+        parameters: {
+            query?: {
+                /** @description Dates are those on the spot. */
+                month?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageGalleryItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-gallery-item": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GalleryItemDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-gallery-months": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMonth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-public-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Create-public-linkRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IssuedPublicLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "share-gallery": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Share-galleryRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-gallery-sharing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GallerySharing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-gallery-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRuleField"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "order-galleries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Order-galleriesRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-gallery": {
+        parameters: {
+            query?: {
+                /** @description Look in the Shared Library too, as a Collection's rule does. */
+                with_shared?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rule"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GalleryPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "open-import-area": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportAreaOwner"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportArea"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-items": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
+                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
+                kind?: "photos" | "personal_videos";
+                /** @description Dates are those on the spot. */
+                month?: string;
+                /** @description The first day. */
+                from?: string;
+                /** @description The last day. */
+                to?: string;
+                /** @description A month and day, in any year. */
+                on_day?: string;
+                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
+                q?: string;
+                favorite?: boolean;
+                /** @description Only what cannot be shown. */
+                problem?: boolean;
+                /** @description A town, region or country. */
+                place?: string;
+                camera?: string;
+                person?: string;
+                tag?: string;
+                /** @description West, south, east and north, in degrees. */
+                bounds?: number[];
+                source?: string;
+                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
+                folder?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewItem"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-items": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Change-view-itemsRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-view-item": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ViewItemDetail"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-months": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
+                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
+                kind?: "photos" | "personal_videos";
+                /** @description Dates are those on the spot. */
+                month?: string;
+                /** @description The first day. */
+                from?: string;
+                /** @description The last day. */
+                to?: string;
+                /** @description A month and day, in any year. */
+                on_day?: string;
+                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
+                q?: string;
+                favorite?: boolean;
+                /** @description Only what cannot be shown. */
+                problem?: boolean;
+                /** @description A town, region or country. */
+                place?: string;
+                camera?: string;
+                person?: string;
+                tag?: string;
+                /** @description West, south, east and north, in degrees. */
+                bounds?: number[];
+                source?: string;
+                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
+                folder?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageMonth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-photo-downloads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePhotoDownloadReport"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "report-photo-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PhotoDownloadReport"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "forget-photo-download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-public-links": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePublicLink"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "end-public-link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-rejected-files": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRejectedFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-rejected-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "count-waiting-contributions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WaitingContributions"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-sources": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "link-view-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewViewSource"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkedViewSource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "unlink-view-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewSourceChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-tidy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TidyPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "start-tidy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "schedule-tidy": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TidySchedule"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "empty-trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrashToEmpty"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EmptiedTrash"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-emptying-trash": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TrashToEmpty"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EmptiedTrash"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-works": {
         parameters: {
             query?: {
@@ -15067,6 +19121,108 @@ export interface operations {
             };
         };
     };
+    "stream-public-link-motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-public-link-original": {
+        parameters: {
+            query?: {
+                /** @description Have a browser save it. */
+                download?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-public-link-picture": {
+        parameters: {
+            query?: {
+                /** @description Without downloads, full is large. */
+                size?: "small" | "large" | "full";
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-text-track": {
         parameters: {
             query?: never;
@@ -15085,6 +19241,305 @@ export interface operations {
                 };
                 content: {
                     "text/vtt": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-gallery-motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-gallery-original": {
+        parameters: {
+            query?: {
+                /** @description Have a browser save it. */
+                download?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-gallery-picture": {
+        parameters: {
+            query?: {
+                /** @description Without downloads, full is large. */
+                size?: "small" | "large" | "full";
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-view-motion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-view-original": {
+        parameters: {
+            query?: {
+                role?: "primary" | "raw" | "live_photo_video";
+                /** @description Have a browser save it. */
+                download?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-view-picture": {
+        parameters: {
+            query?: {
+                /** @description 480, 2048 or 8192 pixels on the longer side, at most. */
+                size?: "small" | "large" | "full";
+                /** @description The item's version. */
+                v?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-rejected-file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-submitted-original": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-submitted-picture": {
+        parameters: {
+            query?: {
+                size?: "small" | "large" | "full";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
                 };
             };
             /** @description Error */
