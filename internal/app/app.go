@@ -24,6 +24,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
+	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/identify"
@@ -37,7 +38,6 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
-	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -96,7 +96,7 @@ type App struct {
 	Intake     *intake.Intake
 	Documents  *ereader.Documents
 	Family     *family.Family
-	Upkeep     *upkeep.Upkeep
+	Declutter  *declutter.Declutter
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue

@@ -64,7 +64,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
 	a.Family.AddRoutes(r)
-	a.Upkeep.AddRoutes(r)
+	a.Declutter.AddRoutes(r)
 	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{
 		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),

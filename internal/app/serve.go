@@ -15,11 +15,11 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
-	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -79,7 +79,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
 	a.queue.Every(time.Hour, family.TransferJob{})
-	a.queue.Every(time.Hour, upkeep.TidyJob{})
+	a.queue.Every(time.Hour, declutter.TidyJob{})
 	a.queue.Every(24*time.Hour, ereader.DigestJob{})
 	a.queue.Every(time.Hour, vault.LookupJob{})
 

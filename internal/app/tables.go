@@ -13,7 +13,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
-			"applications", "app_passwords", "profile_given_pins", "view_tidy_schedules",
+			"applications", "app_passwords", "profile_given_pins", "profile_sealed_spaces", "view_tidy_schedules",
 			"view_spaces", "view_sources", "profile_view_policies",
 		},
 		db.Personal: {
@@ -25,7 +25,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_artwork", "vault_matches", "vault_field_sources", "vault_lookup_waits",
 			"narrative_roots", "narrative_root_user_overrides", "universe_placements", "work_links", "fictional_entities",
 			"fictional_entity_user_overrides", "fictional_entity_work_links", "character_performer_links", "entity_relationships",
-			"view_galleries", "view_gallery_items", "view_gallery_shares", "collection_view_sources",
+			"view_galleries", "view_gallery_items", "view_gallery_shares", "view_space_notices", "collection_view_sources",
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places",

@@ -31,7 +31,7 @@ var unscoped = map[string][]string{
 	},
 	"the scope is made from them": {
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
-		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies", "profile_given_pins",
+		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies", "profile_given_pins", "profile_sealed_spaces",
 	},
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},

@@ -24,7 +24,9 @@ func (v *Viewer) OwnSpace() db.ID { return v.sight.ownSpace }
 // ForBackup returns a paired device's Viewer with the space that it backs up to as its own, whoever it is browsing as.
 // It is for taking files in, and never for showing any.
 func (v *Viewer) ForBackup(ctx context.Context) (*Viewer, error) {
-	members, err := household.Members(v.store.Read(ctx), "profiles", `p.id = (SELECT backup_profile_id FROM client_devices WHERE id = ?)`, v.App.Device)
+	members, err := household.Members(v.store.Read(ctx), "profiles", `p.id = (SELECT backup_profile_id FROM client_devices WHERE id = ?1)
+		AND (p.id NOT IN (SELECT profile_id FROM profile_sealed_spaces)
+			OR p.id = (SELECT a.profile_id FROM client_devices d JOIN accounts a ON a.id = d.account_id WHERE d.id = ?1))`, v.App.Device)
 	if len(members) == 0 || !slices.Contains(members[0].Rights.Areas, household.View) {
 		return nil, cmp.Or(err, problem.Conflict("Choose whose photos this device backs up, in Alcove under View, Backup."))
 	}

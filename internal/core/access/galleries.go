@@ -34,6 +34,8 @@ type Visit struct {
 	// Guest is who is looking, who may be the owner. It is zero for a link.
 	Guest db.ID
 	Smart bool
+	// Arranged means that its items are shown in its owner's order.
+	Arranged bool
 	// Contributes means that the guest was given leave to add their own.
 	Contributes bool
 	// Details is whether places, file names and the like of the owner's items may be told.
@@ -52,9 +54,9 @@ func (v *Viewer) VisitGallery(ctx context.Context, id db.ID, compile RuleCompile
 	visit := Visit{Gallery: id, Guest: v.sight.ownSpace, Downloads: true}
 	var rule string
 	err := v.Read(ctx).Query(`
-		SELECT g.owner_profile_id, g.smart_rule_json, s.permission IS NOT 'view', coalesce(s.show_details, true)
+		SELECT g.owner_profile_id, g.smart_rule_json, g.is_arranged, s.permission IS NOT 'view', coalesce(s.show_details, true)
 		FROM view_galleries g LEFT JOIN main.view_gallery_shares s ON s.gallery_id = g.id AND s.profile_id = ? WHERE g.id = ?`, visit.Guest, id).
-		Scan(&visit.Owner, &rule, &visit.Contributes, &visit.Details)
+		Scan(&visit.Owner, &rule, &visit.Arranged, &visit.Contributes, &visit.Details)
 	if err != nil {
 		return Visit{}, err
 	}
@@ -69,11 +71,11 @@ func (v *Viewer) VisitLink(ctx context.Context, token string, compile RuleCompil
 	var rule string
 	read := v.store.Read(ctx)
 	err = read.Query(`
-		SELECT l.id, l.expires_at, l.show_details, l.allow_downloads, g.id, g.owner_profile_id, g.smart_rule_json
+		SELECT l.id, l.expires_at, l.show_details, l.allow_downloads, g.id, g.owner_profile_id, g.smart_rule_json, g.is_arranged
 		FROM view_public_links l CROSS JOIN view_galleries g ON g.id = l.gallery_id CROSS JOIN view_policies p ON p.profile_id = g.owner_profile_id
 		WHERE l.token_hash = ? AND l.expires_at > ? AND p.share_galleries
 			AND NOT EXISTS (SELECT 1 FROM accounts a WHERE a.profile_id = g.owner_profile_id AND NOT a.is_enabled)`, secrets.Digest(token), time.Now()).
-		Scan(&visit.Link, &visit.Expires, &visit.Details, &visit.Downloads, &visit.Gallery, &visit.Owner, &rule)
+		Scan(&visit.Link, &visit.Expires, &visit.Details, &visit.Downloads, &visit.Gallery, &visit.Owner, &rule, &visit.Arranged)
 	if err != nil {
 		return Visit{}, err
 	}

@@ -167,10 +167,9 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	}
 	if slices.Contains(member.Rights.Areas, household.View) && v.Permits(View) && (v.AppPassword.ID.IsZero() || v.AppPassword.PhotoBackup) {
 		s.sharedSpace, s.keepsShared = member.HouseholdID, HouseholdAdministrators.refusal(v) == nil
-		// Someone with a sign-in of their own does not share their photos with whoever picks their profile.
-		shut := granted.visiting && !v.Rights.Kids
+		shut := granted.visiting
 		if shut {
-			if shut, err = read.Query(`SELECT 1 FROM accounts WHERE profile_id = ?`, member.ID).Exists(); err != nil {
+			if shut, err = shutToVisitors(read, member); err != nil {
 				return err
 			}
 		}

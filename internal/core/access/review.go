@@ -6,7 +6,8 @@ import "github.com/alcove-library/alcove/internal/platform/db"
 const sharedLibraryScope = `
 reviewed_spaces AS NOT MATERIALIZED (SELECT {shared_space} AS id FROM own_view_policy WHERE {keeps_shared} AND open_shared_library),
 view_shared_contributions AS {view} main.view_shared_contributions t
-	WHERE t.contributor_profile_id = {own_space} OR (t.household_id IN (SELECT id FROM reviewed_spaces) AND +t.state <> 'cancelled'))`
+	WHERE t.contributor_profile_id = {own_space} OR (t.household_id IN (SELECT id FROM reviewed_spaces) AND +t.state <> 'cancelled')),
+view_space_notices AS {view} main.view_space_notices t WHERE t.space_id = {own_space})`
 
 // submitted widens local_items for a sight that reviews, and is empty for every other.
 func (s sight) submitted() string {
@@ -27,16 +28,4 @@ func (v *Viewer) Reviewing() *Viewer {
 		}
 		*s = sight{keeper: s.keeper, reviews: reviews}
 	})
-}
-
-// notePINSetter remembers whether a PIN was set from anyone's sign-in but the member's own. Such a PIN opens the profile, and not its Personal Space.
-func (v *Viewer) notePINSetter(tx *db.Tx, profile db.ID) {
-	own := v.Session.OwnProfile == profile || (v.Session.ID.IsZero() && v.Profile.ID == profile)
-	tx.Exec(`DELETE FROM profile_given_pins WHERE profile_id = ?`, profile)
-	tx.Exec(`INSERT INTO profile_given_pins SELECT ? WHERE NOT ?`, profile, own)
-}
-
-// byGivenPIN is true of a credential that an account's holder made, by such a PIN, in a profile that is not their own.
-func byGivenPIN(credential, holder, profile string) string {
-	return `(` + credential + `.entered_by_pin AND ` + holder + `.profile_id <> ` + profile + ` AND ` + profile + ` IN (SELECT profile_id FROM profile_given_pins))`
 }

@@ -79,7 +79,7 @@ func EndSessions(tx *db.Tx, account, except db.ID, reason string) {
 func (v *Viewer) ChangePIN(tx *db.Tx, m household.Member, hash string) {
 	v.TakingOver(tx, m)
 	household.SetPIN(tx, m.ID, hash)
-	v.notePINSetter(tx, m.ID)
+	v.notePINSetter(tx, m)
 	const own = `account_id IN (SELECT id FROM accounts WHERE profile_id = ?2)`
 	// On the account's own sign-in they are asked again. Naming the profile locks what was unlocked.
 	tx.Exec(`

@@ -102,12 +102,17 @@ func previewContribution(ctx context.Context, call *access.Call, in *struct{ Bod
 type NewContribution struct {
 	ItemsToContribute
 	Note           string `json:"note,omitempty" maxLength:"1000"`
+	Folder         string `json:"folder,omitempty" maxLength:"60" doc:"A folder of the Shared Library, made if need be. Without it, each item is filed under its day."`
 	IdempotencyKey string `json:"idempotency_key" minLength:"1" maxLength:"100" doc:"Sending the same one again returns the first contribution."`
 }
 
 func submit(ctx context.Context, call *access.Call, in *struct{ Body NewContribution }) (Contribution, error) {
 	id := db.NewID()
-	err := call.Write(ctx, func(tx *db.Tx) error {
+	folder, err := folderName(in.Body.Folder)
+	if err != nil {
+		return Contribution{}, err
+	}
+	err = call.Write(ctx, func(tx *db.Tx) error {
 		if repeated, err := tx.Query(`SELECT id FROM view_shared_contributions WHERE contributor_profile_id = ? AND idempotency_key = ?`,
 			call.Profile.ID, in.Body.IdempotencyKey).Find(&id); repeated || err != nil {
 			return err
@@ -118,8 +123,8 @@ func submit(ctx context.Context, call *access.Call, in *struct{ Body NewContribu
 		} else if len(offers) == 0 {
 			return problem.Conflict("Nothing can be sent. %s: %s", p.LeftOut[0].FileName, p.LeftOut[0].Reason)
 		}
-		tx.Exec(`INSERT INTO view_shared_contributions VALUES (?, ?, ?, 'pending', ?, 0, ?, ?)`,
-			id, call.HouseholdID(), call.Profile.ID, strings.TrimSpace(in.Body.Note), in.Body.IdempotencyKey, tx.Now)
+		tx.Exec(`INSERT INTO view_shared_contributions VALUES (?, ?, ?, 'pending', ?, ?, 0, ?, ?)`,
+			id, call.HouseholdID(), call.Profile.ID, folder, strings.TrimSpace(in.Body.Note), in.Body.IdempotencyKey, tx.Now)
 		for _, o := range offers {
 			tx.Exec(`INSERT INTO view_shared_contribution_items VALUES (?, ?, ?, ?, ?)`, db.NewID(), id, o.item, o.name, o.snapshot)
 		}

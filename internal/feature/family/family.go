@@ -1,4 +1,4 @@
-// Package family is the way into a household's Shared Library, and what each member may do in View.
+// Package family is the way into a household's Shared Library, what each member may do in View, and who could have seen their space.
 package family
 
 import (
@@ -55,6 +55,7 @@ func (f *Family) AddRoutes(r *access.Router) {
 	access.Stream(r, op("GET /stream/view/submitted/{id}/picture", "stream-submitted-picture", "Get a JPEG of an item that waits for your review"), "image/jpeg", f.picture)
 	access.Stream(r, op("GET /stream/view/submitted/{id}/original", "stream-submitted-original", "Get its file, or a range of it"), "application/octet-stream", original)
 
+	access.Route(r, op("GET /api/v1/view/space-notices", "list-space-notices", "List what could have let someone else into your space in the last year"), listSpaceNotices)
 	access.Route(r, admin("GET /api/v1/profiles/{id}/view-policy", "get-view-policy", "See what someone may do in View"), getPolicy)
 	access.Action(r, admin("PUT /api/v1/profiles/{id}/view-policy", "set-view-policy", "Say what someone may do in View"), setPolicy)
 }

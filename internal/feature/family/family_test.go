@@ -14,10 +14,10 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/feature/scan"
-	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
 )
@@ -121,7 +121,7 @@ func TestAReviewerSeesOnlyWhatWaitsAndWhatHasChangedFails(t *testing.T) {
 	change(kit, "q=trashed", body{"trashed": true})
 	a.Expect(http.StatusNotFound, http.MethodGet, picture, nil)
 	apptest.Equal(t, "what is left to review", len(apptest.Items[view.ViewItem](a.Client, at(sent)+"/items")), 2)
-	apptest.Equal(t, "Empty Trash skips it", len(apptest.Ask[upkeep.EmptiedTrash](kit, http.StatusOK, http.MethodPost, "view/trash-emptyings", body{"space": "mine"}).Skipped), 1)
+	apptest.Equal(t, "Empty Trash skips it", len(apptest.Ask[declutter.EmptiedTrash](kit, http.StatusOK, http.MethodPost, "view/trash-emptyings", body{"space": "mine"}).Skipped), 1)
 
 	a.Write(filepath.Join(source.Path, "edited.jpg"), still())
 	before := apptest.FilesBelow(t, a.View.Root.Path)
@@ -196,19 +196,36 @@ func TestDeletingAProfileLosesNoFile(t *testing.T) {
 	apptest.Equal(t, "the thumbnails", []any{len(thumbnails), err, len(apptest.FilesBelow(t, filepath.Join(a.DataDir, "cache", "view")))}, []any{1, nil, 0})
 }
 
-func TestAPINThatSomeoneElseSetDoesNotOpenAPersonalSpace(t *testing.T) {
+func TestAContributionMayNameItsFolder(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	kit := a.Member("Kit")
-	a.KeepFiles(kit.Profile, files{"a.jpg": still()})
-	for _, try := range []struct {
-		setter *apptest.Client
-		status int
-	}{{kit, http.StatusOK}, {a.SignIn(a.Profile), http.StatusNotFound}} {
-		try.setter.Act(http.MethodPut, "profiles/"+kit.Profile.String()+"/pin", body{"pin": "2468"})
-		owner := a.SignIn(a.Profile)
-		owner.Act(http.MethodPut, "session/profile", body{"profile_id": kit.Profile, "pin": "2468"})
-		owner.Expect(try.status, http.MethodGet, "/api/v1/view/items", nil)
-		a.Pair(owner, "", access.View).Expect(try.status, http.MethodGet, "/api/v1/view/items", nil)
+	a.KeepFiles(a.Profile, files{"live.jpg": still(), "live.mov": apptest.Film(format.Facts{}), "pier.jpg": still()})
+	request := func(query, folder string) body {
+		return body{"item_ids": apptest.ItemIDs(a.Photos(query)...), "idempotency_key": query, "folder": folder}
 	}
+	for _, unfit := range []string{"..", "../People", `a\b`, ".hidden", "NUL"} {
+		a.Refused(http.StatusUnprocessableEntity, "cannot be called", http.MethodPost, "view/contributions", request("q=live", unfit))
+	}
+	a.Accept(apptest.Ask[family.Contribution](a.Client, http.StatusCreated, http.MethodPost, "view/contributions", request("q=live", " Sea  Trip")))
+	a.Accept(apptest.Ask[family.Contribution](a.Client, http.StatusCreated, http.MethodPost, "view/contributions", request("q=pier", "sea trip")))
+	apptest.Must(t, a.Family.Transfer(t.Context()))
+	sources := apptest.Items[photos.ViewSource](a.Client, "view/sources?space=shared")
+	apptest.Equal(t, "where they went", []any{slices.Sorted(maps.Keys(below(t, a, "Shared"))), len(sources), sources[0].Name, len(a.Photos("space=shared"))},
+		[]any{[]string{"Folders/Sea Trip/live.jpg", "Folders/Sea Trip/live.mov", "Folders/Sea Trip/pier.jpg"}, 1, "Sea Trip", 2})
+}
+
+func TestEachHouseholdHasASharedLibraryOfItsOwn(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	neighbour, same := a.SignIn(a.AddProfile("Neighbour", body{"new_household": "Next Door"})), still()
+	a.KeepFiles(a.Profile, files{"ours.jpg": same})
+	a.KeepFiles(neighbour.Profile, files{"theirs.jpg": same})
+	theirs := neighbour.Contribute(neighbour.Photos("")...)
+	a.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/"+at(theirs)+"/decision", body{"accept": true, "revision": theirs.Revision})
+	neighbour.Accept(theirs)
+	a.Accept(a.Contribute(a.Photos("")...))
+	apptest.Must(t, a.Family.Transfer(t.Context()))
+	a.Scan()
+	apptest.Equal(t, "what each has", [][]string{a.PhotoNames("space=shared"), neighbour.PhotoNames("space=shared")}, [][]string{{"ours.jpg"}, {"theirs.jpg"}})
+	apptest.Equal(t, "the files", len(apptest.FilesBelow(t, a.View.Root.Path)), 2)
 }

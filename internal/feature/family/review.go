@@ -23,6 +23,7 @@ type Contribution struct {
 	Mine         bool                `json:"mine"`
 	Reviewable   bool                `json:"reviewable" doc:"It waits, and you may decide."`
 	State        string              `json:"state" enum:"pending,accepted,declined,cancelled"`
+	Folder       string              `json:"folder,omitempty" doc:"Where it is to go, if not under each item's day."`
 	Note         string              `json:"note"`
 	Revision     int                 `json:"revision"`
 	CreatedAt    time.Time           `json:"created_at"`
@@ -47,7 +48,7 @@ const (
 
 func contributions(read db.Reader, viewer *access.Viewer, rest string, args ...any) ([]Contribution, error) {
 	return db.Collect(read.Query(`
-		SELECT c.id, p.display_name, p.id = ?1, `+waitsForYouC+`, c.state, c.note, c.revision, c.created_at,
+		SELECT c.id, p.display_name, p.id = ?1, `+waitsForYouC+`, c.state, c.destination_folder, c.note, c.revision, c.created_at,
 			(SELECT count(*)`+itemsOfC+`), (SELECT count(*)`+itemsOfC+` AND t.state IN ('cleanup_pending', 'completed')),
 			(SELECT json_group_array(json_object('file_name', iif(p.id = ?1, s.file_name, ''), 'reason', t.error) ORDER BY s.id)`+itemsOfC+` AND t.state = 'failed'),
 			(SELECT json_group_array(json_object('type', e.event_type, 'note', e.note, 'at', e.created_at,
@@ -56,7 +57,7 @@ func contributions(read db.Reader, viewer *access.Viewer, rest string, args ...a
 		FROM view_shared_contributions c CROSS JOIN main.profiles p ON p.id = c.contributor_profile_id WHERE `+rest, append([]any{viewer.Profile.ID}, args...)...),
 		func(c *Contribution) []any {
 			return []any{
-				&c.ID, &c.Contributor, &c.Mine, &c.Reviewable, &c.State, &c.Note, &c.Revision, &c.CreatedAt,
+				&c.ID, &c.Contributor, &c.Mine, &c.Reviewable, &c.State, &c.Folder, &c.Note, &c.Revision, &c.CreatedAt,
 				&c.ItemCount, &c.ArrivedCount, db.JSON(&c.Failures), db.JSON(&c.Events),
 			}
 		})

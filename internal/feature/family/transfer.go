@@ -8,10 +8,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -41,7 +38,7 @@ const (
 
 type transfer struct {
 	id, contribution, item, contributor, household db.ID
-	state, snapshot                                string
+	state, snapshot, folder                        string
 	manifest
 }
 
@@ -93,11 +90,11 @@ func (f *Family) carryOn(ctx context.Context, states ...string) error {
 	f.transferring.Lock()
 	defer f.transferring.Unlock()
 	all, err := db.Collect(f.Store.Read(ctx).Query(`
-		SELECT t.id, c.id, s.item_id, c.contributor_profile_id, c.household_id, t.state, s.snapshot, coalesce(t.manifest, '{}')
+		SELECT t.id, c.id, s.item_id, c.contributor_profile_id, c.household_id, t.state, s.snapshot, c.destination_folder, coalesce(t.manifest, '{}')
 		FROM view_shared_transfers t CROSS JOIN view_shared_contribution_items s ON s.id = t.id CROSS JOIN view_shared_contributions c ON c.id = s.contribution_id
 		WHERE t.state IN (SELECT value FROM json_each(?)) ORDER BY t.state = 'planned', t.id`, db.JSON(states)),
 		func(t *transfer) []any {
-			return []any{&t.id, &t.contribution, &t.item, &t.contributor, &t.household, &t.state, &t.snapshot, db.JSON(&t.manifest)}
+			return []any{&t.id, &t.contribution, &t.item, &t.contributor, &t.household, &t.state, &t.snapshot, &t.folder, db.JSON(&t.manifest)}
 		})
 	for i := 0; i < len(all) && ctx.Err() == nil; i++ {
 		err = cmp.Or(err, problem.Cause(f.carry(ctx, &all[i]))) // without its path
@@ -199,82 +196,6 @@ func (f *Family) stage(ctx context.Context, t *transfer) error {
 		}
 	}
 	return nil
-}
-
-// place decides where the copies go: beside an exact copy that is there already, or else under their day.
-func (f *Family) place(ctx context.Context, t *transfer) error {
-	read := f.Store.Read(ctx)
-	item, files, err := t.originals(read)
-	if err != nil {
-		return err
-	}
-	twin, err := t.twin(read, files[0])
-	if err != nil {
-		return err
-	}
-	top, stem := twin.RelativePath, view.StemOf(twin.Name)
-	t.Source, t.Dir, t.IsNew = twin.Source, view.JournalPath(twin.Dir), twin.ID.IsZero()
-	if t.IsNew {
-		err = f.Store.Write(ctx, "", func(tx *db.Tx) error {
-			s, err := view.ManagedSource(tx, f.Root, "Contributions", view.Source{Space: t.space(), Name: "Contributions", Kind: library.Mixed, InTimeline: true})
-			t.Source, top, t.Dir = s.ID, s.RelativePath, view.JournalPath(view.FilingFolder(item.CapturedAt))
-			return err
-		})
-		if err == nil {
-			stem, err = view.UnusedStem(f.Root, path.Join(top, string(t.Dir)), view.StemOf(string(t.Copies[0].Name)))
-		}
-	} else {
-		t.Copies[0].ending = path.Ext(twin.Name)
-	}
-	if err != nil {
-		return err
-	}
-	taken := map[string]bool{}
-	for i, c := range t.Copies {
-		// A different file of the same name, such as a second sidecar, is kept under a number.
-		for n := 1; ; n++ {
-			name := string(c.Name)
-			if c.ending != "" {
-				name = stem + c.ending
-			}
-			if n > 1 {
-				name = view.StemOf(name) + " (other " + strconv.Itoa(n) + ")" + path.Ext(name)
-			}
-			there, err := f.Root.Permit().Digest(path.Join(top, string(t.Dir), name))
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return err
-			} else if !taken[strings.ToLower(name)] && (err != nil || there == c.Digest) {
-				t.Copies[i].Name, taken[strings.ToLower(name)] = view.JournalPath(name), true
-				break
-			}
-		}
-	}
-	for _, file := range slices.Backward(files) { // a primary file is the last to go
-		if file.Managed() {
-			t.Originals = append(t.Originals, managedOriginal{file.ID, view.JournalPath(file.BelowRoot()), file.RelativePath})
-		}
-	}
-	return f.journal(ctx, t, transferring, func(tx *db.Tx) error {
-		_, _, err := t.originals(tx)
-		return err
-	})
-}
-
-// twin finds a file of the Shared Library that is the same as the primary one. It is zero if there is none.
-func (t *transfer) twin(read db.Reader, primary view.StoredFile) (view.StoredFile, error) {
-	twins, err := view.Twins(read, t.household, primary.Size, primary.Sample)
-	for _, twin := range twins {
-		files, err := view.StoredFiles(read, twin.Item)
-		if err != nil {
-			return view.StoredFile{}, err
-		}
-		for _, set := range view.SetsOf(files) {
-			if digest, err := set[0].Digest(); err == nil && digest == t.Copies[0].Digest && set[0].Managed() {
-				return set[0], nil
-			}
-		}
-	}
-	return view.StoredFile{}, err
 }
 
 func (t *transfer) destination(s view.Source, c fileCopy) string {

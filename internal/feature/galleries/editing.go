@@ -22,6 +22,8 @@ type GalleryChange struct {
 	CoverID     *db.ID      `json:"cover_id,omitempty" doc:"One of the items that it has already."`
 	Add         []db.ID     `json:"add,omitempty" maxItems:"2000" doc:"From your own space."`
 	Remove      []db.ID     `json:"remove,omitempty" maxItems:"2000" doc:"A guest may take out only their own."`
+	Order       []db.ID     `json:"order,omitempty" maxItems:"20000" doc:"These come first, in this order, and the rest follow."`
+	Arranged    *bool       `json:"arranged,omitempty" doc:"Show its items in that order, and not by date."`
 }
 
 func (c *GalleryChange) check(visit access.Visit) (err error) {
@@ -29,12 +31,12 @@ func (c *GalleryChange) check(visit access.Visit) (err error) {
 		*c.Name = strings.Join(strings.Fields(*c.Name), " ")
 	}
 	switch {
-	case !owns(visit) && (c.Name != nil || c.Description != nil || c.Rule != nil || c.CoverID != nil):
+	case !owns(visit) && (c.Name != nil || c.Description != nil || c.Rule != nil || c.CoverID != nil || c.Order != nil || c.Arranged != nil):
 		return errNotOwner
 	case c.Name != nil && *c.Name == "":
 		return problem.Invalid("A Gallery needs a name.")
-	case visit.Smart && len(c.Add)+len(c.Remove) > 0:
-		return problem.Invalid("A smart Gallery's items are picked by its rule.")
+	case visit.Smart && (len(c.Add)+len(c.Remove)+len(c.Order) > 0 || c.Arranged != nil):
+		return problem.Invalid("A smart Gallery's items are picked by its rule, and shown by date.")
 	case !visit.Contributes && len(c.Add) > 0:
 		return problem.Forbidden("This Gallery is shared with you to look at, and not to add to.")
 	case c.Rule != nil && !visit.Smart:
@@ -54,7 +56,7 @@ func create(ctx context.Context, call *access.Call, in *struct{ Body GalleryChan
 			return err
 		}
 		tx.Exec(`
-			INSERT INTO view_galleries SELECT ?1, ?2, '', '', NULL, NULL, coalesce(min(sort_order), 0) - 1, ?3, ?3
+			INSERT INTO view_galleries SELECT ?1, ?2, '', '', NULL, NULL, false, coalesce(min(sort_order), 0) - 1, ?3, ?3
 			FROM main.view_galleries WHERE owner_profile_id = ?2`, id, visit.Owner, tx.Now)
 		return apply(tx, visit, to)
 	})
@@ -95,11 +97,31 @@ func apply(tx *db.Tx, visit access.Visit, to GalleryChange) error {
 	}
 	tx.Exec(`
 		UPDATE view_galleries SET name = coalesce(?2, name), description = coalesce(trim(?3), description),
-			smart_rule_json = coalesce(nullif(?4, 'null'), smart_rule_json), cover_item_id = coalesce(?5, cover_item_id), updated_at = ?6
-		WHERE id = ?1`, visit.Gallery, to.Name, to.Description, db.JSON(to.Rule), *cmp.Or(to.CoverID, &db.ID{}), tx.Now)
-	tx.Exec(`INSERT OR IGNORE INTO view_gallery_items SELECT ?, unhex(value), ? FROM json_each(?)`, visit.Gallery, tx.Now, db.IDs(to.Add))
+			smart_rule_json = coalesce(nullif(?4, 'null'), smart_rule_json), cover_item_id = coalesce(?5, cover_item_id),
+			is_arranged = coalesce(?7, is_arranged), updated_at = ?6
+		WHERE id = ?1`, visit.Gallery, to.Name, to.Description, db.JSON(to.Rule), *cmp.Or(to.CoverID, &db.ID{}), tx.Now, to.Arranged)
+	tx.Exec(`
+		INSERT OR IGNORE INTO view_gallery_items
+		SELECT ?1, unhex(value), key + (SELECT coalesce(max(position), 0) + 1 FROM main.view_gallery_items WHERE gallery_id = ?1), ?2 FROM json_each(?3)`,
+		visit.Gallery, tx.Now, db.IDs(to.Add))
+	if err := putFirst(tx, visit.Gallery, to.Order); err != nil {
+		return err
+	}
 	tx.Exec(`DELETE FROM view_gallery_items WHERE gallery_id = ? AND item_id IN (SELECT unhex(value) FROM json_each(?))`, visit.Gallery, db.IDs(to.Remove))
 	return announce(tx, visit)
+}
+
+// putFirst passes over what is not in the Gallery, which may have been taken out since the order was made.
+func putFirst(tx *db.Tx, gallery db.ID, items []db.ID) error {
+	if len(items) == 0 {
+		return nil
+	}
+	var first int
+	err := tx.Query(`SELECT min(position) FROM main.view_gallery_items WHERE gallery_id = ?`, gallery).Scan(&first)
+	for place, item := range items {
+		tx.Exec(`UPDATE view_gallery_items SET position = ? WHERE gallery_id = ? AND item_id = ?`, first-len(items)+place, gallery, item)
+	}
+	return err
 }
 
 // allOwn answers the same for someone else's item as for one that does not exist.

@@ -3,6 +3,7 @@
 package galleries
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -21,7 +22,7 @@ func AddRoutes(r *access.Router, pictures *view.Pictures) {
 	access.Route(r, op("GET /api/v1/view/galleries", "list-galleries", "List your Galleries, then those shared with you"), list)
 	access.Route(r, op("POST /api/v1/view/galleries", "create-gallery", "Make a Gallery").Creating(), create)
 	access.Route(r, op("GET /api/v1/view/galleries/{id}", "get-gallery", "Get a Gallery"), get)
-	access.Route(r, op("PATCH /api/v1/view/galleries/{id}", "change-gallery", "Change a Gallery's name, rule, cover or items"), change)
+	access.Route(r, op("PATCH /api/v1/view/galleries/{id}", "change-gallery", "Change a Gallery's name, rule, cover, items or their order"), change)
 	access.Action(r, op("DELETE /api/v1/view/galleries/{id}", "delete-gallery", "Delete a Gallery, leaving its items"), remove)
 	access.Action(r, op("PUT /api/v1/view/gallery-order", "order-galleries", "Put your Galleries in order"), reorder)
 	access.Route(r, op("GET /api/v1/view/gallery-fields", "list-gallery-fields", "List what a Gallery's rule can test"), listFields)
@@ -48,6 +49,7 @@ type Gallery struct {
 	Name        string      `json:"name"`
 	Description string      `json:"description"`
 	Smart       bool        `json:"smart" doc:"A rule picks its items."`
+	Arranged    bool        `json:"arranged" doc:"Its owner has put its items in an order, in which they are listed when no month is asked for."`
 	Rule        *rules.Rule `json:"rule,omitempty" doc:"Given to its owner alone."`
 	Owner       string      `json:"owner" doc:"Their name."`
 	Role        string      `json:"role" enum:"owner,contribute,view"`
@@ -68,11 +70,18 @@ func describe(ctx context.Context, visit access.Visit) (g Gallery, err error) {
 	if err != nil {
 		return g, err
 	}
-	g.ID, g.Smart, g.Role = visit.Gallery, visit.Smart, "view"
+	g.ID, g.Smart, g.Arranged, g.Role = visit.Gallery, visit.Smart, visit.Arranged, "view"
 	if owns(visit) {
 		g.Role = "owner"
 	} else if visit.Contributes {
 		g.Role = "contribute"
+	}
+	if visit.Arranged && cover.IsZero() {
+		order, err := inOrder(read, visit)
+		if err != nil {
+			return g, err
+		}
+		cover = cmp.Or(order...)
 	}
 	if g.Glance, err = view.GlanceAt(read, view.InGallery(visit), cover); g.Cover == nil {
 		return g, err

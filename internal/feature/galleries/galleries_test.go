@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/galleries"
 	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
 
 type body = apptest.Body
@@ -244,4 +245,34 @@ func TestACollectionShowsEachPersonOnlyWhatViewDoes(t *testing.T) {
 	apptest.Equal(t, "sources", []string{sources(h.Client), sources(h.kit), sources(h.wren)}, []string{"Trip1Sea0", "Trip1Sea3", "Sea1"})
 	h.Expect(200, patch, api, body{"remove_view_sources": []db.ID{made.ViewSources[0].ID}})
 	apptest.Equal(t, "without the Gallery", sources(h.kit), "Sea3")
+}
+
+func TestAnArrangedGalleryIsInItsOwnersOrderForEveryone(t *testing.T) {
+	t.Parallel()
+	h := newHome(t)
+	id := h.kit.NewGallery(body{"name": "Trip", "add": h.ids("abc")})
+	path, link := pathOf(id), h.PublicLink(h.kit, id, body{"days": 1})
+	h.share(path, "contribute")
+	order := func(c *apptest.Client, path string) (ids []db.ID) {
+		for next := ""; ; {
+			page := apptest.Get[httpx.Page[galleries.GalleryItem]](c, path+"/items?limit=2"+next)
+			for _, item := range page.Items {
+				ids = append(ids, item.ID)
+			}
+			if page.NextCursor == nil {
+				return ids
+			}
+			next = "&cursor=" + *page.NextCursor
+		}
+	}
+	arranged := apptest.Ask[galleries.Gallery](h.kit, 200, patch, path, body{"order": h.ids("bwa"), "arranged": true})
+	h.wren.Expect(403, patch, "/api/v1/"+path, body{"order": h.ids("a")})
+	h.wren.Expect(200, patch, "/api/v1/"+path, body{"add": h.ids("w")})
+	h.kit.Expect(200, patch, "/api/v1/"+path, body{"add": h.ids("d")})
+	apptest.Equal(t, "the cover, and the order for a guest and a link",
+		[]any{arranged.Cover.ID, order(h.wren, path), order(link.Client, link.Path)}, []any{h.id["b"], h.ids("bacwd"), h.ids("bacd")})
+	h.kit.Act(patch, "view/items", body{"item_ids": h.ids("b"), "hidden": true})
+	apptest.Equal(t, "with one hidden", order(h.kit, path), h.ids("acwd"))
+	h.kit.Expect(200, patch, "/api/v1/"+path, body{"arranged": false})
+	apptest.Equal(t, "by date again", order(h.kit, path), h.ids("wdca"))
 }

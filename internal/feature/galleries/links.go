@@ -112,6 +112,7 @@ type LinkedGallery struct {
 	LinkID         db.ID     `json:"link_id"`
 	Name           string    `json:"name"`
 	Description    string    `json:"description"`
+	Arranged       bool      `json:"arranged"`
 	ShowDetails    bool      `json:"show_details"`
 	AllowDownloads bool      `json:"allow_downloads"`
 	ExpiresAt      time.Time `json:"expires_at"`
@@ -132,7 +133,7 @@ func openLink(ctx context.Context, call *access.Call, in *struct {
 	}
 	g, err := describe(ctx, visit)
 	http.SetCookie(call.Response, httpx.Cookie(call.Request, linkCookie+visit.Link.String(), in.Body.Token, day))
-	return LinkedGallery{visit.Link, g.Name, g.Description, visit.Details, visit.Downloads, visit.Expires, g.Glance}, err
+	return LinkedGallery{visit.Link, g.Name, g.Description, g.Arranged, visit.Details, visit.Downloads, visit.Expires, g.Glance}, err
 }
 
 func byLink(ctx context.Context, call *access.Call, id db.ID) (access.Visit, error) {

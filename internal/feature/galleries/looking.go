@@ -32,7 +32,7 @@ func asPerson(ctx context.Context, call *access.Call, id db.ID) (access.Visit, e
 func (d door) addRoutes(r *access.Router) {
 	op, api, stream := d.policy.Operation, "GET /api/v1/"+d.path+"/{id}/", "GET /stream/"+d.path+"/{id}/items/{item}/"
 	access.Route(r, op(api+"months", "list-"+d.name+"-months", "Count a Gallery's items by month"), d.months)
-	access.Route(r, op(api+"items", "list-"+d.name+"-items", "List a Gallery's items, the latest first"), d.items)
+	access.Route(r, op(api+"items", "list-"+d.name+"-items", "List a Gallery's items, the latest first or as they are arranged"), d.items)
 	access.Route(r, op(api+"items/{item}", "get-"+d.name+"-item", "Get what may be told of one"), d.detail)
 	access.Stream(r, op(stream+"picture", "stream-"+d.name+"-picture", "Get an upright JPEG of one, with no metadata"), "image/jpeg", d.picture)
 	access.Stream(r, op(stream+"original", "stream-"+d.name+"-original", "Get its file or, with details hidden, a copy without them"), "application/octet-stream", d.original)
@@ -99,11 +99,30 @@ func (d door) items(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return page, err
 	}
-	found, err := in.List(visit.Viewer.Read(ctx), view.InGallery(visit))
+	found, err := listItems(visit.Viewer.Read(ctx), visit, in.MonthPaging)
 	if page.NextCursor = found.NextCursor; err == nil {
 		page.Items, err = present(ctx, visit, found.Items...)
 	}
 	return page, err
+}
+
+func listItems(read db.Reader, visit access.Visit, paging view.MonthPaging) (page httpx.Page[view.ViewItem], err error) {
+	if !visit.Arranged || paging.Month != "" {
+		return paging.List(read, view.InGallery(visit))
+	}
+	order, err := inOrder(read, visit)
+	chosen, failure := httpx.PageOf(paging.Paging, order, db.ID.String)
+	if err = cmp.Or(err, failure); err == nil {
+		page.NextCursor = chosen.NextCursor
+		page.Items, err = view.Items(read, chosen.Items)
+	}
+	return page, err
+}
+
+// inOrder lists what a visitor sees of a Gallery, as its owner has arranged it.
+func inOrder(read db.Reader, visit access.Visit) ([]db.ID, error) {
+	return db.Column[db.ID](read.Query(`
+		SELECT i.id FROM main.view_gallery_items m CROSS JOIN local_items i ON i.id = m.item_id WHERE m.gallery_id = ? ORDER BY m.position`, visit.Gallery))
 }
 
 // ItemPath is the input of a route for one item.

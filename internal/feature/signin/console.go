@@ -1,6 +1,7 @@
 package signin
 
 import (
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -32,5 +33,6 @@ func ResetPassword(tx *db.Tx, email, password string) (household.Account, error)
 	}
 	replacePassword(tx, account, secrets.HashPassword(password), db.ID{})
 	leaveOnlyPassword(tx, account.ID)
+	access.NoteWayIn(tx, account.ProfileID, access.ByConsoleReset, "")
 	return account, nil
 }

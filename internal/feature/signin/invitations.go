@@ -86,6 +86,7 @@ func (s *SignIn) invite(ctx context.Context, call *access.Call, in *struct {
 			return cmp.Or(err, problem.Conflict("%s can sign in already. Give them a temporary password if they have forgotten theirs.", m.Name))
 		}
 		call.TakingOver(tx, m)
+		access.NoteWayIn(tx, m.ID, access.ByInvitation, call.Profile.Name)
 		i.ExpiresAt = tx.Now.Add(handedOverFor)
 		tx.Exec(`INSERT OR REPLACE INTO account_invitations VALUES (?, ?, ?)`, account.ID, secrets.Digest(code), i.ExpiresAt)
 		return nil
@@ -188,6 +189,7 @@ func (s *SignIn) issueTemporaryPassword(ctx context.Context, call *access.Call, 
 			return err
 		}
 		call.TakingOver(tx, m)
+		access.NoteWayIn(tx, m.ID, access.ByTemporaryPassword, call.Profile.Name)
 		t.Email, t.ExpiresAt = account.Email, tx.Now.Add(handedOverFor)
 		replacePassword(tx, account, hash, db.ID{})
 		household.MakePasswordTemporary(tx, account.ID, t.ExpiresAt)

@@ -160,6 +160,9 @@ func (s *SignIn) reset(ctx context.Context, call *access.Call, in *struct{ Body 
 		if _, err := in.Body.holder(tx); err != nil { // it may have been used meanwhile
 			return err
 		}
+		if in.Body.Token != "" {
+			access.NoteWayIn(tx, account.ProfileID, access.ByMailedReset, "")
+		}
 		useRecoveryCode(tx, account.ID, in.Body.RecoveryCode)
 		replacePassword(tx, account, hash, db.ID{})
 		return nil

@@ -164,6 +164,11 @@ CREATE TABLE auth_sessions (
 ) WITHOUT ROWID;
 CREATE INDEX auth_sessions_account ON auth_sessions (account_id);
 
+CREATE TRIGGER signing_in_seals_space AFTER INSERT ON auth_sessions BEGIN
+    INSERT OR IGNORE INTO profile_sealed_spaces
+    SELECT p.id FROM accounts a JOIN profiles p ON p.id = a.profile_id WHERE a.id = new.account_id AND p.role <> 'RestrictedProfile';
+END;
+
 CREATE TRIGGER switching_profile_locks AFTER UPDATE OF active_profile_id ON auth_sessions BEGIN
     DELETE FROM profile_admin_unlocks WHERE session_id = new.id;
     DELETE FROM nsfw_session_unlocks WHERE session_id = new.id;
@@ -493,6 +498,11 @@ CREATE TABLE households (
     created_at TEXT NOT NULL
 ) WITHOUT ROWID;
 CREATE UNIQUE INDEX households_default ON households (is_default) WHERE is_default;
+
+CREATE TRIGGER shared_library_goes_only_when_empty BEFORE DELETE ON households
+WHEN EXISTS (SELECT 1 FROM local_items WHERE space_id = old.id AND state <> 'missing') BEGIN
+    SELECT raise(ABORT, 'the household''s Shared Library is not empty');
+END;
 
 CREATE TABLE identity_jobs (
     work_id       BLOB PRIMARY KEY REFERENCES works (id) ON DELETE CASCADE,
@@ -1144,6 +1154,10 @@ CREATE TRIGGER playlist_goes_with_owner AFTER DELETE ON profile_playlists BEGIN
     DELETE FROM collections WHERE id = old.collection_id;
 END;
 
+CREATE TABLE profile_sealed_spaces (
+    profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE
+) WITHOUT ROWID;
+
 CREATE TABLE profile_spoiler_settings (
     profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
     boundary   TEXT NOT NULL CHECK (boundary IN ('up_to_progress', 'everything'))
@@ -1177,6 +1191,10 @@ CREATE TRIGGER changing_role_locks AFTER UPDATE OF role, content_limit ON profil
 WHEN new.role <> old.role OR new.content_limit IS NOT old.content_limit BEGIN
     DELETE FROM nsfw_session_unlocks WHERE profile_id = new.id;
     DELETE FROM profile_nsfw_settings WHERE profile_id = new.id AND (new.role = 'RestrictedProfile' OR new.content_limit IS NOT NULL);
+END;
+
+CREATE TRIGGER changing_role_seals_space AFTER UPDATE OF role ON profiles WHEN new.role <> old.role BEGIN
+    INSERT OR IGNORE INTO profile_sealed_spaces SELECT profile_id FROM accounts WHERE profile_id = new.id;
 END;
 
 CREATE TABLE provider_health (
@@ -1693,6 +1711,7 @@ CREATE TABLE view_galleries (
     description      TEXT NOT NULL,
     smart_rule_json  TEXT CHECK (smart_rule_json IS NULL OR json_valid(smart_rule_json)), -- NULL when its items are picked by hand
     cover_item_id    BLOB REFERENCES local_items (id) ON DELETE SET NULL,
+    is_arranged      INTEGER NOT NULL, -- its items are shown by position, and not by date
     sort_order       INTEGER NOT NULL,
     created_at       TEXT NOT NULL,
     updated_at       TEXT NOT NULL
@@ -1703,6 +1722,7 @@ CREATE INDEX view_galleries_owner ON view_galleries (owner_profile_id);
 CREATE TABLE view_gallery_items (
     gallery_id BLOB NOT NULL REFERENCES view_galleries ON DELETE CASCADE,
     item_id    BLOB NOT NULL REFERENCES local_items (id) ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
     added_at   TEXT NOT NULL,
     PRIMARY KEY (gallery_id, item_id)
 ) WITHOUT ROWID;
@@ -1803,6 +1823,7 @@ CREATE TABLE view_shared_contributions (
     household_id           BLOB NOT NULL REFERENCES households ON DELETE CASCADE,
     contributor_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     state                  TEXT NOT NULL CHECK (state IN ('pending', 'accepted', 'declined', 'cancelled')),
+    destination_folder     TEXT NOT NULL, -- empty to file each item under its day
     note                   TEXT NOT NULL,
     revision               INTEGER NOT NULL,
     idempotency_key        TEXT NOT NULL,
@@ -1839,6 +1860,15 @@ CREATE TABLE view_sources (
 ) WITHOUT ROWID;
 CREATE INDEX view_sources_space ON view_sources (space_id);
 
+CREATE TABLE view_space_notices (
+    id         BLOB PRIMARY KEY,
+    space_id   BLOB NOT NULL REFERENCES view_spaces ON DELETE CASCADE,
+    kind       TEXT NOT NULL CHECK (kind IN ('pin', 'invitation', 'temporary_password', 'mailed_reset', 'console_reset')),
+    actor_name TEXT NOT NULL, -- as it was then, so that renaming or deleting a profile hides nothing
+    created_at TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX view_space_notices_space ON view_space_notices (space_id);
+
 CREATE TABLE view_spaces (
     id               BLOB PRIMARY KEY,
     owner_profile_id BLOB UNIQUE REFERENCES profiles ON DELETE CASCADE,
@@ -1848,11 +1878,12 @@ CREATE TABLE view_spaces (
 ) WITHOUT ROWID;
 
 CREATE TABLE view_tidy_jobs (
-    source_id    BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE,
-    state        TEXT NOT NULL CHECK (state IN ('running', 'completed', 'failed')),
-    moved_count  INTEGER NOT NULL DEFAULT 0,
-    failed_count INTEGER NOT NULL DEFAULT 0,
-    started_at   TEXT NOT NULL
+    source_id     BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE,
+    state         TEXT NOT NULL CHECK (state IN ('running', 'completed', 'failed')),
+    planned_count INTEGER NOT NULL DEFAULT 0,
+    moved_count   INTEGER NOT NULL DEFAULT 0,
+    failed_count  INTEGER NOT NULL DEFAULT 0,
+    started_at    TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE view_tidy_moves (

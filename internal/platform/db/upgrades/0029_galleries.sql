@@ -5,6 +5,7 @@ CREATE TABLE view_galleries (
     description      TEXT NOT NULL,
     smart_rule_json  TEXT CHECK (smart_rule_json IS NULL OR json_valid(smart_rule_json)), -- NULL when its items are picked by hand
     cover_item_id    BLOB REFERENCES local_items (id) ON DELETE SET NULL,
+    is_arranged      INTEGER NOT NULL, -- its items are shown by position, and not by date
     sort_order       INTEGER NOT NULL,
     created_at       TEXT NOT NULL,
     updated_at       TEXT NOT NULL
@@ -17,6 +18,7 @@ CREATE INDEX view_galleries_cover ON view_galleries (cover_item_id);
 CREATE TABLE view_gallery_items (
     gallery_id BLOB NOT NULL REFERENCES view_galleries ON DELETE CASCADE,
     item_id    BLOB NOT NULL REFERENCES local_items (id) ON DELETE CASCADE,
+    position   INTEGER NOT NULL,
     added_at   TEXT NOT NULL,
     PRIMARY KEY (gallery_id, item_id)
 ) WITHOUT ROWID;

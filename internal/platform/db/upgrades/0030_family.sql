@@ -3,6 +3,7 @@ CREATE TABLE view_shared_contributions (
     household_id           BLOB NOT NULL REFERENCES households ON DELETE CASCADE,
     contributor_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
     state                  TEXT NOT NULL CHECK (state IN ('pending', 'accepted', 'declined', 'cancelled')),
+    destination_folder     TEXT NOT NULL, -- empty to file each item under its day
     note                   TEXT NOT NULL,
     revision               INTEGER NOT NULL,
     idempotency_key        TEXT NOT NULL,
@@ -61,11 +62,12 @@ CREATE TABLE view_duplicate_groups (
 
 -- The latest Tidy of a source.
 CREATE TABLE view_tidy_jobs (
-    source_id    BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE,
-    state        TEXT NOT NULL CHECK (state IN ('running', 'completed', 'failed')),
-    moved_count  INTEGER NOT NULL DEFAULT 0,
-    failed_count INTEGER NOT NULL DEFAULT 0,
-    started_at   TEXT NOT NULL
+    source_id     BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE,
+    state         TEXT NOT NULL CHECK (state IN ('running', 'completed', 'failed')),
+    planned_count INTEGER NOT NULL DEFAULT 0,
+    moved_count   INTEGER NOT NULL DEFAULT 0,
+    failed_count  INTEGER NOT NULL DEFAULT 0,
+    started_at    TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE view_tidy_moves (
@@ -88,3 +90,35 @@ CREATE TABLE view_tidy_schedules (
 CREATE TABLE profile_given_pins (
     profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE
 ) WITHOUT ROWID;
+
+-- The profiles that have had a sign-in as an adult. Their Personal Spaces stay shut to housemates, even once
+-- an administrator has made them Kids profiles or taken their sign-ins away.
+CREATE TABLE profile_sealed_spaces (
+    profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE TRIGGER signing_in_seals_space AFTER INSERT ON auth_sessions BEGIN
+    INSERT OR IGNORE INTO profile_sealed_spaces
+    SELECT p.id FROM accounts a JOIN profiles p ON p.id = a.profile_id WHERE a.id = new.account_id AND p.role <> 'RestrictedProfile';
+END;
+
+-- One of the two roles is an adult's.
+CREATE TRIGGER changing_role_seals_space AFTER UPDATE OF role ON profiles WHEN new.role <> old.role BEGIN
+    INSERT OR IGNORE INTO profile_sealed_spaces SELECT profile_id FROM accounts WHERE profile_id = new.id;
+END;
+
+-- What may have let someone else into a Personal Space. No route deletes a row.
+CREATE TABLE view_space_notices (
+    id         BLOB PRIMARY KEY,
+    space_id   BLOB NOT NULL REFERENCES view_spaces ON DELETE CASCADE,
+    kind       TEXT NOT NULL CHECK (kind IN ('pin', 'invitation', 'temporary_password', 'mailed_reset', 'console_reset')),
+    actor_name TEXT NOT NULL, -- as it was then, so that renaming or deleting a profile hides nothing
+    created_at TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE INDEX view_space_notices_space ON view_space_notices (space_id);
+
+CREATE TRIGGER shared_library_goes_only_when_empty BEFORE DELETE ON households
+WHEN EXISTS (SELECT 1 FROM local_items WHERE space_id = old.id AND state <> 'missing') BEGIN
+    SELECT raise(ABORT, 'the household''s Shared Library is not empty');
+END;

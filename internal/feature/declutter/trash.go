@@ -1,4 +1,4 @@
-package upkeep
+package declutter
 
 import (
 	"bytes"
@@ -109,19 +109,19 @@ func previewTrash(ctx context.Context, call *access.Call, in *struct{ Body Trash
 	return eachTrashed(ctx, call, in.Body, func(_ view.Space, item db.ID) ([]view.StoredFile, error) { return discardable(call.Read(ctx), item) })
 }
 
-func (u *Upkeep) emptyTrash(ctx context.Context, call *access.Call, in *struct{ Body TrashToEmpty }) (EmptiedTrash, error) {
+func (d *Declutter) emptyTrash(ctx context.Context, call *access.Call, in *struct{ Body TrashToEmpty }) (EmptiedTrash, error) {
 	ctx = context.WithoutCancel(ctx) // closing the page must not leave a file parked
 	var changed db.ID
 	emptied, err := eachTrashed(ctx, call, in.Body, func(space view.Space, item db.ID) (files []view.StoredFile, err error) {
-		err = u.hold(ctx, func() (err error) {
+		err = d.hold(ctx, func() (err error) {
 			staging := path.Join(view.FolderOf(space), stagingFolder, item.String())
-			if err := u.settle(ctx, staging, item); err != nil { // what an earlier try may have left
+			if err := d.settle(ctx, staging, item); err != nil { // what an earlier try may have left
 				return err
 			}
-			if files, err = u.discard(ctx, staging, item); err == nil {
+			if files, err = d.discard(ctx, staging, item); err == nil {
 				changed = space.ID
 			}
-			_ = u.settle(ctx, staging, item) // the next start has another try
+			_ = d.settle(ctx, staging, item) // the next start has another try
 			return err
 		})
 		return files, err
@@ -136,8 +136,8 @@ func (u *Upkeep) emptyTrash(ctx context.Context, call *access.Call, in *struct{ 
 }
 
 // discard parks an item's managed files and then forgets it, so that a stop leaves all of it or none.
-func (u *Upkeep) discard(ctx context.Context, staging string, item db.ID) ([]view.StoredFile, error) {
-	files, err := discardable(u.Store.Read(ctx), item)
+func (d *Declutter) discard(ctx context.Context, staging string, item db.ID) ([]view.StoredFile, error) {
+	files, err := discardable(d.Store.Read(ctx), item)
 	if err != nil {
 		return nil, err
 	}
@@ -157,10 +157,10 @@ func (u *Upkeep) discard(ctx context.Context, staging string, item db.ID) ([]vie
 			return nil, err
 		}
 	}
-	if err := u.park(staging, managed); err != nil {
+	if err := d.park(staging, managed); err != nil {
 		return nil, err
 	}
-	err = u.journal(ctx, func(tx *db.Tx) error {
+	err = d.journal(ctx, func(tx *db.Tx) error {
 		_, err := discardable(tx, item)
 		view.Discard(tx, item, files)
 		return err
@@ -168,45 +168,45 @@ func (u *Upkeep) discard(ctx context.Context, staging string, item db.ID) ([]vie
 	if err != nil {
 		return nil, err
 	}
-	u.Pictures.Forget(item)
+	d.Pictures.Forget(item)
 	for _, f := range files {
 		if f.Managed() {
-			u.Root.Permit().RemoveEmptyFolders(path.Dir(f.BelowRoot()), f.RelativePath)
+			d.Root.Permit().RemoveEmptyFolders(path.Dir(f.BelowRoot()), f.RelativePath)
 		}
 	}
 	return files, nil
 }
 
-func (u *Upkeep) park(staging string, files []view.JournalPath) error {
+func (d *Declutter) park(staging string, files []view.JournalPath) error {
 	if len(files) == 0 {
 		return nil
 	}
 	manifest, err := json.Marshal(files)
 	digest, failure := safefile.DigestOf(bytes.NewReader(manifest))
-	err = cmp.Or(err, failure, u.Root.Permit().Put(path.Join(staging, manifestName), bytes.NewReader(manifest), digest))
+	err = cmp.Or(err, failure, d.Root.Permit().Put(path.Join(staging, manifestName), bytes.NewReader(manifest), digest))
 	for i := 0; i < len(files) && err == nil; i++ {
-		err = u.Root.Permit().Move(string(files[i]), path.Join(staging, strconv.Itoa(i)))
+		err = d.Root.Permit().Move(string(files[i]), path.Join(staging, strconv.Itoa(i)))
 	}
 	return err
 }
 
 // settle puts an item's parked files back if it still exists, and deletes them if it does not.
-func (u *Upkeep) settle(ctx context.Context, staging string, item db.ID) error {
-	if parked, err := u.Root.Permit().Exists(staging); !parked {
+func (d *Declutter) settle(ctx context.Context, staging string, item db.ID) error {
+	if parked, err := d.Root.Permit().Exists(staging); !parked {
 		return err
 	}
-	exists, err := u.Store.Read(ctx).Query(`SELECT 1 FROM local_items WHERE id = ?`, item).Exists()
+	exists, err := d.Store.Read(ctx).Query(`SELECT 1 FROM local_items WHERE id = ?`, item).Exists()
 	if exists {
-		err = u.putBack(staging)
+		err = d.putBack(staging)
 	}
 	if err != nil {
 		return err
 	}
-	return view.RemoveWorkFolder(u.Root, staging, manifestName)
+	return view.RemoveWorkFolder(d.Root, staging, manifestName)
 }
 
-func (u *Upkeep) putBack(staging string) error {
-	manifest, err := fs.ReadFile(os.DirFS(u.Root.Path), path.Join(staging, manifestName))
+func (d *Declutter) putBack(staging string) error {
+	manifest, err := fs.ReadFile(os.DirFS(d.Root.Path), path.Join(staging, manifestName))
 	if errors.Is(err, fs.ErrNotExist) { // nothing is parked before it is written
 		return nil
 	}
@@ -216,9 +216,9 @@ func (u *Upkeep) putBack(staging string) error {
 	}
 	for i, file := range files {
 		name := path.Join(staging, strconv.Itoa(i))
-		parked, err := u.Root.Permit().Exists(name)
+		parked, err := d.Root.Permit().Exists(name)
 		if parked {
-			err = u.Root.Permit().Move(name, string(file))
+			err = d.Root.Permit().Move(name, string(file))
 		}
 		if err != nil {
 			return err
@@ -228,12 +228,12 @@ func (u *Upkeep) putBack(staging string) error {
 }
 
 // sweep settles every staging folder.
-func (u *Upkeep) sweep(ctx context.Context) error {
-	folders, err := fs.Glob(os.DirFS(u.Root.Path), path.Join("*", "*", stagingFolder, "*"))
+func (d *Declutter) sweep(ctx context.Context) error {
+	folders, err := fs.Glob(os.DirFS(d.Root.Path), path.Join("*", "*", stagingFolder, "*"))
 	for _, staging := range folders {
 		var item db.ID
 		if item.UnmarshalText([]byte(path.Base(staging))) == nil {
-			err = cmp.Or(err, u.settle(ctx, staging, item))
+			err = cmp.Or(err, d.settle(ctx, staging, item))
 		}
 	}
 	return err

@@ -10,9 +10,9 @@ import { Fold, Note, Stack } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { Switch } from '../../ui/Switch'
-import styles from './Family.module.css'
-import { byId, keyOf, type Space, touches, whileBusyMs } from './queries'
-import { useMayChange } from './useOverview'
+import styles from '../family/Family.module.css'
+import { byId, keyOf, type Space, touches, whileBusyMs } from '../family/queries'
+import { useMayChange } from '../family/useOverview'
 
 export function Tidy({ source, space = 'mine' }: { source: Schemas['ViewSource']; space?: Space }) {
   const [isOpen, setIsOpen] = useState(false)

@@ -12,9 +12,9 @@ import { formatBytes, formatCount, joinFacts } from '../../ui/format'
 import { PagedList } from '../../ui/PagedList'
 import { Actions, Note } from '../../ui/Panel'
 import { useAnnounce } from '../../ui/Toasts'
-import styles from './Family.module.css'
-import { byId, keyOf, type Space, touches } from './queries'
-import { useMayChange } from './useOverview'
+import styles from '../family/Family.module.css'
+import { byId, keyOf, type Space, touches } from '../family/queries'
+import { useMayChange } from '../family/useOverview'
 
 type ExactCopy = Schemas['ExactCopy']
 

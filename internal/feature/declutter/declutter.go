@@ -1,5 +1,5 @@
-// Package upkeep is the only place where View's managed files are deleted or put in order: Empty Trash, duplicates and Tidy.
-package upkeep
+// Package declutter is the only place where View's managed files are deleted or put in order: Empty Trash, duplicates and Tidy.
+package declutter
 
 import (
 	"context"
@@ -14,7 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-// Config is what Upkeep works with.
+// Config is what Declutter works with.
 type Config struct {
 	Store    *db.Store
 	Queue    *jobs.Queue
@@ -23,26 +23,26 @@ type Config struct {
 	Pictures *view.Pictures
 }
 
-// Upkeep has the feature's routes and jobs.
-type Upkeep struct{ Config }
+// Declutter has the feature's routes and jobs.
+type Declutter struct{ Config }
 
 // New gives the queue its handlers.
-func New(config Config) *Upkeep {
-	u := &Upkeep{config}
-	jobs.Handle(u.Queue, func(ctx context.Context, _ TidyJob) error { return u.Tidy(ctx, time.Now()) })
-	return u
+func New(config Config) *Declutter {
+	d := &Declutter{config}
+	jobs.Handle(d.Queue, func(ctx context.Context, _ TidyJob) error { return d.Tidy(ctx, time.Now()) })
+	return d
 }
 
 // AddRoutes adds its routes.
-func (u *Upkeep) AddRoutes(r *access.Router) {
+func (d *Declutter) AddRoutes(r *access.Router) {
 	op := access.SignedIn.Operation
 	access.Route(r, op("POST /api/v1/view/trash-previews", "preview-emptying-trash", "See what emptying the Trash would delete"), previewTrash)
-	access.Route(r, op("POST /api/v1/view/trash-emptyings", "empty-trash", "Delete all that is in the Trash, or some of it, for good"), u.emptyTrash)
+	access.Route(r, op("POST /api/v1/view/trash-emptyings", "empty-trash", "Delete all that is in the Trash, or some of it, for good"), d.emptyTrash)
 	access.Route(r, op("GET /api/v1/view/duplicates", "list-view-duplicates", "List the items that have exact copies"), listDuplicates)
 	access.Action(r, op("POST /api/v1/view/duplicates/{id}/dismissal", "dismiss-view-duplicates", "Keep an item's copies, and list it again only if it gains one"), dismiss)
-	access.Route(r, op("POST /api/v1/view/duplicates/{id}/cleanup", "clean-up-view-duplicates", "Keep one copy, and delete the other managed ones"), u.cleanUp)
+	access.Route(r, op("POST /api/v1/view/duplicates/{id}/cleanup", "clean-up-view-duplicates", "Keep one copy, and delete the other managed ones"), d.cleanUp)
 	access.Route(r, op("GET /api/v1/view/sources/{id}/tidy", "preview-tidy", "See what Tidy would move, and how the last one went"), previewTidy)
-	access.Action(r, op("POST /api/v1/view/sources/{id}/tidy", "start-tidy", "File a managed source's items by their days"), u.startTidy)
+	access.Action(r, op("POST /api/v1/view/sources/{id}/tidy", "start-tidy", "File a managed source's items by their days"), d.startTidy)
 	access.Action(r, op("PUT /api/v1/view/sources/{id}/tidy-schedule", "schedule-tidy", "Have that done every night, or not"), scheduleTidy)
 }
 
@@ -56,20 +56,20 @@ func (TidyJob) Kind() string { return "view_tidy" }
 func (TidyJob) Lane() jobs.Lane { return jobs.View }
 
 // Recover settles the files that a stop left halfway. It comes before any scan.
-func (u *Upkeep) Recover(ctx context.Context) error {
-	return u.hold(ctx, func() error { return errors.Join(problem.Cause(u.sweep(ctx)), problem.Cause(u.finishMoves(ctx))) })
+func (d *Declutter) Recover(ctx context.Context) error {
+	return d.hold(ctx, func() error { return errors.Join(problem.Cause(d.sweep(ctx)), problem.Cause(d.finishMoves(ctx))) })
 }
 
-func (u *Upkeep) hold(ctx context.Context, change func() error) error {
-	return u.Indexer.Hold(ctx, func(func(view.Source, string) error) error { return change() })
+func (d *Declutter) hold(ctx context.Context, change func() error) error {
+	return d.Indexer.Hold(ctx, func(func(view.Source, string) error) error { return change() })
 }
 
 // journal makes a change that is on disk before the next file is touched.
-func (u *Upkeep) journal(ctx context.Context, change func(*db.Tx) error) error {
-	if err := u.Root.Permit().Step("journal"); err != nil {
+func (d *Declutter) journal(ctx context.Context, change func(*db.Tx) error) error {
+	if err := d.Root.Permit().Step("journal"); err != nil {
 		return err
 	}
-	return u.Store.Write(ctx, "", change)
+	return d.Store.Write(ctx, "", change)
 }
 
 // keptSpace returns a space that the caller may change.

@@ -9,9 +9,9 @@ import { Form } from '../../ui/Form'
 import { formatBytes, formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
-import { type Item, type Space, touches } from './queries'
-import { Reasons } from './Reasons'
-import { useMayChange } from './useOverview'
+import { type Item, type Space, touches } from '../family/queries'
+import { Reasons } from '../family/Reasons'
+import { useMayChange } from '../family/useOverview'
 
 interface Props {
   space?: Space

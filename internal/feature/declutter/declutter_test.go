@@ -1,4 +1,4 @@
-package upkeep_test
+package declutter_test
 
 import (
 	"fmt"
@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/feature/scan"
-	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
 )
@@ -31,9 +31,9 @@ func trash(a *apptest.Alcove, query string) {
 	a.Act(http.MethodPatch, "view/items", body{"item_ids": apptest.ItemIDs(a.Photos(query)...), "trashed": true})
 }
 
-func empty(a *apptest.Alcove, route string, request body) upkeep.EmptiedTrash {
+func empty(a *apptest.Alcove, route string, request body) declutter.EmptiedTrash {
 	request["space"] = "mine"
-	return apptest.Ask[upkeep.EmptiedTrash](a.Client, http.StatusOK, http.MethodPost, "view/"+route, request)
+	return apptest.Ask[declutter.EmptiedTrash](a.Client, http.StatusOK, http.MethodPost, "view/"+route, request)
 }
 
 func names(t *testing.T, folder string) []string {
@@ -55,7 +55,7 @@ func TestEmptyingTheTrashLeavesLinkedFilesAndTheyDoNotComeBack(t *testing.T) {
 	}
 	a.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/view/trash-emptyings", body{"space": "mine", "item_ids": apptest.ItemIDs(stays...)})
 	apptest.Equal(t, "a chosen one", empty(a, "trash-emptyings", body{"item_ids": apptest.ItemIDs(a.Photos("state=trashed&q=later")...)}).ItemCount, 1)
-	want := upkeep.EmptiedTrash{ItemCount: 2, FileCount: 1, SizeBytes: int64(len(both)), LinkedFileCount: 2, Skipped: []upkeep.SkippedItem{}}
+	want := declutter.EmptiedTrash{ItemCount: 2, FileCount: 1, SizeBytes: int64(len(both)), LinkedFileCount: 2, Skipped: []declutter.SkippedItem{}}
 	apptest.Equal(t, "the preview", empty(a, "trash-previews", body{}), want)
 	apptest.Equal(t, "the rest", empty(a, "trash-emptyings", body{}), want)
 	apptest.Equal(t, "the disk", []any{apptest.FilesBelow(t, a.Media), names(t, source.Path), len(names(t, a.View.Root.Path)), len(names(t, filepath.Join(a.DataDir, "cache", "view")))},
@@ -99,8 +99,8 @@ func TestOnlyCopiesThatAreStillSpareAreRemoved(t *testing.T) {
 	a.Write("Photos/linked.jpg", same)
 	source := a.KeepFiles(a.Profile, files{"a.jpg": same, "b.jpg": same, "edited.jpg": same, "live.jpg": same, "live.mov": apptest.Film(format.Facts{}), "single.jpg": still()})
 	a.Scan()
-	list := func() []upkeep.DuplicatedItem {
-		return apptest.Items[upkeep.DuplicatedItem](a.Client, "view/duplicates")
+	list := func() []declutter.DuplicatedItem {
+		return apptest.Items[declutter.DuplicatedItem](a.Client, "view/duplicates")
 	}
 	group := list()[0]
 	route := "view/duplicates/" + group.Item.ID.String()
@@ -111,9 +111,9 @@ func TestOnlyCopiesThatAreStillSpareAreRemoved(t *testing.T) {
 
 	a.Write(filepath.Join(source.Path, "edited.jpg"), still())
 	a.Refused(http.StatusConflict, "Nothing was deleted", http.MethodPost, route+"/cleanup", body{"keep_file_id": group.Copies[2].FileID})
-	cleaned := apptest.Ask[upkeep.CleanedDuplicates](a.Client, http.StatusOK, http.MethodPost, route+"/cleanup", body{"keep_file_id": group.Copies[0].FileID})
+	cleaned := apptest.Ask[declutter.CleanedDuplicates](a.Client, http.StatusOK, http.MethodPost, route+"/cleanup", body{"keep_file_id": group.Copies[0].FileID})
 	apptest.Equal(t, "afterwards", []any{cleaned, names(t, source.Path), names(t, a.Media)},
-		[]any{upkeep.CleanedDuplicates{RemovedCount: 2, KeptCount: 2}, []string{"a.jpg", "edited.jpg", "live.jpg", "live.mov", "single.jpg"}, []string{"Photos/linked.jpg"}})
+		[]any{declutter.CleanedDuplicates{RemovedCount: 2, KeptCount: 2}, []string{"a.jpg", "edited.jpg", "live.jpg", "live.mov", "single.jpg"}, []string{"Photos/linked.jpg"}})
 }
 
 func TestTidyThatIsStoppedAtAnyStepKeepsALivePhotoTogetherAndOverwritesNothing(t *testing.T) {
@@ -130,14 +130,14 @@ func TestTidyThatIsStoppedAtAnyStepKeepsALivePhotoTogetherAndOverwritesNothing(t
 		}
 		source := a.KeepFiles(a.Profile, live)
 		route, before := "view/sources/"+source.ID.String()+"/tidy", apptest.ItemIDs(a.Photos("")...)
-		apptest.Equal(t, "the preview", apptest.Get[upkeep.TidyPreview](a.Client, route).Examples, []upkeep.TidyExample{{From: "Old/IMG_1.jpg", To: "2024/2024-06-15"}})
+		apptest.Equal(t, "the preview", apptest.Get[declutter.TidyPreview](a.Client, route).Examples, []declutter.TidyExample{{From: "Old/IMG_1.jpg", To: "2024/2024-06-15"}})
 		a.Act(http.MethodPost, route, nil)
-		return func() { _ = a.Upkeep.Tidy(t.Context(), noon) }, func() {
+		return func() { _ = a.Declutter.Tidy(t.Context(), noon) }, func() {
 			apptest.Equal(t, "the first scan", a.Scan(), scan.Counts{Unchanged: int64(len(want))})
-			apptest.Must(t, a.Upkeep.Tidy(t.Context(), noon))
-			last := apptest.Get[upkeep.TidyPreview](a.Client, route).Last
-			apptest.Equal(t, "afterwards", []any{apptest.FilesBelow(t, source.Path), apptest.ItemIDs(a.Photos("")...), a.Photos("")[0].FileName, last.State, last.MovedCount},
-				[]any{want, before, stem + ".jpg", "completed", 1})
+			apptest.Must(t, a.Declutter.Tidy(t.Context(), noon))
+			last := apptest.Get[declutter.TidyPreview](a.Client, route).Last
+			apptest.Equal(t, "afterwards", []any{apptest.FilesBelow(t, source.Path), apptest.ItemIDs(a.Photos("")...), a.Photos("")[0].FileName, last.State, last.PlannedCount, last.MovedCount},
+				[]any{want, before, stem + ".jpg", "completed", 1, 1})
 		}
 	})
 	apptest.Equal(t, "the steps", steps, "journal, journal, link, unlink, link, unlink, journal, journal")
@@ -148,8 +148,32 @@ func TestANightlyTidyWaitsForTheNight(t *testing.T) {
 	a := apptest.New(t)
 	source := a.KeepFiles(a.Profile, files{"a.jpg": still()})
 	a.Act(http.MethodPut, "view/sources/"+source.ID.String()+"/tidy-schedule", body{"nightly": true})
-	apptest.Must(t, a.Upkeep.Tidy(t.Context(), noon))
+	apptest.Must(t, a.Declutter.Tidy(t.Context(), noon))
 	apptest.Equal(t, "by day", names(t, source.Path), []string{"a.jpg"})
-	apptest.Must(t, a.Upkeep.Tidy(t.Context(), noon.Add(15*time.Hour)))
+	apptest.Must(t, a.Declutter.Tidy(t.Context(), noon.Add(15*time.Hour)))
 	apptest.Equal(t, "by night", names(t, source.Path), []string{"2024/2024-06-15/a.jpg"})
+}
+
+func TestTheSameFileInTwoSpacesIsNobodysDuplicate(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	kit, same := a.Member("Kit"), still()
+	first := kit.Upload("Secret.jpg", same)
+	apptest.Equal(t, "what the second sender is told", a.Upload("ours.jpg", same), first)
+	apptest.Must(t, a.Intake.Sweep(t.Context(), time.Now()))
+	a.KeepFiles(kit.Profile, files{"Secret again.jpg": same})
+	a.Scan()
+	groups := apptest.Items[declutter.DuplicatedItem](kit, "view/duplicates")
+	apptest.Equal(t, "the copies that each is told of", []int{len(groups[0].Copies), len(apptest.Items[any](a.Client, "view/duplicates"))}, []int{2, 0})
+	ours := a.Photos("")[0]
+	detail := apptest.Get[photos.ViewItemDetail](a.Client, "view/items/"+ours.ID.String())
+	apptest.Equal(t, "the administrator's own", []any{ours.FileName, len(detail.Files)}, []any{"ours.jpg", 1})
+	a.Refused(http.StatusConflict, "no longer there", http.MethodPost, "view/duplicates/"+ours.ID.String()+"/cleanup", body{"keep_file_id": groups[0].Copies[0].FileID})
+	a.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/view/duplicates/"+groups[0].Item.ID.String()+"/cleanup", body{"keep_file_id": groups[0].Copies[0].FileID})
+
+	kit.Act(http.MethodPost, "view/sources/"+apptest.Items[photos.ViewSource](kit, "view/sources")[0].ID.String()+"/tidy", nil)
+	work := fmt.Sprint(a.Strings(`SELECT json(args) FROM river_job`), a.Expect(http.StatusOK, http.MethodGet, "/api/v1/scan", nil), a.Check(t.Context()))
+	apptest.Equal(t, "a job or the console names it", strings.Contains(work, "Secret"), false)
+	trash(a, "")
+	apptest.Equal(t, "after one is deleted", []int{empty(a, "trash-emptyings", body{}).FileCount, len(names(t, a.View.Root.Path))}, []int{1, 2})
 }

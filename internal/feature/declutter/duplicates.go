@@ -1,4 +1,4 @@
-package upkeep
+package declutter
 
 import (
 	"cmp"
@@ -75,7 +75,7 @@ type CopyToKeep struct {
 	KeepFileID db.ID `json:"keep_file_id"`
 }
 
-func (u *Upkeep) cleanUp(ctx context.Context, call *access.Call, in *struct {
+func (d *Declutter) cleanUp(ctx context.Context, call *access.Call, in *struct {
 	access.ByID
 	Body CopyToKeep
 }) (cleaned CleanedDuplicates, err error) {
@@ -84,7 +84,7 @@ func (u *Upkeep) cleanUp(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return cleaned, err
 	}
-	err = u.hold(ctx, func() error {
+	err = d.hold(ctx, func() error {
 		read := call.Read(ctx)
 		if busy, err := read.Query(`SELECT 1 FROM local_items i WHERE i.id = ? AND `+view.InFlight, in.ID).Exists(); busy || err != nil {
 			return cmp.Or(err, errInFlight)
@@ -105,7 +105,7 @@ func (u *Upkeep) cleanUp(ctx context.Context, call *access.Call, in *struct {
 			case !isSpare(set, sets[chosen], kept):
 				cleaned.KeptCount++
 			default:
-				if err := u.removeSet(ctx, spaces[0], in.ID, set); err != nil {
+				if err := d.removeSet(ctx, spaces[0], in.ID, set); err != nil {
 					return problem.Cause(err)
 				}
 				cleaned.RemovedCount++
@@ -130,18 +130,18 @@ func isSpare(set, chosen view.FileSet, kept []safefile.Digest) bool {
 	ours, failure := set[0].Stat()
 	theirs, another := chosen[0].Stat()
 	return cmp.Or(err, failure, another) == nil && !os.SameFile(ours, theirs) &&
-		!slices.ContainsFunc(digests, func(d safefile.Digest) bool { return !slices.Contains(kept, d) })
+		!slices.ContainsFunc(digests, func(digest safefile.Digest) bool { return !slices.Contains(kept, digest) })
 }
 
 // removeSet needs no journal: whatever a stop leaves is a spare copy still, and a scan sees what has gone.
-func (u *Upkeep) removeSet(ctx context.Context, space view.Space, item db.ID, set view.FileSet) error {
+func (d *Declutter) removeSet(ctx context.Context, space view.Space, item db.ID, set view.FileSet) error {
 	for _, f := range slices.Backward(set) {
-		if err := u.Root.Permit().Remove(f.BelowRoot()); err != nil {
+		if err := d.Root.Permit().Remove(f.BelowRoot()); err != nil {
 			return err
 		}
 	}
-	u.Root.Permit().RemoveEmptyFolders(path.Dir(set[0].BelowRoot()), set[0].RelativePath)
-	return u.journal(ctx, func(tx *db.Tx) (err error) {
+	d.Root.Permit().RemoveEmptyFolders(path.Dir(set[0].BelowRoot()), set[0].RelativePath)
+	return d.journal(ctx, func(tx *db.Tx) (err error) {
 		for _, f := range set {
 			err = cmp.Or(err, view.DropFile(tx, f.ID))
 		}
