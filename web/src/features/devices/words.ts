@@ -9,6 +9,7 @@ export const permissionWords: Record<Permission, { name: string; hint: string }>
   play: { name: 'Play', hint: 'Watch, listen, read and download files.' },
   personal: { name: 'Places and lists', hint: 'See and change progress, history, playlists and bookmarks.' },
   view: { name: 'Photos', hint: 'See, add and change your photos and home videos.' },
+  backup: { name: 'Phone backup', hint: 'Send this device’s photos and videos to one person’s View.' },
   offline: { name: 'Offline copies', hint: 'Have copies prepared, and keep them.' },
   profiles: { name: 'Switch profile', hint: 'Move to others in the household. PINs still apply.' },
   curate: { name: 'Curate', hint: 'Edit titles for everyone. For keys only.' },

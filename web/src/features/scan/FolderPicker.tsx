@@ -2,29 +2,26 @@ import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
 import { ArrowUp, ChevronRight, Folder } from 'lucide-react'
 import { type ReactNode, useRef, useState } from 'react'
 import { api, unwrap } from '../../api/client'
-import type { Kind } from '../../api/types'
 import { Button, IconButton } from '../../ui/Button'
 import { DialogActions } from '../../ui/Dialog'
 import { ChoiceField, Field, FormError } from '../../ui/Field'
 import { Spinner } from '../../ui/Spinner'
 import styles from './FolderPicker.module.css'
 import { serverFoldersQuery, useRefresh } from './queries'
-import { kindNames } from './words'
+import { type FolderKind, folderKindNames, personalKindNames } from './words'
 
-type Choice = Kind | 'mixed'
+type Choice = FolderKind | 'mixed'
 
-const choices = [
-  { id: 'mixed', name: 'A mix: sort it for me' },
-  ...Object.entries(kindNames).map(([id, name]) => ({ id: id as Kind, name })),
-] as const
+const everyChoice = { mixed: 'A mix: sort it for me', ...folderKindNames }
 
-interface Props {
+interface Props<Kind extends FolderKind> {
   onAdded: () => void
   /** The way out without adding anything. */
   cancel: ReactNode
-  /** Somewhere other than the ordinary libraries, which takes no mixed folder, with its usual kind. */
+  /** Somewhere other than the ordinary libraries, which takes no mixed folder, with its kinds and the usual one. */
   into?: {
     kind: Kind
+    kinds: Record<Kind, string>
     send: (folder: { path: string; kind: Kind; library_name?: string }) => Promise<unknown>
   }
   /** More to ask before adding. */
@@ -32,7 +29,7 @@ interface Props {
 }
 
 /** Walks the server's folders, or takes a typed path, and adds the one chosen. */
-export function FolderPicker({ onAdded, cancel, into, children }: Props) {
+export function FolderPicker<Kind extends FolderKind>({ onAdded, cancel, into, children }: Props<Kind>) {
   const [opened, setOpened] = useState<string>()
   const [typed, setTyped] = useState<string>()
   const [chosenKind, setChosenKind] = useState<Choice>()
@@ -42,13 +39,19 @@ export function FolderPicker({ onAdded, cancel, into, children }: Props) {
   const here = listing.data
   const arrived = listing.isPlaceholderData ? undefined : here
   const path = typed ?? arrived?.path ?? opened ?? ''
-  const kind = chosenKind ?? (typed === undefined ? arrived?.kind : null) ?? into?.kind ?? 'mixed'
+  const choices = Object.entries<string>(into?.kinds ?? everyChoice).map(([id, name]) => ({
+    id: id as Choice,
+    name,
+  }))
+  const suggested = choices.find(({ id }) => typed === undefined && id === arrived?.kind)?.id
+  const kind: Choice = chosenKind ?? suggested ?? into?.kind ?? 'mixed'
+  const personal = kind in personalKindNames
 
   const refresh = useRefresh()
   const add = useMutation({
     mutationFn: () => {
       const library = kind === 'mixed' ? undefined : { kind, library_name: libraryName.trim() || undefined }
-      if (into && library) return into.send({ path: path.trim(), ...library })
+      if (into && library) return into.send({ path: path.trim(), ...library, kind: library.kind as Kind })
       return unwrap(api.POST('/api/v1/folders', { body: { path: path.trim(), ...library } }))
     },
     onSuccess: () => refresh().then(onAdded),
@@ -106,7 +109,7 @@ export function FolderPicker({ onAdded, cancel, into, children }: Props) {
                 >
                   <Folder size={19} className={styles.icon} />
                   <span className={styles.name}>{folder.name}</span>{' '}
-                  {folder.kind && <span className={styles.kind}>{kindNames[folder.kind]}</span>}
+                  {folder.kind && <span className={styles.kind}>{folderKindNames[folder.kind]}</span>}
                   <ChevronRight size={16} />
                 </button>
               </li>
@@ -115,24 +118,20 @@ export function FolderPicker({ onAdded, cancel, into, children }: Props) {
         )}
       </div>
       <div className={styles.options}>
-        <ChoiceField
-          label="What it holds"
-          value={kind}
-          options={into ? choices.slice(1) : choices}
-          onChange={setChosenKind}
-        />
+        <ChoiceField label="What it holds" value={kind} options={choices} onChange={setChosenKind} />
         {kind !== 'mixed' && (
           <Field
-            label="Library name (optional)"
+            label={personal ? 'Name (optional)' : 'Library name (optional)'}
             value={libraryName}
             onChange={setLibraryName}
-            maxLength={100}
+            maxLength={personal ? 60 : 100}
           />
         )}
       </div>
       <p className={styles.note}>
         {kind === 'mixed' &&
           'Folders inside with names such as Movies, Music or Books each become a library. '}
+        {personal && !into && 'It joins your own View, where nobody else sees it. '}
         Alcove only reads your files, and never changes them.
       </p>
       {children}

@@ -15,6 +15,12 @@ export const kindNames: Record<Kind, string> = {
   adult_content: 'Adult videos',
 }
 
+/** A folder of these joins the View of whoever adds it, rather than a library. */
+export const personalKindNames = { photos: 'Photos', personal_videos: 'Home videos' }
+
+export const folderKindNames = { ...kindNames, ...personalKindNames }
+export type FolderKind = keyof typeof folderKindNames
+
 export function describeFolder(folder: Folder): string {
   return joinFacts(
     formatCount(folder.file_count, 'file'),

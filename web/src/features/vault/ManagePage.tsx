@@ -95,6 +95,7 @@ function AddFolder({ onClose }: { onClose: () => void }) {
         }
         into={{
           kind: 'adult_content',
+          kinds: kindNames,
           send: (folder) =>
             unwrap(api.POST('/api/v1/vault/folders', { body: { ...folder, adults_confirmed: confirmed } })),
         }}
