@@ -35,14 +35,13 @@ func NoteWayIn(tx *db.Tx, profile db.ID, way WayIn, actor string) {
 // notePINSetter remembers whether a PIN was set from anyone's sign-in but the member's own. Such a PIN
 // opens the profile, and not a Personal Space that is shut to visitors. The owner of any other is told.
 func (v *Viewer) notePINSetter(tx *db.Tx, m household.Member) {
-	switch own := v.Session.OwnProfile == m.ID || (v.Session.ID.IsZero() && v.Profile.ID == m.ID); {
-	case !own:
-		tx.Exec(`INSERT OR IGNORE INTO profile_given_pins VALUES (?)`, m.ID)
-		if shut, _ := shutToVisitors(tx, m); !shut && v.Profile.ID != m.ID { // in doubt, they are told
-			NoteWayIn(tx, m.ID, ByPIN, v.Profile.Name)
-		}
-	case !m.Rights.Kids: // an administrator who is in a Kids profile by the old PIN is not put out
+	if v.Session.OwnProfile == m.ID || (v.Session.ID.IsZero() && v.Profile.ID == m.ID) {
 		tx.Exec(`DELETE FROM profile_given_pins WHERE profile_id = ?`, m.ID)
+		return
+	}
+	tx.Exec(`INSERT OR IGNORE INTO profile_given_pins VALUES (?)`, m.ID)
+	if shut, _ := shutToVisitors(tx, m); !shut && v.Profile.ID != m.ID { // in doubt, they are told
+		NoteWayIn(tx, m.ID, ByPIN, v.Profile.Name)
 	}
 }
 

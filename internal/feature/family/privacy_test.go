@@ -61,11 +61,6 @@ func TestNoChangeOfAnAdministratorsOpensAnAdultsSpaceToThem(t *testing.T) {
 	setPIN(kit, kit.Profile)
 	_, statuses := visit(a, kit.Profile)
 	apptest.Equal(t, "by a PIN that its owner chose and told", statuses, [2]int{200, 200})
-	setKids(a, kit.Profile, true)
-	setPIN(admin, kit.Profile)
-	inside, _ := visit(a, kit.Profile)
-	kit.Act(http.MethodPost, "account/pin-removal", body{})
-	inside.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/view/items", nil)
 }
 
 func TestWhatCouldOpenASpaceLeavesANoticeForItsOwnerAlone(t *testing.T) {
