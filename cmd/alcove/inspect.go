@@ -10,15 +10,18 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/scan"
+	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 )
 
 const maxPathBytes = 1 << 20
 
 type inspectCommand struct {
-	Paths    []string `arg:"" optional:"" name:"path" help:"Files to read. Without any, paths are read from standard input, one to a line."`
-	Kind     kindFlag `help:"The kind of library to read them as: ${kinds}; or photos or personal_videos."`
-	NameOnly bool     `help:"Open nothing; say what each path tells, taken as within a library's folder."`
+	Paths     []string `arg:"" optional:"" name:"path" help:"Files to read. Without any, paths are read from standard input, one to a line."`
+	Kind      kindFlag `help:"The kind of library to read them as: ${kinds}; or photos, personal_videos or documents."`
+	NameOnly  bool     `help:"Open nothing; say what each path tells, taken as within a library's folder."`
+	Text      bool     `help:"Add a document's text, recognising scanned pages with Tesseract."`
+	Languages []string `help:"The languages to recognise, by Tesseract's names, such as deu,fra. English when absent."`
 }
 
 func (c *inspectCommand) Run(ctx context.Context) error {
@@ -32,6 +35,7 @@ func (c *inspectCommand) inspectAll(ctx context.Context) error {
 	}
 	reader := mediafile.NewReader(cacheDir)
 	defer reader.Close()
+	documents := scan.DocumentInspector{Reader: document.NewReader(reader), WithText: c.Text, Languages: c.Languages}
 	out := json.NewEncoder(os.Stdout)
 	out.SetEscapeHTML(false)
 	inspect := func(path string) error {
@@ -40,6 +44,9 @@ func (c *inspectCommand) inspectAll(ctx context.Context) error {
 		}
 		if c.NameOnly {
 			return out.Encode(scan.InspectName(library.Kind(c.Kind), path))
+		}
+		if documents.Reads(library.Kind(c.Kind), path) {
+			return out.Encode(documents.Inspect(ctx, path))
 		}
 		return out.Encode(scan.Inspect(ctx, reader, library.Kind(c.Kind), path))
 	}

@@ -93,6 +93,7 @@ type App struct {
 	Universes  *universe.Universes
 	Vault      *vault.Vault
 	View       *photos.Photos
+	Texts      *view.Texts
 	Intake     *intake.Intake
 	Documents  *ereader.Documents
 	Family     *family.Family
@@ -289,6 +290,9 @@ func (a *App) ScanAll(ctx context.Context) (scan.Result, error) {
 	}
 	began := time.Now()
 	own, err := a.View.Indexer.Index(ctx, db.ID{})
+	if err == nil {
+		err = a.Texts.Extract(ctx)
+	}
 	c := &result.Counts
 	c.Added, c.Changed, c.Moved = c.Added+own.Added, c.Changed+own.Changed, c.Moved+own.Moved
 	c.Unchanged, c.Missing, c.Failed = c.Unchanged+own.Unchanged, c.Missing+own.Missing, c.Failed+own.Failed

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
@@ -82,6 +83,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	a.queue.Every(time.Hour, declutter.TidyJob{})
 	a.queue.Every(24*time.Hour, ereader.DigestJob{})
 	a.queue.Every(time.Hour, vault.LookupJob{})
+	a.queue.Every(2*time.Minute, view.ReadJob{})
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })

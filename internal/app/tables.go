@@ -42,7 +42,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_performers", "vault_studios", "vault_tags", "vault_asset_performers", "vault_asset_studios", "vault_asset_tags",
 			"vault_search_texts", "vault_file_fingerprints", "vault_activity",
 			"search_index", "person_search_index", "collection_search_index",
-			"local_item_metadata", "local_item_search",
+			"local_item_metadata", "local_item_search", "local_item_texts", "local_item_pages", "document_search", "document_search_words",
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",

@@ -43,7 +43,7 @@ var unscoped = map[string][]string{
 	"only the Vault's routes read them, beside a scoped row":                                 {"vault_library_lookups", "vault_search_texts", "vault_file_fingerprints", "vault_lookup_waits"},
 	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},
 	"they yield only keys, which are joined to a scoped table": {
-		"search_index", "person_search_index", "collection_search_index", "local_item_search",
+		"search_index", "person_search_index", "collection_search_index", "local_item_search", "document_search", "document_search_words",
 	},
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/galleries"
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/photos"
+	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -22,6 +23,9 @@ func (a *App) wireView(ctx context.Context) error {
 		return err
 	}
 	indexer, pictures := view.NewIndexer(a.Store, root, a.DataDir), view.NewPictures(a.Store, filepath.Join(a.DataDir, "cache", "view"), a.Log)
+	pictures.Documents = document.NewReader(a.reader)
+	a.Texts = view.NewTexts(a.Store, a.queue, pictures.Documents, a.Log)
+	indexer.Texts = a.Texts
 
 	a.View = &photos.Photos{Config: photos.Config{Store: a.Store, Queue: a.queue, Root: root, Indexer: indexer, Pictures: pictures}}
 	a.View.HandleJobs()

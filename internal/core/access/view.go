@@ -20,12 +20,14 @@ view_directories AS {view} main.view_directories t WHERE EXISTS (SELECT 1 FROM v
 local_items AS {view} main.local_items t WHERE {in_gallery}+t.state <> 'missing' AND ` + ofAllowedKind + ` AND (+t.space_id = {own_space} OR (
 	+t.space_id = {shared_space} AND (SELECT open_shared_library FROM own_view_policy) AND ({keeps_shared} OR +t.state NOT IN ('hidden', 'trashed'))){submitted})),
 local_item_metadata AS {view} main.local_item_metadata t WHERE {item} t.item_id)),
+local_item_texts AS {view} main.local_item_texts t WHERE {item} t.item_id)),
+local_item_pages AS {view} main.local_item_pages t WHERE {item} t.item_id)),
 local_files AS {view} main.local_files t WHERE +t.missing_since IS NULL AND {item} t.item_id)),
 local_item_tag_links AS {view} main.local_item_tag_links t WHERE +t.source <> 'removed' AND {item} t.item_id)),
 local_item_annotations AS {view} main.local_item_annotations t WHERE +t.source <> 'removed' AND {item} t.item_id)),
 tags AS {view} main.tags t WHERE EXISTS (SELECT 1 FROM local_item_tag_links l WHERE l.tag_id = t.id)),` + sharedLibraryScope
 
-const ofAllowedKind = `CASE t.content_kind
+const ofAllowedKind = `CASE t.content_kind WHEN 'documents' THEN (SELECT documents_enabled FROM own_view_policy)
 	WHEN 'photos' THEN (SELECT photos_enabled FROM own_view_policy) ELSE (SELECT personal_videos_enabled FROM own_view_policy) END`
 
 // HouseholdID is that of the Viewer's profile.

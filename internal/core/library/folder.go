@@ -74,14 +74,10 @@ func Plan(path string, kind Kind, libraryName string) ([]Addition, error) {
 		// A link may be the one with the familiar name, or the folder that it leads to.
 		addition.Kind = cmp.Or(KindOfFolder(filepath.Base(absolute)), KindOfFolder(filepath.Base(resolved)))
 	}
-	switch {
-	case addition.Kind == Documents:
-		return nil, problem.Invalid("%s was not added: this version of Alcove does not read documents.", path)
-	case addition.Kind != Mixed:
+	if addition.Kind != Mixed {
 		return []Addition{addition}, nil
-	default:
-		return append([]Addition{addition}, FamiliarSubfolders(resolved)...), nil
 	}
+	return append([]Addition{addition}, FamiliarSubfolders(resolved)...), nil
 }
 
 // FamiliarSubfolders returns the sub-folders of a mixed folder that their names
@@ -91,7 +87,7 @@ func FamiliarSubfolders(path string) []Addition {
 	entries, _ := os.ReadDir(path) // the scan reports a folder that cannot be listed
 	for _, entry := range entries {
 		kind := KindOfFolder(entry.Name())
-		if kind == Mixed || kind == Documents {
+		if kind == Mixed {
 			continue
 		}
 		if resolved, err := Resolve(filepath.Join(path, entry.Name())); err == nil {

@@ -27,7 +27,7 @@ func (r *run) describe(tx *db.Tx, one *reading) {
 		ON CONFLICT (id) DO UPDATE SET media_kind = ?3, content_kind = ?4, primary_file_name = ?6, primary_mime_type = ?7, version = ?8,
 			width_px = ?9, height_px = ?10, duration_sec = ?11, has_motion = ?12, has_raw = ?13, problem = ?14, waiting_for_tool = false, updated_at = ?15,
 			placeholder = iif(version = ?8, placeholder, NULL)`,
-		one.item, r.Space.ID, iif(one.kind == library.Photos, "image", "video"), one.kind, r.AddedBy,
+		one.item, r.Space.ID, one.mediaKind(), one.kind, r.AddedBy,
 		strings.ToValidUTF8(one.Files[0].Name, "\uFFFD"), cmp.Or(f.MIMEType, "application/octet-stream"), one.samples[0],
 		f.Width, f.Height, db.OrNull(f.DurationSeconds), f.Motion.Length > 0 || has(photo.LiveVideo), f.Raw || has(photo.Raw), db.OrNull(one.problem), tx.Now,
 		db.FormatTime(f.Taken.Time), offset/60, f.Taken.Time.Format(time.DateOnly), f.Taken.Source, f.Taken.Zone == photo.ZoneAssumed, f.Favorite, f.Archived)
@@ -62,6 +62,13 @@ func (r *run) describe(tx *db.Tx, one *reading) {
 	}
 }
 
+func (one *reading) mediaKind() string {
+	if one.kind == library.PersonalVideos {
+		return "video"
+	}
+	return iif(IsDocument(library.Mixed, one.Files[0].Name), "document", "image")
+}
+
 // cameraOf puts the maker before a model that does not name it: "Apple iPhone 15", but "NIKON D750".
 func cameraOf(f *photo.Facts) string {
 	maker, _, _ := strings.Cut(f.Make, " ")
@@ -73,7 +80,7 @@ func cameraOf(f *photo.Facts) string {
 
 const anySourceInTimeline = `EXISTS (
 	SELECT 1 FROM main.local_files f CROSS JOIN main.view_directories d ON d.id = f.directory_id CROSS JOIN main.view_sources s ON s.id = d.source_id
-	WHERE f.item_id = local_items.id AND f.missing_since IS NULL AND s.in_timeline)`
+	WHERE f.item_id = local_items.id AND f.missing_since IS NULL AND s.in_timeline AND local_items.content_kind <> 'documents')`
 
 // Settle brings an item into line with its files' rows, after they have changed. One that has none is forgotten.
 func Settle(tx *db.Tx, item db.ID) {

@@ -34,6 +34,9 @@ const (
 
 // Indexer keeps the items true to their sources' folders.
 type Indexer struct {
+	// Texts is told of each document that comes or changes.
+	Texts *Texts
+
 	store *db.Store
 	root  library.ViewRoot
 	// dataDir is never read, should it lie inside a source.
@@ -112,7 +115,8 @@ func (ix *Indexer) indexSource(ctx context.Context, s Source, all []Source, coun
 		r.elsewhere[f.Path] = !f.Removed || f.InVault
 	}
 	for _, other := range all {
-		r.elsewhere[other.Path] = r.elsewhere[other.Path] || other.Kind == s.Kind || (other.Space != s.Space && !other.Removed)
+		r.elsewhere[other.Path] = r.elsewhere[other.Path] || other.Kind == s.Kind ||
+			(!other.Removed && (other.Space != s.Space || other.Kind == library.Documents || s.Kind == library.Documents))
 	}
 	var held int64
 	err = errors.Join(err, ix.store.Read(ctx).Query(`SELECT path, id, signature, file_count FROM view_directories WHERE source_id = ?`, s.ID).Each(func(row db.Row) error {
@@ -240,7 +244,7 @@ func (r *run) list(dir string, above library.IgnoreRules) (listing, library.Igno
 			if r.Recursive && !r.elsewhere[filepath.Join(r.Path, filepath.FromSlash(dir), name)] {
 				l.children = append(l.children, name)
 			}
-		case entry.Type().IsRegular() && photo.SortByName(name) != photo.NotAPhoto:
+		case entry.Type().IsRegular() && (photo.SortByName(name) != photo.NotAPhoto || IsDocument(r.Kind, name)):
 			if info, err := entry.Info(); err == nil {
 				l.files[name] = stamp{info.Size(), info.ModTime().UnixNano()}
 				digested = binary.AppendVarint(binary.AppendVarint(append(append(digested, name...), 0), info.Size()), info.ModTime().UnixNano())

@@ -24,10 +24,10 @@ const (
 	InFolders State = "folders"
 )
 
-// ViewItem is a photo or a home video as it appears in any list.
+// ViewItem is a photo, a home video or a document as it appears in any list.
 type ViewItem struct { //nolint:revive // its name in the API
 	ID              db.ID        `json:"id"`
-	Kind            library.Kind `json:"kind" enum:"photos,personal_videos"`
+	Kind            library.Kind `json:"kind" enum:"photos,personal_videos,documents"`
 	FileName        string       `json:"file_name"`
 	CapturedAt      time.Time    `json:"captured_at" doc:"With the offset that it was taken in, so its date is the day on the spot."`
 	Width           int          `json:"width" doc:"As displayed. It is 0 if the file could not be read."`

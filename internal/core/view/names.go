@@ -44,6 +44,9 @@ func NamePerson(tx *db.Tx, item db.ID, name string, origin Origin) {
 
 // Reindex makes an item findable by all that is now known of it.
 func Reindex(tx *db.Tx, item db.ID) error {
+	if isDocument, err := reindexDocument(tx, item); isDocument || err != nil {
+		return err
+	}
 	var key int64
 	var text, day string
 	found, err := tx.Query(`

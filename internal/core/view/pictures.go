@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/format/photo/render"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -53,6 +54,9 @@ const (
 
 // Pictures makes and keeps upright JPEGs of items, with no metadata in them.
 type Pictures struct {
+	// Documents draws their pages.
+	Documents *document.Reader
+
 	store    *db.Store
 	dir      string
 	log      *slog.Logger
@@ -99,7 +103,7 @@ func (p *Pictures) make(ctx context.Context, viewer *access.Viewer, item ViewIte
 		return nil, err
 	}
 	defer file.Close()
-	drawn, err := p.renderer.Render(ctx, file, info.Size(), size.longEdge())
+	drawn, err := p.draw(ctx, viewer, item, file, info.Size(), size.longEdge())
 	var reason string
 	switch {
 	case mediafile.FileAtFault(err), errors.Is(err, tools.ErrMissing):

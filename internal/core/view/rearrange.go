@@ -22,8 +22,8 @@ const InFlight = `(` + BeingContributed + ` OR EXISTS (
 // SetPolicy replaces a profile's Policy.
 func SetPolicy(tx *db.Tx, profile db.ID, p Policy) {
 	tx.Exec(`
-		INSERT OR REPLACE INTO profile_view_policies (profile_id, open_shared_library, send_to_shared_library, share_galleries, photos_enabled, personal_videos_enabled)
-		VALUES (?, ?, ?, ?, ?, ?)`, profile, p.OpenSharedLibrary, p.SendToSharedLibrary, p.ShareGalleries, p.Photos, p.PersonalVideos)
+		INSERT OR REPLACE INTO profile_view_policies (profile_id, open_shared_library, send_to_shared_library, share_galleries, photos_enabled, personal_videos_enabled, documents_enabled)
+		VALUES (?, ?, ?, ?, ?, ?, ?)`, profile, p.OpenSharedLibrary, p.SendToSharedLibrary, p.ShareGalleries, p.Photos, p.PersonalVideos, p.Documents)
 	Announce(tx, profile)
 }
 
@@ -107,5 +107,6 @@ func CarryOver(tx *db.Tx, from, to, contributor db.ID, isNew bool) error {
 			put(tx, to, n.name, n.origin)
 		}
 	}
+	carryText(tx, from, to)
 	return Reindex(tx, to)
 }

@@ -49,7 +49,7 @@ type Filter struct {
 
 // Narrowing is the part of a Filter that serves for a Gallery too.
 type Narrowing struct {
-	Kind     library.Kind `query:"kind" enum:"photos,personal_videos"`
+	Kind     library.Kind `query:"kind" enum:"photos,personal_videos,documents" doc:"Documents are listed only when asked for, and in the Trash."`
 	Month    string       `query:"month" pattern:"^\\d{4}-\\d\\d$" doc:"Dates are those on the spot."`
 	From     string       `query:"from" pattern:"^\\d{4}-\\d\\d-\\d\\d$" doc:"The first day."`
 	To       string       `query:"to" pattern:"^\\d{4}-\\d\\d-\\d\\d$" doc:"The last day."`
@@ -71,11 +71,16 @@ func (f Filter) Select(read db.Reader, viewer *access.Viewer) (Selection, error)
 	space, err := SpaceOf(read, viewer, f.Space)
 	states := f.States
 	if states == nil {
-		if states = []State{Timeline}; len(f.searching(Selection{}).conditions) > 0 {
+		if states = []State{Timeline}; f.Kind == library.Documents || len(f.searching(Selection{}).conditions) > 0 {
 			states = append(states, InFolders, Archived)
 		}
 	}
-	return f.Narrow(In(space.ID, states...)), err
+	s := In(space.ID, states...)
+	// Emptying the Trash takes documents too, so they show in it.
+	if f.Kind == "" && !slices.Equal(states, []State{Trashed}) {
+		s = s.WithoutDocuments()
+	}
+	return f.Narrow(s), err
 }
 
 // Narrow applies every filter.
@@ -140,6 +145,9 @@ func (n Narrowing) searching(s Selection) Selection {
 	if !n.Source.IsZero() {
 		s = s.Where(`+i.id IN (SELECT f.item_id FROM main.view_directories d CROSS JOIN main.local_files f ON f.directory_id = d.id
 			WHERE d.source_id = ? AND ? IN ('', d.path) AND f.missing_since IS NULL)`, n.Source, n.Folder)
+	}
+	if n.Kind == library.Documents {
+		return s.Containing(ParseQuery(n.Text))
 	}
 	return s.matching(n.Text)
 }

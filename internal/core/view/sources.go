@@ -21,7 +21,7 @@ type Source struct {
 	Path  string
 	// RelativePath is where a managed Source lies below the View root. It is empty for a linked one, which Alcove never changes.
 	RelativePath string
-	// Kind is library.Mixed if it takes both photos and videos.
+	// Kind is library.Mixed if it takes photos, videos and documents alike. A picture in it is then a photo.
 	Kind                  library.Kind
 	Recursive, InTimeline bool
 	AddedBy               db.ID
@@ -107,13 +107,13 @@ func Private(read db.Reader, root library.ViewRoot, profile db.ID, path string) 
 	return slices.ContainsFunc(append(others, root.Path), func(folder string) bool { return folder == path || library.Folder{Path: folder}.Contains(path) }), err
 }
 
-// LinkPlanned links the photos and home videos among additions into a profile's Personal Space, and its timeline.
+// LinkPlanned links the photos, home videos and documents among additions into a profile's Personal Space, and its timeline.
 func LinkPlanned(tx *db.Tx, root library.ViewRoot, profile db.ID, additions []library.Addition) error {
 	for _, a := range additions {
 		if !a.Kind.Personal() {
 			continue
 		}
-		s := Source{Space: Space{ID: profile}, Name: a.LibraryName, Path: a.Path, Kind: a.Kind, Recursive: true, InTimeline: true, AddedBy: profile}
+		s := Source{Space: Space{ID: profile}, Name: a.LibraryName, Path: a.Path, Kind: a.Kind, Recursive: true, InTimeline: a.Kind != library.Documents, AddedBy: profile}
 		_, err := Link(tx, root, s, a.Implied())
 		if _, refused := errors.AsType[*problem.Problem](err); err != nil && (!refused || !a.Implied()) {
 			return err

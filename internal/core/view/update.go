@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"runtime"
@@ -51,7 +50,10 @@ type reading struct {
 	isNew, isCopy bool
 }
 
-func kindOf(name string) library.Kind {
+func (r *run) kindOf(name string) library.Kind {
+	if IsDocument(r.Kind, name) {
+		return library.Documents
+	}
 	if photo.SortByName(name) == photo.Video {
 		return library.PersonalVideos
 	}
@@ -72,8 +74,8 @@ func (r *run) update(ctx context.Context, l listing) error {
 	for _, f := range known {
 		sizes[f.item]++
 	}
-	for _, group := range photo.Group(slices.Collect(maps.Keys(l.files))) {
-		kind := kindOf(group.Files[0].Name)
+	for _, group := range r.groupsIn(l) {
+		kind := r.kindOf(group.Files[0].Name)
 		if r.Kind != library.Mixed && r.Kind != kind {
 			skipped++
 			continue
@@ -196,6 +198,10 @@ func (r *run) readAll(ctx context.Context, l listing, batch []*reading) error {
 func (r *run) read(l listing, one *reading) {
 	primary := one.Files[0].Name
 	evidence := photo.Evidence{Name: primary, Modified: time.Unix(0, l.files[primary].modifiedNS)}
+	if one.kind == library.Documents {
+		r.readDocument(l, one, evidence)
+		return
+	}
 	members := one.Files
 	if one.Borrowed != "" {
 		members = append(slices.Clip(members), photo.Member{Name: one.Borrowed, Role: photo.Sidecar})
@@ -260,13 +266,15 @@ func (r *run) identify(ctx context.Context, l listing, known map[string]knownFil
 				}
 			}
 		}
-		here := Twin{Folder: r.Path, Path: path.Join(l.path, name)}
+		here := Twin{Folder: r.Path, Path: path.Join(l.path, name), IsDocument: one.kind == library.Documents}
 		if one.item.IsZero() && !one.unreadable && l.files[name].size > 0 {
 			twins, err := Twins(read, r.Space.ID, l.files[name].size, sample)
 			if err != nil {
 				return err
 			}
-			one.item, one.isCopy = among(append(twins, earlier[sample]...), here)
+			// The same picture may be a photo in one folder, and a document in another.
+			twins = slices.DeleteFunc(append(twins, earlier[sample]...), func(t Twin) bool { return t.IsDocument != here.IsDocument })
+			one.item, one.isCopy = among(twins, here)
 		}
 		if one.isNew = one.item.IsZero(); one.isNew {
 			one.item = db.NewID()
@@ -282,16 +290,17 @@ type Twin struct {
 	Item         db.ID
 	Folder, Path string
 	// Missing is true if it has been seen to go.
-	Missing bool
+	Missing    bool
+	IsDocument bool
 }
 
 // Twins lists those in a space. read must be unscoped.
 func Twins(read db.Reader, space db.ID, size, sample int64) ([]Twin, error) {
 	return db.Collect(read.Query(`
-		SELECT f.item_id, s.path, d.path || '/' || f.file_name, f.missing_since IS NOT NULL
+		SELECT f.item_id, s.path, d.path || '/' || f.file_name, f.missing_since IS NOT NULL, f.item_id IN (SELECT item_id FROM local_item_texts)
 		FROM local_files f CROSS JOIN view_directories d ON d.id = f.directory_id CROSS JOIN view_sources s ON s.id = d.source_id
 		WHERE f.role = 'primary' AND f.sample_hash = ? AND +f.file_size_bytes = ? AND s.space_id = ? ORDER BY +f.id`, sample, size, space),
-		func(t *Twin) []any { return []any{&t.Item, &t.Folder, &t.Path, &t.Missing} })
+		func(t *Twin) []any { return []any{&t.Item, &t.Folder, &t.Path, &t.Missing, &t.IsDocument} })
 }
 
 // Digest reads the whole file. The error is fs.ErrNotExist only if the file has gone from a folder that is there.
@@ -370,6 +379,11 @@ func (r *run) storeReading(tx *db.Tx, dir db.ID, l listing, known map[string]kno
 		}
 	}
 	Settle(tx, one.item)
+	if name := one.Files[0].Name; one.kind == library.Documents {
+		if err := r.Texts.noteFile(tx, one, !known[name].item.IsZero() && known[name].stamp != l.files[name]); err != nil {
+			return err
+		}
+	}
 	return Reindex(tx, one.item)
 }
 

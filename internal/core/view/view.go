@@ -1,4 +1,4 @@
-// Package view stores people's own photos and home videos: the spaces that they are in,
+// Package view stores people's own photos, home videos and documents: the spaces that they are in,
 // the folders that they come from, and what is known of each. It shares no table with the catalogue.
 package view
 
@@ -60,13 +60,14 @@ type Policy struct {
 	ShareGalleries      bool `json:"share_galleries"`
 	Photos              bool `json:"photos"`
 	PersonalVideos      bool `json:"personal_videos"`
+	Documents           bool `json:"documents"`
 }
 
 // PolicyOf returns that of a profile that read knows of.
 func PolicyOf(read db.Reader, profile db.ID) (p Policy, err error) {
 	err = read.Query(`
-		SELECT open_shared_library, send_to_shared_library, share_galleries, photos_enabled, personal_videos_enabled
+		SELECT open_shared_library, send_to_shared_library, share_galleries, photos_enabled, personal_videos_enabled, documents_enabled
 		FROM view_policies WHERE profile_id = ?`, profile).
-		Scan(&p.OpenSharedLibrary, &p.SendToSharedLibrary, &p.ShareGalleries, &p.Photos, &p.PersonalVideos)
+		Scan(&p.OpenSharedLibrary, &p.SendToSharedLibrary, &p.ShareGalleries, &p.Photos, &p.PersonalVideos, &p.Documents)
 	return p, err
 }

@@ -30,7 +30,7 @@ type NewCollectionViewSource struct {
 }
 
 func pickedBy(rule rules.Rule) (view.Selection, error) {
-	return view.Picked(view.Selection{}.Where(`i.space_id IN (SELECT id FROM open_spaces)`), rule)
+	return view.Picked(view.Selection{}.Where(`i.space_id IN (SELECT id FROM open_spaces)`).WithoutDocuments(), rule)
 }
 
 // viewSourcesOf leaves out, for anyone but a curator, those that hold nothing of the caller's.

@@ -138,7 +138,7 @@ func preview(ctx context.Context, call *access.Call, in *struct {
 	Body       rules.Rule
 }) (p GalleryPreview, err error) {
 	read := call.Read(ctx)
-	picked, err := view.Picked(view.Selection{}.Where(`i.space_id IN (SELECT id FROM open_spaces WHERE ? OR id = ?)`, in.WithShared, call.Profile.ID), in.Body)
+	picked, err := view.Picked(view.Selection{}.Where(`i.space_id IN (SELECT id FROM open_spaces WHERE ? OR id = ?)`, in.WithShared, call.Profile.ID).WithoutDocuments(), in.Body)
 	if err != nil {
 		return p, err
 	}

@@ -34,7 +34,7 @@ func overview(ctx context.Context, call *access.Call, _ *struct{}) (o ViewOvervi
 		if errors.Is(err, problem.ErrNotFound) {
 			continue
 		}
-		hasItems, failure := read.Query(`SELECT 1 FROM local_items WHERE space_id = ?`, space.ID).Exists()
+		hasItems, failure := read.Query(`SELECT 1 FROM local_items WHERE space_id = ? AND +content_kind <> 'documents'`, space.ID).Exists()
 		if err = cmp.Or(err, failure); err != nil {
 			return o, err
 		}

@@ -19,7 +19,7 @@ import (
 type ViewSource struct {
 	ID            db.ID         `json:"id"`
 	Name          string        `json:"name"`
-	Kind          *library.Kind `json:"kind" enum:"photos,personal_videos" doc:"Null if it takes both."`
+	Kind          *library.Kind `json:"kind" enum:"photos,personal_videos,documents" doc:"Null if it takes all."`
 	Managed       bool          `json:"managed" doc:"Alcove files into it. A linked one is never changed."`
 	Path          string        `json:"path,omitempty" doc:"On the server. Only its administrators are told."`
 	Recursive     bool          `json:"recursive"`
@@ -57,7 +57,7 @@ func listSources(ctx context.Context, call *access.Call, in *struct {
 // NewViewSource names a folder to link.
 type NewViewSource struct {
 	Path       string       `json:"path" minLength:"1" maxLength:"4096" doc:"An absolute path on the server."`
-	Kind       library.Kind `json:"kind" enum:"photos,personal_videos" doc:"What it takes. Link it twice for both."`
+	Kind       library.Kind `json:"kind" enum:"photos,personal_videos,documents" doc:"What it takes. Link it again for another kind."`
 	Name       string       `json:"name,omitempty" maxLength:"60"`
 	ProfileID  db.ID        `json:"profile_id,omitzero" required:"false" doc:"Whose Personal Space it joins; your own, when absent. You will not see what is in another's."`
 	InTimeline bool         `json:"in_timeline" required:"false"`

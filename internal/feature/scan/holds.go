@@ -57,7 +57,9 @@ func Tools(read db.Reader) ([]Tool, error) {
 	var all []Tool
 	for _, tool := range tools.All() {
 		listed := Tool{Name: tool.Name, Purpose: tool.Purpose, Installed: tool.Installed()}
-		err := read.Query(`SELECT count(*) FROM media_inspection_holds WHERE tool_id = ?`, tool.Name).Scan(&listed.WaitingFiles)
+		err := read.Query(`
+			SELECT (SELECT count(*) FROM media_inspection_holds WHERE tool_id = ?) + (SELECT count(*) FROM local_item_texts WHERE ? AND pages_waiting > 0)`,
+			tool.Name, tool == tools.Tesseract && !listed.Installed).Scan(&listed.WaitingFiles)
 		if err != nil {
 			return nil, err
 		}

@@ -38,7 +38,7 @@ func setList[T any](in Inspection, key string, values []T) {
 func InspectName(kind library.Kind, path string) Inspection {
 	in := Inspection{"path": path}
 	path = filepath.ToSlash(path)
-	if readAsPhoto(kind, path) {
+	if kind == library.Documents || readAsPhoto(kind, path) {
 		in["kind"] = cmp.Or(kind, library.Photos)
 		in.describeMoment(photo.TakenByName(path))
 		return in
@@ -89,13 +89,13 @@ func nameOf(kind library.Kind, path string) filename.Name {
 // Inspect says what a media file or a sidecar holds.
 func Inspect(ctx context.Context, reader *mediafile.Reader, kind library.Kind, path string) Inspection {
 	in := Inspection{"path": path}
-	if err := in.read(ctx, reader, kind, path); err != nil {
+	if err := withFile(path, func(file *os.File, size int64) error { return in.read(ctx, reader, kind, path, file, size) }); err != nil {
 		in["error"] = reasonFor(err)
 	}
 	return in
 }
 
-func (in Inspection) read(ctx context.Context, reader *mediafile.Reader, kind library.Kind, path string) error {
+func withFile(path string, read func(file *os.File, size int64) error) error {
 	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return err
@@ -110,17 +110,21 @@ func (in Inspection) read(ctx context.Context, reader *mediafile.Reader, kind li
 		return err
 	}
 	defer file.Close()
+	return read(file, info.Size())
+}
+
+func (in Inspection) read(ctx context.Context, reader *mediafile.Reader, kind library.Kind, path string, file *os.File, size int64) error {
 	if readAsPhoto(kind, path) {
-		return in.readPhoto(cmp.Or(kind, library.Photos), path, file, info.Size())
+		return in.readPhoto(cmp.Or(kind, library.Photos), path, file, size)
 	}
 	if read := sidecarReader(path); read != nil {
-		contents, err := format.ReadDocument(file, info.Size())
+		contents, err := format.ReadDocument(file, size)
 		if err != nil {
 			return err
 		}
 		return read(in, contents)
 	}
-	facts, err := reader.Read(ctx, file, info.Size())
+	facts, err := reader.Read(ctx, file, size)
 	set(in, "encrypted", errors.Is(err, format.ErrProtected))
 	if facts.Container == "" {
 		return err

@@ -27,7 +27,7 @@ var ErrNoSuchPage = errors.New("the file has no such page")
 
 // Cover returns the bytes of the picture that a file embeds, or of its first page.
 func (r *Reader) Cover(ctx context.Context, file *os.File, size int64) (picture []byte, err error) {
-	defer survivePanic(&err)
+	defer SurvivePanic(&err)
 	for _, family := range likeliestFirst(FamilyByName(file.Name())) {
 		switch family {
 		case Audio:
@@ -51,7 +51,7 @@ func (r *Reader) Cover(ctx context.Context, file *os.File, size int64) (picture 
 // Page streams one page, counted from 1, of a comic or a PDF. file must stay open
 // until picture is closed.
 func (r *Reader) Page(ctx context.Context, file *os.File, size int64, number int) (picture io.ReadCloser, mimeType string, err error) {
-	defer survivePanic(&err)
+	defer SurvivePanic(&err)
 	picture, mimeType, err = comic.Page(file, size, number)
 	if errors.Is(err, format.ErrUnknownFormat) {
 		var drawn []byte

@@ -23,13 +23,16 @@ type Reader struct{ pdf *pdf.Reader }
 // NewReader returns a Reader that may keep compiled code in cacheDir.
 func NewReader(cacheDir string) *Reader { return &Reader{pdf.NewReader(cacheDir)} }
 
+// PDF is its reader of PDFs, which is worth sharing.
+func (r *Reader) PDF() *pdf.Reader { return r.pdf }
+
 // Close frees what reading PDFs has taken.
 func (r *Reader) Close() { r.pdf.Close() }
 
 // Read returns a file's facts. For a rare format that only ffprobe reads, the
 // error wraps tools.ErrMissing while ffprobe is not installed.
 func (r *Reader) Read(ctx context.Context, file *os.File, size int64) (facts format.Facts, err error) {
-	defer survivePanic(&err)
+	defer SurvivePanic(&err)
 	if size == 0 {
 		return facts, format.Damaged("it is empty")
 	}
@@ -104,8 +107,8 @@ func probe(ctx context.Context, file *os.File) (format.Facts, error) {
 	return video.FromProbe(description)
 }
 
-// survivePanic makes a file that breaks a reader cost that file alone.
-func survivePanic(err *error) {
+// SurvivePanic, when deferred, makes a file that breaks a reader cost that file alone.
+func SurvivePanic(err *error) {
 	if cause := recover(); cause != nil {
 		*err = format.Damaged("it could not be read (%v)", cause)
 	}

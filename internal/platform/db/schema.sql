@@ -364,6 +364,10 @@ CREATE TABLE device_tokens (
 ) WITHOUT ROWID;
 CREATE INDEX device_tokens_device ON device_tokens (device_id);
 
+CREATE VIRTUAL TABLE document_search USING fts5 (words, content = '', contentless_delete = 1, tokenize = ascii);
+
+CREATE VIRTUAL TABLE document_search_words USING fts5vocab (document_search, instance);
+
 CREATE TABLE editions (
     id         BLOB PRIMARY KEY,
     work_id    BLOB NOT NULL REFERENCES works (id),
@@ -629,6 +633,19 @@ CREATE TABLE local_item_metadata (
     motion_length    INTEGER
 ) WITHOUT ROWID;
 
+CREATE TABLE local_item_pages (
+    item_id         BLOB NOT NULL REFERENCES local_item_texts ON DELETE CASCADE,
+    page            INTEGER NOT NULL, -- from 1
+    is_waiting      INTEGER NOT NULL,
+    failures        INTEGER NOT NULL DEFAULT 0,
+    rotation        INTEGER NOT NULL DEFAULT 0, -- degrees clockwise that stand it upright
+    confidence      REAL, -- set if it has recognised text
+    own_text        TEXT NOT NULL,
+    recognised_text TEXT NOT NULL DEFAULT '',
+    words           BLOB, -- where each recognised word lies
+    UNIQUE (item_id, page)
+);
+
 CREATE VIRTUAL TABLE local_item_search USING fts5 (words, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
 CREATE TABLE local_item_tag_links (
@@ -640,18 +657,42 @@ CREATE TABLE local_item_tag_links (
 ) WITHOUT ROWID;
 CREATE INDEX local_item_tag_links_tag ON local_item_tag_links (tag_id);
 
+CREATE TABLE local_item_texts (
+    item_id                 BLOB PRIMARY KEY REFERENCES local_items (id) ON DELETE CASCADE,
+    file_kind               TEXT NOT NULL CHECK (file_kind IN ('pdf', 'image', 'office', 'text')),
+    sample_hash             INTEGER NOT NULL,
+    sha256                  TEXT, -- of the file that was read
+    is_unread               INTEGER NOT NULL DEFAULT 1, -- its file has yet to be compared with that
+    revision                INTEGER NOT NULL DEFAULT 0, -- work that began under an earlier one is dropped
+    redrawn                 INTEGER NOT NULL DEFAULT 0, -- how often its pictures have changed while its sample has not
+    page_count              INTEGER NOT NULL DEFAULT 0,
+    pages_waiting           INTEGER NOT NULL DEFAULT 0, -- for recognition
+    waiting_reason          TEXT, -- the program that they wait for, as a sentence
+    text_source             TEXT CHECK (text_source IN ('embedded', 'ocr', 'mixed', 'none')), -- NULL until something is known
+    no_text                 TEXT CHECK (no_text IN ('protected', 'damaged', 'empty', 'unsupported', 'too_large')),
+    text_problem            TEXT,
+    document_text_truncated INTEGER NOT NULL DEFAULT 0,
+    document_encrypted      INTEGER NOT NULL DEFAULT 0,
+    ocr_pages               INTEGER NOT NULL DEFAULT 0,
+    ocr_average_confidence  REAL,
+    embedded_title          TEXT, -- searched but not shown: it is often a template's
+    detail_words            TEXT -- what it is filed under, for the index
+) WITHOUT ROWID;
+CREATE INDEX local_item_texts_unread ON local_item_texts (item_id) WHERE is_unread;
+CREATE INDEX local_item_texts_waiting ON local_item_texts (pages_waiting, item_id DESC) WHERE pages_waiting > 0;
+
 CREATE TABLE local_items (
     search_key          INTEGER PRIMARY KEY,
     id                  BLOB NOT NULL UNIQUE,
     space_id            BLOB NOT NULL REFERENCES view_spaces ON DELETE CASCADE,
-    media_kind          TEXT NOT NULL CHECK (media_kind IN ('image', 'video')),
-    content_kind        TEXT NOT NULL CHECK (content_kind IN ('photos', 'personal_videos')),
+    media_kind          TEXT NOT NULL CHECK (media_kind IN ('image', 'video', 'document')),
+    content_kind        TEXT NOT NULL CHECK (content_kind IN ('photos', 'personal_videos', 'documents')),
     added_by_profile_id BLOB REFERENCES profiles ON DELETE SET NULL,
     title               TEXT, -- a person's; the file's own is in local_item_metadata
     description         TEXT, -- likewise
     primary_file_name   TEXT NOT NULL,
     primary_mime_type   TEXT NOT NULL,
-    version             INTEGER NOT NULL, -- the primary file's sample_hash
+    version             INTEGER NOT NULL, -- the primary file's sample_hash; a document's also changes when it must be drawn again
     captured_at         TEXT NOT NULL, -- the instant
     captured_offset     INTEGER NOT NULL, -- minutes east of UTC, on the spot
     captured_day        TEXT NOT NULL, -- the date on the spot
@@ -679,7 +720,12 @@ CREATE TABLE local_items (
 );
 CREATE INDEX local_items_added_by ON local_items (added_by_profile_id);
 CREATE INDEX local_items_by_time ON local_items (space_id, state, captured_day, captured_at, id, content_kind, favorite);
+CREATE INDEX local_items_documents ON local_items (space_id, search_key) WHERE content_kind = 'documents';
 CREATE INDEX local_items_undrawn ON local_items (captured_at, id) WHERE placeholder IS NULL AND problem IS NULL;
+
+CREATE TRIGGER search_goes_with_document AFTER DELETE ON local_items WHEN old.content_kind = 'documents' BEGIN
+    DELETE FROM document_search WHERE rowid = old.search_key;
+END;
 
 CREATE TRIGGER search_goes_with_item AFTER DELETE ON local_items BEGIN
     DELETE FROM local_item_search WHERE rowid = old.search_key;
@@ -1169,7 +1215,8 @@ CREATE TABLE profile_view_policies (
     send_to_shared_library  INTEGER NOT NULL,
     share_galleries         INTEGER NOT NULL,
     photos_enabled          INTEGER NOT NULL,
-    personal_videos_enabled INTEGER NOT NULL
+    personal_videos_enabled INTEGER NOT NULL,
+    documents_enabled       INTEGER NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE profiles (
@@ -1767,7 +1814,8 @@ CREATE VIEW view_policies AS
     SELECT p.id AS profile_id, coalesce(v.open_shared_library, true) AS open_shared_library,
         coalesce(v.send_to_shared_library, p.role <> 'RestrictedProfile') AS send_to_shared_library,
         coalesce(v.share_galleries, true) AS share_galleries,
-        coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled
+        coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled,
+        coalesce(v.documents_enabled, p.role <> 'RestrictedProfile') AS documents_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
 
 CREATE TABLE view_public_links (
@@ -1847,7 +1895,7 @@ CREATE TABLE view_sources (
     -- Set for a managed source, which lies below the View root. A linked one is never changed.
     relative_path       TEXT UNIQUE,
     path                TEXT NOT NULL, -- absolute, in the file system's own bytes
-    content_kind        TEXT CHECK (content_kind IN ('photos', 'personal_videos')), -- NULL takes both
+    content_kind        TEXT CHECK (content_kind IN ('photos', 'personal_videos', 'documents')), -- NULL takes all
     is_recursive        INTEGER NOT NULL,
     in_timeline         INTEGER NOT NULL,
     added_by_profile_id BLOB REFERENCES profiles ON DELETE SET NULL,

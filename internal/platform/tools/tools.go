@@ -19,13 +19,14 @@ type Tool struct {
 
 // The programs that Alcove uses when they are there.
 var (
-	FFmpeg  = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, takes pictures from videos, and shows HEIC and AVIF photos."}
-	FFprobe = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
-	Vips    = Tool{"vips", "Shows rarer kinds of photo, and very large ones. Debian’s package is libvips-tools."}
+	FFmpeg    = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, takes pictures from videos, and shows HEIC and AVIF photos."}
+	FFprobe   = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
+	Vips      = Tool{"vips", "Shows rarer kinds of photo, and very large ones. Debian’s package is libvips-tools."}
+	Tesseract = Tool{"tesseract", "Reads the words in scanned documents, so that they can be found. Debian’s package is tesseract-ocr."}
 )
 
 // All lists every optional program.
-func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips} }
+func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips, Tesseract} }
 
 // Path returns where the program is, or an ErrMissing that names it.
 func (t Tool) Path() (string, error) {

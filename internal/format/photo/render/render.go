@@ -55,22 +55,40 @@ func New() *Renderer { return &Renderer{semaphore.NewWeighted(pixelsAtOnce)} }
 // An error for which mediafile.FileAtFault holds will recur until the file changes.
 // One that wraps tools.ErrMissing names the program that would help. Both are in
 // words fit to show. Any other is the disk's or the machine's, and worth another try.
-func (r *Renderer) Render(ctx context.Context, file *os.File, size int64, longEdge int) (picture Picture, err error) {
-	if longEdge < 1 || longEdge > MaxLongEdge {
-		return Picture{}, fmt.Errorf("a picture is drawn with 1 to %d pixels along its longer side, not %d", MaxLongEdge, longEdge)
-	}
-	facts, err := photo.Read(file, size)
+func (r *Renderer) Render(ctx context.Context, file *os.File, size int64, longEdge int) (Picture, error) {
+	pixels, err := r.Pixels(ctx, file, size, longEdge)
 	if err != nil {
 		return Picture{}, err
 	}
+	return Encode(pixels)
+}
+
+// Encode makes a Picture of upright pixels.
+func Encode(pixels *image.RGBA) (Picture, error) {
+	var encoded bytes.Buffer
+	if err := jpeg.Encode(&encoded, pixels, &jpeg.Options{Quality: quality}); err != nil {
+		return Picture{}, err
+	}
+	return Picture{encoded.Bytes(), pixels.Rect.Dx(), pixels.Rect.Dy(), raster.Placeholder(pixels)}, nil
+}
+
+// Pixels is Render without the encoding.
+func (r *Renderer) Pixels(ctx context.Context, file *os.File, size int64, longEdge int) (pixels *image.RGBA, err error) {
+	if longEdge < 1 || longEdge > MaxLongEdge {
+		return nil, fmt.Errorf("a picture is drawn with 1 to %d pixels along its longer side, not %d", MaxLongEdge, longEdge)
+	}
+	facts, err := photo.Read(file, size)
+	if err != nil {
+		return nil, err
+	}
 	weight := min(max(int64(facts.Width)*int64(facts.Height), size/2), pixelsAtOnce)
 	if err := r.pixels.Acquire(ctx, weight); err != nil {
-		return Picture{}, err
+		return nil, err
 	}
 	defer r.pixels.Release(weight)
 	defer func() {
 		if cause := recover(); cause != nil {
-			picture, err = Picture{}, format.Damaged("its picture could not be decoded (%v)", cause)
+			pixels, err = nil, format.Damaged("its picture could not be decoded (%v)", cause)
 		}
 	}()
 
@@ -80,16 +98,11 @@ func (r *Renderer) Render(ctx context.Context, file *os.File, size int64, longEd
 	}
 	found, err := j.decode(ctx)
 	if err != nil {
-		return Picture{}, err
+		return nil, err
 	}
-	pixels := raster.Shrink(found.pixels, longEdge)
+	pixels = raster.Shrink(found.pixels, longEdge)
 	raster.ToSRGB(pixels, found.profile)
-	pixels = found.orientation.Apply(pixels)
-	var encoded bytes.Buffer
-	if err := jpeg.Encode(&encoded, pixels, &jpeg.Options{Quality: quality}); err != nil {
-		return Picture{}, err
-	}
-	return Picture{encoded.Bytes(), pixels.Rect.Dx(), pixels.Rect.Dy(), raster.Placeholder(pixels)}, nil
+	return found.orientation.Apply(pixels), nil
 }
 
 type job struct {

@@ -1,4 +1,4 @@
-package ffmpeg
+package tools
 
 import "syscall"
 

@@ -1,6 +1,6 @@
 //go:build unix && !linux
 
-package ffmpeg
+package tools
 
 import "syscall"
 
