@@ -46,7 +46,7 @@ func AddRoutes(r *access.Router, in *intake.Intake) {
 	}
 	for pattern, answer := range map[string]func(context.Context, *access.Call, intake.Sent) error{
 		"OPTIONS /dav": options, "OPTIONS /dav/{path...}": options,
-		"PROPFIND /dav": byLibrary, "PROPFIND /dav/{path...}": byLibrary, "PROPPATCH /dav/{path...}": byLibrary,
+		"PROPFIND /dav": findProperties, "PROPFIND /dav/{path...}": findProperties, "PROPPATCH /dav/{path...}": byLibrary,
 		"MKCOL /dav/{path...}": byLibrary, "MOVE /dav/{path...}": byLibrary, "DELETE /dav/{path...}": byLibrary,
 		"GET /dav/{path...}": get, "PUT /dav/{path...}": put,
 	} {
