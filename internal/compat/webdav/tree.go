@@ -3,6 +3,8 @@ package webdav
 import (
 	"context"
 	"io/fs"
+	"os"
+	"path"
 	"time"
 
 	dav "golang.org/x/net/webdav"
@@ -13,7 +15,26 @@ import (
 const mediaType = "application/octet-stream"
 
 // tree is the names that were sent, as the library wants a file system.
-type tree struct{ sent intake.Sent }
+type tree struct {
+	sent intake.Sent
+	// listed spares the store two look-ups for each name of a folder. A tree serves one request.
+	listed map[string]intake.SentName
+}
+
+func (t tree) find(ctx context.Context, name string) (intake.SentName, error) {
+	if found, known := t.listed[path.Join("/", name)]; known {
+		return found, nil
+	}
+	return t.sent.Find(ctx, "/"+name)
+}
+
+func (t tree) list(ctx context.Context, folder string) ([]intake.SentName, error) {
+	names, err := t.sent.List(ctx, "/"+folder)
+	for _, n := range names {
+		t.listed[path.Join("/", folder, n.Name)] = n
+	}
+	return names, err
+}
 
 func (t tree) Mkdir(ctx context.Context, name string, _ fs.FileMode) error {
 	return t.sent.MakeFolder(ctx, "/"+name)
@@ -26,13 +47,16 @@ func (t tree) Rename(ctx context.Context, from, to string) error {
 }
 
 func (t tree) Stat(ctx context.Context, name string) (fs.FileInfo, error) {
-	found, err := t.sent.Find(ctx, "/"+name)
+	found, err := t.find(ctx, name)
 	return info{found}, err
 }
 
-func (t tree) OpenFile(ctx context.Context, name string, _ int, _ fs.FileMode) (dav.File, error) {
-	found, err := t.sent.Find(ctx, "/"+name)
-	return file{info{found}, func() ([]intake.SentName, error) { return t.sent.List(ctx, "/"+name) }}, err
+func (t tree) OpenFile(ctx context.Context, name string, flags int, _ fs.FileMode) (dav.File, error) {
+	if flags&os.O_CREATE != 0 { // a name is being locked ahead of its file, and is not listed until that comes
+		return file{}, nil
+	}
+	found, err := t.find(ctx, name)
+	return file{info{found}, func() ([]intake.SentName, error) { return t.list(ctx, name) }}, err
 }
 
 // file has no contents.

@@ -48,6 +48,7 @@ func AddRoutes(r *access.Router, in *intake.Intake) {
 		"OPTIONS /dav": options, "OPTIONS /dav/{path...}": options,
 		"PROPFIND /dav": findProperties, "PROPFIND /dav/{path...}": findProperties, "PROPPATCH /dav/{path...}": byLibrary,
 		"MKCOL /dav/{path...}": byLibrary, "MOVE /dav/{path...}": byLibrary, "DELETE /dav/{path...}": byLibrary,
+		"LOCK /dav/{path...}": byLibrary, "UNLOCK /dav/{path...}": byLibrary,
 		"GET /dav/{path...}": get, "PUT /dav/{path...}": put,
 	} {
 		r.HandleProtocol(pattern, protocol, func(ctx context.Context, call *access.Call) error {
@@ -63,8 +64,8 @@ func AddRoutes(r *access.Router, in *intake.Intake) {
 func pathOf(call *access.Call) string { return path.Clean("/" + call.Request.PathValue("path")) }
 
 func options(_ context.Context, call *access.Call, _ intake.Sent) error {
-	call.Response.Header().Set("DAV", "1")
-	call.Response.Header().Set("Allow", "OPTIONS, PROPFIND, PROPPATCH, HEAD, GET, PUT, MKCOL, MOVE, DELETE")
+	call.Response.Header().Set("DAV", "1, 2")
+	call.Response.Header().Set("Allow", "OPTIONS, PROPFIND, PROPPATCH, HEAD, GET, PUT, MKCOL, MOVE, DELETE, LOCK, UNLOCK")
 	return nil
 }
 
@@ -118,6 +119,9 @@ func byLibrary(ctx context.Context, call *access.Call, sent intake.Sent) error {
 	if to, err := url.Parse(r.Header.Get("Destination")); err == nil {
 		r.Header.Set("Destination", to.EscapedPath())
 	}
-	(&dav.Handler{Prefix: base, FileSystem: tree{sent}, LockSystem: dav.NewMemLS()}).ServeHTTP(call.Response, r)
+	if r.Header.Get("Overwrite") == "" { // the standard's default, which is not the library's
+		r.Header.Set("Overwrite", "T")
+	}
+	(&dav.Handler{Prefix: base, FileSystem: tree{sent, map[string]intake.SentName{}}, LockSystem: freeLocks{pathOf(call)}}).ServeHTTP(call.Response, r)
 	return nil
 }

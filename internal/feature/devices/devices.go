@@ -68,6 +68,13 @@ type Device struct {
 type OwnDevice struct {
 	Device
 	Downloads []Download `json:"downloads" doc:"Yours alone."`
+	Photos    KeptPhotos `json:"photo_downloads"`
+}
+
+// KeptPhotos sums up your photos and home videos that a device says it keeps.
+type KeptPhotos struct {
+	Count       int   `json:"count"`
+	StoredBytes int64 `json:"stored_bytes"`
 }
 
 func devicesWhere(read db.Reader, condition string, args ...any) ([]Device, error) {
@@ -106,7 +113,12 @@ func listOwn(ctx context.Context, call *access.Call, in *struct{ httpx.Paging })
 		if err != nil {
 			return page, err
 		}
-		page.Items = append(page.Items, OwnDevice{device, downloads})
+		var photos KeptPhotos
+		err = read.Query(`SELECT count(*), coalesce(sum(stored_bytes), 0) FROM device_photo_downloads WHERE device_id = ?`, device.ID).Scan(&photos.Count, &photos.StoredBytes)
+		if err != nil {
+			return page, err
+		}
+		page.Items = append(page.Items, OwnDevice{device, downloads, photos})
 	}
 	return page, err
 }

@@ -1,7 +1,9 @@
 package intake
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -36,14 +38,39 @@ type BackupDevice struct {
 	ID   db.ID  `json:"id"`
 	Name string `json:"name"`
 	BackupTarget
+	Choices []BackupChoice `json:"choices" doc:"Whose spaces it may back up to."`
+}
+
+// BackupChoice is a profile.
+type BackupChoice struct {
+	ID   db.ID  `json:"id"`
+	Name string `json:"name"`
 }
 
 // ownBackupDevices leaves out those that an administrator only looks after, whose photos are not theirs to redirect.
-const ownBackupDevices = `client_devices WHERE account_id = ?1 AND revoked_at IS NULL AND 'backup' IN (SELECT value FROM json_each(scopes))`
+const ownBackupDevices = `client_devices WHERE account_id = ?1 AND revoked_at IS NULL AND expires_at > ?2 AND 'backup' IN (SELECT value FROM json_each(scopes))`
+
+func backupDevices(read db.Reader, account db.ID) ([]BackupDevice, error) {
+	all, err := db.Collect(read.Query(`SELECT id, device_name, backup_profile_id FROM `+ownBackupDevices+` ORDER BY id`, account, time.Now()),
+		func(d *BackupDevice) []any { return []any{&d.ID, &d.Name, &d.ProfileID} })
+	for i := 0; i < len(all) && err == nil; i++ {
+		d := &all[i]
+		d.Choices, err = db.Collect(read.Query(`
+			SELECT p.id, p.display_name FROM client_devices d CROSS JOIN known_profiles p WHERE d.id = ? AND `+access.MayBackUpTo+` ORDER BY p.id`, d.ID),
+			func(c *BackupChoice) []any { return []any{&c.ID, &c.Name} })
+		if !d.mayChoose(d.ProfileID) { // a child has been given a sign-in since
+			d.ProfileID = nil
+		}
+	}
+	return all, err
+}
+
+func (d BackupDevice) mayChoose(profile *db.ID) bool {
+	return profile == nil || slices.ContainsFunc(d.Choices, func(c BackupChoice) bool { return c.ID == *profile })
+}
 
 func listBackupDevices(ctx context.Context, call *access.Call, _ *struct{}) (page httpx.Page[BackupDevice], err error) {
-	page.Items, err = db.Collect(call.Read(ctx).Query(`SELECT id, device_name, backup_profile_id FROM `+ownBackupDevices+` ORDER BY id`, call.Session.AccountID),
-		func(d *BackupDevice) []any { return []any{&d.ID, &d.Name, &d.ProfileID} })
+	page.Items, err = backupDevices(call.Read(ctx), call.Session.AccountID)
 	return page, err
 }
 
@@ -52,21 +79,16 @@ func setBackupTarget(ctx context.Context, call *access.Call, in *struct {
 	Body BackupTarget
 }) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
-		if err := tx.Query(`SELECT id FROM `+ownBackupDevices+` AND id = ?2`, call.Session.AccountID, in.ID).Scan(&in.ID); err != nil {
-			return err
+		all, err := backupDevices(tx, call.Session.AccountID)
+		if !slices.ContainsFunc(all, func(d BackupDevice) bool { return d.ID == in.ID && d.mayChoose(in.Body.ProfileID) }) {
+			return cmp.Or(err, problem.ErrNotFound)
 		}
 		var target db.ID
 		if in.Body.ProfileID != nil {
-			err := tx.Query(`
-				SELECT id FROM known_profiles p WHERE id = ?1 AND (id = ?2 OR (
-					household_id = ?3 AND role = 'RestrictedProfile' AND NOT EXISTS (SELECT 1 FROM accounts WHERE profile_id = p.id)))`,
-				*in.Body.ProfileID, call.Profile.ID, call.HouseholdID()).Scan(&target)
-			if err != nil {
-				return err
-			}
+			target = *in.Body.ProfileID
 		}
 		tx.Exec(`UPDATE client_devices SET backup_profile_id = ? WHERE id = ?`, target, in.ID)
-		return nil
+		return err
 	})
 }
 
@@ -92,7 +114,7 @@ func checkBackup(ctx context.Context, call *access.Call, in *struct{ Body Backup
 // PhotoDownloadReport says that a device keeps a photo or a home video. A later one replaces it.
 type PhotoDownloadReport struct {
 	ItemID      db.ID     `json:"item_id"`
-	StoredBytes int64     `json:"stored_bytes" doc:"Held to 0 or more."`
+	StoredBytes int64     `json:"stored_bytes" doc:"Held to between 0 and 50 GB."`
 	StoredAt    time.Time `json:"stored_at,omitzero" required:"false" doc:"By the device's clock, and held to the server's. Now, when absent."`
 }
 
@@ -120,7 +142,7 @@ func reportPhotoDownload(ctx context.Context, call *access.Call, in *struct{ Bod
 			report.StoredAt = tx.Now
 		}
 		tx.Exec(`INSERT OR REPLACE INTO main.device_photo_downloads VALUES (?, ?, ?, ?, ?, ?)`,
-			call.App.Device, call.Profile.ID, report.ItemID, max(report.StoredBytes, 0), report.StoredAt, tx.Now)
+			call.App.Device, call.Profile.ID, report.ItemID, min(max(report.StoredBytes, 0), MaxFileBytes), report.StoredAt, tx.Now)
 		return nil
 	})
 }

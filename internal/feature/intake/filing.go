@@ -101,7 +101,7 @@ func (in *Intake) examine(e *entry) (facts photo.Facts, err error) {
 		return facts, err
 	}
 	e.size, e.sha256, e.modifiedNS = digest.Size, digest.SHA256, info.ModTime().UnixNano()
-	if !isSidecar(e.name) && photo.SortByName(e.name) != photo.NotAPhoto {
+	if isPhotoOrVideo(e.name) {
 		facts, _ = photo.Read(file, e.size)
 	}
 	if e.contentID = facts.ContentID; facts.Taken.Source == photo.FromCamera {
@@ -115,13 +115,8 @@ func (in *Intake) examine(e *entry) (facts photo.Facts, err error) {
 func (in *Intake) decide(ctx context.Context, e *entry, facts photo.Facts) error {
 	before := e.state
 	e.state, e.outcome, e.target, e.reason = filing, duplicate, "", ""
-	switch {
-	case library.IsLitter(e.name):
-		return in.reject(e, hiddenFile)
-	case photo.SortByName(e.name) == photo.NotAPhoto:
-		return in.reject(e, notAPhoto)
-	case e.size == 0:
-		return in.reject(e, emptyFile)
+	if why := unfit(e.name, e.size); why != "" {
+		return in.reject(e, why)
 	}
 	if known, err := in.isKnown(ctx, e); known || err != nil {
 		return err
@@ -132,7 +127,7 @@ func (in *Intake) decide(ctx context.Context, e *entry, facts photo.Facts) error
 	}
 	alone := wanted == ""
 	policy, err := view.PolicyOf(in.Store.Read(ctx), e.owner)
-	switch isVideo := photo.SortByName(e.name) == photo.Video; {
+	switch {
 	case err != nil:
 		return err
 	case !alone:
@@ -142,7 +137,7 @@ func (in *Intake) decide(ctx context.Context, e *entry, facts photo.Facts) error
 	case isSidecar(e.name):
 		e.state, e.outcome, e.expires = stray, "", time.Now().Add(strayFor)
 		return nil
-	case (isVideo && !policy.PersonalVideos) || (!isVideo && !policy.Photos):
+	case !allows(policy, e.name):
 		return in.reject(e, kindIsOff)
 	default:
 		wanted = path.Join(e.within(filedFolder), view.FilingFolder(in.takenAt(ctx, e, facts)), e.name)

@@ -4,7 +4,6 @@ package intake
 import (
 	"context"
 	"log/slog"
-	"net/http"
 	"sync"
 	"time"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 const (
@@ -44,7 +42,7 @@ type Config struct {
 // Intake has the feature's routes and its rounds.
 type Intake struct {
 	Config
-	// busy holds the ids of the files that are being written or filed.
+	// busy has a *hold for the id of each file that is being written or filed.
 	busy sync.Map
 	// dropped is the Import areas as Import last saw them.
 	dropped map[string]sighting
@@ -56,6 +54,7 @@ func (in *Intake) AddRoutes(r *access.Router) {
 	in.addUploads(r, "/api/v1/backup/uploads", access.Devices, fromDevice)
 
 	op := access.SignedIn.Operation
+	access.Route(r, op("GET /api/v1/view/uploads", "list-unfinished-uploads", "List your uploads that can be carried on with"), in.listUnfinished)
 	access.Route(r, op("GET /api/v1/view/rejected", "list-rejected-files", "List the files that could not be taken in"), listRejected)
 	access.Stream(r, op("GET /stream/view/rejected/{id}", "stream-rejected-file", "Download one"), "application/octet-stream", in.downloadRejected)
 	access.Action(r, op("DELETE /api/v1/view/rejected/{id}", "delete-rejected-file", "Delete one now"), in.deleteRejected)
@@ -95,14 +94,3 @@ func (in *Intake) note(ctx context.Context, err error) {
 		in.Log.Warn("a file could not be filed yet", "error", err)
 	}
 }
-
-// alone runs work unless something else has the file in hand.
-func (in *Intake) alone(id db.ID, work func() error) error {
-	if _, taken := in.busy.LoadOrStore(id, true); taken {
-		return errBusy
-	}
-	defer in.busy.Delete(id)
-	return work()
-}
-
-var errBusy = problem.New(http.StatusLocked, "Another request is still working on this file. Try again in a moment.")

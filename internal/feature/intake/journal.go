@@ -37,28 +37,6 @@ const (
 	stray state = "stray"
 )
 
-// Reason is why a file was rejected.
-type Reason string
-
-const (
-	notAPhoto  Reason = "not_a_photo"
-	hiddenFile Reason = "hidden_file"
-	emptyFile  Reason = "empty"
-	kindIsOff  Reason = "kind_is_off"
-	noPhoto    Reason = "lone_sidecar"
-)
-
-// sentence is ASCII, since it also goes in a header.
-func (r Reason) sentence() string {
-	return map[Reason]string{
-		notAPhoto:  "It is not a kind of photo or video that Alcove takes.",
-		hiddenFile: "Its name marks it as a hidden or system file.",
-		emptyFile:  "It is empty.",
-		kindIsOff:  "An administrator has switched this kind of file off for you.",
-		noPhoto:    "It describes a photo that has not arrived. It will join the photo if that comes.",
-	}[r]
-}
-
 // entry is a row of view_intake_files.
 type entry struct {
 	id, owner, sender db.ID

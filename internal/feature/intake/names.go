@@ -49,11 +49,6 @@ func split(sent string) (folder, name string, err error) {
 	return folder, name, nil
 }
 
-func isSidecar(name string) bool {
-	sort := photo.SortByName(name)
-	return sort == photo.XMPSidecar || sort == photo.JSONSidecar
-}
-
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 // groupOf returns the files that would be one item with name, were they all in one folder.

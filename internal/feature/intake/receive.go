@@ -20,8 +20,6 @@ const silentFor = 30 * time.Second
 var (
 	errTooLarge = problem.New(http.StatusRequestEntityTooLarge, "A file may be %d GB at most.", MaxFileBytes>>30)
 	errDiskFull = problem.New(http.StatusInsufficientStorage, "The server's disk is full. Nothing of this file was kept: send it again once there is room.")
-	errCutShort = problem.New(http.StatusBadRequest, "The connection broke before all of it had arrived.")
-	errOverrun  = problem.New(http.StatusRequestEntityTooLarge, "More was sent than the file was said to hold.")
 )
 
 // begin records a file that is about to be sent to the Viewer's own space.
@@ -48,50 +46,38 @@ func senderOf(viewer *access.Viewer) db.ID {
 	return viewer.App.Device
 }
 
+func isDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || db.IsFull(err)
+}
+
 func orDiskFull(err error) error {
-	if errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
+	if isDiskFull(err) {
 		return errDiskFull
 	}
 	return err
 }
 
-// patient is a request's body, which ends the request if it falls silent or runs past its room.
-type patient struct {
-	call *access.Call
-	room int64
+// receive appends to a file. One that the disk has failed is given up, since what it holds is in doubt, and the store needs what room there is.
+func (in *Intake) receive(ctx context.Context, e *entry, piece io.Reader) (int64, error) {
+	written, err := in.Root.Permit().Append(e.path, piece)
+	if err != nil {
+		return 0, in.giveUp(ctx, e, err)
+	}
+	return written, nil
 }
 
-func (p *patient) Read(into []byte) (int, error) {
-	_ = http.NewResponseController(p.call.Response).SetReadDeadline(time.Now().Add(silentFor)) // one that is not on a socket has none
-	n, err := p.call.Request.Body.Read(into)
-	if p.room -= int64(n); p.room < 0 {
-		return 0, errOverrun
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return n, errCutShort
-	}
-	return n, err
-}
-
-// receive appends the request's body. A file that there is no room for is given up, to leave the store what room there is.
-func (in *Intake) receive(ctx context.Context, call *access.Call, e *entry, room int64) (int64, error) {
-	written, err := in.Root.Permit().Append(e.path, &patient{call, room})
-	if err == nil {
-		_ = http.NewResponseController(call.Response).SetReadDeadline(time.Time{}) // as above
-	}
-	if err = orDiskFull(err); errors.Is(err, errDiskFull) || errors.Is(err, errOverrun) {
-		in.note(ctx, in.discard(ctx, e))
-	}
-	return written, err
+func (in *Intake) giveUp(ctx context.Context, e *entry, cause error) error {
+	in.note(ctx, in.discard(ctx, e))
+	return orDiskFull(cause)
 }
 
 // complete accepts a file that is whole, along with any other changes, and files it. Once it is accepted, a failure is the sweep's to put right.
 func (in *Intake) complete(ctx context.Context, e *entry, with ...func(*db.Tx)) error {
-	permit := in.Root.Permit()
-	if _, err := permit.Append(e.path, http.NoBody); err != nil { // an empty one has had no piece
-		return orDiskFull(err)
+	if _, err := in.receive(ctx, e, http.NoBody); err != nil { // an empty one has had no piece, and one that a stop left is not synced
+		return err
 	}
 	if e.modifiedNS != 0 {
-		_ = permit.Backdate(e.path, time.Unix(0, e.modifiedNS)) // not every disk can
+		_ = in.Root.Permit().Backdate(e.path, time.Unix(0, e.modifiedNS)) // not every disk can
 	}
 	err := in.Store.Write(ctx, "", func(tx *db.Tx) error {
 		e.state = waiting
@@ -107,8 +93,16 @@ func (in *Intake) complete(ctx context.Context, e *entry, with ...func(*db.Tx)) 
 		}
 		return nil
 	})
-	if err == nil {
+	if isDiskFull(err) {
+		return in.giveUp(ctx, e, err)
+	} else if err == nil {
 		in.note(ctx, in.file(ctx, e))
 	}
 	return err
+}
+
+// noDeadline is for a request whose file has arrived, since a large one takes minutes to file.
+func noDeadline(call *access.Call) {
+	socket := http.NewResponseController(call.Response)
+	_, _ = socket.SetReadDeadline(time.Time{}), socket.SetWriteDeadline(time.Time{}) // one that is not on a socket has none
 }

@@ -60,7 +60,7 @@ func (in *Intake) Sweep(ctx context.Context, now time.Time) error {
 func (in *Intake) sweep(ctx context.Context, e *entry, now time.Time) error {
 	expired := !e.expires.After(now)
 	switch {
-	case e.state == receiving && e.origin != fromWebDAV && in.stampOf(e.path).size == e.size:
+	case e.state == receiving && e.origin != fromWebDAV && e.size > 0 && in.stampOf(e.path).size == e.size:
 		return in.complete(ctx, e)
 	case e.state == receiving || e.state == rejected:
 		if expired {

@@ -1,155 +1,126 @@
 package intake
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
+	"io"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
+
+	tusd "github.com/tus/tusd/v2/pkg/handler"
+	"golang.org/x/exp/slog"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const tusVersion = "1.0.0"
-
-// addUploads serves tus, with its creation, termination and expiration extensions. tus.io describes it, so the OpenAPI document does not.
+// addUploads serves tus. tus.io describes it, so the OpenAPI document does not.
 func (in *Intake) addUploads(r *access.Router, base string, policy access.Policy, from origin) {
-	route := func(pattern string, handle func(context.Context, *access.Call, *access.Viewer) error) {
+	for pattern, step := range map[string]tusStep{
+		"OPTIONS " + base:          (*tusd.UnroutedHandler).PostFile, // tusd answers before it gets there
+		"POST " + base:             (*tusd.UnroutedHandler).PostFile,
+		"HEAD " + base + "/{id}":   (*tusd.UnroutedHandler).HeadFile,
+		"PATCH " + base + "/{id}":  (*tusd.UnroutedHandler).PatchFile,
+		"DELETE " + base + "/{id}": (*tusd.UnroutedHandler).DelFile,
+	} {
 		r.Handle(pattern, policy, access.HandlerOf(func(ctx context.Context, call *access.Call) {
-			header, viewer := call.Response.Header(), call.Viewer
-			header.Set("Tus-Resumable", tusVersion)
-			header.Set("Tus-Version", tusVersion)
-			var err error
-			if call.Request.Method != http.MethodOptions && call.Request.Header.Get("Tus-Resumable") != tusVersion {
-				err = problem.New(http.StatusPreconditionFailed, "Uploads go by version %s of the tus protocol.", tusVersion)
-			} else if from == fromDevice {
-				viewer, err = call.ForBackup(ctx)
-			}
-			if err == nil {
-				err = handle(context.WithoutCancel(ctx), call, viewer) // what has arrived is kept, though its sender goes
-			}
-			if err != nil {
+			u := &upload{intake: in, call: call, viewer: call.Viewer, from: from}
+			if err := u.serve(ctx, base, step); err != nil {
 				r.Refuse(call.Response, call.Request, err)
 			}
 		}))
 	}
-	onUpload := func(method string, handle func(context.Context, *access.Call, *entry) error) {
-		route(method+" "+base+"/{id}", func(ctx context.Context, call *access.Call, viewer *access.Viewer) error {
-			var id db.ID
-			_ = id.UnmarshalText([]byte(call.Request.PathValue("id"))) // the router has checked it
-			find := func() (*entry, error) {
-				return oneEntry(viewer.Read(ctx), `id = ? AND origin = ? AND sender_id IS ?`, id, from, senderOf(viewer))
-			}
-			// Looking first keeps anyone else from learning that it is busy.
-			if _, err := find(); err != nil {
-				return err
-			}
-			return in.alone(id, func() error {
-				e, err := find()
-				if err != nil {
-					return err
-				}
-				return handle(ctx, call, e)
-			})
-		})
-	}
-	route("OPTIONS "+base, func(_ context.Context, call *access.Call, _ *access.Viewer) error {
-		call.Response.Header().Set("Tus-Extension", "creation,termination,expiration")
-		call.Response.Header().Set("Tus-Max-Size", strconv.FormatInt(MaxFileBytes, 10))
-		call.Response.WriteHeader(http.StatusNoContent)
-		return nil
-	})
-	route("POST "+base, func(ctx context.Context, call *access.Call, viewer *access.Viewer) error {
-		size, err := strconv.ParseInt(call.Request.Header.Get("Upload-Length"), 10, 64)
-		if err != nil || size < 0 {
-			return problem.New(http.StatusBadRequest, "Upload-Length must give the file's size in bytes.")
-		}
-		said := metadataOf(call.Request.Header.Get("Upload-Metadata"))
-		modified, _ := strconv.ParseInt(said["lastModified"], 10, 64) // it is optional
-		e, err := in.begin(ctx, viewer, from, cmp.Or(said["relativePath"], said["filename"]), size, time.UnixMilli(modified))
-		if err != nil {
+}
+
+type tusStep func(*tusd.UnroutedHandler, http.ResponseWriter, *http.Request)
+
+// serve gives tusd a store that holds nothing but the caller's own upload.
+func (u *upload) serve(ctx context.Context, base string, step tusStep) (err error) {
+	if u.from == fromDevice {
+		if u.viewer, err = u.call.ForBackup(ctx); err != nil {
 			return err
 		}
-		call.Response.Header().Set("Location", httpx.SiteOf(call.Request).BasePath+base+"/"+e.id.String())
-		return in.alone(e.id, func() error { return in.report(ctx, call, e, http.StatusCreated) })
-	})
-	onUpload(http.MethodHead, func(ctx context.Context, call *access.Call, e *entry) error {
-		return in.report(ctx, call, e, http.StatusOK)
-	})
-	onUpload(http.MethodPatch, in.addPiece)
-	onUpload(http.MethodDelete, func(ctx context.Context, call *access.Call, e *entry) error {
-		if e.state != receiving {
-			return problem.Conflict("All of it has arrived already.")
+	}
+	request := u.call.Request.Clone(ctx)
+	if request.URL.Path = request.PathValue("id"); request.URL.Path != "" {
+		// Looking before tusd locks it keeps anyone else from interrupting it, or learning that it is busy.
+		if err := u.find(ctx, request.URL.Path); err != nil {
+			return err
 		}
-		err := in.discard(ctx, e)
-		if err == nil {
-			call.Response.WriteHeader(http.StatusNoContent)
-		}
+	}
+	store := tusd.NewStoreComposer()
+	store.UseCore(u)
+	store.UseLocker(u)
+	store.UseTerminater(u)
+	handler, err := tusd.NewUnroutedHandler(tusd.Config{
+		StoreComposer: store, NetworkTimeout: silentFor, Cors: &tusd.CorsConfig{Disable: true},
+		Logger: slog.New(slog.NewTextHandler(io.Discard, &slog.HandlerOptions{Level: slog.LevelError})), // the router logs what is the server's fault
+	})
+	if err != nil {
 		return err
-	})
+	}
+	// The limit is kept by begin, whose refusal names it.
+	u.call.Response.Header().Set("Tus-Max-Size", strconv.FormatInt(MaxFileBytes, 10))
+	handler.Middleware(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { step(handler, w, r) })).
+		ServeHTTP(tusReply{u.call.Response, u, httpx.SiteOf(request).BasePath + base}, request)
+	return u.failure
 }
 
-func metadataOf(header string) map[string]string {
-	said := map[string]string{}
-	for pair := range strings.SplitSeq(header, ",") {
-		key, encoded, _ := strings.Cut(strings.TrimSpace(pair), " ")
-		if value, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-			said[key] = string(value)
-		}
-	}
-	return said
+// tusReply adds what became of the file to tusd's reply. It drops one about a failure of the store's, which would show the error's own text.
+type tusReply struct {
+	http.ResponseWriter
+	upload *upload
+	base   string
 }
 
-// offsetOf goes by the file itself, which no stop can leave out of step.
-func (in *Intake) offsetOf(e *entry) int64 {
-	if e.state != receiving {
-		return e.size
+func (w tusReply) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
+func (w tusReply) WriteHeader(status int) {
+	header, e := w.Header(), w.upload.entry
+	if w.upload.failure != nil {
+		header.Del("Content-Length")
+		return
 	}
-	return in.stampOf(e.path).size
+	if status == http.StatusCreated { // a path alone is right whatever a proxy has made of the host
+		header.Set("Location", w.base+"/"+e.id.String())
+	}
+	if e != nil && status < http.StatusBadRequest {
+		if header.Set("Alcove-State", string(e.state)); e.state == rejected {
+			header.Set("Alcove-Reason", e.reason.sentence())
+		}
+	}
+	w.ResponseWriter.WriteHeader(status)
 }
 
-func (in *Intake) addPiece(ctx context.Context, call *access.Call, e *entry) error {
-	offset := in.offsetOf(e)
-	switch {
-	case call.Request.Header.Get("Content-Type") != "application/offset+octet-stream":
-		return problem.New(http.StatusUnsupportedMediaType, "A piece must be sent as application/offset+octet-stream.")
-	case call.Request.Header.Get("Upload-Offset") != strconv.FormatInt(offset, 10):
-		return problem.Conflict("The next piece starts at byte %d.", offset)
-	case e.state == receiving:
-		if _, err := in.receive(ctx, call, e, e.size-offset); err != nil {
-			return err
-		}
-		e.expires = time.Now().Add(abandonAfter)
-		if err := in.save(ctx, e); err != nil {
-			return err
-		}
+func (w tusReply) Write(body []byte) (int, error) {
+	if w.upload.failure != nil {
+		return len(body), nil
 	}
-	return in.report(ctx, call, e, http.StatusNoContent)
+	return w.ResponseWriter.Write(body)
 }
 
-// report says how far an upload has come, and never that it is whole before it has been accepted.
-func (in *Intake) report(ctx context.Context, call *access.Call, e *entry, status int) error {
-	offset, header := in.offsetOf(e), call.Response.Header()
-	if e.state == receiving && offset == e.size {
-		if err := in.complete(ctx, e); err != nil {
-			return err
+// UnfinishedUpload is one that tus can carry on with, at /api/v1/view/uploads/{id}.
+type UnfinishedUpload struct {
+	ID            db.ID     `json:"id"`
+	FileName      string    `json:"file_name"`
+	SizeBytes     int64     `json:"size_bytes"`
+	ReceivedBytes int64     `json:"received_bytes"`
+	ModifiedAt    time.Time `json:"modified_at,omitzero" required:"false" doc:"The file's own time, if that was sent."`
+	ExpiresAt     time.Time `json:"expires_at" doc:"When it will be removed, if no more arrives."`
+}
+
+func (in *Intake) listUnfinished(ctx context.Context, call *access.Call, input *struct{ httpx.Paging }) (httpx.Page[UnfinishedUpload], error) {
+	found, err := entries(call.Read(ctx), `state = 'receiving' AND origin = ? AND sender_id IS ?`, fromBrowser, senderOf(call.Viewer))
+	if err != nil {
+		return httpx.Page[UnfinishedUpload]{}, err
+	}
+	all := make([]UnfinishedUpload, len(found))
+	for i, e := range found {
+		all[i] = UnfinishedUpload{ID: e.id, FileName: e.name, SizeBytes: e.size, ReceivedBytes: in.offsetOf(&e), ExpiresAt: e.expires}
+		if e.modifiedNS != 0 {
+			all[i].ModifiedAt = time.Unix(0, e.modifiedNS).UTC()
 		}
 	}
-	header.Set("Upload-Offset", strconv.FormatInt(offset, 10))
-	header.Set("Upload-Length", strconv.FormatInt(e.size, 10))
-	header.Set("Alcove-State", string(e.state))
-	switch e.state {
-	case receiving:
-		header.Set("Upload-Expires", e.expires.UTC().Format(http.TimeFormat))
-	case rejected:
-		header.Set("Alcove-Reason", e.reason.sentence())
-	default:
-	}
-	call.Response.WriteHeader(status)
-	return nil
+	return httpx.PageOf(input.Paging, all, func(u UnfinishedUpload) string { return u.ID.String() })
 }

@@ -1,5 +1,6 @@
 ALTER TABLE app_passwords ADD COLUMN photo_backup INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE client_devices ADD COLUMN backup_profile_id BLOB REFERENCES profiles ON DELETE SET NULL;
+UPDATE applications SET permissions = json_insert(permissions, '$[#]', 'backup') WHERE client_id = 'alcove';
 
 -- A file on its way into a Personal Space, from its first byte. It is also the filing journal.
 CREATE TABLE view_intake_files (
@@ -36,15 +37,16 @@ CREATE TABLE view_received_files (
     PRIMARY KEY (owner_profile_id, sha256)
 ) WITHOUT ROWID;
 
--- What backup apps have sent, under their own names for it. No row is a file on disk.
+-- What each backup app has sent, under its own names for it. No row is a file on disk.
+-- Were the names common to a space, one phone would skip its IMG_0001 on seeing another's.
 CREATE TABLE view_sent_names (
-    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
-    folder           TEXT NOT NULL, -- begins and ends with a slash
-    name             TEXT NOT NULL,
-    size_bytes       INTEGER NOT NULL,
-    modified_at      TEXT NOT NULL,
-    intake_id        BLOB, -- NULL for a folder
-    PRIMARY KEY (owner_profile_id, folder, name)
+    app_password_id BLOB NOT NULL REFERENCES app_passwords ON DELETE CASCADE,
+    folder          TEXT NOT NULL, -- begins and ends with a slash
+    name            TEXT NOT NULL,
+    size_bytes      INTEGER NOT NULL,
+    modified_at     TEXT NOT NULL,
+    intake_id       BLOB, -- NULL for a folder
+    PRIMARY KEY (app_password_id, folder, name)
 ) WITHOUT ROWID;
 
 CREATE TABLE view_devices (
