@@ -1768,13 +1768,13 @@ CREATE TABLE view_received_files (
 ) WITHOUT ROWID;
 
 CREATE TABLE view_sent_names (
-    owner_profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
-    folder           TEXT NOT NULL, -- begins and ends with a slash
-    name             TEXT NOT NULL,
-    size_bytes       INTEGER NOT NULL,
-    modified_at      TEXT NOT NULL,
-    intake_id        BLOB, -- NULL for a folder
-    PRIMARY KEY (owner_profile_id, folder, name)
+    app_password_id BLOB NOT NULL REFERENCES app_passwords ON DELETE CASCADE,
+    folder          TEXT NOT NULL, -- begins and ends with a slash
+    name            TEXT NOT NULL,
+    size_bytes      INTEGER NOT NULL,
+    modified_at     TEXT NOT NULL,
+    intake_id       BLOB, -- NULL for a folder
+    PRIMARY KEY (app_password_id, folder, name)
 ) WITHOUT ROWID;
 
 CREATE TABLE view_shared_contribution_events (

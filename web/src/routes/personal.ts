@@ -48,8 +48,8 @@ export const personalRoutes = you.addChildren([
   createRoute({
     getParentRoute: () => you,
     path: 'apps',
-    validateSearch: (raw: RawSearch): { kind?: 'music' | 'reading' | 'koreader' } => ({
-      kind: oneOf(raw.kind, ['music', 'reading', 'koreader']),
+    validateSearch: (raw: RawSearch): { kind?: 'music' | 'reading' | 'koreader' | 'photos' } => ({
+      kind: oneOf(raw.kind, ['music', 'reading', 'koreader', 'photos']),
     }),
     component: lazyRouteComponent(() => import('../features/apps/ConnectPage'), 'ConnectPage'),
   }),

@@ -1,6 +1,7 @@
 import { Link, Outlet } from '@tanstack/react-router'
 import { useSyncExternalStore } from 'react'
 import { useSession } from '../api/useSession'
+import { UploadTray } from '../features/intake/UploadsProvider'
 import { PlayerBar } from '../features/listen'
 import { useSearchShortcut } from '../features/search/useSearchShortcut'
 import { Logo } from '../ui/Logo'
@@ -33,6 +34,7 @@ export function Shell() {
         <Outlet />
       </main>
       <div className={styles.dock}>
+        <UploadTray />
         <PlayerBar />
         <Navigation placement="bottom" />
       </div>

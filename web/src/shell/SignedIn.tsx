@@ -5,6 +5,7 @@ import { refreshSession } from '../api/access'
 import { followHandOver, startAfresh } from '../api/handOver'
 import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
+import { UploadsProvider } from '../features/intake/UploadsProvider'
 import { ListenProvider, useListen } from '../features/listen'
 import { VaultGuard } from '../features/vault/VaultGuard'
 import { ProgressProvider, useOutbox } from '../progress/ProgressProvider'
@@ -38,7 +39,9 @@ function InProfile({ id }: { id: string }) {
     <ProgressProvider profileId={own}>
       <ListenProvider>
         <KeepingUp />
-        <Outlet />
+        <UploadsProvider>
+          <Outlet />
+        </UploadsProvider>
         <VaultGuard />
       </ListenProvider>
     </ProgressProvider>

@@ -18,6 +18,7 @@ export function AppPasswordRow({ listed }: { listed: Schemas['ListedAppPassword'
       facts={joinFacts(
         `As ${listed.profile_name}`,
         `User name ${listed.user}`,
+        listed.photo_backup && 'Backs up photos',
         listed.home_only ? 'At home only' : 'From anywhere',
         lastUse(listed.last_used_at, 'Has not connected yet'),
       )}

@@ -1,13 +1,30 @@
 import type { ReactNode } from 'react'
 
 export interface Guide {
-  id: 'music' | 'reading' | 'koreader'
+  id: 'music' | 'reading' | 'koreader' | 'photos'
   name: string
   about: string
   /** Below the server's address. */
   path: string
   labelExample: string
   steps: ReactNode[]
+}
+
+export const photoGuide: Guide = {
+  id: 'photos',
+  name: 'Photo backup',
+  about:
+    'For any app that uploads by WebDAV, such as PhotoSync or FolderSync. It can add to your photos, but never see or delete them, and what you delete here does not come back.',
+  path: '/dav',
+  labelExample: 'Photos on my phone',
+  steps: [
+    <>
+      In the app, add a <b>WebDAV</b> server, and enter the address, user name and password.
+    </>,
+    <>
+      Choose your camera’s folder, and have it <b>upload only</b>, never sync both ways.
+    </>,
+  ],
 }
 
 export const guides: Guide[] = [
@@ -57,4 +74,5 @@ export const guides: Guide[] = [
       </>,
     ],
   },
+  photoGuide,
 ]

@@ -38,6 +38,12 @@ export function DevicesPage() {
           {(device) => (
             <DeviceRow key={device.id} device={device}>
               {device.downloads.length > 0 && <Downloads downloads={device.downloads} />}
+              {device.photo_downloads.count > 0 && (
+                <Note>
+                  Keeps {formatCount(device.photo_downloads.count, 'photo or video', 'photos and videos')} ·{' '}
+                  {formatBytes(device.photo_downloads.stored_bytes)}
+                </Note>
+              )}
             </DeviceRow>
           )}
         </Rows>

@@ -11,7 +11,7 @@ import { joinFacts } from '../../ui/format'
 import { Actions, Note, Statement } from '../../ui/Panel'
 import { Welcome } from '../../ui/Welcome'
 import styles from './Devices.module.css'
-import { appsKey, type PairingRequest } from './queries'
+import { appsKey, type PairingRequest, type Permission } from './queries'
 import { Ticks } from './Ticks'
 import { appName, deviceIcons, permissionWords } from './words'
 
@@ -20,6 +20,8 @@ const places = {
   home_network: 'On the home network',
   remote: 'Outside the home network',
 }
+
+const isForPhotos = (scope: Permission) => scope === 'view' || scope === 'backup'
 
 export function PairPage() {
   const { code = '' } = useSearch({ strict: false })
@@ -65,12 +67,14 @@ export function PairPage() {
 
 function Decision({ code, request }: { code: string; request: PairingRequest }) {
   const { session } = useSession()
-  const [scopes, setScopes] = useState(request.scopes)
+  // A television in the living room should not get anyone's own photos by a hasty press.
+  const [scopes, setScopes] = useState(request.scopes.filter((scope) => !isForPhotos(scope)))
   const decide = useChange(
     (approve: boolean) => unwrap(api.POST('/api/v1/pairing-decisions', { body: { code, approve, scopes } })),
     { touches: appsKey, inForm: true },
   )
   if (decide.isSuccess) {
+    const willBackUp = decide.variables && scopes.includes('backup')
     return (
       <Welcome
         title={decide.variables ? 'Paired' : 'Refused'}
@@ -81,7 +85,12 @@ function Decision({ code, request }: { code: string; request: PairingRequest }) 
         }
       >
         <Actions>
-          <Link to="/you/devices" className={buttonClass({ variant: 'primary' })}>
+          {willBackUp && (
+            <Link to="/view/backup" className={buttonClass({ variant: 'primary' })}>
+              Choose whose photos it backs up
+            </Link>
+          )}
+          <Link to="/you/devices" className={buttonClass({ variant: willBackUp ? 'ghost' : 'primary' })}>
             See your devices
           </Link>
         </Actions>
@@ -107,13 +116,22 @@ function Decision({ code, request }: { code: string; request: PairingRequest }) 
           <Note>{joinFacts(appName(request), request.client_name && `as “${request.application}”`)}</Note>
           <Note warning={request.from === 'remote'}>{places[request.from]}</Note>
         </Statement>
-        <Ticks
-          label="What it may do"
-          options={request.scopes}
-          words={permissionWords}
-          ticked={scopes}
-          onChange={setScopes}
-        />
+        {[false, true].map((forPhotos) => {
+          const options = request.scopes.filter((scope) => isForPhotos(scope) === forPhotos)
+          const label = forPhotos ? 'Your own photos' : 'What it may do'
+          return (
+            options.length > 0 && (
+              <Ticks
+                key={label}
+                label={label}
+                options={options}
+                words={permissionWords}
+                ticked={scopes}
+                onChange={(ticked) => setScopes([...scopes.filter((scope) => !options.includes(scope)), ...ticked])}
+              />
+            )
+          )
+        })}
       </Form>
     </Welcome>
   )

@@ -1,0 +1,125 @@
+import { useQueryClient } from '@tanstack/react-query'
+import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
+import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
+import { createPortal } from 'react-dom'
+import { keys } from '../../api/keys'
+import { useSession } from '../../api/useSession'
+import { Button } from '../../ui/Button'
+import { Menu, MenuItem } from '../../ui/Menu'
+import { useAnnounce, useReportError } from '../../ui/Toasts'
+import { useSpace } from '../photos/useSpace'
+import { type Chosen, fromDrop, fromInput } from './chosen'
+import styles from './Intake.module.css'
+import { UploadQueue } from './queue'
+import { useUploadQueue } from './UploadsProvider'
+
+export function useHasOwnSpace() {
+  return useSpace().spaces.some(({ name }) => name === 'mine')
+}
+
+/** Sends files to the person's own space. */
+export function useUpload() {
+  const [current, setQueue] = useUploadQueue()
+  const { session } = useSession()
+  const client = useQueryClient()
+  const announce = useAnnounce()
+  return async (chosen: Chosen[]) => {
+    if (chosen.length === 0 || !session) return announce('There are no files in that.')
+    const queue =
+      current ??
+      new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
+    setQueue(queue)
+    await queue.add(chosen)
+  }
+}
+
+/** The button, and the whole window as a place to drop files. */
+export function Upload() {
+  return useHasOwnSpace() && <Ways />
+}
+
+function Ways() {
+  const upload = useUpload()
+  const files = useRef<HTMLInputElement>(null)
+  const folder = useRef<HTMLInputElement>(null)
+  const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
+    void upload(fromInput(target.files))
+    target.value = ''
+  }
+  return (
+    <>
+      <Menu
+        trigger={
+          <Button variant="primary" size="small" icon={UploadIcon}>
+            Upload
+          </Button>
+        }
+      >
+        <MenuItem icon={ImagePlus} onAction={() => files.current?.click()}>
+          Photos and videos
+        </MenuItem>
+        <MenuItem icon={FolderUp} onAction={() => folder.current?.click()}>
+          A folder
+        </MenuItem>
+      </Menu>
+      <input ref={files} type="file" aria-label="Files to upload" hidden multiple onChange={take} />
+      <input
+        ref={folder}
+        type="file"
+        aria-label="Folder to upload"
+        hidden
+        {...{ webkitdirectory: '' }}
+        onChange={take}
+      />
+      <DropAnywhere onDrop={upload} />
+    </>
+  )
+}
+
+function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
+  const [isOver, setOver] = useState(false)
+  const reportError = useReportError()
+  const take = useEffectEvent((dropped: DataTransfer) =>
+    fromDrop(dropped).then(onDrop, () =>
+      reportError(new Error('Not all of that could be read, so none of it was sent.')),
+    ),
+  )
+  useEffect(() => {
+    const listening = new AbortController()
+    // A picture that is dragged within the page also counts as a file.
+    let isOwn = false
+    let depth = 0
+    const on = (name: 'dragenter' | 'dragover' | 'dragleave' | 'drop', act: (data: DataTransfer) => void) =>
+      window.addEventListener(
+        name,
+        (event) => {
+          if (isOwn || !event.dataTransfer?.types.includes('Files')) return
+          event.preventDefault()
+          act(event.dataTransfer)
+          setOver(depth > 0)
+        },
+        listening,
+      )
+    for (const name of ['dragstart', 'dragend']) {
+      window.addEventListener(name, (event) => (isOwn = name === 'dragstart' && !event.defaultPrevented), listening)
+    }
+    on('dragenter', () => depth++)
+    on('dragleave', () => (depth = Math.max(depth - 1, 0)))
+    on('dragover', (data) => (data.dropEffect = 'copy'))
+    on('drop', (data) => {
+      depth = 0
+      void take(data)
+    })
+    return () => listening.abort()
+  }, [])
+
+  if (!isOver) return null
+  return createPortal(
+    <div className={styles.drop} role="status">
+      <UploadIcon size={44} strokeWidth={1.4} />
+      <strong>Drop to add to your photos</strong>
+      Files or whole folders. Only you will see them.
+    </div>,
+    document.body,
+  )
+}
