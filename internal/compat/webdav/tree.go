@@ -2,6 +2,7 @@ package webdav
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 	"os"
 	"path"
@@ -37,7 +38,11 @@ func (t tree) list(ctx context.Context, folder string) ([]intake.SentName, error
 }
 
 func (t tree) Mkdir(ctx context.Context, name string, _ fs.FileMode) error {
-	return t.sent.MakeFolder(ctx, "/"+name)
+	err := t.sent.MakeFolder(ctx, "/"+name)
+	if errors.Is(err, fs.ErrNotExist) { // the library does not unwrap it
+		return fs.ErrNotExist
+	}
+	return err
 }
 
 func (t tree) RemoveAll(ctx context.Context, name string) error { return t.sent.Forget(ctx, "/"+name) }

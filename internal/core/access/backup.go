@@ -25,7 +25,8 @@ func (v *Viewer) OwnSpace() db.ID { return v.sight.ownSpace }
 const MayBackUpTo = `EXISTS (
 	SELECT 1 FROM main.accounts holder CROSS JOIN main.profiles self ON self.id = holder.profile_id
 	WHERE holder.id = d.account_id AND (p.id = self.id OR (
-		p.household_id = self.household_id AND p.role = 'RestrictedProfile' AND NOT EXISTS (SELECT 1 FROM main.accounts WHERE profile_id = p.id))))`
+		p.household_id = self.household_id AND p.role = 'RestrictedProfile' AND NOT EXISTS (SELECT 1 FROM main.accounts WHERE profile_id = p.id)
+		AND p.id NOT IN (SELECT profile_id FROM main.profile_sealed_spaces))))`
 
 // ForBackup returns a paired device's Viewer with the space that it backs up to as its own, whoever it is browsing as.
 // It is for taking files in, and never for showing any.

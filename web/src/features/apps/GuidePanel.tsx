@@ -130,7 +130,12 @@ function NewPassword({
 }) {
   const [homeOnly, setHomeOnly] = useState(false)
   const make = useChange(
-    (label: string) => unwrap(api.POST('/api/v1/app-passwords', { body: { label, home_only: homeOnly, photo_backup: guide.id === 'photos' } })),
+    (label: string) =>
+      unwrap(
+        api.POST('/api/v1/app-passwords', {
+          body: { label, home_only: homeOnly, photo_backup: guide.id === 'photos' },
+        }),
+      ),
     { touches: appsKey, inForm: true },
   )
   return (

@@ -68,7 +68,9 @@ export function PairPage() {
 function Decision({ code, request }: { code: string; request: PairingRequest }) {
   const { session } = useSession()
   // A television in the living room should not get anyone's own photos by a hasty press.
-  const [scopes, setScopes] = useState(request.scopes.filter((scope) => !isForPhotos(scope)))
+  const [scopes, setScopes] = useState<PairingRequest['scopes']>(
+    request.scopes.filter((scope) => !isForPhotos(scope)),
+  )
   const decide = useChange(
     (approve: boolean) => unwrap(api.POST('/api/v1/pairing-decisions', { body: { code, approve, scopes } })),
     { touches: appsKey, inForm: true },
@@ -127,7 +129,9 @@ function Decision({ code, request }: { code: string; request: PairingRequest }) 
                 options={options}
                 words={permissionWords}
                 ticked={scopes}
-                onChange={(ticked) => setScopes([...scopes.filter((scope) => !options.includes(scope)), ...ticked])}
+                onChange={(ticked) =>
+                  setScopes([...scopes.filter((scope) => !options.includes(scope)), ...ticked])
+                }
               />
             )
           )

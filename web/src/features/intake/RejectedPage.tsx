@@ -59,7 +59,11 @@ function RejectedRow({ file }: { file: Rejected }) {
     <Row
       picture={<FileX size={20} />}
       title={name}
-      facts={joinFacts(origins[file.origin], formatBytes(file.size_bytes), `Goes on ${formatDate(file.expires_at)}`)}
+      facts={joinFacts(
+        origins[file.origin],
+        formatBytes(file.size_bytes),
+        `Goes on ${formatDate(file.expires_at)}`,
+      )}
       actions={
         <>
           <a
@@ -85,7 +89,9 @@ function RejectedRow({ file }: { file: Rejected }) {
         >
           <p>
             It is deleted from the server for good.{' '}
-            {file.origin === 'import' ? 'This may be its only copy.' : 'The device that sent it is not touched.'}
+            {file.origin === 'import'
+              ? 'This may be its only copy.'
+              : 'The device that sent it is not touched.'}
           </p>
         </Confirm>
       )}

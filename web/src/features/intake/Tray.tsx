@@ -64,7 +64,10 @@ export function Tray({ queue, onClose }: { queue: UploadQueue; onClose: () => vo
           <strong role="status">{left > 0 ? doing : outcome || 'Nothing sent yet'}</strong>
           {left > 0 && (
             <small>
-              {joinFacts(`${formatCount(left, 'file')} to go`, `${formatBytes(sent)} of ${formatBytes(total)}`)}
+              {joinFacts(
+                `${formatCount(left, 'file')} to go`,
+                `${formatBytes(sent)} of ${formatBytes(total)}`,
+              )}
             </small>
           )}
         </div>
@@ -102,7 +105,11 @@ export function Tray({ queue, onClose }: { queue: UploadQueue; onClose: () => vo
               </Button>
             )}
             {refused && (
-              <Link to="/view/rejected" className={buttonClass({ size: 'small' })} onClick={() => setWanted(false)}>
+              <Link
+                to="/view/rejected"
+                className={buttonClass({ size: 'small' })}
+                onClick={() => setWanted(false)}
+              >
                 See rejected files
               </Link>
             )}

@@ -101,7 +101,11 @@ function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
         listening,
       )
     for (const name of ['dragstart', 'dragend']) {
-      window.addEventListener(name, (event) => (isOwn = name === 'dragstart' && !event.defaultPrevented), listening)
+      window.addEventListener(
+        name,
+        (event) => (isOwn = name === 'dragstart' && !event.defaultPrevented),
+        listening,
+      )
     }
     on('dragenter', () => depth++)
     on('dragleave', () => (depth = Math.max(depth - 1, 0)))

@@ -33,7 +33,9 @@ async function collect(entry: FileSystemEntry, found: Chosen[]) {
   // A reader gives a folder's entries a hundred or so at a time.
   const reader = (entry as FileSystemDirectoryEntry).createReader()
   for (;;) {
-    const some = await new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject))
+    const some = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    )
     if (some.length === 0) return
     await Promise.all(some.filter(({ name }) => !isHidden(name)).map((inner) => collect(inner, found)))
   }

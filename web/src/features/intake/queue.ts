@@ -9,15 +9,7 @@ const redrawMs = 150
 
 /** `arrived` is safe on the server but not yet filed, and `stray` is a sidecar without its photo. */
 export type Status =
-  | 'queued'
-  | 'sending'
-  | 'stalled'
-  | 'arrived'
-  | 'stray'
-  | 'filed'
-  | 'duplicate'
-  | 'rejected'
-  | 'failed'
+  'queued' | 'sending' | 'stalled' | 'arrived' | 'stray' | 'filed' | 'duplicate' | 'rejected' | 'failed'
 
 export interface Task extends Sending {
   id: number
@@ -76,7 +68,13 @@ export class UploadQueue {
       const left = unfinished.find((left) => isSameFile(one, left) && !taken.has(uploadsUrl(left.id)))
       const url = left && uploadsUrl(left.id)
       taken.add(url)
-      this.tasks.push({ ...one, id: this.nextId++, status: 'queued', sentBytes: left?.received_bytes ?? 0, url })
+      this.tasks.push({
+        ...one,
+        id: this.nextId++,
+        status: 'queued',
+        sentBytes: left?.received_bytes ?? 0,
+        url,
+      })
     }
     this.shown = [...this.tasks]
     this.advance()

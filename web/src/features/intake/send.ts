@@ -45,7 +45,7 @@ export async function send(sending: Sending, options: Options): Promise<HttpResp
       )
 
   return new Promise((resolve, reject) => {
-    const upload = new Upload(file, {
+    const upload: InstanceType<typeof Upload> = new Upload(file, {
       endpoint: uploadsUrl(),
       uploadUrl: sending.url,
       metadata: { relativePath: path, lastModified: String(file.lastModified) },
