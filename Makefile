@@ -17,11 +17,11 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg rclone
+	tools/install-missing ffmpeg rclone tesseract
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
-	tools/install-missing ffmpeg chromium nginx openssl
+	tools/install-missing ffmpeg chromium nginx openssl tesseract
 	go build -o bin/standins ./tools/standins
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
@@ -42,7 +42,7 @@ web-check:
 
 bench: build
 	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips) \
-		$(if $(filter photos,$(or $(ONLY),photos)),exiftool)
+		$(if $(filter photos,$(or $(ONLY),photos)),exiftool) $(if $(filter documents,$(or $(ONLY),documents)),tesseract)
 	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS))
 
 fuzz:

@@ -25,14 +25,14 @@ func main() {
 
 func run() error {
 	alcove := flag.String("alcove", "bin/alcove", "the binary to measure")
-	only := flag.String("only", "", "scan, seek, photos, thumbnails or subsonic; without it, all that need no running peer")
+	only := flag.String("only", "", "scan, seek, photos, thumbnails, documents or subsonic; without it, all that need no running peer")
 	folder := flag.String("folder", "", "a folder of music, or with -only photos of those; without it, one is generated")
 	smaller := flag.String("smaller", "", "with -folder: a smaller folder of the same sort, to see how the scan grows")
 	peer := flag.String("peer", "", "for subsonic: http://USER:PASSWORD@HOST:PORT of a server that has scanned -folder")
-	tracks := flag.Int("tracks", 100_000, "how many tracks or photos to generate")
+	tracks := flag.Int("tracks", 100_000, "how many tracks or photos to generate; half as many documents")
 	rounds := flag.Int("rounds", 3, "how often each scan is timed; the median counts")
 	flag.Parse()
-	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "subsonic"}, *only) {
+	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "documents", "subsonic"}, *only) {
 		return fmt.Errorf("there is no benchmark called %q", *only)
 	}
 	scratch, err := os.MkdirTemp("", "alcove-bench-")
@@ -50,6 +50,11 @@ func run() error {
 	}
 	if *only == "photos" || (*only == "" && *folder == "") {
 		if err := benchPhotos(*alcove, scratch, *folder, *smaller, *tracks, *rounds); err != nil {
+			return err
+		}
+	}
+	if *only == "" || *only == "documents" {
+		if err := benchDocuments(*alcove, scratch, *tracks/2); err != nil {
 			return err
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
@@ -121,6 +122,13 @@ func (a *Alcove) Strings(query string, args ...any) []string {
 	values, err := db.Column[string](a.Store.Read(a.t.Context()).Query(query, args...))
 	Must(a.t, err)
 	return values
+}
+
+// SharePDFEngine spares the test the seconds that compiling PDFium takes, by keeping the result among tests and runs.
+func (a *Alcove) SharePDFEngine() {
+	cache := filepath.Join(a.DataDir, "cache")
+	Must(a.t, os.MkdirAll(cache, 0o700))
+	_ = os.Symlink(testenv.PDFCache(a.t), filepath.Join(cache, "pdf")) // without links it is only slower
 }
 
 // AddFolder adds a folder as the command line does.

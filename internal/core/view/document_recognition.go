@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"image"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -29,7 +28,6 @@ const (
 	maxLanguages = 5
 	// maxFailures is how often Tesseract may fail on a page before the page is blamed.
 	maxFailures = 3
-	maxWorkers  = 4
 )
 
 // Recognition is how scanned pages are read.
@@ -83,7 +81,7 @@ type scan struct {
 // Recognise reads all that can be read now. It works a few pages at a time, of the documents nearest their end,
 // and between them takes in what has arrived: a long scan holds up no letter.
 func (t *Texts) Recognise(ctx context.Context) error {
-	workers, passedOver := min(runtime.NumCPU(), maxWorkers), map[db.ID]bool{}
+	workers, passedOver := document.RecognisedAtOnce()+1, map[db.ID]bool{} // one more draws the next page meanwhile
 	for {
 		if err := t.extract(ctx, passedOver); err != nil {
 			return err
@@ -118,8 +116,7 @@ func (t *Texts) Recognise(ctx context.Context) error {
 		}
 		for i, failure := range failures {
 			if failure != nil {
-				passedOver[scans[i].item] = true
-				t.log.Debug("a page will be recognised later", "cause", problem.Cause(failure))
+				t.passOver(passedOver, scans[i].item, failure)
 			}
 		}
 	}
@@ -139,7 +136,7 @@ func (t *Texts) hold(ctx context.Context, item db.ID, missing error) error {
 		if tx.Exec(`UPDATE local_item_texts SET waiting_reason = ?2 WHERE item_id = ?1 AND pages_waiting > 0 AND waiting_reason IS NOT ?2`, item, waitingFor(missing)) == 0 {
 			return nil
 		}
-		return t.sumUp(tx, item, true)
+		return cmp.Or(t.sumUp(tx, item, true), announceSpaces(tx, item))
 	})
 }
 
@@ -195,7 +192,7 @@ func (t *Texts) storePage(tx *db.Tx, s scan, found document.Recognition, verdict
 	if s.page == 1 && found.Rotation != 0 {
 		redraw(tx, s.item)
 	}
-	return t.sumUp(tx, s.item, false)
+	return cmp.Or(t.sumUp(tx, s.item, false), announceSpaces(tx, s.item))
 }
 
 // packWords writes six numbers for each, which takes a third of the room of JSON.

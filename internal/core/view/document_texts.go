@@ -5,8 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log/slog"
+	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/document"
@@ -140,11 +144,15 @@ func (t *Texts) open(ctx context.Context, item db.ID) (document.File, StoredFile
 	return document.File{}, StoredFile{}, cmp.Or(err, problem.ErrNotFound)
 }
 
-// unread is a document whose file has yet to be looked at.
-type unread struct {
+// extraction is an unread document, and what its file turns out to hold.
+type extraction struct {
 	item     db.ID
 	revision int64
-	sha256   string
+	// before and now are the SHA-256 of the file that its text is from, and of the one that is there.
+	before, now string
+	contents    document.Contents
+	// verdict is the file's fault, and is stored. failure is not, so it stays unread.
+	verdict, failure error
 }
 
 // Extract stores the text that unread documents have of their own, and notes the pages that need recognition.
@@ -152,60 +160,103 @@ func (t *Texts) Extract(ctx context.Context) error { return t.extract(ctx, map[d
 
 // extract leaves alone those that are passed over, and adds to them any that cannot be read just now.
 func (t *Texts) extract(ctx context.Context, passedOver map[db.ID]bool) error {
+	const together, readers = 32, 2
 	for after := (db.ID{}); ; {
 		batch, err := db.Collect(t.store.Read(ctx).Query(`
 			SELECT t.item_id, t.revision, t.sha256 FROM local_item_texts t CROSS JOIN local_items i ON i.id = t.item_id
-			WHERE t.is_unread AND t.item_id > coalesce(?, x'') AND +i.missing_since IS NULL ORDER BY t.item_id LIMIT 100`, after),
-			func(u *unread) []any { return []any{&u.item, &u.revision, &u.sha256} })
+			WHERE t.is_unread AND t.item_id > coalesce(?, x'') AND +i.missing_since IS NULL ORDER BY t.item_id LIMIT CAST(? AS INTEGER)`, after, together),
+			func(e *extraction) []any { return []any{&e.item, &e.revision, &e.before} })
 		if err != nil || len(batch) == 0 {
 			return err
 		}
-		for _, u := range batch {
-			if after = u.item; passedOver[u.item] {
-				continue
-			}
-			if err := t.extractOne(ctx, u); ctx.Err() != nil {
+		after = batch[len(batch)-1].item
+		batch = slices.DeleteFunc(batch, func(e extraction) bool { return passedOver[e.item] })
+		var group errgroup.Group
+		group.SetLimit(readers)
+		for i := range batch {
+			group.Go(func() error {
+				batch[i].failure = t.readFile(ctx, &batch[i])
 				return ctx.Err()
-			} else if err != nil {
-				passedOver[u.item] = true
-				t.log.Debug("a document will be read later", "cause", problem.Cause(err))
+			})
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+		// One that cannot be stored must not hold the others back.
+		separately := t.storeAll(ctx, batch) != nil
+		for i, e := range batch {
+			if separately && e.failure == nil {
+				e.failure = t.storeAll(ctx, batch[i:i+1])
+			}
+			if ctx.Err() != nil {
+				return ctx.Err()
+			} else if e.failure != nil {
+				t.passOver(passedOver, e.item, e.failure)
 			}
 		}
 	}
 }
 
-func (t *Texts) extractOne(ctx context.Context, u unread) error {
-	file, stored, err := t.open(ctx, u.item)
+// passOver leaves a document to the next ReadJob. A file that is busy, changing or away, or that waits for a program, is no news.
+func (t *Texts) passOver(passedOver map[db.ID]bool, item db.ID, cause error) {
+	passedOver[item] = true
+	if _, ofDisk := errors.AsType[*fs.PathError](cause); !ofDisk && !errors.Is(cause, ErrChanged) && !errors.Is(cause, problem.ErrNotFound) && !errors.Is(cause, tools.ErrMissing) {
+		t.log.Warn("a document could not be read yet", "cause", problem.Cause(cause))
+	}
+}
+
+func (t *Texts) readFile(ctx context.Context, e *extraction) error {
+	file, stored, err := t.open(ctx, e.item)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
 	digest, err := safefile.DigestOf(file)
-	if err != nil {
+	if e.now = digest.SHA256; err != nil {
 		return err
 	}
-	var contents document.Contents
-	var verdict error
-	if digest.SHA256 != u.sha256 {
-		if contents, verdict = t.reader.Read(ctx, file); verdict != nil && !mediafile.FileAtFault(verdict) {
-			return verdict
+	if e.now != e.before {
+		if e.contents, e.verdict = t.reader.Read(ctx, file); e.verdict != nil && !mediafile.FileAtFault(e.verdict) {
+			return e.verdict
 		}
 	}
-	if _, err := stored.Stat(); err != nil { // a scanner was still writing it
-		return err
-	}
-	canRecognise := tools.Tesseract.Installed()
-	return t.store.WriteBehind(ctx, func(tx *db.Tx) error {
-		if tx.Exec(`UPDATE local_item_texts SET is_unread = false WHERE item_id = ? AND revision = ? AND is_unread`, u.item, u.revision) == 0 {
-			return nil
-		}
-		if digest.SHA256 != u.sha256 {
-			if storeContents(tx, u.item, digest.SHA256, contents, verdict); u.sha256 != "" {
-				redraw(tx, u.item)
+	_, err = stored.Stat() // a scanner may have been writing it meanwhile
+	return err
+}
+
+func (t *Texts) storeAll(ctx context.Context, batch []extraction) (err error) {
+	batch = slices.DeleteFunc(slices.Clone(batch), func(e extraction) bool { return e.failure != nil })
+	held := !tools.Tesseract.Installed()
+	for len(batch) > 0 && err == nil {
+		err = t.store.WriteBehind(ctx, func(tx *db.Tx) (err error) {
+			var items []db.ID
+			for ; len(batch) > 0 && err == nil && (items == nil || !tx.ShouldYield()); batch = batch[1:] {
+				items, err = append(items, batch[0].item), t.storeOne(tx, &batch[0], held)
 			}
+			return cmp.Or(err, announceSpaces(tx, items...))
+		})
+	}
+	return err
+}
+
+func (t *Texts) storeOne(tx *db.Tx, e *extraction, held bool) error {
+	if tx.Exec(`UPDATE local_item_texts SET is_unread = false WHERE item_id = ? AND revision = ? AND is_unread`, e.item, e.revision) == 0 {
+		return nil
+	}
+	if e.now != e.before {
+		if storeContents(tx, e.item, e.now, e.contents, e.verdict); e.before != "" {
+			redraw(tx, e.item)
 		}
-		return t.sumUp(tx, u.item, !canRecognise)
-	})
+	}
+	return t.sumUp(tx, e.item, held)
+}
+
+func announceSpaces(tx *db.Tx, items ...db.ID) error {
+	spaces, err := db.Column[db.ID](tx.Query(`SELECT DISTINCT i.space_id FROM json_each(?) wanted CROSS JOIN local_items i ON i.id = unhex(wanted.value)`, db.IDs(items)))
+	for _, space := range spaces {
+		Announce(tx, space)
+	}
+	return err
 }
 
 func storeContents(tx *db.Tx, item db.ID, sha256 string, c document.Contents, verdict error) {
@@ -241,10 +292,9 @@ func (t *Texts) sumUp(tx *db.Tx, item db.ID, held bool) error {
 	var own bool
 	var recognised, waiting int
 	var confidence *float64
-	var space db.ID
 	err := tx.Query(`
-		SELECT max(octet_length(own_text)) > 0, sum(confidence IS NOT NULL), sum(is_waiting), round(avg(confidence), 1), (SELECT space_id FROM local_items WHERE id = ?1)
-		FROM local_item_pages WHERE item_id = ?1`, item).Scan(&own, &recognised, &waiting, &confidence, &space)
+		SELECT max(octet_length(own_text)) > 0, sum(confidence IS NOT NULL), sum(is_waiting), round(avg(confidence), 1)
+		FROM local_item_pages WHERE item_id = ?1`, item).Scan(&own, &recognised, &waiting, &confidence)
 	source := document.SourceOf(own, recognised > 0)
 	if source == document.NoSource && waiting > 0 {
 		source = ""
@@ -254,7 +304,6 @@ func (t *Texts) sumUp(tx *db.Tx, item db.ID, held bool) error {
 			no_text = iif(?2 IS 'none', coalesce(no_text, 'empty'), iif(?4 > 0, no_text, NULL)),
 			text_problem = iif(?2 IS 'none', coalesce(text_problem, 'No words were found in it.'), text_problem)
 		WHERE item_id = ?1`, item, db.OrNull(source), recognised, waiting, confidence)
-	Announce(tx, space)
 	if err = cmp.Or(err, Reindex(tx, item)); err == nil && (waiting == 0 || held) && t.Hooks.Read != nil {
 		err = t.Hooks.Read(tx, item)
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
 
+// DocumentsFolder is the managed source, within a space's folder, that documents are filed into.
+const DocumentsFolder = "Documents"
+
 // DocumentsIn selects a space's documents that are in any of some states; with none, all but the hidden and the trashed.
 func DocumentsIn(space db.ID, states ...State) Selection {
 	if len(states) == 0 {

@@ -33,7 +33,7 @@ short. Films and episodes are moving illustrations, and the audiobooks hold
 music in place of a voice. "` + catalogue.Story + `" is here as a book, an
 audiobook, a comic and a film, which a lore file in Books makes a Universe. The
 other books share the chapters of one tale. The photos are drawings, tagged
-with real places.
+with real places. The documents are from firms that do not exist.
 
 You may delete this folder at any time.
 `
@@ -46,7 +46,7 @@ type file struct {
 }
 
 // Write fills dir, creating it if need be, with folders named Movies, TV, Music,
-// Audiobooks, Books, Comics and Photos. Each file appears whole or not at all, and one
+// Audiobooks, Books, Comics, Photos and Documents. Each file appears whole or not at all, and one
 // that is already there is left alone, so a second call only finishes the first.
 func Write(ctx context.Context, dir string) error {
 	group, groupContext := errgroup.WithContext(ctx)
@@ -88,7 +88,7 @@ func library() []file {
 	for _, outing := range outings() {
 		files = append(files, outing.files()...)
 	}
-	return files
+	return append(files, paperwork()...)
 }
 
 func (f file) write(dir string) error {

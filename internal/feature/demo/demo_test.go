@@ -58,6 +58,10 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 			}
 		case ".jpg":
 			_, err = jpeg.DecodeConfig(bytes.NewReader(data))
+		case ".pdf", ".docx", ".xlsx":
+			if !strings.HasPrefix(name, "Documents/") || !bytes.HasPrefix(data, []byte("%PDF-")) && !bytes.HasPrefix(data, []byte("PK")) {
+				t.Errorf("%s is not a document", name)
+			}
 		case ".json":
 			_, err = lore.Read(data)
 		case ".nfo":
@@ -88,7 +92,7 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 74, ".json": 1, ".nfo": 16, ".srt": 12, ".lrc": 12, ".txt": 1}
+	want := map[string]int{".mp4": 32, ".flac": 54, ".m4b": 16, ".epub": 16, ".cbz": 12, ".jpg": 74, ".json": 1, ".nfo": 16, ".srt": 12, ".lrc": 12, ".txt": 1, ".pdf": 4, ".docx": 1, ".xlsx": 1}
 	if !maps.Equal(counts, want) {
 		t.Errorf("wrote %v, want %v", counts, want)
 	}

@@ -1,6 +1,7 @@
 package family
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -37,7 +38,7 @@ func (f *Family) place(ctx context.Context, t *transfer) error {
 	if err != nil {
 		return err
 	}
-	twin, err := t.twin(read, files[0])
+	twin, err := t.twin(read, files[0], item.Kind == library.Documents)
 	if err != nil {
 		return err
 	}
@@ -71,6 +72,10 @@ func (f *Family) chooseFolder(ctx context.Context, t *transfer, item view.ViewIt
 	folder, wanted := "Contributions", view.Source{Space: t.space(), Name: "Contributions", Kind: library.Mixed, InTimeline: true}
 	if t.Dir = view.JournalPath(view.FilingFolder(item.CapturedAt)); t.folder != "" {
 		folder, wanted.Name, t.Dir = path.Join(namedFolders, t.folder), t.folder, "."
+	}
+	if item.Kind == library.Documents { // anywhere else, a picture of paper would become a photo
+		folder, wanted = view.DocumentsFolder, view.Source{Space: t.space(), Name: "Documents", Kind: library.Documents}
+		t.Dir = cmp.Or(view.JournalPath(t.folder), t.Dir)
 	}
 	err = f.Store.Write(ctx, "", func(tx *db.Tx) error {
 		sources, err := view.Sources(tx)
@@ -115,7 +120,7 @@ func (f *Family) nameCopies(t *transfer, top, stem string) error {
 }
 
 // twin finds a file of the Shared Library that is the same as the primary one. It is zero if there is none.
-func (t *transfer) twin(read db.Reader, primary view.StoredFile) (view.StoredFile, error) {
+func (t *transfer) twin(read db.Reader, primary view.StoredFile, isDocument bool) (view.StoredFile, error) {
 	twins, err := view.Twins(read, t.household, primary.Size, primary.Sample)
 	for _, twin := range twins {
 		files, err := view.StoredFiles(read, twin.Item)
@@ -123,7 +128,7 @@ func (t *transfer) twin(read db.Reader, primary view.StoredFile) (view.StoredFil
 			return view.StoredFile{}, err
 		}
 		for _, set := range view.SetsOf(files) {
-			if digest, err := set[0].Digest(); err == nil && digest == t.Copies[0].Digest && set[0].Managed() {
+			if digest, err := set[0].Digest(); err == nil && digest == t.Copies[0].Digest && set[0].Managed() && twin.IsDocument == isDocument {
 				return set[0], nil
 			}
 		}

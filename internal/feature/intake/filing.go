@@ -101,7 +101,7 @@ func (in *Intake) examine(e *entry) (facts photo.Facts, err error) {
 		return facts, err
 	}
 	e.size, e.sha256, e.modifiedNS = digest.Size, digest.SHA256, info.ModTime().UnixNano()
-	if isPhotoOrVideo(e.name) {
+	if isPhotoOrVideo(e.name) && !e.isDocument() {
 		facts, _ = photo.Read(file, e.size)
 	}
 	if e.contentID = facts.ContentID; facts.Taken.Source == photo.FromCamera {
@@ -115,7 +115,7 @@ func (in *Intake) examine(e *entry) (facts photo.Facts, err error) {
 func (in *Intake) decide(ctx context.Context, e *entry, facts photo.Facts) error {
 	before := e.state
 	e.state, e.outcome, e.target, e.reason = filing, duplicate, "", ""
-	if why := unfit(e.name, e.size); why != "" {
+	if why := unfit(e); why != "" {
 		return in.reject(e, why)
 	}
 	if known, err := in.isKnown(ctx, e); known || err != nil {
@@ -137,10 +137,11 @@ func (in *Intake) decide(ctx context.Context, e *entry, facts photo.Facts) error
 	case isSidecar(e.name):
 		e.state, e.outcome, e.expires = stray, "", time.Now().Add(strayFor)
 		return nil
-	case !allows(policy, e.name):
+	case !allows(policy, e):
 		return in.reject(e, kindIsOff)
 	default:
-		wanted = path.Join(e.within(filedFolder), view.FilingFolder(in.takenAt(ctx, e, facts)), e.name)
+		folder, _ := e.source()
+		wanted = path.Join(e.within(folder), view.FilingFolder(in.takenAt(ctx, e, facts)), e.name)
 	}
 	// Only primary files have twins, so this is how a copy of any other is known.
 	if file, info, err := in.open(wanted); err == nil {
@@ -168,14 +169,14 @@ func (in *Intake) isKnown(ctx context.Context, e *entry) (bool, error) {
 	if isSidecar(e.name) { // two photos may well have sidecars that are alike
 		return false, nil
 	}
-	if e.origin.isBackup() {
+	if e.origin.isBackup() && !e.isDocument() {
 		if had, err := read.Query(`SELECT 1 FROM view_received_files WHERE owner_profile_id = ? AND sha256 = ?`, e.owner, e.sha256).Exists(); had || err != nil {
 			return had, err
 		}
 	}
 	twins, err := view.Twins(read, e.owner, e.size, e.sample)
 	for _, twin := range twins {
-		if digest, err := twin.Digest(); twin.Missing || err != nil || digest.SHA256 != e.sha256 {
+		if digest, err := twin.Digest(); twin.Missing || twin.IsDocument != e.isDocument() || err != nil || digest.SHA256 != e.sha256 {
 			continue
 		}
 		if e.origin.isBackup() {
@@ -231,7 +232,8 @@ func (in *Intake) carryOut(ctx context.Context, e *entry, there bool, index func
 	if e.outcome == filed {
 		var source view.Source
 		err := in.Store.Write(ctx, "", func(tx *db.Tx) (err error) {
-			source, err = view.ManagedSource(tx, in.Root, filedFolder, view.Source{Space: view.Space{ID: e.owner}, Name: "Uploads and backups", InTimeline: true, AddedBy: e.owner})
+			folder, wanted := e.source()
+			source, err = view.ManagedSource(tx, in.Root, folder, wanted)
 			return err
 		})
 		if err == nil {
@@ -253,7 +255,7 @@ func (in *Intake) carryOut(ctx context.Context, e *entry, there bool, index func
 			view.Announce(tx, e.owner)
 			return nil
 		}
-		tx.Exec(`INSERT OR IGNORE INTO view_received_files VALUES (?, ?)`, e.owner, e.sha256)
+		tx.Exec(`INSERT OR IGNORE INTO view_received_files SELECT ?, ? WHERE NOT ?`, e.owner, e.sha256, e.isDocument())
 		return in.Filed(ctx, tx)
 	})
 }

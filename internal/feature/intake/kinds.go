@@ -1,27 +1,51 @@
 package intake
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/format/photo"
 )
 
+// isDocument goes by the file's own type, but for a picture or plain text. Those are paperwork only if they were sent
+// in a folder named Documents: else one is a photo, and the other most often an app's note to itself.
+func (e *entry) isDocument() bool {
+	kind, _ := document.KindByName(e.name)
+	return kind == document.PDF || kind == document.Office || (kind != "" && slices.ContainsFunc(strings.Split(e.folder, "/"), isDocumentsFolder))
+}
+
+func isDocumentsFolder(name string) bool { return library.KindOfFolder(name) == library.Documents }
+
+// source describes the one that it is filed into, and names its folder.
+func (e *entry) source() (folder string, s view.Source) {
+	if e.isDocument() {
+		return view.DocumentsFolder, view.Source{Space: view.Space{ID: e.owner}, Name: "Uploaded documents", Kind: library.Documents, AddedBy: e.owner}
+	}
+	return filedFolder, view.Source{Space: view.Space{ID: e.owner}, Name: "Uploads and backups", InTimeline: true, AddedBy: e.owner}
+}
+
 // unfit says why no space takes a file, or is empty. With allows, it alone settles what is taken, by every way in.
-func unfit(name string, size int64) Reason {
+func unfit(e *entry) Reason {
 	switch {
-	case library.IsLitter(name):
+	case library.IsLitter(e.name):
 		return hiddenFile
-	case !isPhotoOrVideo(name) && !isSidecar(name):
+	case !isPhotoOrVideo(e.name) && !isSidecar(e.name) && !e.isDocument():
 		return notAPhoto
-	case size == 0:
+	case e.size == 0:
 		return emptyFile
 	}
 	return ""
 }
 
 // allows reports whether a person may have a file that is fit, as an item of its own.
-func allows(policy view.Policy, name string) bool {
-	if photo.SortByName(name) == photo.Video {
+func allows(policy view.Policy, e *entry) bool {
+	if e.isDocument() {
+		return policy.Documents
+	}
+	if photo.SortByName(e.name) == photo.Video {
 		return policy.PersonalVideos
 	}
 	return policy.Photos
@@ -50,7 +74,7 @@ const (
 // sentence is ASCII, since it also goes in a header.
 func (r Reason) sentence() string {
 	return map[Reason]string{
-		notAPhoto:  "It is not a kind of photo or video that Alcove takes.",
+		notAPhoto:  "It is not a kind of photo, video or document that Alcove takes. Plain text is taken only into Documents.",
 		hiddenFile: "Its name marks it as a hidden or system file.",
 		emptyFile:  "It is empty.",
 		kindIsOff:  "An administrator has switched this kind of file off for you.",

@@ -64,7 +64,7 @@ func groupOf(name string, others []string) []photo.Member {
 // mayJoin tells the parts of one shot from strangers of one name, as two cameras' are.
 func (e *entry) mayJoin(other entry) bool {
 	switch {
-	case strings.EqualFold(e.name, other.name):
+	case strings.EqualFold(e.name, other.name), e.isDocument(), other.isDocument():
 		return false
 	case e.contentID != "" && other.contentID != "":
 		return e.contentID == other.contentID

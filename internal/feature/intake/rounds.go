@@ -129,6 +129,9 @@ func (in *Intake) take(ctx context.Context, owner db.ID, area, name string) erro
 	if err := in.save(ctx, e); err != nil {
 		return err
 	}
+	if top, _, _ := strings.Cut(e.folder[1:], "/"); isDocumentsFolder(top) { // a scanner is pointed at it
+		area = path.Join(area, top)
+	}
 	defer in.Root.Permit().RemoveEmptyFolders(path.Dir(name), area)
 	return in.resume(ctx, e.id, waiting)
 }

@@ -136,7 +136,7 @@ func (s Sent) drop(tx *db.Tx, at string) {
 // withdraw deletes a file that is no photo, once its app has deleted or replaced it. Apps try a server out with such files.
 func (s Sent) withdraw(ctx context.Context, n SentName) {
 	s.intake.note(ctx, s.intake.ifStill(ctx, n.Version, []state{rejected}, func(e *entry) error {
-		if unfit(e.name, e.size) == "" {
+		if unfit(e) == "" {
 			return nil
 		}
 		return s.intake.discard(ctx, e)

@@ -8,6 +8,8 @@ import (
 	"image"
 	"os"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/archive"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
@@ -128,12 +130,15 @@ type Page struct {
 
 // Reader reads documents. It is safe for concurrent use.
 type Reader struct {
-	pdf      *pdf.Reader
-	pictures *render.Renderer
+	pdf         *pdf.Reader
+	pictures    *render.Renderer
+	recognising *semaphore.Weighted
 }
 
 // NewReader returns a Reader that shares files' PDF engine.
-func NewReader(files *mediafile.Reader) *Reader { return &Reader{files.PDF(), render.New()} }
+func NewReader(files *mediafile.Reader) *Reader {
+	return &Reader{files.PDF(), render.New(), semaphore.NewWeighted(int64(RecognisedAtOnce()))}
+}
 
 // Read returns a document's own text. An error for which mediafile.FileAtFault holds will recur until the file changes.
 func (r *Reader) Read(ctx context.Context, f File) (c Contents, err error) {

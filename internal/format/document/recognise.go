@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"image"
+	"runtime"
 	"slices"
 	"strings"
 	"unicode"
@@ -55,6 +56,9 @@ func ChooseLanguages(wanted, available []string) []string {
 	return available[:min(1, len(available))]
 }
 
+// RecognisedAtOnce is how many pages Tesseract is given together. It leaves half of the cores to those who are watching or listening.
+func RecognisedAtOnce() int { return min(max(runtime.GOMAXPROCS(0)/2, 1), 4) }
+
 // Recognise reads the words in a page's pixels, apart from ownText, which Read gave for it.
 // An error that wraps tools.ErrMissing names the program that it waits for.
 func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string, languages []string) (_ Recognition, err error) {
@@ -63,6 +67,10 @@ func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string
 	if err != nil || isBlank(picture) {
 		return Recognition{}, err
 	}
+	if err := r.recognising.Acquire(ctx, 1); err != nil {
+		return Recognition{}, err
+	}
+	defer r.recognising.Release(1)
 	read := func(degrees int) (attempt, error) {
 		turned := raster.TurnGrey(picture, degrees)
 		words, err := tesseract.Recognise(ctx, turned, resolution, languages)

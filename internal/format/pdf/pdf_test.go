@@ -8,8 +8,6 @@ import (
 	"image"
 	"image/color"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -17,15 +15,12 @@ import (
 
 	"github.com/alcove-library/alcove/internal/format"
 	rt "github.com/alcove-library/alcove/internal/format/readertest"
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 // newReader shares one compile cache among tests and runs, as compiling takes seconds.
 func newReader(t testing.TB) *Reader {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		cache = t.TempDir()
-	}
-	reader := NewReader(filepath.Join(cache, "alcove-tests", "pdf"))
+	reader := NewReader(testenv.PDFCache(t))
 	t.Cleanup(reader.Close)
 	return reader
 }

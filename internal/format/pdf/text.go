@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// largeShare is how much of a page its pictures must cover to count as large.
-	largeShare = 0.08
+	// largeShare is how much of a page its pictures must cover to count as large: a line of text across it does, and a logo does not.
+	largeShare = 0.03
 	// layerCharacters is how much text must lie over a picture to be taken for what it says.
 	layerCharacters = 200
 	// maxObjects bounds the look at a drawing of countless strokes.

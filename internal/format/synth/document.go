@@ -2,6 +2,7 @@ package synth
 
 import (
 	"bytes"
+	"cmp"
 	"compress/zlib"
 	"encoding/binary"
 	"fmt"
@@ -31,6 +32,8 @@ type Page struct {
 	Stamp   string
 	// Turn is how many degrees clockwise a scanned page lay on the glass.
 	Turn int
+	// DPI is a scan's resolution. It is 150 when zero.
+	DPI int
 }
 
 // Letter is a Document with a page for each text.
@@ -51,9 +54,10 @@ func (d Document) Scanned() Document {
 	return scanned
 }
 
-// Scan is the page as a scanner sees it at 150 dpi.
+// Scan is the page as a scanner sees it.
 func (p Page) Scan() *image.Gray {
-	const height, lines = 1754, 42
+	const lines = 42
+	height := cmp.Or(p.DPI, 150) * 2970 / 254
 	return raster.TurnGrey(lettering.Sheet(p.Text, height, lines), p.Turn)
 }
 

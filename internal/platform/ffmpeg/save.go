@@ -37,7 +37,7 @@ func Save(ctx context.Context, file *os.File, path string, options []string, rea
 	}})
 	runtime.LockOSThread() // the program may end with the thread that started it
 	defer runtime.UnlockOSThread()
-	if err = tools.StartIdle(command); err == nil {
+	if err = startIdle(command); err == nil {
 		err = command.Wait()
 	}
 	if full { // some releases say so, and then exit as if all were well

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -130,15 +129,10 @@ func run(ctx context.Context, picture *image.Gray, args ...string) (string, erro
 	command.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1")
 	var out, said bytes.Buffer
 	command.Stdout, command.Stderr, command.WaitDelay = &out, &said, time.Second
-	start := command.Start
 	if picture != nil {
-		command.Stdin, start = portable(picture), func() error { return tools.StartIdle(command) }
+		command.Stdin = portable(picture)
 	}
-	runtime.LockOSThread() // see StartIdle
-	defer runtime.UnlockOSThread()
-	if err = start(); err == nil {
-		err = command.Wait()
-	}
+	err = command.Run()
 	switch _, ran := errors.AsType[*exec.ExitError](err); {
 	case err == nil:
 		return out.String(), nil

@@ -33,3 +33,12 @@ func Tool(t testing.TB, name string) string {
 	}
 	return path
 }
+
+// PDFCache returns a folder for PDFium's machine code that tests and runs share.
+func PDFCache(t testing.TB) string {
+	cache, err := os.UserCacheDir()
+	if cache = filepath.Join(cache, "alcove-tests", "pdf"); err != nil || os.MkdirAll(cache, 0o700) != nil {
+		return t.TempDir()
+	}
+	return cache
+}

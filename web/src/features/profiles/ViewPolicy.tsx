@@ -14,6 +14,7 @@ type Policy = Schemas['Policy']
 const switches = [
   ['photos', 'See photos', 'Their own too. Nothing is deleted while this is off.'],
   ['personal_videos', 'See home videos', undefined],
+  ['documents', 'See documents', 'Their own too. It starts off for a Kids profile.'],
   ['open_shared_library', 'Open the Shared Library', undefined],
   ['send_to_shared_library', 'Send to the Shared Library', 'An administrator reviews what is sent.'],
   ['share_galleries', 'Share Galleries', undefined],

@@ -16,7 +16,7 @@ export const kindNames: Record<Kind, string> = {
 }
 
 /** A folder of these joins the View of whoever adds it, rather than a library. */
-export const personalKindNames = { photos: 'Photos', personal_videos: 'Home videos' }
+export const personalKindNames = { photos: 'Photos', personal_videos: 'Home videos', documents: 'Documents' }
 
 export const folderKindNames = { ...kindNames, ...personalKindNames }
 export type FolderKind = keyof typeof folderKindNames

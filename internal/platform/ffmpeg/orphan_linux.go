@@ -1,4 +1,4 @@
-package tools
+package ffmpeg
 
 import "syscall"
 

@@ -1,6 +1,6 @@
 //go:build unix
 
-package tools
+package ffmpeg
 
 import (
 	"os/exec"
@@ -9,10 +9,9 @@ import (
 
 const nicest = 19
 
-// StartIdle starts a program at the lowest priority. On Linux that belongs to each
+// startIdle starts a program at the lowest priority. On Linux that belongs to each
 // thread, and only a process group names them all.
-// The caller stays on its thread until the program has ended, since the program may end with that thread.
-func StartIdle(command *exec.Cmd) error {
+func startIdle(command *exec.Cmd) error {
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	endWithThread(command.SysProcAttr)
 	if err := command.Start(); err != nil {
