@@ -14,8 +14,10 @@ import (
 	"testing/iotest"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 func TestRcloneBacksUpTwiceAndWhatWasDeletedStaysSo(t *testing.T) {
@@ -107,7 +109,7 @@ func TestWebDAVAsPhoneAppsUseIt(t *testing.T) {
 	expect(204, "UNLOCK", "DCIM/b.jpg", nil, "Lock-Token", token)
 	expect(403, "GET", "DCIM/b.jpg", nil)
 
-	odd := []string{"12:30 <what?> a+b\\c.JPG", "Cafe\u0301 📷.jpg", strings.Repeat("長", 100) + ".jpg", "\xe9t\xe9.jpg"}
+	odd := []string{"12:30 <what?> a+b\\c.JPG", "Cafe\u0301 📷.jpg", "\xe9t\xe9.jpg", strings.Repeat("長", 100) + ".jpg"}
 	for _, name := range odd {
 		expect(201, "PUT", "Odd/"+url.PathEscape(name), still())
 	}
@@ -121,7 +123,10 @@ func TestWebDAVAsPhoneAppsUseIt(t *testing.T) {
 	apptest.Equal(t, "one cut short", phone.Send(cut).Code, http.StatusBadRequest)
 	expect(404, "HEAD", "cut.jpg", nil)
 
-	a.Exec(`INSERT INTO profile_view_policies (profile_id, personal_videos_enabled) VALUES (?, false)`, a.Profile)
+	a.Change(func(tx *db.Tx) error {
+		view.SetPolicy(tx, a.Profile, view.Policy{Photos: true})
+		return nil
+	})
 	expect(403, "PUT", "off.mp4", apptest.Film(format.Facts{}))
 	expect(404, "HEAD", "off.mp4", nil)
 

@@ -7,6 +7,7 @@ import { useSession } from '../../api/useSession'
 import { Button } from '../../ui/Button'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { useAnnounce, useReportError } from '../../ui/Toasts'
+import type { Space } from '../photos/feed'
 import { useSpace } from '../photos/useSpace'
 import { type Chosen, fromDrop, fromInput } from './chosen'
 import styles from './Intake.module.css'
@@ -35,10 +36,23 @@ export function useUpload() {
 
 /** The button, and the whole window as a place to drop files. */
 export function Upload() {
-  return useHasOwnSpace() && <Ways />
+  const upload = useUpload()
+  return (
+    useHasOwnSpace() && (
+      <>
+        <Ways name="Upload" verb="upload" size="small" />
+        <DropAnywhere onDrop={upload} />
+      </>
+    )
+  )
 }
 
-function Ways() {
+/** For an empty timeline. */
+export function UploadButton({ space }: { space: Space }) {
+  return space === 'mine' && <Ways name="Add photos" verb="add" />
+}
+
+function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small' }) {
   const upload = useUpload()
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
@@ -50,8 +64,8 @@ function Ways() {
     <>
       <Menu
         trigger={
-          <Button variant="primary" size="small" icon={UploadIcon}>
-            Upload
+          <Button variant="primary" size={size} icon={UploadIcon}>
+            {name}
           </Button>
         }
       >
@@ -62,16 +76,15 @@ function Ways() {
           A folder
         </MenuItem>
       </Menu>
-      <input ref={files} type="file" aria-label="Files to upload" hidden multiple onChange={take} />
+      <input ref={files} type="file" aria-label={`Files to ${verb}`} hidden multiple onChange={take} />
       <input
         ref={folder}
         type="file"
-        aria-label="Folder to upload"
+        aria-label={`Folder to ${verb}`}
         hidden
         {...{ webkitdirectory: '' }}
         onChange={take}
       />
-      <DropAnywhere onDrop={upload} />
     </>
   )
 }
