@@ -60,10 +60,14 @@ func orDiskFull(err error) error {
 // receive appends to a file. One that the disk has failed is given up, since what it holds is in doubt, and the store needs what room there is.
 func (in *Intake) receive(ctx context.Context, e *entry, piece io.Reader) (int64, error) {
 	written, err := in.Root.Permit().Append(e.path, piece)
-	if err != nil {
-		return 0, in.giveUp(ctx, e, err)
+	if err == nil {
+		return written, nil
 	}
-	return written, nil
+	if err = in.giveUp(ctx, e, err); errors.Is(err, errDiskFull) {
+		// A sender that is answered in mid-piece sees only a broken connection, and would try for ever.
+		_, _ = io.Copy(io.Discard, piece)
+	}
+	return 0, err
 }
 
 func (in *Intake) giveUp(ctx context.Context, e *entry, cause error) error {

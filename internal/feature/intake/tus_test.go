@@ -139,11 +139,14 @@ func TestAFullDiskFailsAnUploadPlainlyAndLeavesNothing(t *testing.T) {
 	a.SendPiece(at, 0, photo[:100])
 	full.Store(true)
 	phone := a.ConnectBackupApp(a.Profile)
-	for _, reply := range []*httptest.ResponseRecorder{a.SendPiece(at, 100, photo[100:]), phone.Do(http.MethodPut, "/dav/a.jpg", photo)} {
+	put := phone.Request(http.MethodPut, "/dav/a.jpg", photo)
+	for _, reply := range []*httptest.ResponseRecorder{a.SendPiece(at, 100, photo[100:]), phone.Send(put)} {
 		if reply.Code != http.StatusInsufficientStorage || !strings.Contains(reply.Body.String(), "disk is full") {
 			t.Errorf("status %d: %s", reply.Code, reply.Body)
 		}
 	}
+	unread, _ := io.Copy(io.Discard, put.Body)
+	apptest.Equal(t, "bytes left unread, which would cost the sender the reply", unread, 0)
 	apptest.Equal(t, "files", stored(t, a, ""), []string{})
 	a.Expect(http.StatusNotFound, http.MethodHead, at, nil)
 	phone.Expect(http.StatusNotFound, http.MethodHead, "/dav/a.jpg", nil)

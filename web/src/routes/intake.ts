@@ -10,7 +10,7 @@ export const intakeRoutes = (parent: typeof view) =>
     }),
     createRoute({
       getParentRoute: () => parent,
-      path: 'rejected',
+      path: 'backup/rejected',
       component: lazyRouteComponent(() => import('../features/intake/RejectedPage'), 'RejectedPage'),
     }),
   ] as const

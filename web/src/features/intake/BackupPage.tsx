@@ -142,7 +142,7 @@ function RejectedNote() {
       icon={FileX}
       title={`${hasNextPage ? 'Over ' : ''}${formatCount(count, 'file was', 'files were')} rejected`}
       actions={
-        <Link to="/view/rejected" className={buttonClass({ size: 'small' })}>
+        <Link to="/view/backup/rejected" className={buttonClass({ size: 'small' })}>
           See rejected files
         </Link>
       }

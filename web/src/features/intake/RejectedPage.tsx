@@ -62,7 +62,7 @@ function RejectedRow({ file }: { file: Rejected }) {
       facts={joinFacts(
         origins[file.origin],
         formatBytes(file.size_bytes),
-        `Goes on ${formatDate(file.expires_at)}`,
+        `Kept until ${formatDate(file.expires_at)}`,
       )}
       actions={
         <>

@@ -61,7 +61,7 @@ export function Tray({ queue, onClose }: { queue: UploadQueue; onClose: () => vo
     <section aria-label="Uploads" className={styles.tray}>
       <div className={styles.summary}>
         <div className={styles.words}>
-          <strong role="status">{left > 0 ? doing : outcome || 'Nothing sent yet'}</strong>
+          <strong role="status">{left > 0 ? doing : outcome || 'Stopped'}</strong>
           {left > 0 && (
             <small>
               {joinFacts(
@@ -106,7 +106,7 @@ export function Tray({ queue, onClose }: { queue: UploadQueue; onClose: () => vo
             )}
             {refused && (
               <Link
-                to="/view/rejected"
+                to="/view/backup/rejected"
                 className={buttonClass({ size: 'small' })}
                 onClick={() => setWanted(false)}
               >

@@ -24,13 +24,13 @@ export function useUpload() {
   const { session } = useSession()
   const client = useQueryClient()
   const announce = useAnnounce()
-  return async (chosen: Chosen[]) => {
+  return (chosen: Chosen[]) => {
     if (chosen.length === 0 || !session) return announce('There are no files in that.')
     const queue =
       current ??
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
+    queue.add(chosen)
     setQueue(queue)
-    await queue.add(chosen)
   }
 }
 
@@ -57,15 +57,15 @@ function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small'
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
   const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
-    void upload(fromInput(target.files))
+    upload(fromInput(target.files))
     target.value = ''
   }
   return (
     <>
       <Menu
         trigger={
-          <Button variant="primary" size={size} icon={UploadIcon}>
-            {name}
+          <Button variant="primary" size={size} icon={UploadIcon} className={size && styles.compact}>
+            <span>{name}</span>
           </Button>
         }
       >
@@ -135,7 +135,7 @@ function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
     <div className={styles.drop} role="status">
       <UploadIcon size={44} strokeWidth={1.4} />
       <strong>Drop to add to your photos</strong>
-      Files or whole folders. Only you will see them.
+      Files or whole folders
     </div>,
     document.body,
   )

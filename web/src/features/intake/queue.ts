@@ -39,6 +39,7 @@ export class UploadQueue {
   private tasks: Task[] = []
   private shown: readonly Task[] = []
   private nextId = 0
+  private unfinished: Promise<Unfinished[]> = Promise.resolve([])
   private readonly running = new Map<Task, AbortController>()
   private readonly pieces = { bytes: largestPiece }
   private readonly listeners = new Set<() => void>()
@@ -58,24 +59,11 @@ export class UploadQueue {
 
   readonly snapshot = () => this.shown
 
-  /** A file that the server has part of carries on from there. */
-  async add(chosen: Chosen[]) {
-    const unfinished = await fetchUnfinished().catch(() => [])
+  add(chosen: Chosen[]) {
+    this.unfinished = fetchUnfinished().catch(() => [])
     const paths = new Set(chosen.map(({ path }) => path))
     this.tasks = this.tasks.filter(({ status, path }) => status !== 'failed' || !paths.has(path))
-    const taken = new Set(this.tasks.map(({ url }) => url))
-    for (const one of chosen) {
-      const left = unfinished.find((left) => isSameFile(one, left) && !taken.has(uploadsUrl(left.id)))
-      const url = left && uploadsUrl(left.id)
-      taken.add(url)
-      this.tasks.push({
-        ...one,
-        id: this.nextId++,
-        status: 'queued',
-        sentBytes: left?.received_bytes ?? 0,
-        url,
-      })
-    }
+    for (const one of chosen) this.tasks.push({ ...one, id: this.nextId++, status: 'queued', sentBytes: 0 })
     this.shown = [...this.tasks]
     this.advance()
   }
@@ -116,6 +104,7 @@ export class UploadQueue {
     this.running.set(task, control)
     task.status = 'sending'
     try {
+      await this.findEarlierPart(task)
       const reply = await send(task, {
         profileId: this.profileId,
         pieces: this.pieces,
@@ -129,6 +118,13 @@ export class UploadQueue {
     }
     this.running.delete(task)
     this.advance()
+  }
+
+  /** A file that the server has part of carries on from there. */
+  private async findEarlierPart(task: Task) {
+    const isFree = ({ id }: Unfinished) => !this.tasks.some(({ url }) => url === uploadsUrl(id))
+    const left = (await this.unfinished).find((left) => isSameFile(task, left) && isFree(left))
+    if (left && !task.url) Object.assign(task, { url: uploadsUrl(left.id), sentBytes: left.received_bytes })
   }
 
   /** A sidecar that came before its photo has most likely joined it by now. */
