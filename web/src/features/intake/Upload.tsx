@@ -7,6 +7,7 @@ import { useSession } from '../../api/useSession'
 import { Button } from '../../ui/Button'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { useAnnounce, useReportError } from '../../ui/Toasts'
+import type { Space } from '../photos/feed'
 import { useSpace } from '../photos/useSpace'
 import { type Chosen, fromDrop, fromInput } from './chosen'
 import styles from './Intake.module.css'
@@ -23,35 +24,48 @@ export function useUpload() {
   const { session } = useSession()
   const client = useQueryClient()
   const announce = useAnnounce()
-  return async (chosen: Chosen[]) => {
+  return (chosen: Chosen[]) => {
     if (chosen.length === 0 || !session) return announce('There are no files in that.')
     const queue =
       current ??
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
+    queue.add(chosen)
     setQueue(queue)
-    await queue.add(chosen)
   }
 }
 
 /** The button, and the whole window as a place to drop files. */
 export function Upload() {
-  return useHasOwnSpace() && <Ways />
+  const upload = useUpload()
+  return (
+    useHasOwnSpace() && (
+      <>
+        <Ways name="Upload" verb="upload" size="small" />
+        <DropAnywhere onDrop={upload} />
+      </>
+    )
+  )
 }
 
-function Ways() {
+/** For an empty timeline. */
+export function UploadButton({ space }: { space: Space }) {
+  return space === 'mine' && <Ways name="Add photos" verb="add" />
+}
+
+function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small' }) {
   const upload = useUpload()
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
   const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
-    void upload(fromInput(target.files))
+    upload(fromInput(target.files))
     target.value = ''
   }
   return (
     <>
       <Menu
         trigger={
-          <Button variant="primary" size="small" icon={UploadIcon}>
-            Upload
+          <Button variant="primary" size={size} icon={UploadIcon} className={size && styles.compact}>
+            <span>{name}</span>
           </Button>
         }
       >
@@ -62,16 +76,15 @@ function Ways() {
           A folder
         </MenuItem>
       </Menu>
-      <input ref={files} type="file" aria-label="Files to upload" hidden multiple onChange={take} />
+      <input ref={files} type="file" aria-label={`Files to ${verb}`} hidden multiple onChange={take} />
       <input
         ref={folder}
         type="file"
-        aria-label="Folder to upload"
+        aria-label={`Folder to ${verb}`}
         hidden
         {...{ webkitdirectory: '' }}
         onChange={take}
       />
-      <DropAnywhere onDrop={upload} />
     </>
   )
 }
@@ -122,7 +135,7 @@ function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
     <div className={styles.drop} role="status">
       <UploadIcon size={44} strokeWidth={1.4} />
       <strong>Drop to add to your photos</strong>
-      Files or whole folders. Only you will see them.
+      Files or whole folders
     </div>,
     document.body,
   )
