@@ -151,8 +151,6 @@ func TestFolderThatCannotBeAddedGetsOneSentence(t *testing.T) {
 	h := newHome(t, "Photos")
 	testenv.Must(t, os.WriteFile("film.mkv", nil, 0o644))
 	symlink(t, "gone", "dangling")
-	symlink(t, "Photos", "shortcut")
-	const personal = " was not added: this version of Alcove does not read photos, home videos or documents."
 	for path, want := range map[string]string{
 		"":           "A folder's path cannot be empty.",
 		"gone":       "The folder gone does not exist.",
@@ -160,8 +158,6 @@ func TestFolderThatCannotBeAddedGetsOneSentence(t *testing.T) {
 		"film.mkv/x": "The folder film.mkv/x does not exist.",
 		"film.mkv":   "film.mkv is a file, not a folder.",
 		"a\x00b":     "The folder a\x00b cannot be read: invalid argument.",
-		"Photos":     "Photos" + personal,
-		"shortcut":   "shortcut" + personal,
 	} {
 		testenv.Equal(t, path, h.try(path, Mixed, ""), want)
 	}

@@ -158,6 +158,6 @@ func TestAPersonalSpaceIsNobodyElses(t *testing.T) {
 	a.Refused(http.StatusConflict, "overlaps", http.MethodPost, "view/sources", body{"path": folder + "/Inner", "kind": "photos"})
 	a.Refused(http.StatusConflict, "overlaps", http.MethodPost, "folders", body{"path": folder, "kind": "other_videos"})
 	a.Refused(http.StatusConflict, "overlaps", http.MethodPost, "view/sources", body{"path": a.View.Root.Path, "kind": "photos"})
-	a.Exec(`INSERT INTO profile_view_policies VALUES (?, 1, 1, 1, 0, 1)`, kit.Profile)
+	a.Exec(`INSERT INTO profile_view_policies VALUES (?, 1, 1, 1, 0, 1, 1)`, kit.Profile)
 	kit.Expect(http.StatusNotFound, http.MethodGet, picture, nil)
 }

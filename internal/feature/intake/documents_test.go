@@ -38,7 +38,7 @@ func TestTwoPeopleWhoUploadOnePDFEachHaveTheirOwn(t *testing.T) {
 	ada, ben := a.Member("Ada"), a.Member("Ben")
 	seenBy := func(c *apptest.Client) (replies []string) {
 		for _, path := range []string{"view/duplicates", "view/rejected", "view/uploads", "view/items?" + documents} {
-			replies = append(replies, c.Expect(http.StatusOK, http.MethodGet, path, nil))
+			replies = append(replies, c.Expect(http.StatusOK, http.MethodGet, "/api/v1/"+path, nil))
 		}
 		return replies
 	}
@@ -47,7 +47,7 @@ func TestTwoPeopleWhoUploadOnePDFEachHaveTheirOwn(t *testing.T) {
 	apptest.Equal(t, "the second", ben.Upload("matter.pdf", pdf), "filed")
 	apptest.Equal(t, "what Ada and the administrator see", append(seenBy(ada), seenBy(a.Client)...), before)
 	apptest.Equal(t, "copies on disk", copiesOf(t, a, pdf), 2)
-	ben.Expect(http.StatusNotFound, http.MethodGet, "view/items/"+ada.Photos(documents)[0].ID.String(), nil)
+	ben.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/view/items/"+ada.Photos(documents)[0].ID.String(), nil)
 }
 
 func TestAScanThatGrowsPageByPageIsTakenOnceWhole(t *testing.T) {
