@@ -28,6 +28,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"view_galleries", "view_gallery_items", "view_gallery_shares", "collection_view_sources",
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
+			"profile_view_preferences",
 			"ereader_documents", "ereader_places",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",

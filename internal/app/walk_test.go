@@ -105,7 +105,7 @@ var (
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
-		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"},
+		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
@@ -222,6 +222,8 @@ var (
 		"PUT /kosync/syncs/progress":                    `{"document": "walked", "progress": "1", "percentage": 0.5, "device": "Walked", "device_id": "1"}`,
 		"PATCH /api/v1/view/items":                      `{"item_ids": ["ID"], "favorite": true}`,
 		"POST /api/v1/view/sources":                     `{"path": "not from the top", "kind": "photos"}`,
+		"PATCH /api/v1/view/preferences":                `{"density": "compact"}`,
+		"POST /api/v1/view/zips":                        `{"item_ids": ["ID"]}`,
 		"PATCH /api/v1/view/sources/{id}":               `{"name": "Renamed"}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
@@ -247,7 +249,7 @@ var (
 	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
 	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
-	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
+	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/|/converted`)
 )
 
 const (

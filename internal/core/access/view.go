@@ -10,6 +10,7 @@ import (
 // viewScope is View's part of scopeTemplate. A Personal Space is its owner's alone, whoever administers.
 const viewScope = `
 view_policies AS {view} main.view_policies t WHERE EXISTS (SELECT 1 FROM known_profiles p WHERE p.id = t.profile_id)),
+profile_view_preferences AS {view} main.profile_view_preferences t WHERE {own}),
 own_view_policy AS MATERIALIZED (SELECT * FROM main.view_policies WHERE profile_id = {keeper}),
 open_spaces AS MATERIALIZED (
 	SELECT {own_space} AS id WHERE {own_space} <> zeroblob(16)

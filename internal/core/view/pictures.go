@@ -77,12 +77,17 @@ func (p *Pictures) Get(ctx context.Context, viewer *access.Viewer, item ViewItem
 	if kept, err := os.ReadFile(p.path(item, size)); err == nil {
 		return kept, nil
 	}
+	defer p.attend()()
+	return p.make(ctx, viewer, item, size)
+}
+
+// attend holds back what is made ahead of need, until a little after done is called.
+func (p *Pictures) attend() (done func()) {
 	p.waiting.Add(1)
-	defer func() {
+	return func() {
 		p.waitedAt.Store(time.Now().UnixNano())
 		p.waiting.Add(-1)
-	}()
-	return p.make(ctx, viewer, item, size)
+	}
 }
 
 func (p *Pictures) make(ctx context.Context, viewer *access.Viewer, item ViewItem, size Size) ([]byte, error) {

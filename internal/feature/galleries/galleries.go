@@ -37,9 +37,9 @@ func AddRoutes(r *access.Router, pictures *view.Pictures) {
 	access.Action(r, administer("PUT /api/v1/public-link-settings", "set-public-link-settings", "Allow public links, or end them all"), setLinkSettings)
 	access.Route(r, access.Anyone.Operation("POST /api/v1/public-link-visits", "open-public-link", "Open a link, and get the cookie for its routes"), openLink)
 
-	stripper := view.NewStripper(pictures)
-	door{"view/galleries", "gallery", access.SignedIn, asPerson, pictures, stripper}.addRoutes(r)
-	door{"public-links", "public-link", access.Anyone, byLink, pictures, stripper}.addRoutes(r)
+	stripper, converter := view.NewStripper(pictures), &view.Converter{}
+	door{"view/galleries", "gallery", access.SignedIn, asPerson, pictures, stripper, converter}.addRoutes(r)
+	door{"public-links", "public-link", access.Anyone, byLink, pictures, stripper, converter}.addRoutes(r)
 }
 
 // Gallery is one as the caller has it.

@@ -23,6 +23,7 @@ type door struct {
 	enter      func(context.Context, *access.Call, db.ID) (access.Visit, error)
 	pictures   *view.Pictures
 	stripper   *view.Stripper
+	converter  *view.Converter
 }
 
 func asPerson(ctx context.Context, call *access.Call, id db.ID) (access.Visit, error) {
@@ -37,6 +38,7 @@ func (d door) addRoutes(r *access.Router) {
 	access.Stream(r, op(stream+"picture", "stream-"+d.name+"-picture", "Get an upright JPEG of one, with no metadata"), "image/jpeg", d.picture)
 	access.Stream(r, op(stream+"original", "stream-"+d.name+"-original", "Get its file or, with details hidden, a copy without them"), "application/octet-stream", d.original)
 	access.Stream(r, op(stream+"motion", "stream-"+d.name+"-motion", "Get the video of a Live or motion photo"), "video/mp4", d.motion)
+	access.Stream(r, op(stream+"converted", "stream-"+d.name+"-converted", "Get its video as any browser plays it, with no metadata"), "video/mp4", d.converted)
 }
 
 // GalleryItem is an item as one visitor may know it.
@@ -199,4 +201,15 @@ func (d door) motion(ctx context.Context, call *access.Call, in *ItemPath) error
 		return view.SendMotion(ctx, call, visit.Viewer, item.ID)
 	}
 	return d.stripper.SendVideo(ctx, call, visit.Viewer, item.ViewItem)
+}
+
+func (d door) converted(ctx context.Context, call *access.Call, in *struct {
+	ItemPath
+	view.Conversion
+}) error {
+	visit, item, err := d.find(ctx, call, in.ItemPath)
+	if err != nil {
+		return err
+	}
+	return d.converter.Send(ctx, call, visit.Viewer, item.ViewItem, in.Conversion)
 }

@@ -27,3 +27,14 @@ func original(ctx context.Context, call *access.Call, in *struct {
 func motion(ctx context.Context, call *access.Call, in *access.ByID) error {
 	return view.SendMotion(ctx, call, call.Viewer, in.ID)
 }
+
+func (p *Photos) converted(ctx context.Context, call *access.Call, in *struct {
+	access.ByID
+	view.Conversion
+}) error {
+	item, err := view.Get(call.Read(ctx), in.ID)
+	if err != nil {
+		return err
+	}
+	return p.converter.Send(ctx, call, call.Viewer, item, in.Conversion)
+}

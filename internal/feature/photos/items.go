@@ -15,8 +15,10 @@ import (
 
 // ViewOverview is what View holds for the caller.
 type ViewOverview struct {
-	Spaces []OpenSpace `json:"spaces"`
-	Policy view.Policy `json:"policy"`
+	Spaces      []OpenSpace     `json:"spaces"`
+	Policy      view.Policy     `json:"policy"`
+	Preferences ViewPreferences `json:"preferences"`
+	Opening     view.SpaceName  `json:"opening,omitempty" enum:"mine,shared" doc:"The space to show first."`
 }
 
 // OpenSpace is one that the caller may look into.
@@ -40,6 +42,10 @@ func overview(ctx context.Context, call *access.Call, _ *struct{}) (o ViewOvervi
 		}
 		o.Spaces = append(o.Spaces, OpenSpace{name, space.ChangeableBy(call.Viewer), hasItems})
 	}
+	if o.Preferences, err = preferencesOf(read, call.Profile.ID); err != nil {
+		return o, err
+	}
+	o.Opening = opening(o.Spaces, o.Preferences.Space)
 	o.Policy, err = view.PolicyOf(read, call.Profile.ID)
 	return o, err
 }
@@ -48,7 +54,7 @@ func listItems(ctx context.Context, call *access.Call, in *struct {
 	view.Filter
 	httpx.Paging
 }) (page httpx.Page[view.ViewItem], err error) {
-	selection, err := in.Select(call.Read(ctx), call.Viewer)
+	selection, err := selectFor(call.Read(ctx), call.Viewer, in.Filter)
 	if err != nil {
 		return page, err
 	}
@@ -56,7 +62,7 @@ func listItems(ctx context.Context, call *access.Call, in *struct {
 }
 
 func listMonths(ctx context.Context, call *access.Call, in *struct{ view.Filter }) (page httpx.Page[view.Month], err error) {
-	selection, err := in.Select(call.Read(ctx), call.Viewer)
+	selection, err := selectFor(call.Read(ctx), call.Viewer, in.Filter)
 	if err == nil {
 		page.Items, err = view.Months(call.Read(ctx), selection)
 	}

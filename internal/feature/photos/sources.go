@@ -17,19 +17,24 @@ import (
 
 // ViewSource is a folder that a space's items come from.
 type ViewSource struct {
-	ID            db.ID         `json:"id"`
-	Name          string        `json:"name"`
-	Kind          *library.Kind `json:"kind" enum:"photos,personal_videos" doc:"Null if it takes both."`
-	Managed       bool          `json:"managed" doc:"Alcove files into it. A linked one is never changed."`
-	Path          string        `json:"path,omitempty" doc:"On the server. Only its administrators are told."`
-	Recursive     bool          `json:"recursive"`
-	InTimeline    bool          `json:"in_timeline"`
-	Offline       bool          `json:"offline"`
-	LastScannedAt *time.Time    `json:"last_scanned_at" doc:"Null until it has been read to the end."`
-	ItemCount     int           `json:"item_count"`
-	SkippedCount  int           `json:"skipped_count" doc:"The pictures or videos in it that its kind does not take."`
-	Problems      []string      `json:"problems" doc:"About the folders in it that cannot be read."`
+	ID            db.ID          `json:"id"`
+	Name          string         `json:"name"`
+	Kind          *library.Kind  `json:"kind" enum:"photos,personal_videos" doc:"Null if it takes both."`
+	Managed       bool           `json:"managed" doc:"Alcove files into it. A linked one is never changed."`
+	Removable     bool           `json:"removable" doc:"False for the managed ones that Alcove made for itself."`
+	Cover         *view.ViewItem `json:"cover,omitempty"`
+	Path          string         `json:"path,omitempty" doc:"On the server. Only its administrators are told."`
+	Recursive     bool           `json:"recursive"`
+	InTimeline    bool           `json:"in_timeline"`
+	Offline       bool           `json:"offline"`
+	LastScannedAt *time.Time     `json:"last_scanned_at" doc:"Null until it has been read to the end."`
+	ItemCount     int            `json:"item_count"`
+	SkippedCount  int            `json:"skipped_count" doc:"The pictures or videos in it that its kind does not take."`
+	Problems      []string       `json:"problems" doc:"About the folders in it that cannot be read."`
 }
+
+const shownInSource = `FROM main.view_directories d CROSS JOIN main.local_files f ON f.directory_id = d.id CROSS JOIN local_items i ON i.id = f.item_id
+	WHERE d.source_id = s.id AND f.missing_since IS NULL AND +i.state IN ('timeline', 'folders', 'archived')`
 
 func listSources(ctx context.Context, call *access.Call, in *struct {
 	Space view.SpaceName `query:"space" enum:"mine,shared" default:"mine"`
@@ -38,25 +43,33 @@ func listSources(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return page, err
 	}
-	page.Items, err = db.Collect(call.Read(ctx).Query(`
-		SELECT s.id, s.name, s.content_kind, s.relative_path IS NOT NULL, iif(?2, s.path, NULL), s.is_recursive, s.in_timeline, s.offline_since IS NOT NULL, s.last_scanned_at,
-			(SELECT count(DISTINCT i.id) FROM main.view_directories d CROSS JOIN main.local_files f ON f.directory_id = d.id CROSS JOIN local_items i ON i.id = f.item_id
-				WHERE d.source_id = s.id AND f.missing_since IS NULL AND +i.state IN ('timeline', 'folders', 'archived')),
+	read := call.Read(ctx)
+	page.Items = []ViewSource{}
+	var covers []db.ID
+	err = read.Query(`
+		SELECT s.id, s.name, s.content_kind, s.relative_path, iif(?2, s.path, NULL), s.is_recursive, s.in_timeline, s.offline_since IS NOT NULL, s.last_scanned_at,
+			(SELECT count(DISTINCT i.id) `+shownInSource+`), (SELECT `+coverOfGroup+` `+shownInSource+`),
 			(SELECT sum(skipped_file_count) FROM main.view_directories WHERE source_id = s.id),
 			(SELECT json_group_array(path || ': ' || problem) FROM main.view_directories WHERE source_id = s.id AND problem IS NOT NULL)
-		FROM view_sources s WHERE s.space_id = ?1 AND s.removed_at IS NULL ORDER BY s.relative_path IS NULL, s.name, s.id`, space.ID, call.Administers()),
-		func(s *ViewSource) []any {
-			return []any{
-				&s.ID, &s.Name, &s.Kind, &s.Managed, &s.Path, &s.Recursive, &s.InTimeline, &s.Offline, &s.LastScannedAt,
-				&s.ItemCount, &s.SkippedCount, db.JSON(&s.Problems),
-			}
+		FROM view_sources s WHERE s.space_id = ?1 AND s.removed_at IS NULL ORDER BY s.relative_path IS NULL, s.name, s.id`, space.ID, call.Administers()).
+		Each(func(row db.Row) error {
+			s, stored, cover := ViewSource{}, view.Source{Space: space}, db.ID{}
+			err := row.Scan(&s.ID, &s.Name, &s.Kind, &stored.RelativePath, &s.Path, &s.Recursive, &s.InTimeline, &s.Offline, &s.LastScannedAt,
+				&s.ItemCount, &cover, &s.SkippedCount, db.JSON(&s.Problems))
+			s.Managed, s.Removable = stored.Managed(), !stored.Managed() || stored.MadeByHand()
+			page.Items, covers = append(page.Items, s), append(covers, cover)
+			return err
 		})
-	return page, err
+	if err != nil {
+		return page, err
+	}
+	return page, setCovers(read, covers, func(i int, cover *view.ViewItem) { page.Items[i].Cover = cover })
 }
 
-// NewViewSource names a folder to link.
+// NewViewSource names a folder to link, or to make.
 type NewViewSource struct {
-	Path       string       `json:"path" minLength:"1" maxLength:"4096" doc:"An absolute path on the server."`
+	Path       string       `json:"path,omitempty" maxLength:"4096" doc:"An absolute path on the server, to link."`
+	Managed    bool         `json:"managed,omitempty" doc:"Make an empty folder below the View root instead. It needs a name, and takes no path."`
 	Kind       library.Kind `json:"kind" enum:"photos,personal_videos" doc:"What it takes. Link it twice for both."`
 	Name       string       `json:"name,omitempty" maxLength:"60"`
 	ProfileID  db.ID        `json:"profile_id,omitzero" required:"false" doc:"Whose Personal Space it joins; your own, when absent. You will not see what is in another's."`
@@ -69,14 +82,25 @@ type LinkedViewSource struct {
 	ID db.ID `json:"id"`
 }
 
+// resolve returns the real path of a folder to link.
+func (wanted NewViewSource) resolve(read db.Reader) (string, error) {
+	switch {
+	case wanted.Managed && wanted.Path != "":
+		return "", problem.Invalid("Alcove chooses where a managed folder lies, so it takes no path.")
+	case wanted.Managed:
+		return "", nil
+	case !filepath.IsAbs(wanted.Path):
+		return "", problem.Invalid("Give the folder's whole path on the server, from the top.")
+	}
+	wall, err := library.VaultFolders(read)
+	path, failure := library.Resolve(wanted.Path)
+	return path, cmp.Or(err, wall.Conceal(wanted.Path), failure)
+}
+
 func (p *Photos) linkSource(ctx context.Context, call *access.Call, in *struct{ Body NewViewSource }) (linked LinkedViewSource, err error) {
 	wanted := in.Body
-	if !filepath.IsAbs(wanted.Path) {
-		return linked, problem.Invalid("Give the folder's whole path on the server, from the top.")
-	}
-	wall, err := library.VaultFolders(call.Read(ctx))
-	path, failure := library.Resolve(wanted.Path)
-	if err = cmp.Or(err, wall.Conceal(wanted.Path), failure); err != nil {
+	path, err := wanted.resolve(call.Read(ctx))
+	if err != nil {
 		return linked, err
 	}
 	err = call.Write(ctx, func(tx *db.Tx) error {
@@ -84,10 +108,15 @@ func (p *Photos) linkSource(ctx context.Context, call *access.Call, in *struct{ 
 		if err != nil {
 			return err
 		}
-		linked.ID, err = view.Link(tx, p.Root, view.Source{
+		s := view.Source{
 			Space: view.Space{ID: owner.ID}, Name: wanted.Name, Path: path, Kind: wanted.Kind,
 			Recursive: *cmp.Or(wanted.Recursive, new(true)), InTimeline: wanted.InTimeline, AddedBy: call.Profile.ID,
-		}, false)
+		}
+		if wanted.Managed {
+			linked.ID, err = view.MakeManaged(tx, p.Root, s)
+		} else {
+			linked.ID, err = view.Link(tx, p.Root, s, false)
+		}
 		if err != nil {
 			return err
 		}
@@ -143,6 +172,9 @@ func unlinkSource(ctx context.Context, call *access.Call, in *access.ByID) error
 		s, err := changeable(tx, call, in.ID)
 		if err != nil {
 			return err
+		}
+		if s.MadeByHand() {
+			return view.RemoveMade(tx, s)
 		}
 		return view.Unlink(tx, s)
 	})

@@ -106,7 +106,7 @@ func (w *watcher) followFolders(ctx context.Context) error {
 		return err
 	}
 	for _, source := range sources {
-		if !source.Managed() { // only Alcove changes those
+		if !source.Managed() || source.MadeByHand() { // only Alcove changes the others
 			all = append(all, source.Folder())
 		}
 	}

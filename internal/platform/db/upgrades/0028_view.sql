@@ -24,6 +24,13 @@ CREATE VIEW view_policies AS
         coalesce(v.photos_enabled, true) AS photos_enabled, coalesce(v.personal_videos_enabled, true) AS personal_videos_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
 
+-- A column is NULL until its choice has been made.
+CREATE TABLE profile_view_preferences (
+    profile_id       BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    last_scope       TEXT CHECK (last_scope IN ('mine', 'shared')),
+    timeline_density TEXT CHECK (timeline_density IN ('compact', 'comfortable', 'relaxed'))
+) WITHOUT ROWID;
+
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
     space_id            BLOB NOT NULL REFERENCES view_spaces ON DELETE CASCADE,
