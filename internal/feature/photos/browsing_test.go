@@ -103,7 +103,7 @@ func TestFoldersAreBrowsedALevelAtATime(t *testing.T) {
 	}
 	apptest.Equal(t, "each level", [][]string{within("."), within("Trips"), within("Trips/France"), within("Tri")},
 		[][]string{{"Trips/ 3", "home.jpg"}, {"Trips/France/ 2", "port.jpg"}, {"river.jpg", "tower.jpg"}, nil})
-	a.Member("Kit").Expect(http.StatusNotFound, http.MethodGet, "view/sources/"+source+"/folders", nil)
+	a.Member("Kit").Expect(http.StatusNotFound, http.MethodGet, "/api/v1/view/sources/"+source+"/folders", nil)
 
 	if runtime.GOOS == "linux" {
 		a.Write("Photos/caf\xe9/inner/cup.jpg", apptest.Photo(synth.Photo{}))
@@ -116,7 +116,7 @@ func TestAManagedFolderIsMadeReadAndRemovedOnlyOnceEmpty(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
 	a.Refused(http.StatusUnprocessableEntity, "needs a name", http.MethodPost, "view/sources", body{"managed": true, "kind": "photos", "name": " "})
-	a.Expect(http.StatusCreated, http.MethodPost, "view/sources", body{"managed": true, "kind": "photos", "name": "Scans/Slides"})
+	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/view/sources", body{"managed": true, "kind": "photos", "name": "Scans/Slides"})
 	made := apptest.Items[photos.ViewSource](a.Client, "view/sources")[0]
 	apptest.Must(t, os.WriteFile(made.Path+"/a.jpg", apptest.Photo(synth.Photo{}), 0o600))
 	a.Scan()

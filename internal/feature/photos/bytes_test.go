@@ -44,7 +44,7 @@ func TestAZipHasEveryFileOnceAndKeepsAnItemsFilesUnderOneName(t *testing.T) {
 
 	kit := a.Member("Kit")
 	kit.Expect(http.StatusNotFound, http.MethodGet, address, nil)
-	kit.Expect(http.StatusNotFound, http.MethodPost, "view/zips", wanted)
+	kit.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/view/zips", wanted)
 	a.Delete("Photos/a/IMG_1.jpg") // its copy serves
 	a.Expect(http.StatusOK, http.MethodGet, address, nil)
 	a.Delete("Photos/b/img_1.MOV")

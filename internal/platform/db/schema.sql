@@ -1172,6 +1172,12 @@ CREATE TABLE profile_view_policies (
     personal_videos_enabled INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE profile_view_preferences (
+    profile_id       BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    last_scope       TEXT CHECK (last_scope IN ('mine', 'shared')),
+    timeline_density TEXT CHECK (timeline_density IN ('compact', 'comfortable', 'relaxed'))
+) WITHOUT ROWID;
+
 CREATE TABLE profiles (
     id                          BLOB PRIMARY KEY,
     household_id                BLOB NOT NULL REFERENCES households,

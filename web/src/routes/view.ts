@@ -1,4 +1,6 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
+import { oneOf, text } from '../address'
+import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 
@@ -7,11 +9,12 @@ const load = () => import('../features/photos/pages')
 export const view = createRoute({
   ...inShell,
   path: 'view',
-  validateSearch: (search): { space?: 'shared' } => ({
-    space: search.space === 'shared' ? 'shared' : undefined,
+  validateSearch: (search): { space?: 'mine' | 'shared'; photo?: string } => ({
+    space: oneOf(search.space, ['mine', 'shared']),
+    photo: text(search.photo),
   }),
   search: { middlewares: [retainSearchParams(['space'])] },
-  component: lazyRouteComponent(load, 'ViewFrame'),
+  component: lazyRouteComponent(() => import('../features/photos/ViewFrame'), 'ViewFrame'),
 })
 export const inView = { getParentRoute: () => view }
 const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
@@ -21,6 +24,27 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
+  createRoute({
+    ...inView,
+    path: 'search',
+    validateSearch: parsePhotoSearch,
+    component: lazyRouteComponent(() => import('../features/photos/search/SearchPage'), 'SearchPage'),
+  }),
+  createRoute({
+    ...inView,
+    path: 'map',
+    validateSearch: parseMapSearch,
+    component: lazyRouteComponent(() => import('../features/photos/map/MapPage'), 'MapPage'),
+  }),
+  createRoute({
+    ...inView,
+    path: 'folders',
+    validateSearch: (search): { source?: string; folder?: string } => ({
+      source: text(search.source),
+      folder: text(search.folder),
+    }),
+    component: lazyRouteComponent(() => import('../features/photos/folders/FoldersPage'), 'FoldersPage'),
+  }),
   ...galleryRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),

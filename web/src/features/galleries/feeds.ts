@@ -36,6 +36,7 @@ export function galleryFeed(door: 'view/galleries' | 'public-links', id: string)
     pictureUrl: (item, size) => bytes(item, `picture?size=${size}`),
     originalUrl: (item) => bytes(item, 'original'),
     motionUrl: (item) => bytes(item, 'motion'),
+    convertedUrl: (item) => bytes(item, 'converted'),
     changeable: false,
   }
 }

@@ -9,8 +9,15 @@ function cancelOnLeaving(image: HTMLImageElement) {
   return () => queueMicrotask(() => !image.isConnected && !image.complete && image.removeAttribute('src'))
 }
 
+interface Props {
+  item: Item
+  feed: Pick<PhotoFeed, 'pictureUrl'>
+  /** It is fetched after those that are on screen. */
+  beyondScreen?: boolean
+}
+
 /** Fills its parent. */
-export function Thumbnail({ item, feed }: { item: Item; feed: Pick<PhotoFeed, 'pictureUrl'> }) {
+export function Thumbnail({ item, feed, beyondScreen }: Props) {
   const [failed, setFailed] = useState<string>()
   const url = feed.pictureUrl(item, 'small')
   const blur = useMemo(
@@ -30,6 +37,7 @@ export function Thumbnail({ item, feed }: { item: Item; feed: Pick<PhotoFeed, 'p
   return (
     <img
       ref={cancelOnLeaving}
+      fetchPriority={beyondScreen ? 'low' : 'high'}
       src={url}
       alt=""
       decoding="async"

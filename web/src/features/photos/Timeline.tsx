@@ -1,24 +1,28 @@
-import { useQuery, useQueryClient } from '@tanstack/react-query'
-import { Check, Heart, X } from 'lucide-react'
-import { type ComponentType, type ReactNode, useRef, useState } from 'react'
+import { useQuery } from '@tanstack/react-query'
+import { X } from 'lucide-react'
+import { type ComponentType, type KeyboardEvent, type ReactNode, use, useRef } from 'react'
 import type { Schemas } from '../../api/types'
 import { IconButton } from '../../ui/Button'
-import { formatClock } from '../../ui/format'
-import { usePreference } from '../../ui/preference'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
-import { useReportError } from '../../ui/Toasts'
 import { useShortcuts } from '../../ui/useShortcuts'
 import { Actions } from './Actions'
-import { dayName, dayOf, momentName, monthOf } from './dates'
-import { densityPreference, rowHeights } from './density'
-import { type Item, monthQuery, type PhotoFeed } from './feed'
+import { dayName, dayOf } from './dates'
+import { DensityContext, densities } from './density'
+import type { Item, PhotoFeed } from './feed'
+import { neighbour, type Row } from './layout'
 import type { SelectionProps } from './parts'
 import { Scrubber } from './Scrubber'
-import { Thumbnail } from './Thumbnail'
+import { Tick, Tile } from './Tile'
 import styles from './Timeline.module.css'
 import { useMonths } from './useMonths'
-import { useOpenItem, Viewer } from './Viewer'
+import { useSelection } from './useSelection'
+import { useOpenItem } from './viewer/useOpenItem'
+import { Viewer } from './viewer/Viewer'
+
+const headerRoom = 72
+/** Selecting everything fetches everything. */
+const mostSelectedAtOnce = 20_000
 
 interface Props {
   feed: PhotoFeed
@@ -28,58 +32,74 @@ interface Props {
 }
 
 /** A feed's photos by day, with selection and the viewer. Only what is near the screen is in the page. */
-export function Timeline({ empty, ...props }: Props) {
-  const { feed } = props
+export function Timeline({ empty, feed, actions = [] }: Props) {
   const counts = useQuery({ queryKey: [...feed.key, 'months'], queryFn: ({ signal }) => feed.months(signal) })
+  const opening = useOpenItem(feed)
   if (!counts.data)
     return counts.error ? <ErrorState error={counts.error} onRetry={counts.refetch} /> : <Loading />
-  return counts.data.length === 0 ? (
-    empty
-  ) : (
-    <Months key={JSON.stringify(feed.key)} {...props} counts={counts.data} />
+  return (
+    <>
+      {counts.data.length === 0 ? (
+        empty
+      ) : (
+        <Months
+          key={JSON.stringify(feed.key)}
+          feed={feed}
+          actions={actions}
+          counts={counts.data}
+          onOpen={opening.open}
+        />
+      )}
+      {opening.address && (
+        <Viewer feed={feed} actions={actions} months={counts.data.map(({ month }) => month)} {...opening} />
+      )}
+    </>
   )
 }
 
-function Months({ feed, actions = [], counts }: Omit<Props, 'empty'> & { counts: Schemas['Month'][] }) {
-  const client = useQueryClient()
-  const reportError = useReportError()
+interface MonthsProps extends Required<Omit<Props, 'empty'>> {
+  counts: Schemas['Month'][]
+  onOpen: (item: Item) => void
+}
+
+function Months({ feed, actions, counts, onOpen }: MonthsProps) {
   const box = useRef<HTMLDivElement>(null)
-  const [density] = usePreference(densityPreference)
-  const { months, near, isNear, height, y, screen, failed } = useMonths(
-    feed,
-    counts,
-    rowHeights[density],
-    box,
-  )
-  const { address, open } = useOpenItem()
-  const [selected, setSelected] = useState(new Map<string, Item>())
-  const anchor = useRef<Item>(undefined)
-  const selectable = feed.changeable || actions.length > 0
-  const clear = () => {
-    anchor.current = undefined
-    setSelected(new Map())
-  }
+  const { rowHeight } = densities[use(DensityContext)]
+  const { months, near, isNear, isOnScreen, height, y, screen, failed } = useMonths(feed, counts, rowHeight, box)
+  const selection = useSelection(feed, counts)
+  const { selected, clear } = selection
+  const selectable = feed.changeable || feed.own || actions.length > 0
+  const total = counts.reduce((sum, { count }) => sum + count, 0)
+  const takeAll = total <= mostSelectedAtOnce && selected.size < total ? selection.takeAll : undefined
   useShortcuts({ Escape: clear })
 
-  const select = (items: Item[], on: boolean) =>
-    setSelected((old) => {
-      const next = new Map(old)
-      for (const item of items) on ? next.set(item.id, item) : next.delete(item.id)
-      return next
-    })
-  async function selectBetween(a: Item, b: Item) {
-    const [earliest = '', latest = ''] = [monthOf(a), monthOf(b)].sort()
-    const crossed = counts.filter(({ month }) => month >= earliest && month <= latest)
-    const items = (
-      await Promise.all(crossed.map(({ month }) => client.ensureQueryData(monthQuery(feed, month))))
-    ).flat()
-    const ends = [a, b].map((end) => items.findIndex(({ id }) => id === end.id)).filter((at) => at >= 0)
-    select(items.slice(Math.min(...ends), Math.max(...ends) + 1), true)
+  const rows = near.flatMap(({ top, rows = [] }) =>
+    rows.filter((row) => isNear(top + row.top, row.height)).map((row) => ({ ...row, top: top + row.top })),
+  )
+
+  function onKey(event: KeyboardEvent, item: Item) {
+    const commanding = event.ctrlKey || event.metaKey
+    const to = commanding || event.altKey ? undefined : neighbour(rows, item.id, event.key)
+    if (to) {
+      const tile = box.current?.querySelector<HTMLElement>(`[data-item="${to.id}"]`)
+      tile?.focus({ preventScroll: true })
+      tile?.scrollIntoView({ block: 'nearest' })
+      if (selectable && event.shiftKey) selection.takeBetween([item, to])
+    } else if (selectable && commanding && event.key === 'a') takeAll?.()
+    else if (selectable && !commanding && event.key.toLowerCase() === 'x') selection.toggle(item, event.shiftKey)
+    else return
+    event.preventDefault()
   }
-  function toggle(item: Item, extend: boolean) {
-    if (extend && anchor.current) selectBetween(anchor.current, item).catch(reportError)
-    else select([item], !selected.has(item.id))
-    anchor.current = item
+
+  function heading({ day, left }: Row['headings'][number], { top, height }: Row) {
+    const name = day[0] && dayName(dayOf(day[0]))
+    const all = day.every(({ id }) => selected.has(id))
+    return (
+      <div key={name} className={styles.day} style={{ top, left, height }}>
+        <h2>{name}</h2>
+        {selectable && <Tick label={`Select all of ${name}`} on={all} onPress={() => selection.set(day, !all)} />}
+      </div>
+    )
   }
 
   return (
@@ -90,70 +110,43 @@ function Months({ feed, actions = [], counts }: Omit<Props, 'empty'> & { counts:
         style={{ height }}
         data-selecting={selected.size > 0 || undefined}
       >
-        {near.map(({ month, top, height, rows }) =>
-          rows ? (
-            rows
-              .filter((row) => isNear(top + row.top, row.height))
-              .flatMap(({ day, tiles, ...row }) => {
-                if (day?.[0]) {
-                  const name = dayName(dayOf(day[0]))
-                  const all = day.every(({ id }) => selected.has(id))
-                  return (
-                    <div key={name} className={styles.day} style={{ top: top + row.top, height: row.height }}>
-                      <h2>{name}</h2>
-                      {selectable && (
-                        <Tick label={`Select all of ${name}`} on={all} onPress={() => select(day, !all)} />
-                      )}
-                    </div>
-                  )
-                }
-                return tiles.map(({ item, left, width }) => (
-                  <div
-                    key={item.id}
-                    className={styles.tile}
-                    style={{ top: top + row.top, left, width, height: row.height }}
-                  >
-                    <button
-                      type="button"
-                      aria-label={`${item.kind === 'photos' ? 'Photo' : 'Video'} ${item.file_name}, ${momentName(item)}`}
-                      className={styles.open}
-                      onClick={({ shiftKey }) =>
-                        selectable && (shiftKey || selected.size > 0) ? toggle(item, shiftKey) : open(item)
-                      }
-                    >
-                      <Thumbnail item={item} feed={feed} />
-                    </button>
-                    <span className={styles.badges} aria-hidden>
-                      {item.favorite && <Heart size={14} fill="currentColor" />}
-                      {item.duration_seconds ? formatClock(item.duration_seconds) : item.has_raw && 'RAW'}
-                    </span>
-                    {selectable && (
-                      <Tick
-                        label={`Select ${item.file_name}`}
-                        on={selected.has(item.id)}
-                        onPress={(extend) => toggle(item, extend)}
-                      />
-                    )}
-                  </div>
-                ))
-              })
-          ) : (
-            <div key={month} className={styles.awaited} style={{ top, height }} />
-          ),
+        {near.map(
+          ({ month, top, height, rows }) =>
+            !rows && <div key={month} className={styles.awaited} style={{ top, height }} />,
         )}
+        {rows.flatMap((row) => [
+          ...row.headings.map((each) => heading(each, row)),
+          ...row.tiles.map(({ item, left, width }) => (
+            <Tile
+              key={item.id}
+              item={item}
+              feed={feed}
+              place={{ top: row.top, left, width, height: row.height }}
+              beyondScreen={!isOnScreen(row.top, row.height)}
+              selection={selectable ? selection : undefined}
+              onOpen={() => onOpen(item)}
+              onKeyDown={(event) => onKey(event, item)}
+            />
+          )),
+        ])}
       </div>
-      {months.length > 1 && height > 2 * screen && (
-        <Scrubber
-          months={months}
-          height={height}
-          y={y + headerRoom}
-          onMove={(to) =>
-            window.scrollBy({
-              top: to - headerRoom + (box.current?.getBoundingClientRect().top ?? 0),
-              behavior: 'instant',
-            })
-          }
-        />
+      {/* Its room is kept even while it is absent, since its coming would narrow the rows and could send it away again. */}
+      {months.length > 1 && (
+        <div className={styles.rail}>
+          {height > 2 * screen && (
+            <Scrubber
+              months={months}
+              height={height}
+              y={y + headerRoom}
+              onMove={(to) =>
+                window.scrollBy({
+                  top: to - headerRoom + (box.current?.getBoundingClientRect().top ?? 0),
+                  behavior: 'instant',
+                })
+              }
+            />
+          )}
+        </div>
       )}
       {failed && (
         <div className={styles.bar}>
@@ -164,26 +157,15 @@ function Months({ feed, actions = [], counts }: Omit<Props, 'empty'> & { counts:
         <section aria-label="Selection" className={styles.bar}>
           <IconButton icon={X} label="Clear selection" onPress={clear} />
           <strong role="status">{selected.size.toLocaleString('en-GB')} selected</strong>
-          <Actions feed={feed} actions={actions} items={[...selected.values()]} onDone={clear} />
+          <Actions
+            feed={feed}
+            actions={actions}
+            items={[...selected.values()]}
+            onDone={clear}
+            onSelectAll={takeAll}
+          />
         </section>
       )}
-      {address && <Viewer feed={feed} actions={actions} months={counts.map(({ month }) => month)} />}
     </div>
-  )
-}
-
-const headerRoom = 72
-
-function Tick({ label, on, onPress }: { label: string; on: boolean; onPress: (extend: boolean) => void }) {
-  return (
-    <button
-      type="button"
-      aria-label={label}
-      aria-pressed={on}
-      className={styles.tick}
-      onClick={(event) => onPress(event.shiftKey)}
-    >
-      <Check size={14} strokeWidth={3} />
-    </button>
   )
 }

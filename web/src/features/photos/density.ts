@@ -1,5 +1,15 @@
-import { choicePreference } from '../../ui/preference'
+import { createContext } from 'react'
+import type { Schemas } from '../../api/types'
 
-export const rowHeights = { small: 130, medium: 210, large: 320 }
-export const densities = ['small', 'medium', 'large'] as const
-export const densityPreference = choicePreference('photo-size', 'medium', densities)
+export type Density = NonNullable<Schemas['ViewPreferences']['density']>
+
+export const densities: Record<Density, { name: string; rowHeight: number }> = {
+  compact: { name: 'Small', rowHeight: 130 },
+  comfortable: { name: 'Medium', rowHeight: 210 },
+  relaxed: { name: 'Large', rowHeight: 320 },
+}
+
+export const usualDensity: Density = 'comfortable'
+
+/** View provides the profile's. Elsewhere, as behind a public link, there may be no profile to ask. */
+export const DensityContext = createContext<Density>(usualDensity)

@@ -22,14 +22,25 @@ export interface PhotoFeed {
   pictureUrl(item: Item, size: PictureSize): string
   originalUrl?(item: Item): string
   motionUrl?(item: Item): string
+  /** Its video, or its motion, as any browser plays it. */
+  convertedUrl?(item: Item): string
   detail?(item: Item, signal: AbortSignal): Promise<Schemas['ViewItemDetail']>
   /** Its videos play, but nothing is offered for saving. */
   noDownloads?: boolean
+  /** Its items are in an order of its own, in one group named `all` rather than in months. */
+  arranged?: boolean
+  /** Its items are in the profile's own spaces, and so can be zipped and searched for. */
+  own?: boolean
   changeable: boolean
 }
 
+/** The month, or other group, in which a feed has an item. */
+export const groupOf = (feed: PhotoFeed, item: Item) => (feed.arranged ? 'all' : item.captured_at.slice(0, 7))
+
 /** The part of a feed that serves for any item that the profile sees. */
 export const ownItems = {
+  own: true,
+  convertedUrl: (item) => serverUrl(`stream/view/items/${item.id}/converted`),
   pictureUrl: (item, size) =>
     serverUrl(`stream/view/items/${item.id}/picture?size=${size}&v=${item.version}`),
   originalUrl: (item) => serverUrl(`stream/view/items/${item.id}/original`),
@@ -64,5 +75,12 @@ export function monthQuery(feed: PhotoFeed, month: string) {
       } while (cursor)
       return items
     },
+  }
+}
+
+export function detailQuery(feed: PhotoFeed, item: Item) {
+  return {
+    queryKey: [...feed.key, 'detail', item.id],
+    queryFn: ({ signal }: { signal: AbortSignal }) => feed.detail?.(item, signal) ?? null,
   }
 }

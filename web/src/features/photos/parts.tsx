@@ -18,7 +18,10 @@ export interface SelectionProps {
 
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/search', name: 'Search' },
   { to: '/view/galleries', name: 'Galleries' },
+  { to: '/view/map', name: 'Map' },
+  { to: '/view/folders', name: 'Folders' },
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
@@ -26,6 +29,12 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
 ]
 
 export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
+
+/** Shown above the tabs. */
+export const frameNotices: ComponentType[] = []
+
+/** Offered while the timeline is empty. */
+export const emptyActions: ComponentType<{ space: Space }>[] = []
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]

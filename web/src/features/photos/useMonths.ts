@@ -55,7 +55,7 @@ export function useMonths(
   const months = (width > 0 ? counts : []).map(({ month, count }): PlacedMonth => {
     const items = client.getQueryData<Item[]>(monthQuery(feed, month).queryKey)
     if (items && layouts.get(items)?.size !== size)
-      layouts.set(items, { ...justify(items, width, target), size })
+      layouts.set(items, { ...justify(items, width, target, !feed.arranged), size })
     const layout = items && layouts.get(items)
     const placed = {
       month,
@@ -86,5 +86,6 @@ export function useMonths(
     setPort((port) => ({ ...port, y: at + shift }))
   })
 
-  return { months, near, isNear, height, y, screen, failed: queries.find(({ isError }) => isError) }
+  const isOnScreen = (top: number, height: number) => top + height > y && top < y + screen
+  return { months, near, isNear, isOnScreen, height, y, screen, failed: queries.find(({ isError }) => isError) }
 }

@@ -10,6 +10,8 @@ import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useReportError } from '../../ui/Toasts'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { sourcesQuery } from '../photos/folders/queries'
+import { SourceCards } from '../photos/folders/SourceCards'
 import { FolderPicker } from './FolderPicker'
 import { Libraries } from './Libraries'
 import { foldersQuery, useRefresh } from './queries'
@@ -20,6 +22,7 @@ export function LibrarySettings() {
   const [adding, setAdding] = useState(false)
   const libraries = useQuery(librariesQuery)
   const folders = useQuery(foldersQuery)
+  const personal = useQuery(sourcesQuery('mine')).data ?? []
   const refresh = useRefresh()
   const scan = useMutation({
     mutationFn: (folderId: string | undefined) =>
@@ -59,13 +62,18 @@ export function LibrarySettings() {
         }
       >
         {folders.data.length === 0 ? (
-          <EmptyState icon={FolderPlus} title="No folders yet">
-            Add the folders where you keep your films, music and books.
+          <EmptyState icon={FolderPlus} title={personal.length > 0 ? 'No libraries yet' : 'No folders yet'}>
+            Add the folders where you keep your films, music, books and photos.
           </EmptyState>
         ) : (
           <Libraries libraries={libraries.data} folders={folders.data} onScan={scan.mutate} />
         )}
       </Section>
+      {personal.length > 0 && (
+        <Section title="Your folders in View">
+          <SourceCards sources={personal} space="mine" />
+        </Section>
+      )}
       <Dialog title="Add a folder" wide isOpen={adding} onClose={close}>
         <FolderPicker
           onAdded={close}

@@ -11,6 +11,7 @@ import { ErrorState } from '../../ui/States'
 import { Welcome } from '../../ui/Welcome'
 import { LookupSwitch } from '../identify/LookupSwitch'
 import { lookupsQuery } from '../identify/queries'
+import { sourcesQuery } from '../photos/folders/queries'
 import { FolderPicker } from './FolderPicker'
 import { foldersQuery } from './queries'
 import { ScanProgress } from './ScanProgress'
@@ -19,7 +20,9 @@ import styles from './Settings.module.css'
 /** The second step of setup. Folders given on the command line are already here. */
 export function SetupFoldersPage() {
   const { isAdministrator } = useSession()
-  const { data: folders, error, refetch } = useQuery({ ...foldersQuery, enabled: isAdministrator })
+  const { data: shelved, error, refetch } = useQuery({ ...foldersQuery, enabled: isAdministrator })
+  const personal = useQuery({ ...sourcesQuery('mine'), enabled: isAdministrator })
+  const folders = shelved && !personal.isPending && [...shelved, ...(personal.data ?? [])]
   const lookups = useQuery({ ...lookupsQuery, enabled: isAdministrator })
   const [addingAnother, setAddingAnother] = useState(false)
   if (!isAdministrator) return <Navigate to="/" replace />
@@ -42,7 +45,7 @@ export function SetupFoldersPage() {
         wide
         step="Step 2 of 2"
         title="Add your folders"
-        lead="Where do you keep your films, music and books?"
+        lead="Where do you keep your films, music, books and photos?"
       >
         <FolderPicker onAdded={() => setAddingAnother(false)} cancel={cancel} />
       </Welcome>
@@ -69,7 +72,7 @@ export function SetupFoldersPage() {
         <Button icon={FolderPlus} onPress={() => setAddingAnother(true)}>
           Add another folder
         </Button>
-        <Link to="/" className={buttonClass({ variant: 'primary' })}>
+        <Link to={shelved?.length ? '/' : '/view'} className={buttonClass({ variant: 'primary' })}>
           Go to your library
         </Link>
       </DialogActions>
