@@ -64,3 +64,6 @@ func (c *Client) UploadTo(endpoint, name string, contents []byte) string {
 	}
 	return reply.Header().Get("Alcove-State")
 }
+
+// Restart closes the data folder and opens it afresh, after which only the Owner's Client works.
+func (a *Alcove) Restart() { a.reopen() }

@@ -3,6 +3,7 @@ import { oneOf, text } from '../address'
 import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
+import { intakeRoutes } from './intake'
 
 const load = () => import('../features/photos/pages')
 
@@ -46,6 +47,7 @@ export const viewRoutes = view.addChildren([
     component: lazyRouteComponent(() => import('../features/photos/folders/FoldersPage'), 'FoldersPage'),
   }),
   ...galleryRoutes(view),
+  ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),
   createRoute({ ...page('HiddenPage'), path: 'hidden' }),

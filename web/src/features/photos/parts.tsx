@@ -8,6 +8,7 @@ import { EmptyTrash } from '../declutter/EmptyTrash'
 import { SendToShared } from '../family/SendToShared'
 import { Tidy } from '../declutter/Tidy'
 import { AddToGallery } from '../galleries/AddToGallery'
+import { Upload } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -26,9 +27,10 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
   { to: '/view/trash', name: 'Trash' },
+  { to: '/view/backup', name: 'Backup' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
+export const headActions: ComponentType<{ space: Space }>[] = [Contributions, Upload]
 
 /** Shown above the tabs. */
 export const frameNotices: ComponentType[] = []
