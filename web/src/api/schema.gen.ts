@@ -2245,7 +2245,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a Gallery's items, the latest first or as they are arranged */
+        /** List a Gallery's items, the latest first */
         get: operations["list-public-link-items"];
         put?: never;
         post?: never;
@@ -3431,26 +3431,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/view/clusters": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Count them by the squares of a map, the 500 fullest
-         * @description An app needs the `view` permission.
-         */
-        get: operations["list-view-clusters"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/view/collection-rules/{id}/items": {
         parameters: {
             query?: never;
@@ -3695,26 +3675,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/view/facets": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Count them by year, place, camera, person and tag
-         * @description An app needs the `view` permission.
-         */
-        get: operations["list-view-facets"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/view/galleries": {
         parameters: {
             query?: never;
@@ -3761,7 +3721,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change a Gallery's name, rule, cover, items or their order
+         * Change a Gallery's name, rule, cover or items
          * @description An app needs the `view` permission.
          */
         patch: operations["change-gallery"];
@@ -3775,7 +3735,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List a Gallery's items, the latest first or as they are arranged
+         * List a Gallery's items, the latest first
          * @description An app needs the `view` permission.
          */
         get: operations["list-gallery-items"];
@@ -4075,26 +4035,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/view/preferences": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        /**
-         * Remember a space, or a density
-         * @description An app needs the `view` permission.
-         */
-        patch: operations["change-view-preferences"];
-        trace?: never;
-    };
     "/api/v1/view/public-links": {
         parameters: {
             query?: never;
@@ -4209,7 +4149,7 @@ export interface paths {
         get: operations["list-view-sources"];
         put?: never;
         /**
-         * Link a folder on the server, or make a managed one
+         * Link a folder on the server
          * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["link-view-source"];
@@ -4230,7 +4170,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Forget a linked one, leaving its files, or an empty managed one
+         * Forget a linked one, leaving its files
          * @description An app needs the `view` permission.
          */
         delete: operations["unlink-view-source"];
@@ -4241,26 +4181,6 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         patch: operations["change-view-source"];
-        trace?: never;
-    };
-    "/api/v1/view/sources/{id}/folders": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * List the folders within one
-         * @description An app needs the `view` permission.
-         */
-        get: operations["list-view-folders"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
         trace?: never;
     };
     "/api/v1/view/sources/{id}/tidy": {
@@ -4307,26 +4227,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/view/space-notices": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * List what could have let someone else into your space in the last year
-         * @description An app needs the `view` permission.
-         */
-        get: operations["list-space-notices"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/view/trash-emptyings": {
         parameters: {
             query?: never;
@@ -4361,26 +4261,6 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         post: operations["preview-emptying-trash"];
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/view/zips": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        /**
-         * Check that some can be downloaded, and get a ticket for them
-         * @description An app needs the `view` permission.
-         */
-        post: operations["prepare-view-zip"];
         delete?: never;
         options?: never;
         head?: never;
@@ -5191,23 +5071,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/stream/public-links/{id}/items/{item}/converted": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get its video as any browser plays it, with no metadata */
-        get: operations["stream-public-link-converted"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/stream/public-links/{id}/items/{item}/motion": {
         parameters: {
             query?: never;
@@ -5279,26 +5142,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/stream/view/galleries/{id}/items/{item}/converted": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get its video as any browser plays it, with no metadata
-         * @description An app needs the `view` permission.
-         */
-        get: operations["stream-gallery-converted"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/stream/view/galleries/{id}/items/{item}/motion": {
         parameters: {
             query?: never;
@@ -5351,26 +5194,6 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         get: operations["stream-gallery-picture"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/stream/view/items/{id}/converted": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get its video as any browser plays it
-         * @description An app needs the `view` permission.
-         */
-        get: operations["stream-view-converted"];
         put?: never;
         post?: never;
         delete?: never;
@@ -5491,26 +5314,6 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         get: operations["stream-submitted-picture"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/stream/view/zip": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /**
-         * Get the files of some as one zip
-         * @description An app needs the `view` permission.
-         */
-        get: operations["stream-view-zip"];
         put?: never;
         post?: never;
         delete?: never;
@@ -6017,8 +5820,6 @@ export interface components {
             created_at: string;
             events: components["schemas"]["ContributionEvent"][];
             failures: components["schemas"]["ItemLeftOut"][];
-            /** @description Where it is to go, if not under each item's day. */
-            folder?: string;
             id: string;
             /** Format: int64 */
             item_count: number;
@@ -6503,8 +6304,6 @@ export interface components {
             added: number;
         };
         Gallery: {
-            /** @description Its owner has put its items in an order, in which they are listed when no month is asked for. */
-            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -6534,14 +6333,10 @@ export interface components {
         GalleryChange: {
             /** @description From your own space. */
             add?: string[];
-            /** @description Show its items in that order, and not by date. */
-            arranged?: boolean;
             /** @description One of the items that it has already. */
             cover_id?: string;
             description?: string;
             name?: string;
-            /** @description These come first, in this order, and the rest follow. */
-            order?: string[];
             /** @description A guest may take out only their own. */
             remove?: string[];
             /** @description Given to a new Gallery, it makes it a smart one. */
@@ -6872,7 +6667,6 @@ export interface components {
         };
         LinkedGallery: {
             allow_downloads: boolean;
-            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -7188,8 +6982,6 @@ export interface components {
             rule?: components["schemas"]["Rule"];
         };
         NewContribution: {
-            /** @description A folder of the Shared Library, made if need be. Without it, each item is filed under its day. */
-            folder?: string;
             /** @description Sending the same one again returns the first contribution. */
             idempotency_key: string;
             item_ids: string[];
@@ -7314,11 +7106,9 @@ export interface components {
              * @enum {string}
              */
             kind: "photos" | "personal_videos";
-            /** @description Make an empty folder below the View root instead. It needs a name, and takes no path. */
-            managed?: boolean;
             name?: string;
-            /** @description An absolute path on the server, to link. */
-            path?: string;
+            /** @description An absolute path on the server. */
+            path: string;
             /** @description Whose Personal Space it joins; your own, when absent. You will not see what is in another's. */
             profile_id?: string;
             /** @description Read its sub-folders too, as it does when absent. */
@@ -7603,11 +7393,6 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
-        PageSpaceNotice: {
-            items: components["schemas"]["SpaceNotice"][];
-            /** @description Null on the last page. */
-            next_cursor: string | null;
-        };
         PageSubfolder: {
             items: components["schemas"]["Subfolder"][];
             /** @description Null on the last page. */
@@ -7640,16 +7425,6 @@ export interface components {
         };
         PageVaultName: {
             items: components["schemas"]["VaultName"][];
-            /** @description Null on the last page. */
-            next_cursor: string | null;
-        };
-        PageViewCluster: {
-            items: components["schemas"]["ViewCluster"][];
-            /** @description Null on the last page. */
-            next_cursor: string | null;
-        };
-        PageViewFolder: {
-            items: components["schemas"]["ViewFolder"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7952,9 +7727,6 @@ export interface components {
             grids?: components["schemas"]["Grid"][];
             hero?: components["schemas"]["Hero"];
             languages?: components["schemas"]["Languages"];
-        };
-        "Prepare-view-zipRequest": {
-            item_ids: string[];
         };
         Problem: {
             folder_id: string;
@@ -8481,15 +8253,6 @@ export interface components {
             /** @description Its page about this. */
             url?: string;
         };
-        SpaceNotice: {
-            /** Format: date-time */
-            at: string;
-            /** @description A name. */
-            by?: string;
-            id: string;
-            /** @enum {string} */
-            kind: "pin" | "invitation" | "temporary_password" | "mailed_reset" | "console_reset";
-        };
         Splitting: {
             edition_id: string;
         };
@@ -8585,8 +8348,6 @@ export interface components {
             failed_count: number;
             /** Format: int64 */
             moved_count: number;
-            /** Format: int64 */
-            planned_count: number;
             /** Format: date-time */
             started_at: string;
             /** @enum {string} */
@@ -8885,37 +8646,6 @@ export interface components {
             studios: components["schemas"]["VaultName"][];
             tags: components["schemas"]["VaultName"][];
         };
-        ViewCluster: {
-            /** @description As a filter, it gives exactly these items. */
-            bounds: number[];
-            /** Format: int64 */
-            count: number;
-            cover?: components["schemas"]["ViewItem"];
-            /**
-             * Format: double
-             * @description Their middle.
-             */
-            latitude: number;
-            /** Format: double */
-            longitude: number;
-            /** @description The smallest named place that they share. */
-            place?: string;
-        };
-        ViewFacet: {
-            /** Format: int64 */
-            count: number;
-            /** @description A favourite among them, or else the latest. Only the first 12 values have one. */
-            cover?: components["schemas"]["ViewItem"];
-            name: string;
-        };
-        ViewFacets: {
-            cameras: components["schemas"]["ViewFacet"][];
-            countries: components["schemas"]["ViewFacet"][];
-            people: components["schemas"]["ViewFacet"][];
-            tags: components["schemas"]["ViewFacet"][];
-            towns: components["schemas"]["ViewFacet"][];
-            years: components["schemas"]["ViewFacet"][];
-        };
         ViewFile: {
             /** @description Within its source. */
             folder: string;
@@ -8928,17 +8658,6 @@ export interface components {
             size_bytes: number;
             source: string;
             source_id: string;
-        };
-        ViewFolder: {
-            cover?: components["schemas"]["ViewItem"];
-            /**
-             * Format: int64
-             * @description In it and below it.
-             */
-            item_count: number;
-            name: string;
-            /** @description Within its source, as the folder filter takes it. */
-            path: string;
         };
         ViewItem: {
             /**
@@ -9043,29 +8762,10 @@ export interface components {
             width: number;
         };
         ViewOverview: {
-            /**
-             * @description The space to show first.
-             * @enum {string}
-             */
-            opening?: "mine" | "shared";
             policy: components["schemas"]["Policy"];
-            preferences: components["schemas"]["ViewPreferences"];
             spaces: components["schemas"]["OpenSpace"][];
         };
-        ViewPreferences: {
-            /**
-             * @description How closely the timeline is set.
-             * @enum {string}
-             */
-            density?: "compact" | "comfortable" | "relaxed";
-            /**
-             * @description The last one looked into.
-             * @enum {string}
-             */
-            space?: "mine" | "shared";
-        };
         ViewSource: {
-            cover?: components["schemas"]["ViewItem"];
             id: string;
             in_timeline: boolean;
             /** Format: int64 */
@@ -9089,8 +8789,6 @@ export interface components {
             /** @description About the folders in it that cannot be read. */
             problems: string[];
             recursive: boolean;
-            /** @description False for the managed ones that Alcove made for itself. */
-            removable: boolean;
             /**
              * Format: int64
              * @description The pictures or videos in it that its kind does not take.
@@ -9102,17 +8800,6 @@ export interface components {
             name?: string;
             /** @description For a linked one. */
             recursive?: boolean;
-        };
-        ViewZip: {
-            /** Format: int64 */
-            file_count: number;
-            /**
-             * Format: int64
-             * @description Of its files together.
-             */
-            size_bytes: number;
-            /** @description Good for ten minutes, for this profile alone. */
-            ticket: string;
         };
         Visit: {
             /** @description The caller's, by which wrong passwords are counted. */
@@ -16162,65 +15849,6 @@ export interface operations {
             };
         };
     };
-    "list-view-clusters": {
-        parameters: {
-            query?: {
-                space?: "mine" | "shared";
-                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
-                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
-                kind?: "photos" | "personal_videos";
-                /** @description Dates are those on the spot. */
-                month?: string;
-                /** @description The first day. */
-                from?: string;
-                /** @description The last day. */
-                to?: string;
-                /** @description A month and day, in any year. */
-                on_day?: string;
-                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
-                q?: string;
-                favorite?: boolean;
-                /** @description Only what cannot be shown. */
-                problem?: boolean;
-                /** @description A town, region or country. */
-                place?: string;
-                camera?: string;
-                person?: string;
-                tag?: string;
-                /** @description West, south, east and north, in degrees. */
-                bounds?: number[];
-                source?: string;
-                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
-                folder?: string;
-                /** @description As on a web map: at 0 the world is one tile, and each step doubles its width. */
-                zoom?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PageViewCluster"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "list-collection-rule-items": {
         parameters: {
             query?: {
@@ -16636,67 +16264,6 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
-    "list-view-facets": {
-        parameters: {
-            query?: {
-                space?: "mine" | "shared";
-                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
-                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
-                kind?: "photos" | "personal_videos";
-                /** @description Dates are those on the spot. */
-                month?: string;
-                /** @description The first day. */
-                from?: string;
-                /** @description The last day. */
-                to?: string;
-                /** @description A month and day, in any year. */
-                on_day?: string;
-                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
-                q?: string;
-                favorite?: boolean;
-                /** @description Only what cannot be shown. */
-                problem?: boolean;
-                /** @description A town, region or country. */
-                place?: string;
-                camera?: string;
-                person?: string;
-                tag?: string;
-                /** @description West, south, east and north, in degrees. */
-                bounds?: number[];
-                source?: string;
-                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
-                folder?: string;
-                /** @description Leaves the others empty. */
-                only?: ("years" | "countries" | "towns" | "cameras" | "people" | "tags")[];
-                /** @description The most values of each. */
-                limit?: number;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ViewFacets"];
-                };
             };
             /** @description Error */
             default: {
@@ -17466,37 +17033,6 @@ export interface operations {
             };
         };
     };
-    "change-view-preferences": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["ViewPreferences"];
-            };
-        };
-        responses: {
-            /** @description No Content */
-            204: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content?: never;
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "list-public-links": {
         parameters: {
             query?: never;
@@ -17772,43 +17308,6 @@ export interface operations {
             };
         };
     };
-    "list-view-folders": {
-        parameters: {
-            query?: {
-                /** @description The one whose sub-folders are wanted. */
-                folder?: string;
-                limit?: number;
-                /** @description The next_cursor of the page before. */
-                cursor?: string;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PageViewFolder"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "preview-tidy": {
         parameters: {
             query?: never;
@@ -17902,35 +17401,6 @@ export interface operations {
             };
         };
     };
-    "list-space-notices": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["PageSpaceNotice"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "empty-trash": {
         parameters: {
             query?: never;
@@ -17984,39 +17454,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EmptiedTrash"];
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
-    "prepare-view-zip": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody: {
-            content: {
-                "application/json": components["schemas"]["Prepare-view-zipRequest"];
-            };
-        };
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ViewZip"];
                 };
             };
             /** @description Error */
@@ -19684,41 +19121,6 @@ export interface operations {
             };
         };
     };
-    "stream-public-link-converted": {
-        parameters: {
-            query?: {
-                /** @description The second to start at. The reply counts its own time from zero. */
-                from?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-                item: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "video/mp4": unknown;
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "stream-public-link-motion": {
         parameters: {
             query?: never;
@@ -19852,41 +19254,6 @@ export interface operations {
             };
         };
     };
-    "stream-gallery-converted": {
-        parameters: {
-            query?: {
-                /** @description The second to start at. The reply counts its own time from zero. */
-                from?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-                item: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "video/mp4": unknown;
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
     "stream-gallery-motion": {
         parameters: {
             query?: never;
@@ -19976,40 +19343,6 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
-    "stream-view-converted": {
-        parameters: {
-            query?: {
-                /** @description The second to start at. The reply counts its own time from zero. */
-                from?: number;
-            };
-            header?: never;
-            path: {
-                id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "video/mp4": unknown;
                 };
             };
             /** @description Error */
@@ -20207,39 +19540,6 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
-                };
-            };
-            /** @description Error */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/problem+json": components["schemas"]["ErrorModel"];
-                };
-            };
-        };
-    };
-    "stream-view-zip": {
-        parameters: {
-            query?: {
-                /** @description For more, get a ticket. */
-                item_ids?: string[];
-                ticket?: string;
-            };
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description OK */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/zip": unknown;
                 };
             };
             /** @description Error */

@@ -16,7 +16,11 @@ export function Cover({ item, icon: Icon, name, note }: Props) {
   return (
     <>
       <span className={styles.cover}>
-        {item && !item.problem ? <Thumbnail item={item} feed={ownItems} /> : <Icon size={32} strokeWidth={1.5} />}
+        {item && !item.problem ? (
+          <Thumbnail item={item} feed={ownItems} />
+        ) : (
+          <Icon size={32} strokeWidth={1.5} />
+        )}
       </span>
       <strong dir="auto">{name}</strong> <small>{note}</small>
     </>

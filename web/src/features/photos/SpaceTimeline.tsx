@@ -7,5 +7,11 @@ import { useSpace } from './useSpace'
 /** Some of the open space's items. Its children are shown if there are none. */
 export function SpaceTimeline({ filter, children }: { filter?: Filter; children?: ReactNode }) {
   const { space, changeable } = useSpace()
-  return <Timeline feed={spaceFeed({ ...filter, space }, changeable)} actions={selectionActions} empty={children} />
+  return (
+    <Timeline
+      feed={spaceFeed({ ...filter, space }, changeable)}
+      actions={selectionActions}
+      empty={children}
+    />
+  )
 }

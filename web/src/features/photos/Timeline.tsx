@@ -65,7 +65,12 @@ interface MonthsProps extends Required<Omit<Props, 'empty'>> {
 function Months({ feed, actions, counts, onOpen }: MonthsProps) {
   const box = useRef<HTMLDivElement>(null)
   const { rowHeight } = densities[use(DensityContext)]
-  const { months, near, isNear, isOnScreen, height, y, screen, failed } = useMonths(feed, counts, rowHeight, box)
+  const { months, near, isNear, isOnScreen, height, y, screen, failed } = useMonths(
+    feed,
+    counts,
+    rowHeight,
+    box,
+  )
   const selection = useSelection(feed, counts)
   const { selected, clear } = selection
   const selectable = feed.changeable || feed.own || actions.length > 0
@@ -86,7 +91,8 @@ function Months({ feed, actions, counts, onOpen }: MonthsProps) {
       tile?.scrollIntoView({ block: 'nearest' })
       if (selectable && event.shiftKey) selection.takeBetween([item, to])
     } else if (selectable && commanding && event.key === 'a') takeAll?.()
-    else if (selectable && !commanding && event.key.toLowerCase() === 'x') selection.toggle(item, event.shiftKey)
+    else if (selectable && !commanding && event.key.toLowerCase() === 'x')
+      selection.toggle(item, event.shiftKey)
     else return
     event.preventDefault()
   }
@@ -97,7 +103,9 @@ function Months({ feed, actions, counts, onOpen }: MonthsProps) {
     return (
       <div key={name} className={styles.day} style={{ top, left, height }}>
         <h2>{name}</h2>
-        {selectable && <Tick label={`Select all of ${name}`} on={all} onPress={() => selection.set(day, !all)} />}
+        {selectable && (
+          <Tick label={`Select all of ${name}`} on={all} onPress={() => selection.set(day, !all)} />
+        )}
       </div>
     )
   }

@@ -18,12 +18,14 @@ export function ViewFrame() {
   const { space, spaces, overview } = useSpace()
   const remember = useRemember()
   const navigate = useNavigate()
-  const tab = useLocation({ select: ({ pathname }) => tabs.find(({ to }) => to === pathname)?.to })
+  const pathname = useLocation({ select: ({ pathname }) => pathname })
+  // A tab is in both spaces, but a Gallery or a document is not.
+  const to = tabs.some(({ to }) => to === pathname) ? '.' : '/view'
   const saved = overview.data?.preferences
   const density = saved?.density ?? usualDensity
   const lookingInto = spaces.length > 0 ? space : undefined
   useDocumentTitle('View')
-  // biome-ignore lint/correctness/useExhaustiveDependencies: two devices in different spaces must not answer each other for ever
+  // Only on a change here, or two devices in different spaces would answer each other for ever.
   useEffect(() => {
     if (lookingInto && lookingInto !== saved?.space) remember({ space: lookingInto })
   }, [lookingInto])
@@ -46,7 +48,7 @@ export function ViewFrame() {
               size="small"
               variant={name === space ? 'secondary' : 'ghost'}
               aria-pressed={name === space}
-              onPress={() => navigate({ to: tab ?? '/view', search: { space: name }, replace: true })}
+              onPress={() => navigate({ to, search: { space: name }, replace: true })}
             >
               {name === 'mine' ? 'Mine' : 'Shared'}
             </Button>

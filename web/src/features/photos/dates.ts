@@ -15,7 +15,9 @@ export const clockOf = (item: Item) => item.captured_at.slice(0, 19)
 
 export function shiftClock(clock: string, seconds: number): string | undefined {
   const moved = new Date(Date.parse(`${clock}Z`) + seconds * 1000)
-  return moved.getUTCFullYear() > 0 && moved.getUTCFullYear() < 10_000 ? moved.toISOString().slice(0, 19) : undefined
+  return moved.getUTCFullYear() > 0 && moved.getUTCFullYear() < 10_000
+    ? moved.toISOString().slice(0, 19)
+    : undefined
 }
 
 export const clockName = (clock: string) => `${dayName(clock.slice(0, 10))}, ${clock.slice(11, 16)}`

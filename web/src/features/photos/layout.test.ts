@@ -13,20 +13,23 @@ function month(perDay: number[], shapes = [1.5, 0.75, 1, 5, 0, 1.78, 0.1]): Item
     )
 }
 
-test.each([200, 358, 800, 1900])('at %i px each item is placed once, in order, and nothing overlaps', (width) => {
-  for (const wanted of [72, 210, 320]) {
-    const items = month([1, 2, 40, 1, 1, 1, 7, 3])
-    const { rows, height } = justify(items, width, wanted)
-    expect(rows.flatMap(({ tiles }) => tiles.map(({ item }) => item))).toEqual(items)
-    expect(rows.flatMap(({ headings }) => headings.flatMap(({ day }) => day))).toEqual(items)
-    rows.forEach((row, i) => {
-      expect(row.top + row.height).toBeLessThanOrEqual(rows[i + 1]?.top ?? height)
-      row.tiles.forEach((tile, j) => {
-        expect(tile.left + tile.width).toBeLessThan((row.tiles[j + 1]?.left ?? width) + 0.01)
+test.each([200, 358, 800, 1900])(
+  'at %i px each item is placed once, in order, and nothing overlaps',
+  (width) => {
+    for (const wanted of [72, 210, 320]) {
+      const items = month([1, 2, 40, 1, 1, 1, 7, 3])
+      const { rows, height } = justify(items, width, wanted)
+      expect(rows.flatMap(({ tiles }) => tiles.map(({ item }) => item))).toEqual(items)
+      expect(rows.flatMap(({ headings }) => headings.flatMap(({ day }) => day))).toEqual(items)
+      rows.forEach((row, i) => {
+        expect(row.top + row.height).toBeLessThanOrEqual(rows[i + 1]?.top ?? height)
+        row.tiles.forEach((tile, j) => {
+          expect(tile.left + tile.width).toBeLessThan((row.tiles[j + 1]?.left ?? width) + 0.01)
+        })
       })
-    })
-  }
-})
+    }
+  },
+)
 
 test('every row of a long day but its last fills the width, near the height wanted', () => {
   const full = justify(month([60], [1.5, 0.75]), 1200, 200).rows.slice(1, -1)
@@ -39,7 +42,9 @@ test('every row of a long day but its last fills the width, near the height want
 
 test('short days share a row, and an arranged feed has no headings', () => {
   const items = month([1, 2, 1], [1])
-  expect(justify(items, 1000, 200).rows.map(({ headings, tiles }) => [headings.length, tiles.length])).toEqual([
+  expect(
+    justify(items, 1000, 200).rows.map(({ headings, tiles }) => [headings.length, tiles.length]),
+  ).toEqual([
     [3, 0],
     [0, 4],
   ])
@@ -55,7 +60,9 @@ test('arrows move along a row and across headings, and stop at the ends', () => 
 })
 
 test('times are those on the spot', () => {
-  const offsets = ['-03:30', 'Z', '+05:45'].map((zone) => offsetOf({ captured_at: `2024-06-01T10:00:00${zone}` }))
+  const offsets = ['-03:30', 'Z', '+05:45'].map((zone) =>
+    offsetOf({ captured_at: `2024-06-01T10:00:00${zone}` }),
+  )
   expect(offsets.map(offsetName)).toEqual(['-03:30', '+00:00', '+05:45'])
   expect(shiftClock('2024-03-01T00:30:00', -3600)).toBe('2024-02-29T23:30:00')
   expect(shiftClock('2024-03-01T00:30:00', 1e15)).toBeUndefined()

@@ -2,13 +2,14 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
-import { Contributions } from '../family/Contributions'
 import { Duplicates } from '../declutter/Duplicates'
 import { EmptyTrash } from '../declutter/EmptyTrash'
-import { SendToShared } from '../family/SendToShared'
 import { Tidy } from '../declutter/Tidy'
+import { Contributions } from '../family/Contributions'
+import { SendToShared } from '../family/SendToShared'
 import { AddToGallery } from '../galleries/AddToGallery'
-import { Upload } from '../intake/Upload'
+import { Interrupted } from '../intake/Interrupted'
+import { Upload, UploadButton } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -33,10 +34,10 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
 export const headActions: ComponentType<{ space: Space }>[] = [Contributions, Upload]
 
 /** Shown above the tabs. */
-export const frameNotices: ComponentType[] = []
+export const frameNotices: ComponentType[] = [Interrupted]
 
 /** Offered while the timeline is empty. */
-export const emptyActions: ComponentType<{ space: Space }>[] = []
+export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]

@@ -87,5 +87,14 @@ export function useMonths(
   })
 
   const isOnScreen = (top: number, height: number) => top + height > y && top < y + screen
-  return { months, near, isNear, isOnScreen, height, y, screen, failed: queries.find(({ isError }) => isError) }
+  return {
+    months,
+    near,
+    isNear,
+    isOnScreen,
+    height,
+    y,
+    screen,
+    failed: queries.find(({ isError }) => isError),
+  }
 }

@@ -14,7 +14,13 @@ export function CaptionForm({ detail, change, onSave, onCancel }: EditForm) {
       onSubmit={(value) => onSave({ title: given(value('title')), description: given(value('description')) })}
     >
       <Field label="Title" name="title" defaultValue={detail?.title} maxLength={200} autoFocus />
-      <Field label="Description" name="description" defaultValue={detail?.description} maxLength={4000} rows={4} />
+      <Field
+        label="Description"
+        name="description"
+        defaultValue={detail?.description}
+        maxLength={4000}
+        rows={4}
+      />
       {!detail && <Note>What you write replaces what each has. An empty field changes nothing.</Note>}
     </Form>
   )

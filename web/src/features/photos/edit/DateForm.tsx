@@ -37,7 +37,13 @@ export function DateForm({ first, count, change, onSave, onCancel }: EditForm) {
     <Form action="Save" change={change} onCancel={onCancel} onSubmit={() => onSave(changes[way])}>
       <Options label="How to correct it" value={way} options={ways} onChange={setWay} />
       {way === 'set' && (
-        <Field label="Taken" type="datetime-local" isRequired value={clock.slice(0, 16)} onChange={setClock} />
+        <Field
+          label="Taken"
+          type="datetime-local"
+          isRequired
+          value={clock.slice(0, 16)}
+          onChange={setClock}
+        />
       )}
       {way === 'shift' ? (
         <>

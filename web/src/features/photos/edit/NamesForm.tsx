@@ -12,7 +12,14 @@ const offered = 8
 const tidy = (names: string[]) => names.map((name) => name.trim()).filter(Boolean)
 
 /** One item's tags or people as they are to be, or those to add to many and to take off them. */
-export function NamesForm({ of, first, detail, change, onSave, onCancel }: EditForm & { of: 'tags' | 'people' }) {
+export function NamesForm({
+  of,
+  first,
+  detail,
+  change,
+  onSave,
+  onCancel,
+}: EditForm & { of: 'tags' | 'people' }) {
   const [had] = useState(detail?.[of] ?? [])
   const [names, setNames] = useState([...had, ''])
   const [unwanted, setUnwanted] = useState([''])
@@ -20,12 +27,16 @@ export function NamesForm({ of, first, detail, change, onSave, onCancel }: EditF
   const known = useQuery(facetsQuery({ space, state: everywhere, only: [of], limit: 500 })).data?.[of] ?? []
   const entered = names.slice(0, -1)
   const typed = names.at(-1)?.trim().toLowerCase() ?? ''
-  const suggestions = known.filter(({ name }) => !entered.includes(name) && name.toLowerCase().includes(typed))
+  const suggestions = known.filter(
+    ({ name }) => !entered.includes(name) && name.toLowerCase().includes(typed),
+  )
 
   function save() {
     const add = tidy(names).filter((name) => !had.includes(name))
     const remove = [...had.filter((name) => !tidy(names).includes(name)), ...tidy(unwanted)]
-    onSave(of === 'tags' ? { add_tags: add, remove_tags: remove } : { add_people: add, remove_people: remove })
+    onSave(
+      of === 'tags' ? { add_tags: add, remove_tags: remove } : { add_people: add, remove_people: remove },
+    )
   }
   return (
     <Form action="Save" change={change} onCancel={onCancel} onSubmit={save}>
@@ -44,7 +55,9 @@ export function NamesForm({ of, first, detail, change, onSave, onCancel }: EditF
           ))}
         </Actions>
       )}
-      {!detail && <ListField label="Take off each" placeholder="None" value={unwanted} onChange={setUnwanted} />}
+      {!detail && (
+        <ListField label="Take off each" placeholder="None" value={unwanted} onChange={setUnwanted} />
+      )}
     </Form>
   )
 }

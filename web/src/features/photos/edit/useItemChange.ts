@@ -16,11 +16,13 @@ export function useItemChange(items: Item[], inForm = false) {
     async (change: ItemChange) => {
       for (let at = 0; at < items.length; at += mostPerRequest) {
         const item_ids = items.slice(at, at + mostPerRequest).map(({ id }) => id)
-        await unwrap(api.PATCH('/api/v1/view/items', { body: { ...change, item_ids } })).catch((error: Error) => {
-          // Trying a shift again would move those twice.
-          if (at > 0) error.message += ` The first ${at.toLocaleString('en-GB')} had been changed by then.`
-          throw error
-        })
+        await unwrap(api.PATCH('/api/v1/view/items', { body: { ...change, item_ids } })).catch(
+          (error: Error) => {
+            // Trying a shift again would move those twice.
+            if (at > 0) error.message += ` The first ${at.toLocaleString('en-GB')} had been changed by then.`
+            throw error
+          },
+        )
       }
     },
     { touches: keys.view, inForm },

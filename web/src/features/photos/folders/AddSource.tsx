@@ -50,8 +50,8 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
           onSubmit={(value) => make.submit({ kind, name: value('name') }, onClose)}
         >
           <Note>
-            Alcove makes an empty folder on the server for you to copy files into. Unlike a linked one, it can be tidied,
-            and emptying the Trash deletes its files.
+            Alcove makes an empty folder on the server for you to copy files into. Unlike a linked one, it can
+            be tidied, and emptying the Trash deletes its files.
           </Note>
           <Field label="Name" name="name" isRequired maxLength={60} autoFocus />
           <ChoiceField label="What it holds" value={kind} options={kinds} onChange={setKind} />

@@ -19,7 +19,10 @@ export function FolderPage({ source, folder }: { source: Source; folder: string 
   const { space, changeable } = useSpace()
   const { data: inside, error, refetch } = useQuery(subFoldersQuery(source.id, folder))
   const steps = folder === '.' ? [] : folder.split('/')
-  const trail = [source.name, ...steps].map((name, depth) => ({ name, path: steps.slice(0, depth).join('/') }))
+  const trail = [source.name, ...steps].map((name, depth) => ({
+    name,
+    path: steps.slice(0, depth).join('/'),
+  }))
   const at = (path: string) => ({ space, source: source.id, folder: path || undefined })
   return (
     <>
@@ -79,12 +82,15 @@ function Condition({ source }: { source: Source }) {
     <div>
       <Note>{joinFacts(describeSource(source), source.path)}</Note>
       {source.offline && (
-        <Note warning>This folder cannot be reached. Nothing is forgotten, and it is read again once its drive is back.</Note>
+        <Note warning>
+          This folder cannot be reached. Nothing is forgotten, and it is read again once its drive is back.
+        </Note>
       )}
       {skipped > 0 && (
         <Note warning>
           {formatCount(skipped, other)} skipped, since this folder does not take {other}s.{' '}
-          {!managed && `To see them, link it a second time, as ${kind === 'photos' ? 'Home videos' : 'Photos'}.`}
+          {!managed &&
+            `To see them, link it a second time, as ${kind === 'photos' ? 'Home videos' : 'Photos'}.`}
         </Note>
       )}
       {source.problems.map((problem) => (

@@ -55,7 +55,15 @@ export function SourceSettings({ source }: { source: Source }) {
   )
 }
 
-function Choices({ source, onClose, children }: { source: Source; onClose: () => void; children: ReactNode }) {
+function Choices({
+  source,
+  onClose,
+  children,
+}: {
+  source: Source
+  onClose: () => void
+  children: ReactNode
+}) {
   const { isAdministrator } = useSession()
   const [inTimeline, setInTimeline] = useState(source.in_timeline)
   const [recursive, setRecursive] = useState(source.recursive)
@@ -70,7 +78,9 @@ function Choices({ source, onClose, children }: { source: Source; onClose: () =>
       change={change}
       extra={children}
       onCancel={onClose}
-      onSubmit={(value) => change.submit({ name: value('name'), in_timeline: inTimeline, recursive }, onClose)}
+      onSubmit={(value) =>
+        change.submit({ name: value('name'), in_timeline: inTimeline, recursive }, onClose)
+      }
     >
       <Field
         label="Name"
@@ -83,7 +93,11 @@ function Choices({ source, onClose, children }: { source: Source; onClose: () =>
           source.last_scanned_at && `read ${formatAgo(source.last_scanned_at)}`,
         )}
       />
-      <Switch isSelected={inTimeline} onChange={setInTimeline} hint="Either way it is in Folders, Search and the map.">
+      <Switch
+        isSelected={inTimeline}
+        onChange={setInTimeline}
+        hint="Either way it is in Folders, Search and the map."
+      >
         Show in Photos timeline
       </Switch>
       {!source.managed && (source.recursive || isAdministrator) && (

@@ -14,7 +14,12 @@ export function Unshown({ space }: { space: Space }) {
   const query = useInfiniteQuery({
     queryKey: [...keys.view, 'unshown', space],
     queryFn: ({ pageParam: cursor, signal }) =>
-      unwrap(api.GET('/api/v1/view/items', { params: { query: { space, problem: true, cursor, limit: 20 } }, signal })),
+      unwrap(
+        api.GET('/api/v1/view/items', {
+          params: { query: { space, problem: true, cursor, limit: 20 } },
+          signal,
+        }),
+      ),
     ...byCursor,
   })
   if (!query.error && !query.data?.pages[0]?.items.length) return null
@@ -28,7 +33,10 @@ export function Unshown({ space }: { space: Space }) {
               const day = captured_at.slice(0, 10)
               return (
                 <li key={id}>
-                  <Link to="/view/search" search={{ space, from: day, to: day, photo: `${day.slice(0, 7)}.${id}` }}>
+                  <Link
+                    to="/view/search"
+                    search={{ space, from: day, to: day, photo: `${day.slice(0, 7)}.${id}` }}
+                  >
                     {file_name}
                   </Link>
                   <small>{problem}</small>

@@ -24,7 +24,10 @@ export function subFoldersQuery(id: string, folder: string) {
     queryFn: ({ signal }) =>
       allPages((page) =>
         unwrap(
-          api.GET('/api/v1/view/sources/{id}/folders', { params: { path: { id }, query: { ...page, folder } }, signal }),
+          api.GET('/api/v1/view/sources/{id}/folders', {
+            params: { path: { id }, query: { ...page, folder } },
+            signal,
+          }),
         ),
       ),
   })

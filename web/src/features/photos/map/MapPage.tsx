@@ -50,14 +50,19 @@ export function MapPage() {
       </EmptyState>
     )
   }
-  const around = all.data.flatMap(({ bounds: [west = 0, south = 0, east = 0, north = 0] }): [number, number][] => [
-    [south, west],
-    [north, east],
-  ])
+  const around = all.data.flatMap(
+    ({ bounds: [west = 0, south = 0, east = 0, north = 0] }): [number, number][] => [
+      [south, west],
+      [north, east],
+    ],
+  )
   return <Places key={space} space={space} countries={world.data} around={around} />
 }
 
-function Places({ space, ...map }: { space: Space } & Pick<Parameters<typeof WorldMap>[0], 'countries' | 'around'>) {
+function Places({
+  space,
+  ...map
+}: { space: Space } & Pick<Parameters<typeof WorldMap>[0], 'countries' | 'around'>) {
   const navigate = useNavigate()
   const { centre, bounds: pressed } = parseMapSearch(useSearch({ strict: false }))
   const [sight, setSight] = useState<Sight>()
@@ -87,13 +92,19 @@ function Places({ space, ...map }: { space: Space } & Pick<Parameters<typeof Wor
         {...map}
         centre={numbers(centre)}
         onMove={(now) => {
-          if (sight) void keep({ centre: `${now.latitude.toFixed(4)},${now.longitude.toFixed(4)},${now.zoom}` })
+          if (sight)
+            void keep({ centre: `${now.latitude.toFixed(4)},${now.longitude.toFixed(4)},${now.zoom}` })
           setSight(now)
         }}
       >
         {(map) =>
           clusters.data?.map((cluster) => (
-            <Marker key={cluster.bounds.join()} map={map} latitude={cluster.latitude} longitude={cluster.longitude}>
+            <Marker
+              key={cluster.bounds.join()}
+              map={map}
+              latitude={cluster.latitude}
+              longitude={cluster.longitude}
+            >
               <button
                 type="button"
                 aria-label={`${cluster.place ?? 'Here'}, ${formatCount(cluster.count, 'item')}`}
@@ -101,9 +112,13 @@ function Places({ space, ...map }: { space: Space } & Pick<Parameters<typeof Wor
                 onClick={() => press(cluster)}
               >
                 <span className={styles.face}>
-                  {cluster.cover && !cluster.cover.problem && <Thumbnail item={cluster.cover} feed={ownItems} />}
+                  {cluster.cover && !cluster.cover.problem && (
+                    <Thumbnail item={cluster.cover} feed={ownItems} />
+                  )}
                 </span>
-                {cluster.count > 1 && <span className={styles.count}>{cluster.count.toLocaleString('en-GB')}</span>}
+                {cluster.count > 1 && (
+                  <span className={styles.count}>{cluster.count.toLocaleString('en-GB')}</span>
+                )}
                 {cluster.place && <span className={styles.place}>{cluster.place}</span>}
               </button>
             </Marker>

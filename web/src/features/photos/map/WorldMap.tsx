@@ -44,7 +44,8 @@ function drawCountries(map: L.Map, countries: Country[]) {
   })
   const label = () => {
     const pixelsPerDegree = (256 * 2 ** map.getZoom()) / 360
-    for (const { label, degrees } of names) degrees * pixelsPerDegree > namedWidth ? label.addTo(map) : label.remove()
+    for (const { label, degrees } of names)
+      degrees * pixelsPerDegree > namedWidth ? label.addTo(map) : label.remove()
   }
   map.on('zoomend', label)
   label()

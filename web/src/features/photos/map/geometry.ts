@@ -24,7 +24,9 @@ export function wholeTiles([west = 0, south = 0, east = 0, north = 0]: number[],
   const up = (degrees: number) => Math.ceil(degrees / step) * step
   const latitude = (degrees: number, round: (degrees: number) => number) => {
     const rounded = round(Math.asinh(Math.tan(degrees * radian)) / radian)
-    return Math.abs(rounded) >= 180 ? Math.sign(rounded) * 90 : Math.atan(Math.sinh(rounded * radian)) / radian
+    return Math.abs(rounded) >= 180
+      ? Math.sign(rounded) * 90
+      : Math.atan(Math.sinh(rounded * radian)) / radian
   }
   return [Math.max(down(west), -180), latitude(south, down), Math.min(up(east), 180), latitude(north, up)]
 }

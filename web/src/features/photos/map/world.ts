@@ -23,7 +23,9 @@ export const worldQuery = {
     return countries.features.map(({ geometry, properties }) => ({
       name: properties.name,
       land: (geometry.type === 'Polygon' ? [geometry.coordinates] : geometry.coordinates)
-        .map((rings) => rings.map((ring) => unwrapRing(ring).map(([x = 0, y = 0]): [number, number] => [y, x])))
+        .map((rings) =>
+          rings.map((ring) => unwrapRing(ring).map(([x = 0, y = 0]): [number, number] => [y, x])),
+        )
         .sort((a, b) => (b[0]?.length ?? 0) - (a[0]?.length ?? 0)),
     }))
   },

@@ -92,7 +92,9 @@ export function Filters({ search, facets, onChange }: Props) {
       {menuOf('Camera', 'camera', facets?.cameras)}
       <Menu trigger={opener('Kind')} placement="bottom start">
         <MenuItem onAction={() => onChange({ kind: 'photos' })}>{kindNames.photos}</MenuItem>
-        <MenuItem onAction={() => onChange({ kind: 'personal_videos' })}>{kindNames.personal_videos}</MenuItem>
+        <MenuItem onAction={() => onChange({ kind: 'personal_videos' })}>
+          {kindNames.personal_videos}
+        </MenuItem>
         <MenuItem onAction={() => onChange({ favorite: true })}>Favourites</MenuItem>
       </Menu>
       <Dialog title="Between two days" isOpen={askingDates} onClose={() => setAskingDates(false)}>

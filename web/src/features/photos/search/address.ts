@@ -38,7 +38,9 @@ export function parsePhotoSearch(raw: RawSearch): PhotoSearch {
 export function parseMapSearch(raw: RawSearch): { centre?: string; bounds?: string } {
   const numbers = (value: unknown, count: number) => {
     const parts = text(value)?.split(',')
-    return parts?.length === count && parts.every((part) => Number.isFinite(Number(part))) ? text(value) : undefined
+    return parts?.length === count && parts.every((part) => Number.isFinite(Number(part)))
+      ? text(value)
+      : undefined
   }
   return { centre: numbers(raw.centre, 3), bounds: numbers(raw.bounds, 4) }
 }

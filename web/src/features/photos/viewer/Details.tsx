@@ -149,7 +149,15 @@ export function Details({ item, feed }: { item: Item; feed: PhotoFeed }) {
   )
 }
 
-function Fact({ icon: Icon, action, children }: { icon: LucideIcon; action?: ReactNode; children: ReactNode }) {
+function Fact({
+  icon: Icon,
+  action,
+  children,
+}: {
+  icon: LucideIcon
+  action?: ReactNode
+  children: ReactNode
+}) {
   return (
     <div className={styles.fact}>
       <Icon size={19} />

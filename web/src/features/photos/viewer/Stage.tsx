@@ -1,9 +1,9 @@
 import { CircleDot, ImageOff } from 'lucide-react'
 import { useEffect, useEffectEvent, useState } from 'react'
+import { ApiError } from '../../../api/errors'
 import { Button } from '../../../ui/Button'
 import { EmptyState } from '../../../ui/States'
 import { useReportError } from '../../../ui/Toasts'
-import { ApiError } from '../../../api/errors'
 import type { Item, PhotoFeed } from '../feed'
 import { type Swipe, useGestures } from './useGestures'
 import { useViewerKeys } from './useViewerKeys'
@@ -117,7 +117,9 @@ export function Stage({ item, feed, neighbours, onSwipe, onSeen }: Props) {
       {loaded &&
         neighbours
           .filter(({ kind, problem }) => kind === 'photos' && !problem)
-          .map((next) => <img key={next.id} src={feed.pictureUrl(next, 'large')} alt="" fetchPriority="low" hidden />)}
+          .map((next) => (
+            <img key={next.id} src={feed.pictureUrl(next, 'large')} alt="" fetchPriority="low" hidden />
+          ))}
     </div>
   )
 }

@@ -19,7 +19,8 @@ export function Video({ item, feed, onFailure, ...props }: Props) {
   useEffect(() => {
     const video = element.current
     if (!video) return
-    const stop = converting && converted ? playConverted(video, converted, item.duration_seconds, fail) : undefined
+    const stop =
+      converting && converted ? playConverted(video, converted, item.duration_seconds, fail) : undefined
     if (!stop && direct) video.src = direct
     return () => {
       stop?.()

@@ -43,7 +43,10 @@ function useNeighbours({ feed, months, address = '', open, close }: Props) {
   // When it leaves, as for the Trash, a neighbour takes its place. When its date is corrected, it is followed.
   const last = useRef<{ item: Item; heir?: Item }>(undefined)
   const left = !item && last.current?.item.id === id ? last.current : undefined
-  const fresh = useQuery({ ...detailQuery(feed, left?.item ?? item ?? ({} as Item)), enabled: Boolean(left ?? item) })
+  const fresh = useQuery({
+    ...detailQuery(feed, left?.item ?? item ?? ({} as Item)),
+    enabled: Boolean(left ?? item),
+  })
   useEffect(() => {
     if (item) last.current = { item, heir: next ?? previous }
     if (!left || fetching || fresh.isFetching) return
@@ -93,7 +96,13 @@ export function Viewer(props: Props) {
     <Modal isOpen onOpenChange={sliding ? () => setSliding(false) : close} className={styles.viewer}>
       <Dialog aria-label={item?.file_name ?? 'Photo'} data-viewer data-theme="dark" className={styles.frame}>
         {sliding ? (
-          <IconButton icon={Pause} label="Stop slideshow" autoFocus className={styles.stop} onPress={() => setSliding(false)} />
+          <IconButton
+            icon={Pause}
+            label="Stop slideshow"
+            autoFocus
+            className={styles.stop}
+            onPress={() => setSliding(false)}
+          />
         ) : (
           <div className={styles.tools}>
             <IconButton icon={ArrowLeft} label="Close" onPress={close} />
@@ -131,7 +140,12 @@ export function Viewer(props: Props) {
               <EmptyState icon={ImageOff} title="This photo is not here" />
             )}
             {previous && !sliding && (
-              <IconButton icon={ChevronLeft} label="Previous" className={styles.previous} onPress={step(previous)} />
+              <IconButton
+                icon={ChevronLeft}
+                label="Previous"
+                className={styles.previous}
+                onPress={step(previous)}
+              />
             )}
             {next && !sliding && (
               <IconButton icon={ChevronRight} label="Next" className={styles.next} onPress={step(next)} />

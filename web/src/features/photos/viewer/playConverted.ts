@@ -101,7 +101,9 @@ export function playConverted(
     'seeking',
     () => {
       const until = bufferedUntil(video, video.currentTime)
-      const inThisRun = until !== undefined && until === bufferedUntil(video, Math.max(runFrom + 0.5, video.buffered.start(0)))
+      const inThisRun =
+        until !== undefined &&
+        until === bufferedUntil(video, Math.max(runFrom + 0.5, video.buffered.start(0)))
       if (!inThisRun) start(video.currentTime)
     },
     { signal: whole.signal },

@@ -65,7 +65,8 @@ export function useGestures(picture: Size | undefined, onSwipe: (swipe: Swipe) =
       const onControls =
         target instanceof HTMLVideoElement &&
         target.controls &&
-        (event.pointerType === 'mouse' || event.clientY > target.getBoundingClientRect().bottom - controlsHeight)
+        (event.pointerType === 'mouse' ||
+          event.clientY > target.getBoundingClientRect().bottom - controlsHeight)
       if (event.button !== 0 || onControls || target.closest('button')) return
       target.setPointerCapture(event.pointerId)
       fingers.set(event.pointerId, pointOf(event))

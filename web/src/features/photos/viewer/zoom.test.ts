@@ -21,6 +21,18 @@ test('zoom ends at the whole picture, and at twice its pixels', () => {
 })
 
 test('a short or upward drag asks for nothing', () => {
-  const drags = [[80, 10], [-80, 10], [10, 150], [30, 0], [0, -200]]
-  expect(drags.map(([x = 0, y = 0]) => swipeOf({ x, y }))).toEqual(['previous', 'next', 'close', undefined, undefined])
+  const drags = [
+    [80, 10],
+    [-80, 10],
+    [10, 150],
+    [30, 0],
+    [0, -200],
+  ]
+  expect(drags.map(([x = 0, y = 0]) => swipeOf({ x, y }))).toEqual([
+    'previous',
+    'next',
+    'close',
+    undefined,
+    undefined,
+  ])
 })
