@@ -18,7 +18,7 @@ const maxPathBytes = 1 << 20
 
 type inspectCommand struct {
 	Paths     []string `arg:"" optional:"" name:"path" help:"Files to read. Without any, paths are read from standard input, one to a line."`
-	Kind      kindFlag `help:"The kind of library to read them as: ${kinds}; or photos, personal_videos or documents."`
+	Kind      kindFlag `help:"The kind of library to read them as: ${kinds}."`
 	NameOnly  bool     `help:"Open nothing; say what each path tells, taken as within a library's folder."`
 	Text      bool     `help:"Add a document's text, recognising scanned pages with Tesseract."`
 	Languages []string `help:"The languages to recognise, by Tesseract's names, such as deu,fra. English when absent."`

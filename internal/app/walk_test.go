@@ -138,7 +138,7 @@ var (
 		"POST /api/v1/view/trash-emptyings":             `{"space": "mine", "item_ids": ["ID"]}`,
 		"POST /api/v1/view/duplicates/{id}/cleanup":     `{"keep_file_id": "` + absentID + `"}`,
 		"PUT /api/v1/view/sources/{id}/tidy-schedule":   `{"nightly": true}`,
-		"PUT /api/v1/profiles/{id}/view-policy":         `{"open_shared_library": true, "send_to_shared_library": true, "share_galleries": true, "photos": true, "personal_videos": true}`,
+		"PUT /api/v1/profiles/{id}/view-policy":         `{"open_shared_library": true, "send_to_shared_library": true, "share_galleries": true, "photos": true, "personal_videos": true, "documents": true}`,
 		"PUT /api/v1/mail":                              `{"host": "/", "port": 1, "security": "none", "username": "", "sender": "", "link_address": ""}`,
 		"PUT /api/v1/openid-providers/{id}":             `{"name": "None", "client_id": "none"}`,
 		"POST /api/v1/mail/test":                        `{"to": "nobody"}`,

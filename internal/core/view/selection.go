@@ -49,7 +49,7 @@ type Filter struct {
 
 // Narrowing is the part of a Filter that serves for a Gallery too.
 type Narrowing struct {
-	Kind     library.Kind `query:"kind" enum:"photos,personal_videos,documents" doc:"Documents are listed only when asked for, and in the Trash."`
+	Kind     library.Kind `query:"kind" enum:"photos,personal_videos,documents" doc:"Documents are listed only when asked for, by source, and in the Trash."`
 	Month    string       `query:"month" pattern:"^\\d{4}-\\d\\d$" doc:"Dates are those on the spot."`
 	From     string       `query:"from" pattern:"^\\d{4}-\\d\\d-\\d\\d$" doc:"The first day."`
 	To       string       `query:"to" pattern:"^\\d{4}-\\d\\d-\\d\\d$" doc:"The last day."`
@@ -76,8 +76,8 @@ func (f Filter) Select(read db.Reader, viewer *access.Viewer) (Selection, error)
 		}
 	}
 	s := In(space.ID, states...)
-	// Emptying the Trash takes documents too, so they show in it.
-	if f.Kind == "" && !slices.Equal(states, []State{Trashed}) {
+	// Emptying the Trash takes documents too, so they show in it, as they do in their own source.
+	if f.Kind == "" && f.Source.IsZero() && !slices.Equal(states, []State{Trashed}) {
 		s = s.WithoutDocuments()
 	}
 	return f.Narrow(s), err

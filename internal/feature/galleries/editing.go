@@ -128,13 +128,13 @@ func putFirst(tx *db.Tx, gallery db.ID, items []db.ID) error {
 func allOwn(read db.Reader, profile db.ID, items []db.ID) error {
 	var found, own int
 	err := read.Query(`
-		SELECT count(*), count(nullif(i.space_id = ?, 0)) FROM json_each(?) wanted CROSS JOIN local_items i ON i.id = unhex(wanted.value)`,
+		SELECT count(*), count(nullif(i.space_id = ? AND i.content_kind <> 'documents', 0)) FROM json_each(?) wanted CROSS JOIN local_items i ON i.id = unhex(wanted.value)`,
 		profile, db.IDs(items)).Scan(&found, &own)
 	switch {
 	case err != nil || found < len(items):
 		return cmp.Or(err, problem.ErrNotFound)
 	case own < found:
-		return problem.Invalid("A Gallery takes your own photos and videos, and not the Shared Library's.")
+		return problem.Invalid("A Gallery takes your own photos and videos, and not the Shared Library's, nor documents.")
 	}
 	return nil
 }

@@ -82,7 +82,7 @@ func (h home) share(path, permission string) {
 }
 
 func (h home) policy(c *apptest.Client, share, photos bool) {
-	h.Exec(`INSERT OR REPLACE INTO profile_view_policies VALUES (?, 1, 1, ?, ?, 1)`, c.Profile, share, photos)
+	h.Exec(`INSERT OR REPLACE INTO profile_view_policies VALUES (?, 1, 1, ?, ?, 1, 1)`, c.Profile, share, photos)
 }
 
 func TestEachSharingRightGivesJustItself(t *testing.T) {

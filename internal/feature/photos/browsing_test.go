@@ -140,7 +140,7 @@ func TestTheLastSpaceAndDensityAreRememberedAndALostSpaceFallsBackToMine(t *test
 	kit.Act(http.MethodPatch, "view/preferences", body{"space": "shared"})
 	apptest.Equal(t, "each one's own", [][]any{told(kit), told(a.Client)}, [][]any{{view.Shared, "relaxed"}, {view.Mine, ""}})
 	a.Act(http.MethodPut, "profiles/"+kit.Profile.String()+"/view-policy",
-		body{"open_shared_library": false, "send_to_shared_library": false, "share_galleries": true, "photos": true, "personal_videos": true})
+		body{"open_shared_library": false, "send_to_shared_library": false, "share_galleries": true, "photos": true, "personal_videos": true, "documents": true})
 	apptest.Equal(t, "once Shared is closed", told(kit), []any{view.Mine, "relaxed"})
 }
 

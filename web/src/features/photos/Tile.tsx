@@ -20,6 +20,8 @@ interface Props {
   onKeyDown: (event: KeyboardEvent) => void
 }
 
+const kindNames = { photos: 'Photo', personal_videos: 'Video', documents: 'Document' }
+
 export function Tile({ item, feed, place, beyondScreen, selection, onOpen, onKeyDown }: Props) {
   const press = useRef<{ timer: number; held?: boolean }>(undefined)
   const release = () => clearTimeout(press.current?.timer)
@@ -28,7 +30,7 @@ export function Tile({ item, feed, place, beyondScreen, selection, onOpen, onKey
       <button
         type="button"
         data-item={item.id}
-        aria-label={`${item.kind === 'photos' ? 'Photo' : 'Video'} ${item.file_name}, ${momentName(item)}`}
+        aria-label={`${kindNames[item.kind]} ${item.file_name}, ${momentName(item)}`}
         className={styles.open}
         onKeyDown={onKeyDown}
         // A long press is a finger's Shift. Scrolling cancels it.

@@ -23,6 +23,8 @@ interface Props<Kind extends FolderKind> {
     kind: Kind
     kinds: Record<Kind, string>
     send: (folder: { path: string; kind: Kind; library_name?: string }) => Promise<unknown>
+    /** More to ask, which depends on the kind. */
+    ask?: (kind: Kind) => ReactNode
   }
   /** More to ask before adding. */
   children?: ReactNode
@@ -135,6 +137,7 @@ export function FolderPicker<Kind extends FolderKind>({ onAdded, cancel, into, c
         Alcove only reads your files, and never changes them.
       </p>
       {children}
+      {into?.ask?.(kind as Kind)}
       <FormError error={add.error} />
       <DialogActions>
         {cancel}

@@ -35,7 +35,7 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
     if (owner !== me) announce(`It is now in the View of ${members.find(({ id }) => id === owner)?.name}.`)
   }
   const make = useChange(send, { inForm: true })
-  const timelineSwitch = (
+  const timelineSwitch = (of: Kind) => of !== 'documents' && (
     <Switch isSelected={inTimeline} onChange={setInTimeline}>
       Show in Photos timeline
     </Switch>
@@ -55,7 +55,7 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
           </Note>
           <Field label="Name" name="name" isRequired maxLength={60} autoFocus />
           <ChoiceField label="What it holds" value={kind} options={kinds} onChange={setKind} />
-          {timelineSwitch}
+          {timelineSwitch(kind)}
         </Form>
       </Dialog>
     )
@@ -72,6 +72,7 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
         into={{
           kind: 'photos',
           kinds: personalKindNames,
+          ask: timelineSwitch,
           send: ({ library_name, ...folder }) => send({ ...folder, name: library_name }),
         }}
       >
@@ -83,7 +84,6 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
             onChange={setOwner}
           />
         )}
-        {timelineSwitch}
         <Switch isSelected={recursive} onChange={setRecursive}>
           Include its sub-folders
         </Switch>

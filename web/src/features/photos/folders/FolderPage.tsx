@@ -77,7 +77,7 @@ export function FolderPage({ source, folder }: { source: Source; folder: string 
 
 function Condition({ source }: { source: Source }) {
   const { kind, skipped_count: skipped, managed } = source
-  const other = kind === 'photos' ? 'video' : 'picture'
+  const other = kind === 'personal_videos' ? 'picture' : 'video'
   return (
     <div>
       <Note>{joinFacts(describeSource(source), source.path)}</Note>
@@ -90,7 +90,7 @@ function Condition({ source }: { source: Source }) {
         <Note warning>
           {formatCount(skipped, other)} skipped, since this folder does not take {other}s.{' '}
           {!managed &&
-            `To see them, link it a second time, as ${kind === 'photos' ? 'Home videos' : 'Photos'}.`}
+            `To see them, link it a second time, as ${other === 'video' ? 'Home videos' : 'Photos'}.`}
         </Note>
       )}
       {source.problems.map((problem) => (

@@ -36,11 +36,11 @@ export function subFoldersQuery(id: string, folder: string) {
 const isBeingRead = (source: Source) => source.removable && !source.last_scanned_at && !source.offline
 
 export function describeSource(source: Source): string {
-  const one = source.kind === 'personal_videos' ? 'video' : source.kind === 'photos' ? 'photo' : 'item'
+  const one = source.kind ? { photos: 'photo', personal_videos: 'video', documents: 'document' }[source.kind] : 'item'
   return joinFacts(
     source.offline && 'Drive offline',
     formatCount(source.item_count, one),
     isBeingRead(source) && 'being read',
-    !source.in_timeline && 'not in the timeline',
+    !source.in_timeline && source.kind !== 'documents' && 'not in the timeline',
   )
 }
