@@ -131,6 +131,12 @@ func TestInspectAnswersEachPathInOrderWithoutAStore(t *testing.T) {
 	apptest.Equal(t, "from standard input, as Windows writes it", read(u.runWith("\uFEFF"+strings.Join(paths, "\r\n\r\n"), "inspect")), want)
 	apptest.Equal(t, "by name alone", read(u.runWith("Salt.Road.2010.1080p.mkv\n", "inspect", "--kind", "movies", "--name-only")),
 		[]string{"Salt.Road.2010.1080p.mkv: Salt Road"})
+	note := filepath.Join(t.TempDir(), "note.txt")
+	apptest.Must(t, os.WriteFile(note, []byte("Dear Sam"), 0o600))
+	for flag, has := range map[string]bool{"--text": true, "--kind=documents": false} {
+		said := u.runWith("", "inspect", flag, note).stdout
+		apptest.Equal(t, flag, []bool{strings.Contains(said, `"text_source":"embedded"`), strings.Contains(said, `"text":"Dear Sam"`)}, []bool{true, has})
+	}
 	if _, err := os.Stat(u.data); err == nil {
 		t.Error("inspect made the data folder")
 	}

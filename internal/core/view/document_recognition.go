@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -159,9 +158,7 @@ func (t *Texts) recogniseOne(ctx context.Context, s scan, languages []string) er
 			tx.Exec(`UPDATE local_item_pages SET failures = failures + 1 WHERE item_id = ? AND page = ?`, s.item, s.page)
 			return nil
 		}))
-	case errors.Is(verdict, tesseract.ErrFailed), errors.Is(verdict, document.ErrNoSuchPage):
-		verdict = format.Damaged("%v", verdict)
-	case verdict != nil && !mediafile.FileAtFault(verdict):
+	case verdict != nil && !mediafile.FileAtFault(verdict) && !errors.Is(verdict, tesseract.ErrFailed) && !errors.Is(verdict, document.ErrNoSuchPage):
 		return verdict
 	}
 	return t.store.WriteBehind(ctx, func(tx *db.Tx) error { return t.storePage(tx, s, found, verdict) })

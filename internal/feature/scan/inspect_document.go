@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"math"
 	"os"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/document"
 	"github.com/alcove-library/alcove/internal/platform/tesseract"
+	"github.com/alcove-library/alcove/internal/platform/tools"
 )
 
 // DocumentInspector says what documents hold.
@@ -33,7 +35,9 @@ func (d DocumentInspector) Reads(kind library.Kind, path string) bool {
 func (d DocumentInspector) Inspect(ctx context.Context, path string) Inspection {
 	in := Inspection{"path": path}
 	err := withFile(path, func(file *os.File, size int64) error { return d.read(ctx, in, document.File{File: file, Size: size}) })
-	if err != nil {
+	if errors.Is(err, tools.ErrMissing) {
+		in["error"] = fmt.Sprintf("Its scanned pages were not read: %v.", err)
+	} else if err != nil {
 		in["error"] = reasonFor(err)
 	}
 	return in

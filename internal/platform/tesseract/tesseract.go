@@ -24,7 +24,7 @@ const TimeLimit = 300 * time.Second
 
 // The ways in which a run fails, besides tools.ErrMissing.
 var (
-	ErrFailed  = errors.New("tesseract could not read it")
+	ErrFailed  = errors.New("tesseract failed")
 	ErrTooSlow = fmt.Errorf("recognising a page may take %.0f seconds", TimeLimit.Seconds())
 )
 
@@ -46,7 +46,7 @@ func Languages(ctx context.Context) ([]string, error) {
 	return languages, err
 }
 
-var errNoLanguage = fmt.Errorf("tesseract's language data %w", tools.ErrMissing)
+var errNoLanguage = fmt.Errorf("a language for tesseract %w", tools.ErrMissing)
 
 // Word is one that was recognised.
 type Word struct {

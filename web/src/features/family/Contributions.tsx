@@ -160,7 +160,7 @@ function Submitted({ contribution: { id, mine } }: { contribution: Contribution 
           {items.map((item) => (
             <a
               key={item.id}
-              href={url(item.id, item.kind === 'photos' ? 'picture?size=large' : 'original')}
+              href={url(item.id, item.kind === 'personal_videos' ? 'original' : 'picture?size=large')}
               target="_blank"
               rel="noreferrer"
             >
