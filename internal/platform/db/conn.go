@@ -23,26 +23,13 @@ const (
 	summaryLengthBytes = 60
 )
 
-// Scope is a list of common table expressions put before every statement. One
-// that takes a table's name stands in for that table wherever it is read.
-type Scope string
-
-func (s Scope) apply(query string) string {
-	if s == "" {
-		return query
-	}
-	if rest, found := strings.CutPrefix(strings.TrimSpace(query), "WITH "); found {
-		return "WITH " + string(s) + ", " + rest
-	}
-	return "WITH " + string(s) + " " + query
-}
-
 // conn is one SQLite connection with its prepared statements. It is used
 // without database/sql, so that statements stay prepared across transactions
 // and values go in and out with no copy between.
 type conn struct {
 	raw        *sqlite3.Conn
 	statements map[statementKey]*statement
+	scopes     map[Scope]standIns
 }
 
 type statementKey struct {
@@ -74,7 +61,7 @@ func adopt(raw *sqlite3.Conn) (*conn, error) {
 	if err := errors.Join(raw.BusyTimeout(busyTimeout), fts5.Register(raw), registerFolded(raw), raw.Exec(connectionPragmas)); err != nil {
 		return nil, err
 	}
-	return &conn{raw: raw, statements: map[statementKey]*statement{}}, nil
+	return &conn{raw: raw, statements: map[statementKey]*statement{}, scopes: map[Scope]standIns{}}, nil
 }
 
 // registerFolded gives SQL folded(text), which is blind to case, accents and punctuation.
@@ -96,7 +83,7 @@ func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error)
 	key := statementKey{scope, query}
 	stmt := c.statements[key]
 	if stmt == nil {
-		prepared, rest, err := c.raw.PrepareFlags(scope.apply(query), sqlite3.PREPARE_PERSISTENT)
+		prepared, rest, err := c.raw.PrepareFlags(c.scoped(scope, query), sqlite3.PREPARE_PERSISTENT)
 		if err != nil {
 			return failed(query, err)
 		}
@@ -126,6 +113,13 @@ func (c *conn) run(scope Scope, query string, args []any, visit func(Row) error)
 	return nil
 }
 
+func (c *conn) scoped(scope Scope, query string) string {
+	if c.scopes[scope] == nil {
+		c.scopes[scope] = scope.standIns()
+	}
+	return c.scopes[scope].apply(query)
+}
+
 func (c *conn) keep(key statementKey, stmt *statement) {
 	_ = stmt.Reset() // repeats the error that Step has reported
 	if len(c.statements) >= maxKeptStatements {
@@ -140,6 +134,7 @@ func (c *conn) forgetStatements() {
 		stmt.close()
 	}
 	clear(c.statements)
+	clear(c.scopes)
 }
 
 func (c *conn) close() error {

@@ -189,7 +189,7 @@ type heldReader struct {
 func (r heldReader) Query(query string, args ...any) Rows {
 	return func(visit func(Row) error) error {
 		if r.store.onQuery != nil {
-			r.store.onQuery(r.scope.apply(query), args)
+			r.store.onQuery(r.conn.scoped(r.scope, query), args)
 		}
 		return r.conn.run(r.scope, query, args, visit)
 	}
