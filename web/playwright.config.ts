@@ -8,14 +8,16 @@ const chromiumArgs = [
   '--autoplay-policy=no-user-gesture-required',
   // No name but localhost resolves, so neither a page nor the browser itself reaches another host.
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
-  // Each test's window would load the address bar's pop-ups, which cost nearly as much as the test.
+  // No page lives long enough to repay the optimising compilers.
+  '--js-flags=--no-maglev --no-turbofan',
+  // Each test's window would load the address bar's pop-ups and a spare renderer, which cost nearly as much as the test.
   // This replaces Playwright's own list, of which PaintHolding matters here: it delays input.
-  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PaintHolding',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,PaintHolding',
 ]
 
 export default defineConfig({
   testDir: 'e2e',
-  globalSetup: './e2e/players/shelf.ts',
+  globalSetup: './e2e/harness/setup.ts',
   // With more, a small machine no longer plays in real time.
   workers: 2,
   forbidOnly: Boolean(process.env.CI),
@@ -24,6 +26,8 @@ export default defineConfig({
   reporter: 'list',
   use: {
     viewport: { width: 1440, height: 900 },
+    // Without a graphics card, each frame of an animation is drawn by the cores that run the tests.
+    contextOptions: { reducedMotion: 'reduce' },
     actionTimeout: 20_000,
     screenshot: 'only-on-failure',
     launchOptions: { executablePath: findChromium(), args: chromiumArgs },

@@ -4,7 +4,7 @@ import type { Schemas } from '../src/api/types'
 import { expect, expectAccessible, inAnotherBrowser, phone, testServing } from './harness'
 
 // It has a server of its own, since the people that it adds would meet other tests at the door.
-const test = testServing((server) => server.start('demo'))
+const test = testServing((server) => server.startDemo())
 test.use({ reducedMotion: 'reduce' })
 
 const pin = '2468'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { expect, Library, owner, freshTest as test } from './harness'
+import { copyDemo, expect, Library, owner, freshTest as test } from './harness'
 import { expectPlaying, scrub, slider, textOnScreen, timeOf, turnPage } from './players/screen'
 
 test('from the setup link to resuming after a restart', async ({ page, server }) => {
@@ -14,7 +14,7 @@ test('from the setup link to resuming after a restart', async ({ page, server })
   }
 
   await test.step('create the account and add a folder', async () => {
-    await server.run('demo', '--write-to', join(server.home, 'Media'))
+    await copyDemo(join(server.home, 'Media'))
     await server.start('serve')
     await page.goto(await server.link())
     await page.getByLabel('Your name').fill(owner.name)

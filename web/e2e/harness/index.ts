@@ -2,10 +2,10 @@
 import AxeBuilder from '@axe-core/playwright'
 import { test as base, expect, type Page } from '@playwright/test'
 import { Library } from './library'
-import { Alcove } from './server'
+import { Alcove, copyDemo } from './server'
 
 export { owner } from './library'
-export { Alcove, expect, Library }
+export { Alcove, copyDemo, expect, Library }
 
 export const phone = { viewport: { width: 390, height: 844 }, hasTouch: true, isMobile: true }
 
@@ -89,7 +89,7 @@ export async function inAnotherBrowser(page: Page, steps: (page: Page) => Promis
 }
 
 /** Tests on `alcove demo`. */
-export const test = testServing((server) => server.start('demo'))
+export const test = testServing((server) => server.startDemo())
 
 /** Fails on any axe violation, once all that is fading in or out has settled. */
 export async function expectAccessible(page: Page) {

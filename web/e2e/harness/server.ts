@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdir, mkdtemp, rm } from 'node:fs/promises'
+import { cp, mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { type AddressInfo, createServer } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
@@ -18,6 +18,8 @@ export async function freePort(): Promise<number> {
   await once(listener.close(), 'close')
   return port
 }
+
+export const copyDemo = (to: string) => cp(`${process.env.ALCOVE_TEST_DEMO}`, to, { recursive: true })
 
 /** The real binary on a free loopback port, with its home and data in a temporary folder. */
 export class Alcove {
@@ -61,6 +63,12 @@ export class Alcove {
       this.#stderr += text
     })
     await this.#waitFor('answer', async () => (await fetch(`${this.url}/healthz`).catch(() => undefined))?.ok)
+  }
+
+  /** Starts the demo on a copy of the files that were written for the whole run. */
+  async startDemo() {
+    await copyDemo(join(this.dataFolder, 'demo-library'))
+    await this.start('demo', '--data', this.dataFolder)
   }
 
   /** The setup or sign-in link that the server printed. */

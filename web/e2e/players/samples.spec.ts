@@ -91,11 +91,19 @@ test('every sample of a format that Alcove reads appears', async ({ library }) =
   expect(missing).toEqual([])
 })
 
-for (const { path } of samples.filter(({ whole }) => whole !== false)) {
-  test(`${path} plays or opens`, async ({ page, library }) => {
-    const found = await find(library, path)
-    if (!found) throw new Error('It is not in the library.')
-    if (['book', 'comic'].includes(found.work.type)) await expectToOpen(page, found)
-    else await expectToPlay(page, library, found)
+// One page serves for a whole folder, since a new one costs more than a sample does.
+const whole = samples.filter(({ whole }) => whole !== false).map(({ path }) => path)
+for (const top of new Set(whole.map((path) => path.split('/')[0]))) {
+  test(`every whole sample in ${top} plays or opens`, async ({ page, library }) => {
+    test.slow()
+    for (const path of whole.filter((path) => path.startsWith(`${top}/`))) {
+      await test.step(path, async () => {
+        const found = await find(library, path)
+        if (!found) throw new Error('It is not in the library.')
+        if (['book', 'comic'].includes(found.work.type)) await expectToOpen(page, found)
+        else await expectToPlay(page, library, found)
+        await page.goto('/healthz')
+      })
+    }
   })
 }

@@ -1,7 +1,6 @@
 // A small invented library with the awkward cases that players meet, made with ffmpeg and served for real.
 import { execFileSync } from 'node:child_process'
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { testServing } from '../harness'
 import { looseFb2, numberedBook } from './books'
@@ -163,14 +162,10 @@ function writeReading(root: string) {
   comic('Backwards', 1, 'From the Right', '<Manga>YesAndRightToLeft</Manga>')
 }
 
-/** Writes the files once for all the workers, and gives the step that removes them. */
-export default function writeShelf() {
-  const root = mkdtempSync(join(tmpdir(), 'alcove-shelf-'))
-  process.env.ALCOVE_TEST_SHELF = root
+export function writeShelf(root: string) {
   writeVideos(root)
   writeAudio(root)
   writeReading(root)
-  return () => rmSync(root, { recursive: true })
 }
 
 export const test = testServing(async (server) => {
