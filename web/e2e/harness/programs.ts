@@ -8,7 +8,9 @@ export function findOnPath(...names: string[]): string | undefined {
 }
 
 export function findChromium(): string {
-  const path = process.env.CHROMIUM || findOnPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
+  const path =
+    process.env.CHROMIUM ||
+    findOnPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
   if (!path) throw new Error('Chromium is not on PATH. Install it, or set CHROMIUM to its path.')
   return path
 }

@@ -103,6 +103,7 @@ for (const top of new Set(whole.map((path) => path.split('/')[0]))) {
         if (['book', 'comic'].includes(found.work.type)) await expectToOpen(page, found)
         else await expectToPlay(page, library, found)
         await page.goto('/healthz')
+        await library.reset()
       })
     }
   })
