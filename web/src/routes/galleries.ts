@@ -14,6 +14,11 @@ export const galleryRoutes = (parent: typeof view) =>
       path: 'galleries/$galleryId',
       component: lazyRouteComponent(() => import('../features/galleries/GalleryPage'), 'GalleryPage'),
     }),
+    createRoute({
+      getParentRoute: () => parent,
+      path: 'galleries/$galleryId/add',
+      component: lazyRouteComponent(() => import('../features/galleries/GalleryPage'), 'AddPhotosPage'),
+    }),
   ] as const
 
 export const publicLinkRoute = createRoute({

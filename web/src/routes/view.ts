@@ -1,4 +1,5 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
+import { familyRoutes } from './family'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 
@@ -22,6 +23,7 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
   ...galleryRoutes(view),
+  ...familyRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),
   createRoute({ ...page('HiddenPage'), path: 'hidden' }),

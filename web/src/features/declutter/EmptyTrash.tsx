@@ -9,7 +9,7 @@ import { Form } from '../../ui/Form'
 import { formatBytes, formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
-import { type Item, type Space, touches } from '../family/queries'
+import { type Item, mostAtOnce, type Space, touches } from '../family/queries'
 import { Reasons } from '../family/Reasons'
 import { useMayChange } from '../family/useOverview'
 
@@ -35,7 +35,7 @@ export function EmptyTrash({ space = 'mine', items, onDone }: Props) {
 }
 
 function EmptyDialog({ space = 'mine', items, onDone, onClose }: Props & { onClose: () => void }) {
-  const [body] = useState({ space, item_ids: items?.map(({ id }) => id) })
+  const [body] = useState({ space, item_ids: items?.slice(0, mostAtOnce).map(({ id }) => id) })
   const { data, error, refetch } = useQuery({
     queryKey: ['trash-preview', body],
     queryFn: () => unwrap(api.POST('/api/v1/view/trash-previews', { body })),
@@ -86,6 +86,7 @@ function EmptyDialog({ space = 'mine', items, onDone, onClose }: Props & { onClo
             longer be shown.
           </p>
         )}
+        {items && items.length > mostAtOnce && <p>That is as many as can go at once. The rest stay in the Trash.</p>}
         <Reasons label="Staying in the Trash" reasons={data.skipped} />
       </Form>
     )

@@ -10,7 +10,7 @@ import { Fold, Note, Stack } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { Switch } from '../../ui/Switch'
-import styles from '../family/Family.module.css'
+import styles from './Declutter.module.css'
 import { byId, keyOf, type Space, touches, whileBusyMs } from '../family/queries'
 import { useMayChange } from '../family/useOverview'
 
@@ -64,13 +64,18 @@ function Plan({ id }: { id: string }) {
           </ul>
         </Fold>
       )}
-      {last && (
+      {last?.state === 'running' && (
+        <Note>
+          Tidying{last.planned_count > 0 && `: ${last.moved_count} of ${last.planned_count}`}. It carries on if you close this.
+        </Note>
+      )}
+      {last && last.state !== 'running' && (
         <Note warning={last.state === 'failed'}>
-          Started {formatAgo(last.started_at)}: {formatCount(last.moved_count, 'item')} moved.
+          Last tidied {formatAgo(last.started_at)}: {formatCount(last.moved_count, 'item')} moved.
           {last.failed_count > 0 && ` ${last.failed_count} had changed or could not be renamed, and stayed.`}
         </Note>
       )}
-      <Switch isSelected={data.nightly} onChange={(isOn) => schedule.mutate(isOn)}>
+      <Switch isSelected={schedule.isPending ? schedule.variables : data.nightly} onChange={(isOn) => schedule.mutate(isOn)} hint="At about three, by the server’s clock.">
         Tidy every night
       </Switch>
       {move_count > 0 && (

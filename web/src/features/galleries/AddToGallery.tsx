@@ -4,12 +4,13 @@ import { useState } from 'react'
 import { useChange } from '../../api/useChange'
 import { Button, IconButton } from '../../ui/Button'
 import { Dialog, DialogActions } from '../../ui/Dialog'
-import { Entries, Entry, Remark } from '../../ui/Entries'
+import { Remark } from '../../ui/Entries'
 import { FormError } from '../../ui/Field'
 import { formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import { useAnnounce } from '../../ui/Toasts'
-import { describeGallery } from './GalleryCard'
+import styles from './Galleries.module.css'
+import { Cover, describeGallery } from './GalleryCard'
 import { GalleryDialog } from './GalleryDialog'
 import { type Gallery, galleriesQuery, type Item, saveGallery, touches } from './queries'
 
@@ -46,17 +47,18 @@ function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
     <Dialog title="Add to Gallery" onClose={onClose}>
       {!open && !error && <Loading />}
       {open?.length === 0 && <Remark>You have no Gallery to add to yet.</Remark>}
-      <Entries label="Galleries">
+      <ul aria-label="Galleries" className={styles.choices}>
         {open?.map((gallery) => (
-          <Entry
-            key={gallery.id}
-            details={[describeGallery(gallery)]}
-            onPress={() => change.submit(gallery.id, finish)}
-          >
-            {gallery.name}
-          </Entry>
+          <li key={gallery.id}>
+            <button type="button" className={styles.card} disabled={change.isPending} onClick={() => change.submit(gallery.id, finish)}>
+              <span className={styles.face}>
+                <Cover gallery={gallery} />
+              </span>
+              <strong dir="auto">{gallery.name}</strong> <small>{describeGallery(gallery)}</small>
+            </button>
+          </li>
         ))}
-      </Entries>
+      </ul>
       <FormError error={error ?? change.error} />
       <DialogActions>
         <Button icon={Plus} onPress={() => setMaking(true)}>

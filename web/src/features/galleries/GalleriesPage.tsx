@@ -1,22 +1,20 @@
 import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
-import { ArrowDown, ArrowUp, ArrowUpDown, Images, Plus } from 'lucide-react'
+import { ArrowUpDown, Images, Plus } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
-import { useChange } from '../../api/useChange'
-import { Button, IconButton } from '../../ui/Button'
+import { Button } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
-import { Form } from '../../ui/Form'
 import { Section } from '../../ui/Page'
 import { Actions } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
-import styles from './Galleries.module.css'
-import { GalleryCards } from './GalleryCard'
+import { Arrange } from './Arrange'
+import { Cover, GalleryCards } from './GalleryCard'
 import { GalleryDialog } from './GalleryDialog'
 import { LinkList } from './Links'
-import { type Gallery, galleriesQuery, linksQuery, touches } from './queries'
+import { galleriesQuery, linksQuery } from './queries'
 
 export function GalleriesPage() {
   useDocumentTitle('Galleries')
@@ -67,49 +65,17 @@ export function GalleriesPage() {
           onClose={close}
         />
       )}
-      {task === 'arrange' && <Arrange galleries={own} onClose={close} />}
+      {task === 'arrange' && (
+        <Dialog title="Arrange Galleries" wide onClose={close}>
+          <Arrange
+            label="Galleries"
+            named
+            tiles={own.map((gallery) => ({ ...gallery, face: <Cover gallery={gallery} /> }))}
+            save={(gallery_ids) => unwrap(api.PUT('/api/v1/view/gallery-order', { body: { gallery_ids } }))}
+            onClose={close}
+          />
+        </Dialog>
+      )}
     </>
-  )
-}
-
-function Arrange({ galleries, onClose }: { galleries: Gallery[]; onClose: () => void }) {
-  const [order, setOrder] = useState(galleries)
-  const change = useChange(
-    () => unwrap(api.PUT('/api/v1/view/gallery-order', { body: { gallery_ids: order.map(({ id }) => id) } })),
-    { touches, inForm: true },
-  )
-  function move(gallery: Gallery, to: number) {
-    const rest = order.filter((other) => other !== gallery)
-    setOrder([...rest.slice(0, to), gallery, ...rest.slice(to)])
-  }
-  return (
-    <Dialog title="Arrange Galleries" onClose={onClose}>
-      <Form
-        action="Save"
-        change={change}
-        onCancel={onClose}
-        onSubmit={() => change.submit(undefined, onClose)}
-      >
-        <ul className={styles.rows}>
-          {order.map((gallery, place) => (
-            <li key={gallery.id}>
-              <span>{gallery.name}</span>
-              <IconButton
-                icon={ArrowUp}
-                label={`Move ${gallery.name} up`}
-                isDisabled={place === 0}
-                onPress={() => move(gallery, place - 1)}
-              />
-              <IconButton
-                icon={ArrowDown}
-                label={`Move ${gallery.name} down`}
-                isDisabled={place === order.length - 1}
-                onPress={() => move(gallery, place + 1)}
-              />
-            </li>
-          ))}
-        </ul>
-      </Form>
-    </Dialog>
   )
 }

@@ -1,7 +1,7 @@
 import { Link } from '@tanstack/react-router'
 import { Images } from 'lucide-react'
-import { serverUrl } from '../../api/urls'
 import { formatCount, joinFacts } from '../../ui/format'
+import { picturesOf } from './feeds'
 import styles from './Galleries.module.css'
 import type { Gallery } from './queries'
 
@@ -14,30 +14,25 @@ export function describeGallery({ count, smart, role, owner, shared_with: guests
   )
 }
 
+/** Fills its parent. */
+export function Cover({ gallery: { id, cover } }: { gallery: Gallery }) {
+  if (!cover || cover.problem) return <Images size={32} strokeWidth={1.25} />
+  return <img alt="" loading="lazy" draggable={false} src={picturesOf(id).pictureUrl(cover, 'small')} />
+}
+
 export function GalleryCards({ galleries }: { galleries: Gallery[] }) {
   return (
     <ul className={styles.cards}>
-      {galleries.map((gallery) => {
-        const { id, name, cover } = gallery
-        return (
-          <li key={id}>
-            <Link to="/view/galleries/$galleryId" params={{ galleryId: id }} className={styles.card}>
-              <span className={styles.face}>
-                {cover && !cover.problem ? (
-                  <img
-                    alt=""
-                    loading="lazy"
-                    src={serverUrl(`stream/view/galleries/${id}/items/${cover.id}/picture`)}
-                  />
-                ) : (
-                  <Images size={40} strokeWidth={1.25} />
-                )}
-              </span>
-              <strong dir="auto">{name}</strong> <small>{describeGallery(gallery)}</small>
-            </Link>
-          </li>
-        )
-      })}
+      {galleries.map((gallery) => (
+        <li key={gallery.id}>
+          <Link to="/view/galleries/$galleryId" params={{ galleryId: gallery.id }} className={styles.card}>
+            <span className={styles.face}>
+              <Cover gallery={gallery} />
+            </span>
+            <strong dir="auto">{gallery.name}</strong> <small>{describeGallery(gallery)}</small>
+          </Link>
+        </li>
+      ))}
     </ul>
   )
 }

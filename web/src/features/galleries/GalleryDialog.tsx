@@ -37,7 +37,7 @@ export function GalleryDialog({ gallery, add, onSaved, onClose }: Props) {
       >
         <Field label="Name" name="name" isRequired maxLength={200} defaultValue={gallery?.name} autoFocus />
         <Field
-          label="Description"
+          label="Description (optional)"
           name="description"
           rows={2}
           maxLength={5000}

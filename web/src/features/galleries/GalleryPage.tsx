@@ -1,15 +1,19 @@
 import { useQuery } from '@tanstack/react-query'
-import { useNavigate, useParams } from '@tanstack/react-router'
-import { BookImage, ImageMinus, Images, Pencil, Share2, Trash2 } from 'lucide-react'
+import { Link, useNavigate, useParams } from '@tanstack/react-router'
+import { ArrowUpDown, BookImage, Ellipsis, ImageMinus, ImagePlus, Images, Pencil, Share2, Trash2 } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { describeRule } from '../../rules/words'
-import { Button, IconButton } from '../../ui/Button'
+import { Button, buttonClass, IconButton } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
 import { Remark } from '../../ui/Entries'
 import { formatCount, joinFacts } from '../../ui/format'
+import { Menu, MenuItem } from '../../ui/Menu'
+import { hasStatus } from '../../api/errors'
+import { ArrangeItems } from './ArrangeItems'
+import { spaceFeed } from '../photos/feed'
 import { Actions } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
@@ -34,13 +38,15 @@ export function GalleryPage() {
   const { id, query } = useGallery()
   const { data: gallery, error, refetch } = query
   const fields = useQuery({ ...fieldsQuery, enabled: Boolean(gallery?.rule) }).data
-  const feed = useMemo(() => galleryFeed('view/galleries', id), [id])
+  const arranged = gallery?.arranged
+  const feed = useMemo(() => galleryFeed('view/galleries', id, arranged), [id, arranged])
   useDocumentTitle(gallery?.name)
+  if (hasStatus(error, 404)) return <EmptyState icon={Images} title="This Gallery is not here">It may have been deleted, or no longer be shared with you.</EmptyState>
   if (!gallery) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   const { name, description, rule, role, smart } = gallery
   const howToFill = smart
     ? 'Items appear as soon as they match its rule.'
-    : 'Select some of your photos, and choose Add to Gallery.'
+    : 'Choose Add photos, or select some in your timeline and choose Add to Gallery.'
   return (
     <>
       <div className={styles.head}>
@@ -50,12 +56,19 @@ export function GalleryPage() {
           <small>
             {joinFacts(
               describeGallery(gallery),
-              role === 'contribute' && 'You can add your own',
               rule && fields && describeRule(rule, fields),
             )}
           </small>
         </div>
-        {role === 'owner' && <OwnerActions gallery={gallery} />}
+        <Actions>
+          {!smart && role !== 'view' && (
+            <Link to="/view/galleries/$galleryId/add" params={{ galleryId: id }} className={buttonClass()}>
+              <ImagePlus />
+              Add photos
+            </Link>
+          )}
+          {role === 'owner' && <OwnerActions gallery={gallery} />}
+        </Actions>
       </div>
       <Timeline
         key={id}
@@ -73,26 +86,31 @@ export function GalleryPage() {
 
 function OwnerActions({ gallery }: { gallery: Gallery }) {
   const navigate = useNavigate()
-  const [task, setTask] = useState<'share' | 'edit' | 'delete'>()
+  const [task, setTask] = useState<'share' | 'edit' | 'arrange' | 'delete'>()
   const close = () => setTask(undefined)
   async function remove() {
     await unwrap(api.DELETE('/api/v1/view/galleries/{id}', byId(gallery.id)))
     await navigate({ to: '/view/galleries', replace: true })
   }
   return (
-    <Actions>
+    <>
       <Button icon={Share2} onPress={() => setTask('share')}>
         Share
       </Button>
-      <Button icon={Pencil} onPress={() => setTask('edit')}>
-        Edit
-      </Button>
-      <IconButton
-        icon={Trash2}
-        variant="secondary"
-        label="Delete Gallery"
-        onPress={() => setTask('delete')}
-      />
+      <Menu trigger={<IconButton icon={Ellipsis} variant="secondary" label="More for this Gallery" />}>
+        <MenuItem icon={Pencil} onAction={() => setTask('edit')}>
+          {gallery.smart ? 'Edit name and rule' : 'Edit name'}
+        </MenuItem>
+        {!gallery.smart && (gallery.count > 1 || gallery.arranged) && (
+          <MenuItem icon={ArrowUpDown} onAction={() => setTask('arrange')}>
+            Arrange
+          </MenuItem>
+        )}
+        <MenuItem icon={Trash2} onAction={() => setTask('delete')}>
+          Delete Gallery
+        </MenuItem>
+      </Menu>
+      {task === 'arrange' && <ArrangeItems gallery={gallery} onClose={close} />}
       {task === 'share' && <ShareDialog gallery={gallery} onClose={close} />}
       {task === 'edit' && <GalleryDialog gallery={gallery} onSaved={close} onClose={close} />}
       {task === 'delete' && (
@@ -108,7 +126,7 @@ function OwnerActions({ gallery }: { gallery: Gallery }) {
           </Remark>
         </Confirm>
       )}
-    </Actions>
+    </>
   )
 }
 
@@ -140,5 +158,41 @@ function OnSelection({ items, onDone }: { items: Item[]; onDone: () => void }) {
         />
       )}
     </>
+  )
+}
+
+const ownPhotos = spaceFeed({ space: 'mine', state: ['timeline', 'folders'] }, false)
+const whileAdding = [AddSelection]
+
+/** One's own photos, to pick from. */
+export function AddPhotosPage() {
+  const { id, query } = useGallery()
+  useDocumentTitle('Add photos')
+  if (!query.data) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+  return (
+    <>
+      <div className={styles.head}>
+        <div className={styles.words}>
+          <h2 dir="auto">Add to {query.data.name}</h2>
+          <small>Tick the ones that you want.</small>
+        </div>
+        <Link to="/view/galleries/$galleryId" params={{ galleryId: id }} activeOptions={{ exact: true }} className={buttonClass()}>
+          Cancel
+        </Link>
+      </div>
+      <Timeline feed={ownPhotos} actions={whileAdding} empty={<EmptyState icon={Images} title="You have no photos of your own yet" />} />
+    </>
+  )
+}
+
+function AddSelection({ items }: { items: Item[] }) {
+  const { id } = useGallery()
+  const navigate = useNavigate()
+  const change = useChange(() => saveGallery(id, { add: items.map((item) => item.id) }), { touches })
+  const back = () => navigate({ to: '/view/galleries/$galleryId', params: { galleryId: id }, replace: true })
+  return (
+    <Button variant="primary" size="small" icon={ImagePlus} isPending={change.isPending} onPress={() => change.submit(undefined, back)}>
+      Add
+    </Button>
   )
 }

@@ -46,12 +46,13 @@ function Linked({ gallery }: { gallery: Schemas['LinkedGallery'] }) {
     description,
     cover,
     count,
+    arranged,
     expires_at: ends,
     allow_downloads: downloads,
   } = gallery
   const feed = useMemo(
-    () => ({ ...galleryFeed('public-links', id), noDownloads: !downloads }),
-    [id, downloads],
+    () => ({ ...galleryFeed('public-links', id, arranged), noDownloads: !downloads }),
+    [id, arranged, downloads],
   )
   return (
     <>

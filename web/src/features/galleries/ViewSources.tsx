@@ -1,3 +1,5 @@
+import { useQuery } from '@tanstack/react-query'
+import { galleryQuery } from './queries'
 import { Images } from 'lucide-react'
 import { useMemo, useState } from 'react'
 import type { Collection } from '../../api/types'
@@ -15,10 +17,8 @@ export function ViewSources({ sources }: { sources: Collection['view_sources'] }
     name = '',
     gallery_id: galleryId,
   } = sources.find((one) => one.id === chosen) ?? sources[0] ?? {}
-  const feed = useMemo(
-    () => (galleryId ? galleryFeed('view/galleries', galleryId) : ruleFeed(id)),
-    [id, galleryId],
-  )
+  const arranged = useQuery({ ...galleryQuery(galleryId ?? ''), enabled: Boolean(galleryId) }).data?.arranged
+  const feed = useMemo(() => (galleryId ? galleryFeed('view/galleries', galleryId, arranged) : ruleFeed(id)), [id, galleryId, arranged])
   const several = sources.length > 1
   return (
     <Section title={several ? 'Photos and videos' : name}>

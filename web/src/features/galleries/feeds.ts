@@ -18,15 +18,21 @@ function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail']
 }
 
 /** A Gallery's items, by either way in: the two have the same routes. */
-export function galleryFeed(door: 'view/galleries' | 'public-links', id: string): PhotoFeed {
+export function galleryFeed(door: 'view/galleries' | 'public-links', id: string, arranged = false): PhotoFeed {
   const bytes = (item: { id: string }, what: string) =>
     serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
   return {
-    key: [...galleriesKey, id, 'feed'],
-    months: async (signal) =>
-      (await unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal }))).items,
-    page: (query, signal) =>
-      unwrap(api.GET(`/api/v1/${door}/{id}/items`, { params: { path: { id }, query }, signal })),
+    key: [...galleriesKey, id, 'feed', arranged],
+    arranged: arranged || undefined,
+    async months(signal) {
+      const { items } = await unwrap(api.GET(`/api/v1/${door}/{id}/months`, { ...byId(id), signal }))
+      const count = items.reduce((sum, month) => sum + month.count, 0)
+      return arranged && count > 0 ? [{ month: 'all', count }] : items
+    },
+    page({ month, ...paging }, signal) {
+      const query = arranged ? paging : { ...paging, month }
+      return unwrap(api.GET(`/api/v1/${door}/{id}/items`, { params: { path: { id }, query }, signal }))
+    },
     detail: async (item, signal) =>
       asDetail(
         await unwrap(
@@ -39,6 +45,9 @@ export function galleryFeed(door: 'view/galleries' | 'public-links', id: string)
     changeable: false,
   }
 }
+
+/** For showing a Gallery's items one at a time, as covers are. */
+export const picturesOf = (id: string) => galleryFeed('view/galleries', id)
 
 /** What a Collection's rule picks of the viewer's own. */
 export function ruleFeed(id: string): PhotoFeed {

@@ -6,7 +6,7 @@ import { type NoticeKey, useNotices } from './useNotices'
 
 const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to: string }>> = {
   'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
-  'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view' },
+  'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view/contributions' },
   'missing-tools': { icon: Wrench, action: 'See how', to: '/settings/tools' },
   'untrusted-proxy': { icon: Network, action: 'Set it up', to: '/settings/network' },
 }

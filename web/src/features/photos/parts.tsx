@@ -2,8 +2,7 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
-import { Contributions } from '../family/Contributions'
-import { Duplicates } from '../declutter/Duplicates'
+import { ContributionsLink } from '../family/ContributionsLink'
 import { EmptyTrash } from '../declutter/EmptyTrash'
 import { SendToShared } from '../family/SendToShared'
 import { Tidy } from '../declutter/Tidy'
@@ -22,14 +21,15 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
+export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
 
-export const trashActions: ComponentType<{ space: Space }>[] = [Duplicates, EmptyTrash]
+export const trashActions: ComponentType<{ space: Space }>[] = [EmptyTrash]
 
 export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = [Tidy]

@@ -15,6 +15,7 @@ import styles from './People.module.css'
 import { type Access, audienceQuery, byId, type Member, useRefreshPeople } from './queries'
 import { Rows } from './Rows'
 import { toggled } from './toggled'
+import { ViewPolicy } from './ViewPolicy'
 import { areaIds, kidsLimit, limitPresets, oldestLimit } from './words'
 
 const presets = [
@@ -55,7 +56,7 @@ export function Limits({ member }: { member: Member }) {
     allow_unrated: false,
   }
 
-  return (
+  const titles = (
     <Section title={`What ${member.name} sees`}>
       <Note>Changes are saved as you make them, and reach screens that are already open.</Note>
       <Rows>
@@ -84,7 +85,7 @@ export function Limits({ member }: { member: Member }) {
           <Switch
             isSelected={access.allow_unrated}
             onChange={(allow_unrated) => change({ allow_unrated })}
-            hint="Most music, books and home videos have no rating."
+            hint="Most music, books and plain videos have no rating."
           >
             Show titles with no rating
           </Switch>
@@ -124,6 +125,16 @@ export function Limits({ member }: { member: Member }) {
         </Rows>
       )}
     </Section>
+  )
+  return (
+    <>
+      {titles}
+      <ViewPolicy
+        member={member}
+        hasView={access.areas.includes('view')}
+        onHasView={(isOn) => change({ areas: toggled(access.areas, 'view', isOn) })}
+      />
+    </>
   )
 }
 

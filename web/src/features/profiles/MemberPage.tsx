@@ -20,7 +20,6 @@ import { byId, type Household, householdsQuery, type Member, useRefreshPeople } 
 import { RoleRow } from './RoleRow'
 import { Row, Rows } from './Rows'
 import { SignInRows } from './SignInRows'
-import { ViewPolicy } from './ViewPolicy'
 import { describeMember } from './words'
 
 export function MemberPage() {
@@ -62,7 +61,6 @@ function Details({ member, household }: { member: Member; household: Household }
       ) : (
         <Note>Only a server administrator can change what an administrator sees and does.</Note>
       )}
-      {member.managed && member.rights.areas.includes('view') && <ViewPolicy member={member} />}
       {(member.managed || isSelf) && (
         <Section title="Getting in">
           <Rows>

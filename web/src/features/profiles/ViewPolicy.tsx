@@ -12,14 +12,21 @@ import { Rows } from './Rows'
 type Policy = Schemas['Policy']
 
 const switches = [
-  ['photos', 'See photos', 'Their own too. Nothing is deleted while this is off.'],
+  ['photos', 'See photos', 'Their own too.'],
   ['personal_videos', 'See home videos', undefined],
   ['open_shared_library', 'Open the Shared Library', undefined],
   ['send_to_shared_library', 'Send to the Shared Library', 'An administrator reviews what is sent.'],
-  ['share_galleries', 'Share Galleries', undefined],
+  ['share_galleries', 'Share Galleries', 'With housemates, and by public link where those are allowed.'],
 ] as const
 
-export function ViewPolicy({ member }: { member: Member }) {
+interface Props {
+  member: Member
+  /** View is one of their areas. */
+  hasView: boolean
+  onHasView: (hasView: boolean) => void
+}
+
+export function ViewPolicy({ member, hasView, onHasView }: Props) {
   const queryKey = ['people', 'view-policy', member.id]
   const { data, error, refetch } = useQuery({
     queryKey,
@@ -33,10 +40,20 @@ export function ViewPolicy({ member }: { member: Member }) {
   const policy = change.isPending ? change.variables : data
   return (
     <Section title="Photos and home videos">
-      {!policy && (error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />)}
-      {policy && (
-        <Rows>
-          {switches.map(([name, words, hint]) => (
+      <Rows>
+        <Switch
+          isSelected={hasView}
+          isDisabled={member.rights.server_admin}
+          onChange={onHasView}
+          hint={
+            member.rights.server_admin
+              ? 'A server administrator always has it.'
+              : 'A space of their own, and the Shared Library. Nothing is deleted while this is off.'
+          }
+        >
+          View
+        </Switch>
+        {hasView && policy && switches.map(([name, words, hint]) => (
             <Switch
               key={name}
               isSelected={policy[name]}
@@ -46,8 +63,8 @@ export function ViewPolicy({ member }: { member: Member }) {
               {words}
             </Switch>
           ))}
-        </Rows>
-      )}
+      </Rows>
+      {hasView && !policy && (error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />)}
     </Section>
   )
 }

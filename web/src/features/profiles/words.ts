@@ -27,7 +27,7 @@ export const palette = {
   '#5d6878': 'Slate',
 }
 
-/** The areas that have screens, and so can be given or taken away here. */
+/** The areas that hold libraries. View has a section of its own. */
 export const areaIds = Object.keys(areas) as (keyof typeof areas)[]
 
 export function describeRole({ rights }: Member): string {
@@ -39,11 +39,11 @@ export function describeRole({ rights }: Member): string {
 /** Their role, and whatever they are held to: "Kids profile · up to PG · Watch and Read". */
 export function describeMember(member: Member): string {
   const limit = member.rights.content_limit
-  const own = areaIds.filter((area) => member.rights.areas.includes(area)).map((area) => areas[area].name)
+  const own = member.rights.areas.map((area) => (area === 'view' ? 'View' : areas[area].name))
   return joinFacts(
     describeRole(member),
     limit !== null && `up to ${limitPresets.get(limit) ?? `age ${limit}`}`,
-    own.length < areaIds.length && (own.length > 0 ? `${formatList(own)} only` : 'no areas'),
+    own.length <= areaIds.length && (own.length > 0 ? `${formatList(own)} only` : 'no areas'),
   )
 }
 

@@ -3,36 +3,28 @@ import { Copy } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
-import { serverUrl } from '../../api/urls'
 import { useChange } from '../../api/useChange'
 import { Button } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
-import { Dialog } from '../../ui/Dialog'
 import { formatBytes, formatCount, joinFacts } from '../../ui/format'
 import { PagedList } from '../../ui/PagedList'
-import { Actions, Note } from '../../ui/Panel'
+import { Panel } from '../../ui/Panel'
+import { EmptyState } from '../../ui/States'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { useAnnounce } from '../../ui/Toasts'
-import styles from '../family/Family.module.css'
-import { byId, keyOf, type Space, touches } from '../family/queries'
-import { useMayChange } from '../family/useOverview'
+import styles from './Declutter.module.css'
+import { byId, keyOf, paging, type Space, touches } from '../family/queries'
+import { ownItems } from '../photos/feed'
+import { Thumbnail } from '../photos/Thumbnail'
+import { useSpace } from '../photos/useSpace'
 
 type ExactCopy = Schemas['ExactCopy']
 
-export function Duplicates({ space = 'mine' }: { space?: Space }) {
-  const [isOpen, setIsOpen] = useState(false)
-  if (!useMayChange(space)) return null
-  return (
-    <>
-      <Button size="small" icon={Copy} onPress={() => setIsOpen(true)}>
-        Duplicates
-      </Button>
-      {isOpen && (
-        <Dialog title="Duplicates" wide onClose={() => setIsOpen(false)}>
-          <Groups space={space} />
-        </Dialog>
-      )}
-    </>
-  )
+export function DuplicatesPage() {
+  useDocumentTitle('Duplicates')
+  const { space, changeable } = useSpace()
+  if (changeable) return <Groups space={space} />
+  return <EmptyState icon={Copy} title="An administrator looks after the Shared Library’s duplicates" />
 }
 
 function Groups({ space }: { space: Space }) {
@@ -40,13 +32,17 @@ function Groups({ space }: { space: Space }) {
     queryKey: keyOf('duplicates', space),
     queryFn: ({ pageParam: cursor, signal }) =>
       unwrap(api.GET('/api/v1/view/duplicates', { params: { query: { space, cursor, limit: 20 } }, signal })),
-    initialPageParam: undefined as string | undefined,
-    getNextPageParam: (page) => page.next_cursor ?? undefined,
+    ...paging,
   })
+  const empty = (
+    <EmptyState icon={Copy} title="No duplicates">
+      A photo that is on the disk more than once is shown once, and listed here.
+    </EmptyState>
+  )
   return (
-    <PagedList query={query} empty={<Note>There are no spare copies to look at.</Note>}>
+    <PagedList query={query} empty={empty}>
       {(groups) => (
-        <ul className={styles.cards}>
+        <ul className={styles.groups}>
           {groups.map((group) => (
             <Group key={group.item.id} {...group} />
           ))}
@@ -74,35 +70,33 @@ function Group({ item, copies }: Schemas['DuplicatedItem']) {
   }
   return (
     <li>
-      <div className={styles.pictures}>
-        <img
-          src={serverUrl(`stream/view/items/${item.id}/picture?v=${item.version}`)}
-          alt={item.file_name}
-          loading="lazy"
-        />
-      </div>
-      <ul className={styles.lines}>
-        {copies.map((copy) => (
-          <li key={copy.file_id}>
-            {joinFacts(
-              copy.source,
-              copy.path,
-              formatBytes(copy.size_bytes),
-              !copy.managed && 'linked, so never deleted',
-            )}
-            {sparesOf(copy).length > 0 && (
-              <Button size="small" onPress={() => setKept(copy)}>
-                Keep this one…
-              </Button>
-            )}
-          </li>
-        ))}
-      </ul>
-      <Actions>
-        <Button size="small" variant="ghost" isPending={dismiss.isPending} onPress={() => dismiss.mutate()}>
-          Keep them all
-        </Button>
-      </Actions>
+      <Panel className={styles.group}>
+        <span className={styles.picture}>
+          <Thumbnail item={item} feed={ownItems} />
+        </span>
+        <div className={styles.heading}>
+          <h2 dir="auto">
+            {item.file_name} <small>{joinFacts(formatCount(copies.length, 'copy', 'copies'), `${formatBytes(copies[0]?.size_bytes ?? 0)} each`)}</small>
+          </h2>
+          <Button size="small" variant="ghost" isPending={dismiss.isPending} onPress={() => dismiss.mutate()}>
+            Keep them all
+          </Button>
+        </div>
+        <ul className={styles.copies}>
+          {copies.map((copy) => (
+            <li key={copy.file_id}>
+              <span>
+                {copy.path} <small>{joinFacts(copy.source, !copy.managed && 'Linked, so never deleted')}</small>
+              </span>
+              {sparesOf(copy).length > 0 && (
+                <Button size="small" aria-label={`Keep this one: ${copy.path}`} onPress={() => setKept(copy)}>
+                  Keep this one…
+                </Button>
+              )}
+            </li>
+          ))}
+        </ul>
+      </Panel>
       {kept && (
         <Confirm
           title="Delete the spare copies?"
