@@ -22,7 +22,7 @@ test-go:
 
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium nginx openssl
-	go build -o bin/standins ./tools/standins
+	go build -o bin/ ./tools/standins ./tools/manyphotos
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
 lint: build $(NODE_MODULES)

@@ -21,9 +21,10 @@ export function findAlcove(): string {
   return resolve(path)
 }
 
-export function findStandIns(): string {
-  const path = join(dirname(findAlcove()), 'standins')
+/** One of the programs in tools/, built beside the binary. */
+export function findTool(name: string): string {
+  const path = join(dirname(findAlcove()), name)
   if (!existsSync(path))
-    throw new Error(`Build tools/standins as ${path}, or run these tests with \`make test\`.`)
+    throw new Error(`Build tools/${name} as ${path}, or run these tests with \`make test\`.`)
   return path
 }

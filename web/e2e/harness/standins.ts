@@ -1,7 +1,7 @@
 // An OpenID provider and a mail server, played on loopback by tools/standins.
 import { spawn } from 'node:child_process'
 import { createInterface } from 'node:readline'
-import { findStandIns } from './programs'
+import { findTool } from './programs'
 
 export interface StandIns {
   /** It vouches at once, and always for the same invented person. */
@@ -11,7 +11,7 @@ export interface StandIns {
 }
 
 export async function withStandIns(use: (standIns: StandIns) => Promise<void>) {
-  const program = spawn(findStandIns(), { stdio: ['pipe', 'pipe', 'inherit'] })
+  const program = spawn(findTool('standins'), { stdio: ['pipe', 'pipe', 'inherit'] })
   const lines = createInterface(program.stdout)[Symbol.asyncIterator]()
   const next = async () => JSON.parse((await lines.next()).value)
   try {
