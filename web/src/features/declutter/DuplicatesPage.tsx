@@ -10,13 +10,13 @@ import { formatBytes, formatCount, joinFacts } from '../../ui/format'
 import { PagedList } from '../../ui/PagedList'
 import { Panel } from '../../ui/Panel'
 import { EmptyState } from '../../ui/States'
-import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { useAnnounce } from '../../ui/Toasts'
-import styles from './Declutter.module.css'
+import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { byId, keyOf, paging, type Space, touches } from '../family/queries'
 import { ownItems } from '../photos/feed'
 import { Thumbnail } from '../photos/Thumbnail'
 import { useSpace } from '../photos/useSpace'
+import styles from './Declutter.module.css'
 
 type ExactCopy = Schemas['ExactCopy']
 
@@ -76,7 +76,13 @@ function Group({ item, copies }: Schemas['DuplicatedItem']) {
         </span>
         <div className={styles.heading}>
           <h2 dir="auto">
-            {item.file_name} <small>{joinFacts(formatCount(copies.length, 'copy', 'copies'), `${formatBytes(copies[0]?.size_bytes ?? 0)} each`)}</small>
+            {item.file_name}{' '}
+            <small>
+              {joinFacts(
+                formatCount(copies.length, 'copy', 'copies'),
+                `${formatBytes(copies[0]?.size_bytes ?? 0)} each`,
+              )}
+            </small>
           </h2>
           <Button size="small" variant="ghost" isPending={dismiss.isPending} onPress={() => dismiss.mutate()}>
             Keep them all
@@ -86,7 +92,8 @@ function Group({ item, copies }: Schemas['DuplicatedItem']) {
           {copies.map((copy) => (
             <li key={copy.file_id}>
               <span>
-                {copy.path} <small>{joinFacts(copy.source, !copy.managed && 'Linked, so never deleted')}</small>
+                {copy.path}{' '}
+                <small>{joinFacts(copy.source, !copy.managed && 'Linked, so never deleted')}</small>
               </span>
               {sparesOf(copy).length > 0 && (
                 <Button size="small" aria-label={`Keep this one: ${copy.path}`} onPress={() => setKept(copy)}>

@@ -86,7 +86,9 @@ function EmptyDialog({ space = 'mine', items, onDone, onClose }: Props & { onClo
             longer be shown.
           </p>
         )}
-        {items && items.length > mostAtOnce && <p>That is as many as can go at once. The rest stay in the Trash.</p>}
+        {items && items.length > mostAtOnce && (
+          <p>That is as many as can go at once. The rest stay in the Trash.</p>
+        )}
         <Reasons label="Staying in the Trash" reasons={data.skipped} />
       </Form>
     )

@@ -10,9 +10,9 @@ import { Fold, Note, Stack } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { Switch } from '../../ui/Switch'
-import styles from './Declutter.module.css'
 import { byId, keyOf, type Space, touches, whileBusyMs } from '../family/queries'
 import { useMayChange } from '../family/useOverview'
+import styles from './Declutter.module.css'
 
 export function Tidy({ source, space = 'mine' }: { source: Schemas['ViewSource']; space?: Space }) {
   const [isOpen, setIsOpen] = useState(false)
@@ -66,7 +66,8 @@ function Plan({ id }: { id: string }) {
       )}
       {last?.state === 'running' && (
         <Note>
-          Tidying{last.planned_count > 0 && `: ${last.moved_count} of ${last.planned_count}`}. It carries on if you close this.
+          Tidying{last.planned_count > 0 && `: ${last.moved_count} of ${last.planned_count}`}. It carries on
+          if you close this.
         </Note>
       )}
       {last && last.state !== 'running' && (
@@ -75,7 +76,11 @@ function Plan({ id }: { id: string }) {
           {last.failed_count > 0 && ` ${last.failed_count} had changed or could not be renamed, and stayed.`}
         </Note>
       )}
-      <Switch isSelected={schedule.isPending ? schedule.variables : data.nightly} onChange={(isOn) => schedule.mutate(isOn)} hint="At about three, by the server’s clock.">
+      <Switch
+        isSelected={schedule.isPending ? schedule.variables : data.nightly}
+        onChange={(isOn) => schedule.mutate(isOn)}
+        hint="At about three, by the server’s clock."
+      >
         Tidy every night
       </Switch>
       {move_count > 0 && (

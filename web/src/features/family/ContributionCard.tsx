@@ -31,7 +31,13 @@ function standing(c: Contribution) {
 }
 
 /** How a contribution stands, what has happened to it, and what can still be done. */
-export function ContributionCard({ contribution: c, children }: { contribution: Contribution; children?: ReactNode }) {
+export function ContributionCard({
+  contribution: c,
+  children,
+}: {
+  contribution: Contribution
+  children?: ReactNode
+}) {
   return (
     <Panel className={styles.card}>
       <div className={styles.heading}>
@@ -50,7 +56,11 @@ export function ContributionCard({ contribution: c, children }: { contribution: 
         <ol aria-label="What has happened" className={styles.lines}>
           {c.events.map(({ type, by, at, note }) => (
             <li key={type}>
-              {joinFacts(by ? `${eventWords[type]} by ${by}` : eventWords[type], formatAgo(at), note && `“${note}”`)}
+              {joinFacts(
+                by ? `${eventWords[type]} by ${by}` : eventWords[type],
+                formatAgo(at),
+                note && `“${note}”`,
+              )}
             </li>
           ))}
         </ol>
@@ -62,7 +72,10 @@ export function ContributionCard({ contribution: c, children }: { contribution: 
 
 function Choices({ contribution: c }: { contribution: Contribution }) {
   const [isDeclining, setIsDeclining] = useState(false)
-  const cancel = useChange(() => unwrap(api.POST('/api/v1/view/contributions/{id}/cancellation', byId(c.id))), { touches })
+  const cancel = useChange(
+    () => unwrap(api.POST('/api/v1/view/contributions/{id}/cancellation', byId(c.id))),
+    { touches },
+  )
   const accept = useChange(() => decide(c, true), { touches: everything })
   const decline = useChange((note: string) => decide(c, false, note), { touches: everything, inForm: true })
   const close = () => setIsDeclining(false)
@@ -82,7 +95,12 @@ function Choices({ contribution: c }: { contribution: Contribution }) {
       )}
       {isDeclining && (
         <Dialog title={`Decline what ${c.contributor} sent?`} onClose={close}>
-          <Form action="Decline" change={decline} onCancel={close} onSubmit={(value) => decline.submit(value('note'), close)}>
+          <Form
+            action="Decline"
+            change={decline}
+            onCancel={close}
+            onSubmit={(value) => decline.submit(value('note'), close)}
+          >
             <Remark>It stays in their own space, and you no longer see it.</Remark>
             <Field label="Tell them why (optional)" name="note" rows={2} maxLength={1000} autoFocus />
           </Form>

@@ -19,7 +19,12 @@ export function ContributionsLink() {
       {waiting} to review
     </Link>
   ) : (
-    <Link to="/view/contributions" aria-label="Contributions" title="Contributions" className={iconButtonClass()}>
+    <Link
+      to="/view/contributions"
+      aria-label="Contributions"
+      title="Contributions"
+      className={iconButtonClass()}
+    >
       <HeartHandshake />
     </Link>
   )

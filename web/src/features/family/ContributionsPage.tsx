@@ -3,13 +3,13 @@ import { Link, useParams } from '@tanstack/react-router'
 import { HeartHandshake, Images } from 'lucide-react'
 import { useMemo } from 'react'
 import { api, unwrap } from '../../api/client'
+import { MoreLink } from '../../ui/MoreLink'
 import { Section } from '../../ui/Page'
 import { PagedList } from '../../ui/PagedList'
 import { Note } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
-import { MoreLink } from '../../ui/MoreLink'
 import { Thumbnail } from '../photos/Thumbnail'
 import { Timeline } from '../photos/Timeline'
 import { ContributionCard } from './ContributionCard'
@@ -23,7 +23,8 @@ export function ContributionsPage() {
   useDocumentTitle('Contributions')
   const list = useInfiniteQuery({
     ...contributionsQuery,
-    refetchInterval: ({ state }) => state.data?.pages.some(({ items }) => items.some(isUnderWay)) === true && whileBusyMs,
+    refetchInterval: ({ state }) =>
+      state.data?.pages.some(({ items }) => items.some(isUnderWay)) === true && whileBusyMs,
   })
   const empty = (
     <EmptyState icon={HeartHandshake} title="Nothing has been sent yet">
@@ -55,7 +56,12 @@ function Glimpse({ contribution: { id, mine, item_count: count } }: { contributi
   const { data, error, refetch } = useQuery({
     queryKey: keyOf('submitted', id, 'glimpse'),
     queryFn: ({ signal }) =>
-      unwrap(api.GET('/api/v1/view/contributions/{id}/items', { params: { path: { id }, query: { limit: glimpsed } }, signal })),
+      unwrap(
+        api.GET('/api/v1/view/contributions/{id}/items', {
+          params: { path: { id }, query: { limit: glimpsed } },
+          signal,
+        }),
+      ),
   })
   if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   if (data.items.length === 0) return <Note>{withdrawn}.</Note>
@@ -89,10 +95,19 @@ export function ContributionPage() {
   if (!data) return <Loading />
   return (
     <>
-      <Section title="Contribution" aside={<MoreLink to="/view/contributions" activeOptions={{ exact: true }}>All contributions</MoreLink>}>
+      <Section
+        title="Contribution"
+        aside={
+          <MoreLink to="/view/contributions" activeOptions={{ exact: true }}>
+            All contributions
+          </MoreLink>
+        }
+      >
         <ContributionCard contribution={data} />
       </Section>
-      {data.state === 'pending' && <Timeline feed={feed} empty={<EmptyState icon={Images} title={withdrawn} />} />}
+      {data.state === 'pending' && (
+        <Timeline feed={feed} empty={<EmptyState icon={Images} title={withdrawn} />} />
+      )}
     </>
   )
 }

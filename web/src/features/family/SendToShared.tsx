@@ -27,7 +27,8 @@ interface Props {
 export function SendToShared({ items, onDone }: Props) {
   const [isOpen, setIsOpen] = useState(false)
   const maySend = useOverview()?.policy.send_to_shared_library
-  if (!maySend || items.some(({ shared, state }) => shared || state === 'trashed' || state === 'hidden')) return null
+  if (!maySend || items.some(({ shared, state }) => shared || state === 'trashed' || state === 'hidden'))
+    return null
   return (
     <>
       <IconButton icon={HeartHandshake} label="Send to Shared Library" onPress={() => setIsOpen(true)} />
@@ -50,20 +51,28 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
   const folders = useQuery({
     queryKey: keyOf('shared-folders'),
     queryFn: async ({ signal }) => {
-      const { items } = await unwrap(api.GET('/api/v1/view/sources', { params: { query: { space: 'shared' } }, signal }))
+      const { items } = await unwrap(
+        api.GET('/api/v1/view/sources', { params: { query: { space: 'shared' } }, signal }),
+      )
       return items.map(({ name }) => name).filter((name) => name !== byDay)
     },
     enabled: useOverview()?.policy.open_shared_library === true,
   }).data
   const send = useChange(
     async (words: { note: string; folder: string }) => {
-      const made = await unwrap(api.POST('/api/v1/view/contributions', { body: { ...words, item_ids, idempotency_key } }))
+      const made = await unwrap(
+        api.POST('/api/v1/view/contributions', { body: { ...words, item_ids, idempotency_key } }),
+      )
       if (made.reviewable) await decide(made, true)
     },
     { touches, inForm: true },
   )
   function sent() {
-    announce(reviews ? 'On the way to the Shared Library.' : 'Sent. It waits for an administrator of your household.')
+    announce(
+      reviews
+        ? 'On the way to the Shared Library.'
+        : 'Sent. It waits for an administrator of your household.',
+    )
     onClose()
     onDone()
   }
@@ -84,8 +93,8 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
         >
           {data.moving_count > 0 && (
             <p>
-              {formatCount(data.moving_count, 'item')} will move there{!reviews && ' once accepted'}, leaving your own photos
-              and your Galleries.
+              {formatCount(data.moving_count, 'item')} will move there{!reviews && ' once accepted'}, leaving
+              your own photos and your Galleries.
             </p>
           )}
           {data.copied_count > 0 && (
@@ -96,7 +105,9 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
           )}
           <Reasons label="Not sent" reasons={data.left_out} />
           {items.length > mostAtOnce && (
-            <Note warning>Only the first {formatCount(mostAtOnce, 'item')} go. Send the rest afterwards.</Note>
+            <Note warning>
+              Only the first {formatCount(mostAtOnce, 'item')} go. Send the rest afterwards.
+            </Note>
           )}
           <Note>
             {formatBytes(data.size_bytes)} in all, with captions, tags, people, dates and places.{' '}
@@ -104,7 +115,13 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
               ? 'You look after the Shared Library, so they need no review.'
               : 'An administrator sees these and nothing else of yours, and you can take them back until they decide.'}
           </Note>
-          <Field label="Folder (optional)" name="folder" maxLength={60} suggestions={folders} hint="Without one, each is filed under its day." />
+          <Field
+            label="Folder (optional)"
+            name="folder"
+            maxLength={60}
+            suggestions={folders}
+            hint="Without one, each is filed under its day."
+          />
           <Field label="Note (optional)" name="note" rows={2} maxLength={1000} />
         </Form>
       )}

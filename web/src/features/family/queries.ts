@@ -33,4 +33,6 @@ export const contributionsQuery = infiniteQueryOptions({
 })
 
 export const decide = ({ id, revision }: Contribution, accept: boolean, note?: string) =>
-  unwrap(api.POST('/api/v1/view/contributions/{id}/decision', { ...byId(id), body: { accept, note, revision } }))
+  unwrap(
+    api.POST('/api/v1/view/contributions/{id}/decision', { ...byId(id), body: { accept, note, revision } }),
+  )

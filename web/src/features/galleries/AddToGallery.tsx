@@ -50,7 +50,12 @@ function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
       <ul aria-label="Galleries" className={styles.choices}>
         {open?.map((gallery) => (
           <li key={gallery.id}>
-            <button type="button" className={styles.card} disabled={change.isPending} onClick={() => change.submit(gallery.id, finish)}>
+            <button
+              type="button"
+              className={styles.card}
+              disabled={change.isPending}
+              onClick={() => change.submit(gallery.id, finish)}
+            >
               <span className={styles.face}>
                 <Cover gallery={gallery} />
               </span>

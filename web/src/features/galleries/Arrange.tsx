@@ -40,9 +40,24 @@ export function Arrange({ label, tiles, named, save, extra, onClose }: Props) {
     },
   })
   return (
-    <Form action="Save order" change={change} extra={extra} onCancel={onClose} onSubmit={() => change.submit(undefined, onClose)}>
-      <Remark>Drag them into place. On a touch screen, hold one first; with a keyboard, press Enter on its handle.</Remark>
-      <GridList aria-label={label} layout="grid" keyboardNavigationBehavior="tab" items={order} dragAndDropHooks={dragAndDropHooks} className={styles.arranging}>
+    <Form
+      action="Save order"
+      change={change}
+      extra={extra}
+      onCancel={onClose}
+      onSubmit={() => change.submit(undefined, onClose)}
+    >
+      <Remark>
+        Drag them into place. On a touch screen, hold one first; with a keyboard, press Enter on its handle.
+      </Remark>
+      <GridList
+        aria-label={label}
+        layout="grid"
+        keyboardNavigationBehavior="tab"
+        items={order}
+        dragAndDropHooks={dragAndDropHooks}
+        className={styles.arranging}
+      >
         {({ id, name, face }) => (
           <GridListItem id={id} textValue={name} className={styles.movable}>
             <span className={styles.face}>{face}</span>

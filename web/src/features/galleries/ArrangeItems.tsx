@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
-import { allPages } from '../../api/queries'
 import { api, unwrap } from '../../api/client'
+import { allPages } from '../../api/queries'
 import { useChange } from '../../api/useChange'
 import { Button } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
@@ -15,11 +15,19 @@ const mostArranged = 500
 /** As many as one request may put in order. */
 const mostOrdered = 20_000
 
-export function ArrangeItems({ gallery: { id, name, arranged }, onClose }: { gallery: Gallery; onClose: () => void }) {
+export function ArrangeItems({
+  gallery: { id, name, arranged },
+  onClose,
+}: {
+  gallery: Gallery
+  onClose: () => void
+}) {
   const { data, error, refetch } = useQuery({
     queryKey: ['gallery-to-arrange', id],
     queryFn: ({ signal }) =>
-      allPages((query) => unwrap(api.GET('/api/v1/view/galleries/{id}/items', { params: { path: { id }, query }, signal }))),
+      allPages((query) =>
+        unwrap(api.GET('/api/v1/view/galleries/{id}/items', { params: { path: { id }, query }, signal })),
+      ),
     // A story is told from its beginning, and the timeline runs the other way.
     select: (items) => (arranged ? items : [...items].reverse()),
     gcTime: 0,
@@ -35,12 +43,25 @@ export function ArrangeItems({ gallery: { id, name, arranged }, onClose }: { gal
           tiles={data.slice(0, mostArranged).map((item) => ({
             id: item.id,
             name: item.file_name,
-            face: item.problem ? item.file_name : <img alt="" loading="lazy" draggable={false} src={pictureUrl(item, 'small')} />,
+            face: item.problem ? (
+              item.file_name
+            ) : (
+              <img alt="" loading="lazy" draggable={false} src={pictureUrl(item, 'small')} />
+            ),
           }))}
-          save={(ids) => saveGallery(id, { arranged: true, order: [...ids, ...data.slice(mostArranged, mostOrdered).map((item) => item.id)] })}
+          save={(ids) =>
+            saveGallery(id, {
+              arranged: true,
+              order: [...ids, ...data.slice(mostArranged, mostOrdered).map((item) => item.id)],
+            })
+          }
           extra={
             arranged && (
-              <Button variant="ghost" isPending={byDate.isPending} onPress={() => byDate.submit(undefined, onClose)}>
+              <Button
+                variant="ghost"
+                isPending={byDate.isPending}
+                onPress={() => byDate.submit(undefined, onClose)}
+              >
                 Show by date
               </Button>
             )

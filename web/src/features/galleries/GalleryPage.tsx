@@ -1,8 +1,19 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link, useNavigate, useParams } from '@tanstack/react-router'
-import { ArrowUpDown, BookImage, Ellipsis, ImageMinus, ImagePlus, Images, Pencil, Share2, Trash2 } from 'lucide-react'
+import {
+  ArrowUpDown,
+  BookImage,
+  Ellipsis,
+  ImageMinus,
+  ImagePlus,
+  Images,
+  Pencil,
+  Share2,
+  Trash2,
+} from 'lucide-react'
 import { useMemo, useState } from 'react'
 import { api, unwrap } from '../../api/client'
+import { hasStatus } from '../../api/errors'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { describeRule } from '../../rules/words'
@@ -11,15 +22,14 @@ import { Confirm } from '../../ui/Confirm'
 import { Remark } from '../../ui/Entries'
 import { formatCount, joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
-import { hasStatus } from '../../api/errors'
-import { ArrangeItems } from './ArrangeItems'
-import { spaceFeed } from '../photos/feed'
 import { Actions } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useAnnounce } from '../../ui/Toasts'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { spaceFeed } from '../photos/feed'
 import { Timeline } from '../photos/Timeline'
+import { ArrangeItems } from './ArrangeItems'
 import { galleryFeed } from './feeds'
 import styles from './Galleries.module.css'
 import { describeGallery } from './GalleryCard'
@@ -41,7 +51,12 @@ export function GalleryPage() {
   const arranged = gallery?.arranged
   const feed = useMemo(() => galleryFeed('view/galleries', id, arranged), [id, arranged])
   useDocumentTitle(gallery?.name)
-  if (hasStatus(error, 404)) return <EmptyState icon={Images} title="This Gallery is not here">It may have been deleted, or no longer be shared with you.</EmptyState>
+  if (hasStatus(error, 404))
+    return (
+      <EmptyState icon={Images} title="This Gallery is not here">
+        It may have been deleted, or no longer be shared with you.
+      </EmptyState>
+    )
   if (!gallery) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   const { name, description, rule, role, smart } = gallery
   const howToFill = smart
@@ -53,12 +68,7 @@ export function GalleryPage() {
         <div className={styles.words}>
           <h2 dir="auto">{name}</h2>
           {description && <p dir="auto">{description}</p>}
-          <small>
-            {joinFacts(
-              describeGallery(gallery),
-              rule && fields && describeRule(rule, fields),
-            )}
-          </small>
+          <small>{joinFacts(describeGallery(gallery), rule && fields && describeRule(rule, fields))}</small>
         </div>
         <Actions>
           {!smart && role !== 'view' && (
@@ -168,7 +178,8 @@ const whileAdding = [AddSelection]
 export function AddPhotosPage() {
   const { id, query } = useGallery()
   useDocumentTitle('Add photos')
-  if (!query.data) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+  if (!query.data)
+    return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
   return (
     <>
       <div className={styles.head}>
@@ -176,11 +187,20 @@ export function AddPhotosPage() {
           <h2 dir="auto">Add to {query.data.name}</h2>
           <small>Tick the ones that you want.</small>
         </div>
-        <Link to="/view/galleries/$galleryId" params={{ galleryId: id }} activeOptions={{ exact: true }} className={buttonClass()}>
+        <Link
+          to="/view/galleries/$galleryId"
+          params={{ galleryId: id }}
+          activeOptions={{ exact: true }}
+          className={buttonClass()}
+        >
           Cancel
         </Link>
       </div>
-      <Timeline feed={ownPhotos} actions={whileAdding} empty={<EmptyState icon={Images} title="You have no photos of your own yet" />} />
+      <Timeline
+        feed={ownPhotos}
+        actions={whileAdding}
+        empty={<EmptyState icon={Images} title="You have no photos of your own yet" />}
+      />
     </>
   )
 }
@@ -191,7 +211,13 @@ function AddSelection({ items }: { items: Item[] }) {
   const change = useChange(() => saveGallery(id, { add: items.map((item) => item.id) }), { touches })
   const back = () => navigate({ to: '/view/galleries/$galleryId', params: { galleryId: id }, replace: true })
   return (
-    <Button variant="primary" size="small" icon={ImagePlus} isPending={change.isPending} onPress={() => change.submit(undefined, back)}>
+    <Button
+      variant="primary"
+      size="small"
+      icon={ImagePlus}
+      isPending={change.isPending}
+      onPress={() => change.submit(undefined, back)}
+    >
       Add
     </Button>
   )

@@ -88,7 +88,12 @@ export function ShareDialog({ gallery, onClose }: { gallery: Gallery; onClose: (
               </Fragment>
             )
           })}
-          {!data.may_link && <Remark>A link for people outside the household is not allowed here. A server administrator decides that, under Settings → Network.</Remark>}
+          {!data.may_link && (
+            <Remark>
+              A link for people outside the household is not allowed here. A server administrator decides
+              that, under Settings → Network.
+            </Remark>
+          )}
           {links.length > 0 && <LinkList links={links} />}
         </Form>
       )}

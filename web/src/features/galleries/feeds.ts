@@ -18,7 +18,11 @@ function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail']
 }
 
 /** A Gallery's items, by either way in: the two have the same routes. */
-export function galleryFeed(door: 'view/galleries' | 'public-links', id: string, arranged = false): PhotoFeed {
+export function galleryFeed(
+  door: 'view/galleries' | 'public-links',
+  id: string,
+  arranged = false,
+): PhotoFeed {
   const bytes = (item: { id: string }, what: string) =>
     serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
   return {

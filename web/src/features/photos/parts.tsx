@@ -2,10 +2,10 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
-import { ContributionsLink } from '../family/ContributionsLink'
 import { EmptyTrash } from '../declutter/EmptyTrash'
-import { SendToShared } from '../family/SendToShared'
 import { Tidy } from '../declutter/Tidy'
+import { ContributionsLink } from '../family/ContributionsLink'
+import { SendToShared } from '../family/SendToShared'
 import { AddToGallery } from '../galleries/AddToGallery'
 import type { Item, Space } from './feed'
 

@@ -53,7 +53,9 @@ export function ViewPolicy({ member, hasView, onHasView }: Props) {
         >
           View
         </Switch>
-        {hasView && policy && switches.map(([name, words, hint]) => (
+        {hasView &&
+          policy &&
+          switches.map(([name, words, hint]) => (
             <Switch
               key={name}
               isSelected={policy[name]}
