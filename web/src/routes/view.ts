@@ -2,6 +2,7 @@ import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/r
 import { familyRoutes } from './family'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
+import { intakeRoutes } from './intake'
 
 const load = () => import('../features/photos/pages')
 
@@ -24,6 +25,7 @@ export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
   ...galleryRoutes(view),
   ...familyRoutes(view),
+  ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),
   createRoute({ ...page('HiddenPage'), path: 'hidden' }),

@@ -7,6 +7,7 @@ import { Tidy } from '../declutter/Tidy'
 import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
 import { AddToGallery } from '../galleries/AddToGallery'
+import { Upload } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -23,9 +24,10 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/hidden', name: 'Hidden' },
   { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
+  { to: '/view/backup', name: 'Backup' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink]
+export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink, Upload]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
