@@ -43,19 +43,34 @@ func (s *Stripper) SendPhoto(ctx context.Context, call *access.Call, viewer *acc
 
 // SendVideo answers with a video, or with a photo's motion, as an MP4 that has only its picture and sound.
 func (s *Stripper) SendVideo(ctx context.Context, call *access.Call, viewer *access.Viewer, item ViewItem) error {
-	path := strings.TrimSuffix(s.pictures.path(item, "stripped"), ".jpg") + ".mp4"
-	file, err := os.Open(path)
+	file, err := s.openVideo(ctx, viewer, item)
 	if err != nil {
-		if err = s.make(ctx, viewer, item, path); err != nil {
-			return err
-		}
-		if file, err = os.Open(path); err != nil {
-			return problem.Cause(err)
-		}
+		return err
 	}
 	defer file.Close()
 	send(call, "video/mp4", item.Version+"-stripped", revalidate, file)
 	return nil
+}
+
+// Open returns what SendPhoto gives of a photo, or SendVideo of a video.
+func (s *Stripper) Open(ctx context.Context, viewer *access.Viewer, item ViewItem) (io.ReadCloser, error) {
+	if item.Kind == library.PersonalVideos {
+		return s.openVideo(ctx, viewer, item)
+	}
+	picture, err := s.pictures.Get(ctx, viewer, item, Full)
+	return io.NopCloser(bytes.NewReader(picture)), err
+}
+
+func (s *Stripper) openVideo(ctx context.Context, viewer *access.Viewer, item ViewItem) (*os.File, error) {
+	path := strings.TrimSuffix(s.pictures.path(item, "stripped"), ".jpg") + ".mp4"
+	if file, err := os.Open(path); err == nil {
+		return file, nil
+	}
+	if err := s.make(ctx, viewer, item, path); err != nil {
+		return nil, err
+	}
+	file, err := os.Open(path)
+	return file, problem.Cause(err)
 }
 
 func (s *Stripper) make(ctx context.Context, viewer *access.Viewer, item ViewItem, path string) error {

@@ -1,6 +1,8 @@
 package galleries_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,12 +37,12 @@ func TestHiddenDetailsAreInNoReplyHeaderOrByte(t *testing.T) {
 	// found returns which of the details are anywhere in what a visitor can fetch, and how many videos they were given.
 	details := []string{"SecretLive", "SecretClip", "SecretCamera", "SecretCaption", "SecretTitle", "SecretTrack", "SecretFrame", "France", "+48.86", "Exif", "Secret"}
 	found := func(c *apptest.Client, path string) (leaked []string, videos int) {
-		targets := []string{"/api/v1/" + path, "/api/v1/" + path + "/items", "/api/v1/" + path + "/months"}
+		targets := []string{"/api/v1/" + path, "/api/v1/" + path + "/items", "/api/v1/" + path + "/months", "/stream/" + path + "/zip"}
 		items := apptest.Items[galleries.GalleryItem](c, path+"/items?q=nowhere&place=Peru")
 		apptest.Equal(t, "items, whatever is searched for", len(items), 4)
 		for _, item := range items {
 			at := path + "/items/" + item.ID.String()
-			targets = append(targets, "/api/v1/"+at, "/stream/"+at+"/picture", "/stream/"+at+"/original?download=true", "/stream/"+at+"/motion")
+			targets = append(targets, "/api/v1/"+at, "/stream/"+at+"/picture", "/stream/"+at+"/picture?size=full", "/stream/"+at+"/original?download=true", "/stream/"+at+"/motion")
 		}
 		var told strings.Builder
 		for _, target := range targets {
@@ -62,6 +64,14 @@ func TestHiddenDetailsAreInNoReplyHeaderOrByte(t *testing.T) {
 		leaked, videos := found(c, path)
 		apptest.Equal(t, "details, and videos, at "+path, fmt.Sprint(leaked, videos), "[] 3")
 	}
+	zipped := hidden.Do(get, "/stream/"+hidden.Path+"/zip", nil).Body.Bytes()
+	archive, err := zip.NewReader(bytes.NewReader(zipped), int64(len(zipped)))
+	apptest.Must(t, err)
+	var endings []string
+	for _, file := range archive.File {
+		endings = append(endings, filepath.Ext(file.Name))
+	}
+	apptest.Equal(t, "the zip, which names the video that is held back", slices.Sorted(slices.Values(endings)), []string{".jpg", ".jpg", ".mp4", ".txt"})
 	opened := hidden.Expect(200, post, "/api/v1/public-link-visits", body{"token": hidden.Token})
 	apptest.Equal(t, "the page's head has a detail", strings.Contains(opened, "Secret"), false)
 }

@@ -216,6 +216,7 @@ func TestALinkEndsWithItsTimeItsMakerOrTheSwitch(t *testing.T) {
 		apptest.Equal(t, "days left", time.Until(apptest.Items[galleries.PublicLink](h.kit, "view/public-links")[0].ExpiresAt).Round(time.Hour).Hours()/24, 7)
 		apptest.Equal(t, "the token is stored", strings.Contains(fmt.Sprint(h.Strings(`SELECT token_hash FROM view_public_links`)), link.Token), false)
 		link.Expect(403, get, "/stream/"+link.Path+"/items/"+h.id["a"].String()+"/original", nil)
+		link.Expect(403, get, "/stream/"+link.Path+"/zip", nil)
 		end(link)
 		apptest.Equal(t, "after "+way, []any{h.seen(t, link.Client, link.Path), len(apptest.Items[any](h.kit, "view/public-links"))}, []any{"", 0})
 		link.Expect(404, post, "/api/v1/public-link-visits", body{"token": link.Token})

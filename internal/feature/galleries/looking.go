@@ -34,6 +34,7 @@ func (d door) addRoutes(r *access.Router) {
 	access.Route(r, op(api+"months", "list-"+d.name+"-months", "Count a Gallery's items by month"), d.months)
 	access.Route(r, op(api+"items", "list-"+d.name+"-items", "List a Gallery's items, the latest first or as they are arranged"), d.items)
 	access.Route(r, op(api+"items/{item}", "get-"+d.name+"-item", "Get what may be told of one"), d.detail)
+	access.Stream(r, op("GET /stream/"+d.path+"/{id}/zip", "stream-"+d.name+"-zip", "Get all of a Gallery, each item as its own download would be"), "application/zip", d.zip)
 	access.Stream(r, op(stream+"picture", "stream-"+d.name+"-picture", "Get an upright JPEG of one, with no metadata"), "image/jpeg", d.picture)
 	access.Stream(r, op(stream+"original", "stream-"+d.name+"-original", "Get its file or, with details hidden, a copy without them"), "application/octet-stream", d.original)
 	access.Stream(r, op(stream+"motion", "stream-"+d.name+"-motion", "Get the video of a Live or motion photo"), "video/mp4", d.motion)
@@ -197,7 +198,7 @@ func (d door) original(ctx context.Context, call *access.Call, in *struct {
 	case err != nil:
 		return err
 	case !visit.Downloads && (in.Download || item.Kind == library.Photos):
-		return problem.Forbidden("This link does not allow downloads.")
+		return errNoDownloads
 	case visit.Downloads && item.Details:
 		return view.SendOriginal(ctx, call, visit.Viewer, item.ID, photo.Primary, in.Download)
 	case in.Download:

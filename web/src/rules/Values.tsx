@@ -1,3 +1,4 @@
+import { useId } from 'react'
 import { ToggleButton } from 'react-aria-components'
 import chipStyles from '../ui/Chips.module.css'
 import fieldStyles from '../ui/Field.module.css'
@@ -15,6 +16,7 @@ interface Props {
 
 /** Whichever controls a test's values need. */
 export function Values({ field, op, values, onChange }: Props) {
+  const listId = useId()
   const count = arity(op)
   const offered = choicesFor(field, op)
   const [first = '', second = ''] = values
@@ -60,12 +62,26 @@ export function Values({ field, op, values, onChange }: Props) {
       type={field.kind}
       step={field.kind === 'number' ? 'any' : undefined}
       maxLength={512}
+      list={field.suggestions && listId}
       className={fieldStyles.input}
       value={value}
       onChange={(event) => onChange(set(event.target.value))}
     />
   )
-  if (count === 1) return input('Value', first, (value) => [value])
+  if (count === 1) {
+    return (
+      <>
+        {input('Value', first, (value) => [value])}
+        {field.suggestions && (
+          <datalist id={listId}>
+            {field.suggestions.map((value) => (
+              <option key={value} value={value} />
+            ))}
+          </datalist>
+        )}
+      </>
+    )
+  }
   return (
     <div className={styles.range}>
       {input('From', first, (value) => [value, second])}

@@ -2,7 +2,8 @@
 import type { Schemas } from '../api/types'
 
 export type Rule = Schemas['Rule']
-export type RuleField = Schemas['RuleField']
+/** Its `suggestions` are offered as one types a value. */
+export type RuleField = Schemas['RuleField'] & { suggestions?: string[] }
 export type Operator = Schemas['RuleCondition']['op']
 
 export interface ConditionDraft {

@@ -6,7 +6,7 @@ import { api, unwrap } from '../../api/client'
 import { Button } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { Section } from '../../ui/Page'
-import { Actions } from '../../ui/Panel'
+import { Actions, Note } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
@@ -40,19 +40,19 @@ export function GalleriesPage() {
   )
   return (
     <>
-      {others.length > 0 && (
-        <Section title="Shared with you">
-          <GalleryCards galleries={others} />
-        </Section>
-      )}
-      {own.length > 0 ? (
+      {data.length > 0 ? (
         <Section title="Your Galleries" aside={actions}>
-          <GalleryCards galleries={own} />
+          {own.length > 0 ? <GalleryCards galleries={own} /> : <Note>You have made none yet.</Note>}
         </Section>
       ) : (
         <EmptyState icon={Images} title="Make your first Gallery" action={actions}>
           Gather a holiday or a birthday by hand, or let a rule do it. It is yours alone until you share it.
         </EmptyState>
+      )}
+      {others.length > 0 && (
+        <Section title="Shared with you">
+          <GalleryCards galleries={others} />
+        </Section>
       )}
       {links.length > 0 && (
         <Section title="Your public links">

@@ -9,8 +9,8 @@ export function describeGallery({ count, smart, role, owner, shared_with: guests
   return joinFacts(
     formatCount(count, 'item'),
     role === 'owner' ? smart && 'Smart' : `From ${owner}`,
-    guests > 0 && `Shared with ${formatCount(guests, 'person', 'people')}`,
-    links > 0 && formatCount(links, 'public link'),
+    guests > 0 && 'Shared',
+    links > 0 && 'Public link',
   )
 }
 

@@ -30,6 +30,7 @@ import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { spaceFeed } from '../photos/feed'
 import { Timeline } from '../photos/Timeline'
 import { ArrangeItems } from './ArrangeItems'
+import { DownloadAll } from './DownloadAll'
 import { galleryFeed } from './feeds'
 import styles from './Galleries.module.css'
 import { describeGallery } from './GalleryCard'
@@ -77,6 +78,7 @@ export function GalleryPage() {
               Add photos
             </Link>
           )}
+          {gallery.count > 0 && <DownloadAll door="view/galleries" id={id} />}
           {role === 'owner' && <OwnerActions gallery={gallery} />}
         </Actions>
       </div>

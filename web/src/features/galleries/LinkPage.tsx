@@ -13,6 +13,7 @@ import { EmptyState, ErrorState } from '../../ui/States'
 import { Toasts } from '../../ui/Toasts'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { Timeline } from '../photos/Timeline'
+import { DownloadAll } from './DownloadAll'
 import { galleryFeed } from './feeds'
 import styles from './Galleries.module.css'
 
@@ -58,11 +59,14 @@ function Linked({ gallery }: { gallery: Schemas['LinkedGallery'] }) {
     <>
       <header className={styles.hero}>
         {cover && !cover.problem && <img alt="" src={feed.pictureUrl(cover, 'large')} />}
-        <div className={styles.words}>
+        <div className={styles.head}>
+<div className={styles.words}>
           <h1 dir="auto">{name}</h1>
           {description && <p dir="auto">{description}</p>}
           <small>{joinFacts(formatCount(count, 'item'), `Shared until ${formatDate(ends)}`)}</small>
         </div>
+{downloads && count > 0 && <DownloadAll door="public-links" id={id} />}
+</div>
       </header>
       <Page>
         <Timeline feed={feed} empty={<EmptyState icon={Images} title="Nothing here yet" />} />

@@ -8,7 +8,7 @@ import { FormError } from '../../ui/Field'
 import { formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import styles from './Galleries.module.css'
-import { fieldsQuery } from './queries'
+import { fieldsQuery, galleriesKey } from './queries'
 
 const typingPauseMs = 200
 
@@ -25,9 +25,21 @@ export function finishedRule(groups: GroupDraft[]): Rule {
   return rule
 }
 
+/** The people, places, tags and cameras of one's own photos, by the field that tests them. */
+function useSuggestions(): Record<string, string[]> {
+  const { data } = useQuery({
+    queryKey: [...galleriesKey, 'suggestions'],
+    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/view/facets', { params: { query: { space: 'mine' } }, signal })),
+  })
+  if (!data) return {}
+  const names = (...facets: { name: string }[][]) => [...new Set(facets.flat().map(({ name }) => name))]
+  return { people: names(data.people), place: names(data.countries, data.towns), tags: names(data.tags), device: names(data.cameras) }
+}
+
 /** The builder for a rule about photos, above what it picks. */
 export function RuleEditor({ groups, onChange, withShared = false }: Props) {
   const fields = useQuery(fieldsQuery)
+  const suggestions = useSuggestions()
   const starter = groups.length === 0 ? fields.data?.[0] : undefined
   useEffect(() => {
     if (starter) onChange([newGroup(starter)])
@@ -50,7 +62,7 @@ export function RuleEditor({ groups, onChange, withShared = false }: Props) {
   const waiting = rule ? 'Looking…' : 'Give each condition a value to see what it picks.'
   return (
     <>
-      <RuleBuilder fields={fields.data} groups={groups} onChange={onChange} />
+      <RuleBuilder fields={fields.data.map((field) => ({ ...field, suggestions: suggestions[field.name] }))} groups={groups} onChange={onChange} />
       <FormError error={error} />
       {!error && (
         <p role="status">{found ? formatCount(found.count, 'item matches', 'items match') : waiting}</p>

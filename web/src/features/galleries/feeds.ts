@@ -4,6 +4,8 @@ import { serverUrl } from '../../api/urls'
 import { ownItems, type PhotoFeed } from '../photos/feed'
 import { byId, galleriesKey } from './queries'
 
+export type Door = 'view/galleries' | 'public-links'
+
 /** What is not shared is left empty. */
 function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail'] {
   return {
@@ -19,7 +21,7 @@ function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail']
 
 /** A Gallery's items, by either way in: the two have the same routes. */
 export function galleryFeed(
-  door: 'view/galleries' | 'public-links',
+  door: Door,
   id: string,
   arranged = false,
 ): PhotoFeed {
