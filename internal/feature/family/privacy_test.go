@@ -3,13 +3,16 @@ package family_test
 import (
 	"fmt"
 	"net/http"
+	"path/filepath"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -91,4 +94,24 @@ func TestWhatCouldOpenASpaceLeavesANoticeForItsOwnerAlone(t *testing.T) {
 	apptest.Equal(t, "an adult's", notices(a.SignIn(kit.Profile)), []string{"console_reset ", "invitation Owner", "temporary_password Owner"})
 	inside, _ = visit(a, kit.Profile)
 	apptest.Equal(t, "what others are told", len(notices(admin))+len(notices(inside)), 0)
+}
+
+func TestAFolderThatAnAdministratorAddsAroundASpaceIsReadAroundIt(t *testing.T) {
+	t.Parallel()
+	around := apptest.RealTempDir(t)
+	a := apptest.New(t, func(c *app.Config) { c.ViewRoot = filepath.Join(around, "View") })
+	kit := a.Member("Kit")
+	a.Write(filepath.Join(around, "Kit", "linked.mp4"), apptest.Film(format.Facts{}))
+	a.Write(filepath.Join(around, "open.mp4"), apptest.Film(format.Facts{}))
+	a.LinkSource(kit.Profile, filepath.Join(around, "Kit"), "personal_videos")
+	kept := a.KeepFiles(kit.Profile, files{"kept.mp4": apptest.Film(format.Facts{})})
+	for _, inside := range []string{filepath.Join(around, "Kit"), kept.Path} {
+		a.Expect(http.StatusConflict, http.MethodPost, "/api/v1/view/sources", body{"path": inside, "kind": "personal_videos"})
+		apptest.Equal(t, "a library within it is refused", a.Do(http.MethodPost, "/api/v1/folders", body{"path": inside, "kind": "movies"}).Code/100, 4)
+	}
+	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/folders", body{"path": around, "kind": "movies"})
+	a.LinkSource(a.Profile, around, "personal_videos")
+	a.Scan()
+	apptest.Equal(t, "the administrator's videos, and the libraries' files",
+		[][]string{a.PhotoNames(""), a.Strings(`SELECT file_name FROM media_assets WHERE file_name <> 'open.mp4'`)}, [][]string{{"open.mp4"}, {}})
 }
