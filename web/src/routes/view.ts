@@ -1,5 +1,7 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
 import { familyRoutes } from './family'
+import { oneOf, text } from '../address'
+import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 import { intakeRoutes } from './intake'
@@ -9,11 +11,12 @@ const load = () => import('../features/photos/pages')
 export const view = createRoute({
   ...inShell,
   path: 'view',
-  validateSearch: (search): { space?: 'shared' } => ({
-    space: search.space === 'shared' ? 'shared' : undefined,
+  validateSearch: (search): { space?: 'mine' | 'shared'; photo?: string } => ({
+    space: oneOf(search.space, ['mine', 'shared']),
+    photo: text(search.photo),
   }),
   search: { middlewares: [retainSearchParams(['space'])] },
-  component: lazyRouteComponent(load, 'ViewFrame'),
+  component: lazyRouteComponent(() => import('../features/photos/ViewFrame'), 'ViewFrame'),
 })
 export const inView = { getParentRoute: () => view }
 const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
@@ -23,6 +26,27 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
+  createRoute({
+    ...inView,
+    path: 'search',
+    validateSearch: parsePhotoSearch,
+    component: lazyRouteComponent(() => import('../features/photos/search/SearchPage'), 'SearchPage'),
+  }),
+  createRoute({
+    ...inView,
+    path: 'map',
+    validateSearch: parseMapSearch,
+    component: lazyRouteComponent(() => import('../features/photos/map/MapPage'), 'MapPage'),
+  }),
+  createRoute({
+    ...inView,
+    path: 'folders',
+    validateSearch: (search): { source?: string; folder?: string } => ({
+      source: text(search.source),
+      folder: text(search.folder),
+    }),
+    component: lazyRouteComponent(() => import('../features/photos/folders/FoldersPage'), 'FoldersPage'),
+  }),
   ...galleryRoutes(view),
   ...familyRoutes(view),
   ...intakeRoutes(view),

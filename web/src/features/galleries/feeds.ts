@@ -48,6 +48,7 @@ export function galleryFeed(
     pictureUrl: (item, size) => bytes(item, `picture?size=${size}`),
     originalUrl: (item) => bytes(item, 'original'),
     motionUrl: (item) => bytes(item, 'motion'),
+    convertedUrl: (item) => bytes(item, 'converted'),
     changeable: false,
   }
 }

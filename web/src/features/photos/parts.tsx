@@ -6,8 +6,10 @@ import { EmptyTrash } from '../declutter/EmptyTrash'
 import { Tidy } from '../declutter/Tidy'
 import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
+import { SpaceNotices } from '../family/SpaceNotices'
 import { AddToGallery } from '../galleries/AddToGallery'
-import { Upload } from '../intake/Upload'
+import { Interrupted } from '../intake/Interrupted'
+import { Upload, UploadButton } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -18,7 +20,10 @@ export interface SelectionProps {
 
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/search', name: 'Search' },
   { to: '/view/galleries', name: 'Galleries' },
+  { to: '/view/map', name: 'Map' },
+  { to: '/view/folders', name: 'Folders' },
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
@@ -28,6 +33,12 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
 ]
 
 export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink, Upload]
+
+/** Shown above the tabs. */
+export const frameNotices: ComponentType[] = [SpaceNotices, Interrupted]
+
+/** Offered while the timeline is empty. */
+export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
