@@ -26,7 +26,9 @@ const fileName = (number: number) => `IMG_${String(number).padStart(5, '0')}.jpg
 
 /** Passes once that tile's picture has arrived and been decoded. */
 const expectDrawn = (tile: ReturnType<typeof tiles>) =>
-  expect.poll(() => tile.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0)
+  expect
+    .poll(() => tile.locator('img').evaluate((image: HTMLImageElement) => image.naturalWidth))
+    .toBeGreaterThan(0)
 
 async function select(page: Page, ...names: string[]) {
   for (const name of names) {
@@ -57,9 +59,18 @@ async function scrubThrough(page: Page) {
   await scrubber.press('Home')
 }
 
-test('a long timeline is scrubbed, a Gallery shared, and an upload accepted into the Shared Library', async ({ page, server, library }) => {
-  const kit = await library.send<Schemas['Member']>('POST', 'profiles', { name: 'Kit', avatar_color: '#2f6fd0' })
-  const { code } = await library.send<Schemas['Invitation']>('POST', `profiles/${kit.id}/invitation`, { email: 'kit@example.test' })
+test('a long timeline is scrubbed, a Gallery shared, and an upload accepted into the Shared Library', async ({
+  page,
+  server,
+  library,
+}) => {
+  const kit = await library.send<Schemas['Member']>('POST', 'profiles', {
+    name: 'Kit',
+    avatar_color: '#2f6fd0',
+  })
+  const { code } = await library.send<Schemas['Invitation']>('POST', `profiles/${kit.id}/invitation`, {
+    email: 'kit@example.test',
+  })
 
   await page.goto('/view')
   await expectDrawn(tile(page, fileName(photoCount)))
@@ -81,7 +92,9 @@ test('a long timeline is scrubbed, a Gallery shared, and an upload accepted into
   await inAnotherBrowser(page, async (theirs) => {
     await theirs.context().clearCookies()
     await theirs.setViewportSize(phone.viewport)
-    await theirs.request.post('/api/v1/session/invitation', { data: { code, password: 'an invented passphrase' } })
+    await theirs.request.post('/api/v1/session/invitation', {
+      data: { code, password: 'an invented passphrase' },
+    })
     await theirs.request.put('/api/v1/session/profile', { data: { profile_id: kit.id } })
     await theirs.goto('/view/galleries')
     await expect(theirs.getByRole('region', { name: 'Shared with you' })).toBeVisible()

@@ -5,7 +5,13 @@ import type { Door } from './feeds'
 
 export function DownloadAll({ door, id }: { door: Door; id: string }) {
   return (
-    <a href={serverUrl(`stream/${door}/${id}/zip`)} download aria-label="Download all" title="Download all" className={iconButtonClass({ variant: 'secondary' })}>
+    <a
+      href={serverUrl(`stream/${door}/${id}/zip`)}
+      download
+      aria-label="Download all"
+      title="Download all"
+      className={iconButtonClass({ variant: 'secondary' })}
+    >
       <Download />
     </a>
   )

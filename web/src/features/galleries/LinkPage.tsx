@@ -60,13 +60,13 @@ function Linked({ gallery }: { gallery: Schemas['LinkedGallery'] }) {
       <header className={styles.hero}>
         {cover && !cover.problem && <img alt="" src={feed.pictureUrl(cover, 'large')} />}
         <div className={styles.head}>
-<div className={styles.words}>
-          <h1 dir="auto">{name}</h1>
-          {description && <p dir="auto">{description}</p>}
-          <small>{joinFacts(formatCount(count, 'item'), `Shared until ${formatDate(ends)}`)}</small>
+          <div className={styles.words}>
+            <h1 dir="auto">{name}</h1>
+            {description && <p dir="auto">{description}</p>}
+            <small>{joinFacts(formatCount(count, 'item'), `Shared until ${formatDate(ends)}`)}</small>
+          </div>
+          {downloads && count > 0 && <DownloadAll door="public-links" id={id} />}
         </div>
-{downloads && count > 0 && <DownloadAll door="public-links" id={id} />}
-</div>
       </header>
       <Page>
         <Timeline feed={feed} empty={<EmptyState icon={Images} title="Nothing here yet" />} />

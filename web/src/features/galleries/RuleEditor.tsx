@@ -29,11 +29,17 @@ export function finishedRule(groups: GroupDraft[]): Rule {
 function useSuggestions(): Record<string, string[]> {
   const { data } = useQuery({
     queryKey: [...galleriesKey, 'suggestions'],
-    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/view/facets', { params: { query: { space: 'mine' } }, signal })),
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/v1/view/facets', { params: { query: { space: 'mine' } }, signal })),
   })
   if (!data) return {}
   const names = (...facets: { name: string }[][]) => [...new Set(facets.flat().map(({ name }) => name))]
-  return { people: names(data.people), place: names(data.countries, data.towns), tags: names(data.tags), device: names(data.cameras) }
+  return {
+    people: names(data.people),
+    place: names(data.countries, data.towns),
+    tags: names(data.tags),
+    device: names(data.cameras),
+  }
 }
 
 /** The builder for a rule about photos, above what it picks. */
@@ -62,7 +68,11 @@ export function RuleEditor({ groups, onChange, withShared = false }: Props) {
   const waiting = rule ? 'Looking…' : 'Give each condition a value to see what it picks.'
   return (
     <>
-      <RuleBuilder fields={fields.data.map((field) => ({ ...field, suggestions: suggestions[field.name] }))} groups={groups} onChange={onChange} />
+      <RuleBuilder
+        fields={fields.data.map((field) => ({ ...field, suggestions: suggestions[field.name] }))}
+        groups={groups}
+        onChange={onChange}
+      />
       <FormError error={error} />
       {!error && (
         <p role="status">{found ? formatCount(found.count, 'item matches', 'items match') : waiting}</p>

@@ -20,11 +20,7 @@ function asDetail(told: Schemas['GalleryItemDetail']): Schemas['ViewItemDetail']
 }
 
 /** A Gallery's items, by either way in: the two have the same routes. */
-export function galleryFeed(
-  door: Door,
-  id: string,
-  arranged = false,
-): PhotoFeed {
+export function galleryFeed(door: Door, id: string, arranged = false): PhotoFeed {
   const bytes = (item: { id: string }, what: string) =>
     serverUrl(`stream/${door}/${id}/items/${item.id}/${what}`)
   return {
