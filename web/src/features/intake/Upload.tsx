@@ -1,4 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query'
+import { useNavigate } from '@tanstack/react-router'
 import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
 import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
@@ -24,6 +25,8 @@ export function useUpload() {
   const { session } = useSession()
   const client = useQueryClient()
   const announce = useAnnounce()
+  const navigate = useNavigate()
+  const { space } = useSpace()
   return (chosen: Chosen[]) => {
     if (chosen.length === 0 || !session) return announce('There are no files in that.')
     const queue =
@@ -31,6 +34,8 @@ export function useUpload() {
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
     queue.add(chosen)
     setQueue(queue)
+    // They would never appear in the Shared Library, and so would seem lost.
+    if (space !== 'mine') void navigate({ to: '/view', search: { space: 'mine' } })
   }
 }
 
