@@ -1,6 +1,7 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
 import { oneOf, text } from '../address'
 import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
+import { familyRoutes } from './family'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 import { intakeRoutes } from './intake'
@@ -47,6 +48,7 @@ export const viewRoutes = view.addChildren([
     component: lazyRouteComponent(() => import('../features/photos/folders/FoldersPage'), 'FoldersPage'),
   }),
   ...galleryRoutes(view),
+  ...familyRoutes(view),
   ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),

@@ -2,11 +2,11 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
-import { Duplicates } from '../declutter/Duplicates'
 import { EmptyTrash } from '../declutter/EmptyTrash'
 import { Tidy } from '../declutter/Tidy'
-import { Contributions } from '../family/Contributions'
+import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
+import { SpaceNotices } from '../family/SpaceNotices'
 import { AddToGallery } from '../galleries/AddToGallery'
 import { Interrupted } from '../intake/Interrupted'
 import { Upload, UploadButton } from '../intake/Upload'
@@ -27,14 +27,15 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
   { to: '/view/backup', name: 'Backup' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [Contributions, Upload]
+export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink, Upload]
 
 /** Shown above the tabs. */
-export const frameNotices: ComponentType[] = [Interrupted]
+export const frameNotices: ComponentType[] = [SpaceNotices, Interrupted]
 
 /** Offered while the timeline is empty. */
 export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
@@ -42,6 +43,6 @@ export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
 
-export const trashActions: ComponentType<{ space: Space }>[] = [Duplicates, EmptyTrash]
+export const trashActions: ComponentType<{ space: Space }>[] = [EmptyTrash]
 
 export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = [Tidy]
