@@ -35,11 +35,12 @@ export function AddSource({ managed, onClose }: { managed: boolean; onClose: () 
     if (owner !== me) announce(`It is now in the View of ${members.find(({ id }) => id === owner)?.name}.`)
   }
   const make = useChange(send, { inForm: true })
-  const timelineSwitch = (of: Kind) => of !== 'documents' && (
-    <Switch isSelected={inTimeline} onChange={setInTimeline}>
-      Show in Photos timeline
-    </Switch>
-  )
+  const timelineSwitch = (of: Kind) =>
+    of !== 'documents' && (
+      <Switch isSelected={inTimeline} onChange={setInTimeline}>
+        Show in Photos timeline
+      </Switch>
+    )
   if (managed) {
     return (
       <Dialog title="Make a managed folder" onClose={onClose}>

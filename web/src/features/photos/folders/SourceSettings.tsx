@@ -93,13 +93,15 @@ function Choices({
           source.last_scanned_at && `read ${formatAgo(source.last_scanned_at)}`,
         )}
       />
-      {source.kind !== 'documents' && <Switch
-        isSelected={inTimeline}
-        onChange={setInTimeline}
-        hint="Either way it is in Folders, Search and the map."
-      >
-        Show in Photos timeline
-      </Switch>}
+      {source.kind !== 'documents' && (
+        <Switch
+          isSelected={inTimeline}
+          onChange={setInTimeline}
+          hint="Either way it is in Folders, Search and the map."
+        >
+          Show in Photos timeline
+        </Switch>
+      )}
       {!source.managed && (source.recursive || isAdministrator) && (
         <Switch
           isSelected={recursive}

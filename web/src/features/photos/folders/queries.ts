@@ -36,7 +36,9 @@ export function subFoldersQuery(id: string, folder: string) {
 const isBeingRead = (source: Source) => source.removable && !source.last_scanned_at && !source.offline
 
 export function describeSource(source: Source): string {
-  const one = source.kind ? { photos: 'photo', personal_videos: 'video', documents: 'document' }[source.kind] : 'item'
+  const one = source.kind
+    ? { photos: 'photo', personal_videos: 'video', documents: 'document' }[source.kind]
+    : 'item'
   return joinFacts(
     source.offline && 'Drive offline',
     formatCount(source.item_count, one),
