@@ -107,7 +107,7 @@ func writeDocumentLibrary(dir string, count int) error {
 
 // benchRecognition gives a server a scanned PDF, and Tesseract the same pixels as one TIFF, which spares it drawing the pages and starting for each.
 func benchRecognition(alcove, scratch string) error {
-	const pages = 8
+	const pages = 12
 	random := rand.New(rand.NewPCG(4, 4))
 	words := strings.Fields(`the tenant shall keep every window and chimney of this cottage in good repair throughout winter, and will pay
 		water rates on 14 March without further notice. Insurance covers storm damage to any boat, garden wall or roof`)
@@ -153,7 +153,7 @@ func benchRecognition(alcove, scratch string) error {
 }
 
 func awaitRecognition(s *server, pages int) error {
-	for began := time.Now(); time.Since(began) < 10*time.Minute; time.Sleep(100 * time.Millisecond) {
+	for began := time.Now(); time.Since(began) < 10*time.Minute; time.Sleep(200 * time.Millisecond) {
 		var page struct {
 			Items []struct {
 				OCRPages int `json:"ocr_pages"`

@@ -1,10 +1,12 @@
 package document
 
 import (
+	"bytes"
 	"image"
 	"strings"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/format/raster"
 	rt "github.com/alcove-library/alcove/internal/format/readertest"
 	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/tesseract"
@@ -57,6 +59,19 @@ func TestAPageIsReadWhicheverWayItLay(t *testing.T) {
 	rt.Equal(t, "its text and its turn", []any{found.Text, found.Rotation}, []any{text, 270})
 	if word := found.Words[2]; text[word.Start:word.End] != "guarantee" || !word.Box.In(image.Rect(1800, 700, 3400, 1100)) || found.Confidence < 80 {
 		t.Errorf("its third word is %+v, and the confidence %v", word, found.Confidence)
+	}
+}
+
+func TestAPlainScanIsTakenAsThePageShowsIt(t *testing.T) {
+	t.Parallel()
+	reader, page := newReader(t), synth.Page{Text: "Top left", Scanned: true, DPI: 200}
+	upright := synth.Document{Pages: []synth.Page{page}}.PDF()
+	for placing, turn := range map[string]int{"595 0 0 842 0 0 cm": 0, "-595 0 0 -842 595 842 cm": 180} {
+		// PDFium finds a stream's end by itself, and rebuilds the table of objects.
+		file := fileOf(t, "a.pdf", bytes.Replace(upright, []byte("595 0 0 842 0 0 cm"), []byte(placing), 1))
+		picture, resolution, err := reader.unread(t.Context(), file, 1)
+		rt.Must(t, err)
+		rt.Equal(t, placing, []any{resolution, bytes.Equal(picture.Pix, raster.TurnGrey(page.Scan(), turn).Pix)}, []any{200, true})
 	}
 }
 

@@ -218,11 +218,13 @@ func (p *Reader) Locate(ctx context.Context, r io.ReaderAt, size int64, number, 
 	return boxes, err
 }
 
-// RenderUnread draws a page in grey for text recognition, at dpi or as near as MaxLongEdge allows, and returns the resolution used.
+// RenderUnread draws a page in grey for text recognition, at or near dpi, and returns the resolution used.
 // The page's own text is painted out, so that it is not read twice.
 func (p *Reader) RenderUnread(ctx context.Context, r io.ReaderAt, size int64, number, dpi int) (picture *image.Gray, usedDPI int, err error) {
 	err = p.openPage(ctx, r, size, number, func(s sheet) error {
-		const pointsPerInch = 72
+		if picture, usedDPI = s.plainScan(dpi); picture != nil {
+			return nil
+		}
 		points := max(s.width, s.height)
 		longEdge := int(min(points*float64(dpi)/pointsPerInch, MaxLongEdge))
 		rendered, err := s.engine.RenderPageInPixels(&requests.RenderPageInPixels{
