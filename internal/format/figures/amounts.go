@@ -1,0 +1,170 @@
+package figures
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Money is an amount.
+type Money struct {
+	Amount float64
+	// Currency is an ISO 4217 code. It is empty if neither the text nor the locale has one.
+	Currency string
+}
+
+// What an amount's label says of it, from the least likely to be what is asked for.
+const (
+	partOfIt = iota + 1
+	someTotal
+	grandTotal
+	toPay
+)
+
+var amountLabels = labelled(map[int]string{
+	toPay: `amount due, total due, balance due, amount payable, total payable, to pay, please pay,
+		zu zahlen, zu zahlender betrag, zahlbetrag, falliger betrag, a payer, a regler, montant du, total du, reste du, a pagar, importe adeudado`,
+	grandTotal: `grand total, invoice total, total amount, gesamtbetrag, rechnungsbetrag, endbetrag, gesamtsumme, endsumme, bruttobetrag, rechnungssumme,
+		total ttc, montant ttc, montant total, total general, importe total, total factura, total de la factura`,
+	someTotal: `total, summe, gesamt`,
+	partOfIt:  `sub total, net total, tax total, vat total, sous total, previous total, previous amount due, previous balance due, minimum amount due`,
+})
+
+// asides may stand between a label and its amount.
+var asides = strings.Fields(`is of by on now before in incl inc including vat tax
+	inkl mwst ust brutto bis zum am von betragt ttc tva incluse le avant est de iva incluido con es el antes del`)
+
+var (
+	percentage = regexp.MustCompile(`\d+(?:[.,]\d+)? ?%`)
+	// Groups are of three digits, or in India of two before the last.
+	amountForm = regexp.MustCompile(`(\d{1,3}(?:[ .,']\d{3})+|\d\d?(?:,\d\d)+,\d{3}|\d+)(?:[.,](\d\d?|-+))?\b|\d+`)
+)
+
+var currencySigns = [][2]string{
+	{"us$", "USD"}, {"ca$", "CAD"}, {"c$", "CAD"}, {"au$", "AUD"}, {"a$", "AUD"}, {"nz$", "NZD"}, {"mx$", "MXN"}, {"r$", "BRL"},
+	{"€", "EUR"}, {"£", "GBP"}, {"¥", "JPY"}, {"₹", "INR"},
+}
+
+var currencyWords = map[string]string{"euro": "EUR", "euros": "EUR", "fr": "CHF", "sfr": "CHF"}
+
+var currencyCodes = strings.Fields(`eur usd gbp chf cad aud nzd mxn ars clp cop brl jpy cny inr sek nok dkk pln czk huf zar sgd hkd`)
+
+// dollarSigned are the currencies that are written with a bare $ at home.
+var dollarSigned = strings.Fields(`USD CAD AUD NZD MXN ARS CLP COP SGD HKD`)
+
+// Amount returns what a text asks to be paid. It finds nothing where labels of the same weight give different amounts.
+func Amount(text string, locale Locale) (best Money, found bool) {
+	bestRank, above := partOfIt, ""
+	for _, line := range linesOf(text) {
+		line = withoutDatesAndRates(line)
+		numbers := amountForm.FindAllStringSubmatchIndex(line, -1)
+		for i, at := range numbers {
+			from, to := 0, len(line)
+			if i > 0 {
+				from = numbers[i-1][1]
+			}
+			if i+1 < len(numbers) {
+				to = numbers[i+1][0]
+			}
+			before, after := line[from:at[0]], line[at[1]:to]
+			if len(meaningful(before)) == 0 && i == 0 && !hasDigit(above) {
+				before = above + " " + before
+			}
+			rank, _ := amountLabels.ending(meaningful(before))
+			// Another number straight after it makes a table's row, or a phone or account number.
+			if rank < max(bestRank, someTotal) || (to < len(line) && len(meaningful(after)) == 0) {
+				continue
+			}
+			money, valid := readAmount(line, at, before, after, locale, rank)
+			if valid && rank > bestRank {
+				best, bestRank, found = money, rank, true
+			} else if valid && money.Amount != best.Amount {
+				found = false
+			}
+		}
+		above = line
+	}
+	if !found {
+		return Money{}, false
+	}
+	return best, true
+}
+
+func withoutDatesAndRates(line string) string {
+	// No date is too late to be left out.
+	for _, m := range slices.Backward(datesIn(line, Locale{}, time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC))) {
+		line = line[:m.start] + " " + line[m.end:]
+	}
+	return percentage.ReplaceAllString(line, " ")
+}
+
+// meaningful is the words of a text, short of the currencies and asides that it ends with.
+func meaningful(text string) []string {
+	for _, sign := range currencySigns {
+		text = strings.ReplaceAll(text, sign[0], " ")
+	}
+	words := wordsOf(text)
+	for len(words) > 0 {
+		last := words[len(words)-1]
+		if _, length := amountLabels.ending(words); length > 0 || (codeOf(last) == "" && !slices.Contains(asides, last)) {
+			break
+		}
+		words = words[:len(words)-1]
+	}
+	return words
+}
+
+func codeOf(word string) string {
+	if slices.Contains(currencyCodes, word) {
+		return strings.ToUpper(word)
+	}
+	return currencyWords[word]
+}
+
+func readAmount(line string, at []int, before, after string, locale Locale, rank int) (m Money, valid bool) {
+	if at[2] < 0 {
+		return m, false
+	}
+	whole, cents := line[at[2]:at[3]], ""
+	if at[4] >= 0 {
+		cents = line[at[4]:at[5]]
+	}
+	digits := strings.NewReplacer(" ", "", ".", "", ",", "", "'", "").Replace(whole)
+	m.Amount, _ = strconv.ParseFloat(digits+"."+strings.Trim(cents, "-")+"0", 64) // too many digits are refused below
+	if lead := strings.TrimRight(before, "$€£"); strings.HasSuffix(lead, "-") && !strings.HasSuffix(lead, "--") {
+		m.Amount = -m.Amount
+	}
+	named := currencyNear(before, after, locale)
+	if m.Currency = named; named == "" {
+		m.Currency = locale.Currency
+	}
+	if (len(digits) > 1 && digits[0] == '0') || len(digits) > 12 {
+		return m, false
+	}
+	// A whole number with no currency may count anything, unless it is plainly what is owed and all that its line has left.
+	return m, named != "" || cents != "" || (rank > someTotal && len(digits) <= 6 && len(wordsOf(after)) == 0)
+}
+
+func currencyNear(before, after string, locale Locale) string {
+	words, following := wordsOf(before), wordsOf(after)
+	for _, word := range slices.Concat(following[:min(1, len(following))], words[max(0, len(words)-1):]) {
+		if code := codeOf(word); code != "" {
+			return code
+		}
+	}
+	before, after = strings.TrimRight(before, " :)-"), strings.TrimLeft(after, " ,.-")
+	beside := func(sign string) bool { return strings.HasSuffix(before, sign) || strings.HasPrefix(after, sign) }
+	for _, sign := range currencySigns {
+		if beside(sign[0]) {
+			return sign[1]
+		}
+	}
+	if !beside("$") {
+		return ""
+	} else if slices.Contains(dollarSigned, locale.Currency) {
+		return locale.Currency
+	}
+	return "USD"
+}
