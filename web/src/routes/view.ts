@@ -1,6 +1,7 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
+import { intakeRoutes } from './intake'
 
 const load = () => import('../features/photos/pages')
 
@@ -22,6 +23,7 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
   ...galleryRoutes(view),
+  ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),
   createRoute({ ...page('HiddenPage'), path: 'hidden' }),
