@@ -5,13 +5,14 @@ import (
 	"errors"
 
 	"github.com/alcove-library/alcove/internal/feature/declutter"
+	"github.com/alcove-library/alcove/internal/feature/documents"
 	"github.com/alcove-library/alcove/internal/feature/family"
 )
 
 // wireFamily makes the features that move and delete View's files, and has them settle what a stop left halfway.
 func (a *App) wireFamily(ctx context.Context) {
 	v := a.View
-	a.Family = family.New(family.Config{Store: a.Store, Queue: a.queue, Root: v.Root, Indexer: v.Indexer, Pictures: v.Pictures, Published: v.RequestThumbnails})
+	a.Family = family.New(family.Config{Store: a.Store, Queue: a.queue, Root: v.Root, Indexer: v.Indexer, Pictures: v.Pictures, Published: v.RequestThumbnails, Carry: documents.CarryOver})
 	a.Declutter = declutter.New(declutter.Config{Store: a.Store, Queue: a.queue, Root: v.Root, Indexer: v.Indexer, Pictures: v.Pictures})
 	if !a.Exclusive {
 		return

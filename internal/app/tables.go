@@ -14,6 +14,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
 			"applications", "app_passwords", "profile_given_pins", "profile_sealed_spaces", "view_tidy_schedules",
+			"doc_names", "doc_item_details", "doc_field_definitions", "doc_field_values", "doc_rules", "doc_rule_actions", "doc_saved_views", "household_locales",
 			"view_spaces", "view_sources", "profile_view_policies",
 		},
 		db.Personal: {
@@ -28,7 +29,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"view_galleries", "view_gallery_items", "view_gallery_shares", "view_space_notices", "collection_view_sources",
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
-			"ereader_documents", "ereader_places",
+			"ereader_documents", "ereader_places", "doc_preferences",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 			"view_received_files", "view_sent_names", "view_devices",

@@ -36,7 +36,7 @@ var unscoped = map[string][]string{
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {
-		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
+		"doc_rule_actions", "text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
 		"view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 		"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves", "view_tidy_schedules",
 	},

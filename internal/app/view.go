@@ -9,6 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/documents"
 	"github.com/alcove-library/alcove/internal/feature/galleries"
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/photos"
@@ -25,6 +26,7 @@ func (a *App) wireView(ctx context.Context) error {
 	indexer, pictures := view.NewIndexer(a.Store, root, a.DataDir), view.NewPictures(a.Store, filepath.Join(a.DataDir, "cache", "view"), a.Log)
 	pictures.Documents = document.NewReader(a.reader)
 	a.Texts = view.NewTexts(a.Store, a.queue, pictures.Documents, a.Log)
+	a.Texts.Hooks = view.DocumentHooks{Arrived: documents.Arrived, Read: documents.Read}
 	indexer.Texts = a.Texts
 
 	a.View = &photos.Photos{Config: photos.Config{Store: a.Store, Queue: a.queue, Root: root, Indexer: indexer, Pictures: pictures}}
@@ -37,6 +39,7 @@ func (a *App) wireView(ctx context.Context) error {
 func (a *App) addViewRoutes(r *access.Router) {
 	a.View.AddRoutes(r)
 	galleries.AddRoutes(r, cmp.Or(a.View, &photos.Photos{}).Pictures) // there is no View while the API is only described
+	(&documents.Documents{Pictures: cmp.Or(a.View, &photos.Photos{}).Pictures, Texts: a.Texts}).AddRoutes(r)
 	a.Intake.AddRoutes(r)
 	webdav.AddRoutes(r, a.Intake)
 }

@@ -150,6 +150,7 @@ func hidings(t *testing.T) []hiding {
 				s.a.Scan()
 				neighbour.Furnish(neighbour.Playable())
 				s.a.StockSharedLibrary(neighbour, "Secret")
+				neighbour.Expect(http.StatusCreated, http.MethodPost, "/api/v1/view/correspondents?space=shared", apptest.Body{"name": "Secret Sender"})
 				s.a.Pair(neighbour, "device_name=Secret+Phone", access.Offline).KeepAll()
 			},
 		},
@@ -244,6 +245,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				a.LinkView(viewer.Profile, stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.photos)
 				a.Scan()
 			}
+			stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.fileDocuments(viewer)
 			apptest.Must(t, a.View.Pictures.MakeAhead(t.Context())) // or asking for a picture would add its placeholder
 			other := a.Member("Wren")
 			// Without a PIN, the picker would have to say that Wren's profile has more than the viewer's.
@@ -261,6 +263,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			other.Upload("Secret notes.txt", []byte("rejected"))
 			a.Scan()
 			a.LookUp()
+			stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.fileDocuments(other)
 			galleryOfAll(a, other, "Secret Album")
 			other.Furnish(other.Playable())
 			// It is for the household's administrators to see. Everyone who has the Shared Library open is told that something has changed.
@@ -295,7 +298,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 					}
 				}
 			}
-			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy", "gallery", "public link", "view item", "view source"} {
+			for _, sort := range []string{"work", "file", "text track", "picture", "person", "collection", "copy", "gallery", "public link", "view item", "view source", "custom field", "filing rule", "saved view"} {
 				// The Vault makes no people, and its lists are not read.
 				if none := len(added[sort]) == 0; none && (!way.vault || (sort != "person" && sort != "collection")) {
 					t.Errorf("no hidden %s was added, so nothing is proved of one", sort)
@@ -375,6 +378,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	owner.Act(http.MethodPut, "profiles/"+a.Profile.String()+"/photo", portrait(t))
 	gallery, visitor := galleryOfAll(a, owner, "Harbour Gallery")
 	collectPhotos(a, gallery)
+	stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.fileDocuments(owner)
 	w := newWalk(t, a)
 	answered := map[string]bool{}
 	all := w.replies(owner, w.ids())

@@ -71,6 +71,9 @@ var (
 		"intake file":     `SELECT id FROM view_intake_files`,
 		"app password":    `SELECT id FROM app_passwords`,
 		"view item":       `SELECT id FROM local_items`,
+		"custom field":    `SELECT id FROM doc_field_definitions`,
+		"filing rule":     `SELECT id FROM doc_rules`,
+		"saved view":      `SELECT id FROM doc_saved_views`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -88,6 +91,7 @@ var (
 		"galleries": "gallery", "gallery_ids": "gallery", "public-links": "public link", "collection-rules": "collection rule",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
+		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
 		"progress": "document",
 		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
@@ -106,6 +110,7 @@ var (
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"},
+		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
@@ -353,13 +358,13 @@ func (w *walk) add(base request, op operation) {
 		}
 		base.target = strings.Replace(base.target, "{"+match[2]+"}", value, 1)
 	}
-	if base.body = bodies[base.route]; op.RequestBody != nil && base.body == "" {
+	if base.body = cmp.Or(bodies[base.route], documentBodies[base.route]); op.RequestBody != nil && base.body == "" {
 		unknown("the body")
 	}
 	if match := idField.FindStringSubmatch(base.body); match != nil {
 		base.idSort = sortOf(match[1])
 	}
-	overlays := alsoWith[base.route]
+	overlays := slices.Concat(alsoWith[base.route], documentsAlsoWith(base.route))
 	if strings.HasSuffix(base.route, "/family") || strings.HasSuffix(base.route, "/path") {
 		pair := w.a.Strings(`SELECT lower(hex(id)) FROM fictional_entities WHERE label IN ('Harbour Pilot', 'Harbour Master')`)
 		overlays = []string{"entity=" + cmp.Or(pair...) + "&other=" + cmp.Or(pair[min(len(pair), 1):]...)}

@@ -1,6 +1,7 @@
 import type { QueryClient } from '@tanstack/react-query'
 import { createRoute, createRouter } from '@tanstack/react-router'
 import { parseSearch, stringifySearch } from './address'
+import { deskRoutes } from './routes/documents'
 import { arrivalRoutes, openRoutes } from './routes/entering'
 import { inShell, root, shell, signedIn } from './routes/frames'
 import { publicLinkRoute } from './routes/galleries'
@@ -27,7 +28,7 @@ export function createAppRouter(queryClient: QueryClient) {
     routeTree: root.addChildren([
       ...openRoutes,
       publicLinkRoute,
-      signedIn.addChildren([...arrivalRoutes, ...playingRoutes, shell.addChildren(pages)]),
+      signedIn.addChildren([...arrivalRoutes, ...playingRoutes, ...deskRoutes, shell.addChildren(pages)]),
     ]),
     context: { queryClient },
     basepath: new URL(document.baseURI).pathname,

@@ -18,6 +18,9 @@ func (f RuleField) compile(c RuleCondition, today time.Time) (Condition, error) 
 		return Condition{}, problem.Invalid("%s cannot be tested with %q.", f.Label, c.Op)
 	}
 	args, err := f.arguments(c, today)
+	if f.search != nil && err == nil {
+		return f.search(c.Value), nil
+	}
 	some := func(test string) string { return "EXISTS (SELECT 1 FROM (" + f.values + ") own WHERE " + test + ")" }
 	// Text is compared as a search does, blind to case and accents.
 	own, given, listed := "own.value", "?", "listed.value"

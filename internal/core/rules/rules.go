@@ -59,6 +59,7 @@ type RuleField struct {
 	Choices   []RuleChoice `json:"choices,omitempty"`
 
 	values string
+	search func(text string) Condition
 }
 
 // RuleChoice is one value that a field can take.
@@ -77,7 +78,12 @@ func NewField(name, label string, kind Kind, values string, choices ...RuleChoic
 		Date:   {"within", "eq", "neq", "gt", "gte", "lt", "lte", "between", "known", "unknown"},
 		Flag:   {"eq", "neq"},
 	}
-	return RuleField{name, label, kind, operators[kind], choices, values}
+	return RuleField{name, label, kind, operators[kind], choices, values, nil}
+}
+
+// NewSearch describes a field that has an index of its own. search gives the condition that it contains a text.
+func NewSearch(name, label string, search func(text string) Condition) RuleField {
+	return RuleField{Name: name, Label: label, Kind: Text, Operators: []Operator{"contains"}, search: search}
 }
 
 // Condition is SQL with its arguments, all of them positional.

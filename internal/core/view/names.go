@@ -35,6 +35,18 @@ func Tag(tx *db.Tx, item db.ID, name string, origin Origin) {
 		ON CONFLICT DO UPDATE SET name = ?3, source = ?4 WHERE ?4 <> 'file'`, item, NameKey(name), name, origin)
 }
 
+// Untag takes a tag off an item that has it, so that neither its file nor a rule puts it back.
+func Untag(tx *db.Tx, item db.ID, name string) {
+	tx.Exec(`UPDATE local_item_tag_links SET source = 'removed' WHERE item_id = ? AND tag_id = (SELECT id FROM main.tags WHERE match_key = ?)`, item, NameKey(name))
+}
+
+// ForgetTag takes a tag off all of a space's items. A rule may put it on a document again, but no photo's file can.
+func ForgetTag(tx *db.Tx, space db.ID, name string) {
+	const inSpace = ` WHERE tag_id = (SELECT id FROM main.tags WHERE match_key = ?) AND EXISTS (SELECT 1 FROM main.local_items WHERE id = item_id AND +space_id = ?`
+	tx.Exec(`DELETE FROM local_item_tag_links`+inSpace+` AND +content_kind = 'documents')`, NameKey(name), space)
+	tx.Exec(`UPDATE local_item_tag_links SET source = 'removed'`+inSpace+`)`, NameKey(name), space)
+}
+
 // NamePerson is Tag for someone who is in the picture.
 func NamePerson(tx *db.Tx, item db.ID, name string, origin Origin) {
 	tx.Exec(`

@@ -29,6 +29,11 @@ func (s Selection) Where(condition string, args ...any) Selection {
 	return Selection{append(slices.Clip(s.conditions), condition), append(slices.Clip(s.args), args...)}
 }
 
+// Condition returns it as one condition on the item i.
+func (s Selection) Condition() (sql string, args []any) {
+	return strings.Join(s.conditions, " AND "), s.args
+}
+
 // Query selects columns of the items, and goes on with rest.
 func (s Selection) Query(read db.Reader, columns, rest string, args ...any) db.Rows {
 	return s.Joined(read, columns, "", rest, args...)

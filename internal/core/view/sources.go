@@ -57,7 +57,7 @@ func SourceByID(read db.Reader, id db.ID) (Source, error) {
 }
 
 func save(tx *db.Tx, s Source) {
-	s.Space.ensure(tx)
+	s.Space.Ensure(tx)
 	tx.Exec(`
 		INSERT INTO view_sources (id, space_id, name, relative_path, path, content_kind, is_recursive, in_timeline, added_by_profile_id, created_at)
 		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)

@@ -43,8 +43,8 @@ func (s Space) ChangeableBy(viewer *access.Viewer) bool {
 	return !s.Shared || viewer.Meets(access.HouseholdAdministrators) == nil
 }
 
-// ensure gives a Space its row, when it is first needed.
-func (s Space) ensure(tx *db.Tx) {
+// Ensure gives a Space its row, when it is first needed.
+func (s Space) Ensure(tx *db.Tx) {
 	tx.Exec(`INSERT OR IGNORE INTO view_spaces VALUES (?1, iif(?2, NULL, ?1), iif(?2, ?1, NULL), ?3)`, s.ID, s.Shared, tx.Now)
 }
 

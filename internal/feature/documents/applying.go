@@ -167,7 +167,6 @@ func (s subject) carryOut(tx *db.Tx, effects []effect) error {
 
 // Read runs its space's rules on a document whose text has been read, or read again.
 func Read(tx *db.Tx, item db.ID) error {
-	sortKeys(tx, item) // the file may have a title
 	var space db.ID
 	if found, err := tx.Query(`SELECT space_id FROM main.doc_item_details WHERE item_id = ?`, item).Find(&space); !found {
 		return err

@@ -146,8 +146,7 @@ func adopt(tx *db.Tx, item db.ID) {
 func sortKeys(tx *db.Tx, item db.ID) {
 	tx.Exec(`
 		UPDATE doc_item_details SET correspondent_key = coalesce((SELECT ' ' || folded(name) FROM main.doc_names WHERE id = correspondent_id), '~'),
-			title_key = (SELECT substr(folded(coalesce(nullif(i.title, ''), m.title, i.primary_file_name)), 1, 200)
-				FROM main.local_items i LEFT JOIN main.local_item_metadata m ON m.item_id = i.id WHERE i.id = ?1)
+			title_key = (SELECT substr(folded(coalesce(nullif(title, ''), primary_file_name)), 1, 200) FROM main.local_items WHERE id = ?1)
 		WHERE item_id = ?1`, item)
 }
 

@@ -23,7 +23,7 @@ const (
 // Document is one, with its details. What it lacks is empty.
 type Document struct {
 	ID            db.ID        `json:"id"`
-	Title         string       `json:"title" doc:"A person's, else the file's own, else its name."`
+	Title         string       `json:"title" doc:"A person's, or else its file's name."`
 	FileName      string       `json:"file_name"`
 	Version       string       `json:"version" doc:"Changes with its file. Send it as v, and a browser may keep its pictures."`
 	Width         int          `json:"width" doc:"Of its first page. It is 0 if that is not known."`
@@ -69,14 +69,14 @@ const tagsOfItem = `(
 func load(read db.Reader, ids []db.ID) ([]Document, error) {
 	all := make([]Document, 0, len(ids))
 	err := read.Query(`
-		SELECT i.id, coalesce(nullif(i.title, ''), m.title), i.primary_file_name, i.version, i.width_px, i.height_px, i.problem, i.state,
+		SELECT i.id, i.title, i.primary_file_name, i.version, i.width_px, i.height_px, i.problem, i.state,
 			(SELECT household_id IS NOT NULL FROM main.view_spaces WHERE id = i.space_id), i.created_at, i.captured_day,
 			d.filing_state, d.document_date, (SELECT name FROM main.doc_names WHERE id = d.correspondent_id), (SELECT name FROM main.doc_names WHERE id = d.doc_type_id),
 			`+tagsOfItem+`, d.archive_number, d.notes, (
 				SELECT json_group_array(json_object('field_id', hex(f.id), 'name', f.name, 'kind', f.kind, 'value', v.value, 'currency', v.currency) ORDER BY f.match_key)
 				FROM main.doc_field_values v CROSS JOIN main.doc_field_definitions f ON f.id = v.field_id WHERE v.item_id = i.id AND v.value <> '')
 		FROM json_each(?) wanted CROSS JOIN local_items i ON i.id = unhex(wanted.value) CROSS JOIN main.doc_item_details d ON d.item_id = i.id
-		LEFT JOIN main.local_item_metadata m ON m.item_id = i.id WHERE +i.content_kind = 'documents' ORDER BY wanted.rowid`, db.IDs(ids)).
+		WHERE +i.content_kind = 'documents' ORDER BY wanted.rowid`, db.IDs(ids)).
 		Each(func(row db.Row) error {
 			var d Document
 			var version int64

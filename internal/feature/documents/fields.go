@@ -145,7 +145,9 @@ func (f NewDocumentField) insert(tx *db.Tx, space, maker db.ID) db.ID {
 	return id
 }
 
-func errFieldExists(name string) error { return problem.Conflict("There is a field called %s already.", name) }
+func errFieldExists(name string) error {
+	return problem.Conflict("There is a field called %s already.", name)
+}
 
 func createField(ctx context.Context, call *access.Call, in *struct {
 	InSpace

@@ -83,7 +83,7 @@ func (d *Documents) recognition(ctx context.Context, call *access.Call, _ *struc
 
 func (d *Documents) setLanguages(ctx context.Context, call *access.Call, in *struct {
 	Body struct {
-		Languages []string `json:"languages" minItems:"1" maxItems:"20" doc:"Tesseract's names for them, such as eng."`
+		Languages []string `json:"languages" minItems:"1" maxItems:"5" doc:"Tesseract's names for them, such as eng."`
 	}
 }) error {
 	return call.Write(ctx, func(tx *db.Tx) error { return d.Texts.SetLanguages(ctx, tx, in.Body.Languages) })

@@ -32,8 +32,12 @@ type SavedView struct {
 
 // ruleFields lists what a saved view can test of the item i.
 func ruleFields(read db.Reader, space db.ID) ([]rules.RuleField, error) {
-	detail := func(value string) string { return `SELECT ` + value + ` AS value FROM main.doc_item_details own_details WHERE item_id = i.id` }
-	nameIn := func(column string) string { return detail(`(SELECT name FROM main.doc_names WHERE id = own_details.` + column + `)`) }
+	detail := func(value string) string {
+		return `SELECT ` + value + ` AS value FROM main.doc_item_details own_details WHERE item_id = i.id`
+	}
+	nameIn := func(column string) string {
+		return detail(`(SELECT name FROM main.doc_names WHERE id = own_details.` + column + `)`)
+	}
 	filing := rules.NewField("filing_state", "Filing", rules.Choice, detail("filing_state"), rules.RuleChoice{Value: inbox, Label: "In the Inbox"}, rules.RuleChoice{Value: filed, Label: "Filed"})
 	filing.Operators = []rules.Operator{"eq", "neq"}
 	fields := []rules.RuleField{

@@ -24,6 +24,8 @@ type Config struct {
 	Pictures *view.Pictures
 	// Published is told, in the same change, that the Shared Library has a new item.
 	Published func(context.Context, *db.Tx) error
+	// Carry gives the copy, in that change too, what other features keep of the original.
+	Carry func(tx *db.Tx, from, to db.ID) error
 }
 
 // Family has the feature's routes and jobs.

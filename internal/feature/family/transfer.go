@@ -232,7 +232,7 @@ func (f *Family) publish(ctx context.Context, t *transfer, index indexFunc) erro
 			return cmp.Or[error](err, refusal("The Shared Library does not read a file of that name."))
 		}
 		view.Announce(tx, t.household)
-		return cmp.Or(view.CarryOver(tx, t.item, shared, t.contributor, t.IsNew), f.Published(ctx, tx))
+		return cmp.Or(view.CarryOver(tx, t.item, shared, t.contributor, t.IsNew), f.Carry(tx, t.item, shared), f.Published(ctx, tx))
 	})
 }
 

@@ -57,6 +57,11 @@ export const settingsRoutes = settings.addChildren([
     path: 'vault',
     component: lazyRouteComponent(() => import('../features/vault/VaultSettings'), 'VaultSettings'),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'text-recognition',
+    component: lazyRouteComponent(() => import('../features/documents/RecognitionSettings'), 'RecognitionSettings'),
+  }),
   settingsPart('problems', 'Problems'),
   settingsPart('missing', 'Missing'),
   settingsPart('duplicates', 'Duplicates'),

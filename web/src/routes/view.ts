@@ -1,4 +1,5 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
+import { documentRoutes } from './documents'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 import { intakeRoutes } from './intake'
@@ -23,6 +24,7 @@ const page = (name: keyof Awaited<ReturnType<typeof load>>) => ({
 export const viewRoutes = view.addChildren([
   createRoute({ ...page('PhotosPage'), path: '/' }),
   ...galleryRoutes(view),
+  ...documentRoutes(view),
   ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),

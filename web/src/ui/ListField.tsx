@@ -8,11 +8,13 @@ interface Props {
   /** The last is the one being typed, so that it counts even if Enter is never pressed. */
   value: string[]
   placeholder?: string
+  /** Offered as one types. */
+  suggestions?: string[]
   onChange: (value: string[]) => void
 }
 
 /** Several names in one field. Enter, rather than a comma, ends each, since a name may hold one. */
-export function ListField({ label, value, placeholder = 'Add', onChange }: Props) {
+export function ListField({ label, value, placeholder = 'Add', suggestions, onChange }: Props) {
   const id = useId()
   const input = useRef<HTMLInputElement>(null)
   const entered = [...new Set(value.slice(0, -1))]
@@ -43,6 +45,7 @@ export function ListField({ label, value, placeholder = 'Add', onChange }: Props
           id={id}
           value={typed}
           placeholder={placeholder}
+          list={suggestions && `${id}-offered`}
           enterKeyHint="enter"
           autoComplete="off"
           onChange={(event) => onChange([...entered, event.target.value])}
@@ -52,6 +55,11 @@ export function ListField({ label, value, placeholder = 'Add', onChange }: Props
             onChange([...entered, typed.trim(), ''])
           }}
         />
+        {suggestions && (
+          <datalist id={`${id}-offered`}>
+            {suggestions.map((name) => entered.includes(name) || <option key={name} value={name} />)}
+          </datalist>
+        )}
       </div>
     </div>
   )

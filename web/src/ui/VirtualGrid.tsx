@@ -11,7 +11,7 @@ import styles from './VirtualGrid.module.css'
 interface Props<T> {
   label: string
   query: UseInfiniteQueryResult<InfiniteData<{ items: T[] }>>
-  shape: Shape
+  shape: Shape | 'row'
   empty: ReactNode
   children: (item: T) => ReactNode
 }

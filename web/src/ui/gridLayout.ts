@@ -15,7 +15,9 @@ export interface GridLayout {
 }
 
 /** Every row has one height, known beforehand, so any scroll position can be restored exactly. */
-export function gridLayout(width: number, shape: Shape, rem: number): GridLayout {
+export function gridLayout(width: number, shape: Shape | 'row', rem: number): GridLayout {
+  if (shape === 'row')
+    return { columns: Math.max(1, Math.floor(width / (30 * rem))), gap: 2.25 * rem, rowHeight: 9 * rem }
   const cell = cells[shape]
   const phone = width < 36 * rem
   const gap = (phone ? 0.75 : 1.5) * rem

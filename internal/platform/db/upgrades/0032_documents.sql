@@ -40,8 +40,7 @@ CREATE INDEX doc_item_details_type ON doc_item_details (doc_type_id) WHERE doc_t
 CREATE INDEX doc_item_details_archive_number ON doc_item_details (space_id, CAST(archive_number AS INTEGER)) WHERE archive_number <> '';
 
 CREATE TRIGGER title_key_follows_item AFTER UPDATE OF title, primary_file_name ON local_items WHEN new.content_kind = 'documents' BEGIN
-    UPDATE doc_item_details SET title_key = substr(folded(coalesce(nullif(new.title, ''),
-        (SELECT title FROM local_item_metadata WHERE item_id = new.id), new.primary_file_name)), 1, 200) WHERE item_id = new.id;
+    UPDATE doc_item_details SET title_key = substr(folded(coalesce(nullif(new.title, ''), new.primary_file_name)), 1, 200) WHERE item_id = new.id;
 END;
 
 CREATE TABLE doc_field_definitions (

@@ -16,7 +16,7 @@ import { useMayChange } from '../family/useOverview'
 interface Props {
   space?: Space
   /** All of the Trash, when absent. */
-  items?: Item[]
+  items?: Pick<Item, 'id' | 'state'>[]
   onDone?: () => void
 }
 

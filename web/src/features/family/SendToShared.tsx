@@ -17,7 +17,7 @@ import { Reasons } from './Reasons'
 import { useOverview } from './useOverview'
 
 interface Props {
-  items: Item[]
+  items: Pick<Item, 'id' | 'shared' | 'state'>[]
   onDone: () => void
 }
 

@@ -8,6 +8,7 @@ import {
   LibraryBig,
   type LucideIcon,
   Network,
+  ScanText,
   TriangleAlert,
   Users,
   Vault,
@@ -32,6 +33,7 @@ export interface Part {
 export const parts: Part[] = [
   { group: 'Library', to: '/settings', name: 'Libraries', icon: LibraryBig },
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
+  { group: 'Library', to: '/settings/text-recognition', name: 'Text recognition', icon: ScanText },
   { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
   { group: 'Household', to: '/settings/sign-in', name: 'Sign-in', icon: KeyRound },
   { group: 'Household', to: '/settings/vault', name: 'Vault', icon: Vault },
