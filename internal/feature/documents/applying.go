@@ -155,7 +155,7 @@ func (s subject) carryOut(tx *db.Tx, effects []effect) error {
 		case setCorrespondent, setDocumentType:
 			e.names().slot().set(tx, s.id, e.nameID, byRule)
 		case setField:
-			FieldValue{*e.FieldID, e.Value, e.Currency}.set(tx, s.id, byRule)
+			NewDocumentValue{*e.FieldID, e.Value, e.Currency}.set(tx, s.id, byRule)
 		case setDateFromText:
 			dateSlot.set(tx, s.id, e.Value, byRule)
 		default:
@@ -225,14 +225,14 @@ const (
 
 // FilingPreview is what a rule would do, were it run now after the rules that come before it.
 type FilingPreview struct {
-	Matching int             `json:"matching"`
-	Changing int             `json:"changing" doc:"The others have its values already, or a person's."`
-	Partial  bool            `json:"partial" doc:"Only the latest 1,000 documents were looked at."`
-	Items    []PreviewedItem `json:"items" doc:"The latest twenty that it matches."`
+	Matching int                 `json:"matching"`
+	Changing int                 `json:"changing" doc:"The others have its values already, or a person's."`
+	Partial  bool                `json:"partial" doc:"Only the latest 1,000 documents were looked at."`
+	Items    []FilingPreviewItem `json:"items" doc:"The latest twenty that it matches."`
 }
 
-// PreviewedItem is what a rule would do to one document.
-type PreviewedItem struct {
+// FilingPreviewItem is what a rule would do to one document.
+type FilingPreviewItem struct {
 	Document Document       `json:"document"`
 	Actions  []FilingAction `json:"actions"`
 	Files    bool           `json:"files" doc:"It would leave the Inbox."`
@@ -255,7 +255,7 @@ func previewRule(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return p, err
 	}
-	p.Items = []PreviewedItem{}
+	p.Items = []FilingPreviewItem{}
 	p.Partial, err = eachMatch(read, space.ID, rules[len(rules)-1], previewLooksAt, func(s subject) error {
 		effects, err := s.effectsOfLast(read, rules)
 		if p.Matching++; len(effects) > 0 {
@@ -264,7 +264,7 @@ func previewRule(ctx context.Context, call *access.Call, in *struct {
 		if err != nil || len(p.Items) == previewShows {
 			return err
 		}
-		item := PreviewedItem{Actions: []FilingAction{}}
+		item := FilingPreviewItem{Actions: []FilingAction{}}
 		for _, e := range effects {
 			if item.Files = e.Kind == ""; !item.Files {
 				item.Actions = append(item.Actions, e.FilingAction)

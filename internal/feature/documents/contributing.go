@@ -32,7 +32,7 @@ func CarryOver(tx *db.Tx, from, to db.ID) error {
 		carry(dateSlot, d.Date)
 	}
 	for _, kind := range []nameKind{correspondent, documentType} {
-		var label Label
+		var label DocumentLabel
 		has, err := tx.Query(`SELECT n.name, n.color FROM main.doc_item_details d CROSS JOIN main.doc_names n ON n.id = d.`+kind.slot().column+` WHERE d.item_id = ?`, from).
 			Find(&label.Name, &label.Color)
 		if has {
@@ -62,7 +62,7 @@ func CarryOver(tx *db.Tx, from, to db.ID) error {
 }
 
 // counterpart finds or makes a space's field of the same name and kind, and spells a choice as it is there. Of a choice's others, none is told.
-func counterpart(tx *db.Tx, space db.ID, value *NamedValue) (db.ID, error) {
+func counterpart(tx *db.Tx, space db.ID, value *DocumentValue) (db.ID, error) {
 	for name := value.Name; ; name += " (" + strings.ReplaceAll(string(value.Kind), "bool", "yes or no") + ")" {
 		same, err := fieldsWhere(tx, "main.doc_field_definitions", `space_id = ? AND match_key = ?`, space, view.NameKey(name))
 		if err != nil {

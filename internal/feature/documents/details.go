@@ -38,17 +38,17 @@ func (s slot) set(tx *db.Tx, item db.ID, value any, by setter) {
 
 // DocumentChange makes the changes that it names. An empty text clears a detail. None of them touches a file.
 type DocumentChange struct {
-	ItemIDs       []db.ID      `json:"item_ids" minItems:"1" maxItems:"2000" doc:"All in one space."`
-	Title         *string      `json:"title,omitempty" maxLength:"200"`
-	Date          *string      `json:"document_date,omitempty" maxLength:"10" example:"2024-04-04"`
-	Correspondent *string      `json:"correspondent,omitempty" maxLength:"100" doc:"A name, which is made if it is new."`
-	Type          *string      `json:"document_type,omitempty" maxLength:"100"`
-	AddTags       []string     `json:"add_tags,omitempty" maxItems:"50"`
-	RemoveTags    []string     `json:"remove_tags,omitempty" maxItems:"50"`
-	ArchiveNumber *string      `json:"archive_number,omitempty" maxLength:"50"`
-	Notes         *string      `json:"notes,omitempty" maxLength:"10000"`
-	Fields        []FieldValue `json:"fields,omitempty" maxItems:"200"`
-	FilingState   string       `json:"filing_state,omitempty" enum:"inbox,filed" doc:"Filing makes the values that rules have set your own."`
+	ItemIDs       []db.ID            `json:"item_ids" minItems:"1" maxItems:"2000" doc:"All in one space."`
+	Title         *string            `json:"title,omitempty" maxLength:"200"`
+	Date          *string            `json:"document_date,omitempty" maxLength:"10" example:"2024-04-04"`
+	Correspondent *string            `json:"correspondent,omitempty" maxLength:"100" doc:"A name, which is made if it is new."`
+	Type          *string            `json:"document_type,omitempty" maxLength:"100"`
+	AddTags       []string           `json:"add_tags,omitempty" maxItems:"50"`
+	RemoveTags    []string           `json:"remove_tags,omitempty" maxItems:"50"`
+	ArchiveNumber *string            `json:"archive_number,omitempty" maxLength:"50"`
+	Notes         *string            `json:"notes,omitempty" maxLength:"10000"`
+	Fields        []NewDocumentValue `json:"fields,omitempty" maxItems:"200"`
+	FilingState   string             `json:"filing_state,omitempty" enum:"inbox,filed" doc:"Filing makes the values that rules have set your own."`
 }
 
 func change(ctx context.Context, call *access.Call, in *struct{ Body DocumentChange }) error {

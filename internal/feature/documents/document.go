@@ -22,43 +22,43 @@ const (
 
 // Document is one, with its details. What it lacks is empty.
 type Document struct {
-	ID            db.ID        `json:"id"`
-	Title         string       `json:"title" doc:"A person's, or else its file's name."`
-	FileName      string       `json:"file_name"`
-	Version       string       `json:"version" doc:"Changes with its file. Send it as v, and a browser may keep its pictures."`
-	Width         int          `json:"width" doc:"Of its first page. It is 0 if that is not known."`
-	Height        int          `json:"height"`
-	Problem       string       `json:"problem,omitempty" doc:"Why it cannot be shown."`
-	State         view.State   `json:"state" enum:"folders,archived,hidden,trashed"`
-	Shared        bool         `json:"shared" doc:"It is in the Shared Library."`
-	AddedAt       time.Time    `json:"added_at"`
-	FileDate      string       `json:"file_date" doc:"The day of the file itself."`
-	FilingState   string       `json:"filing_state" enum:"inbox,filed"`
-	Date          string       `json:"document_date" doc:"A day, in no time zone."`
-	Correspondent string       `json:"correspondent"`
-	Type          string       `json:"document_type"`
-	Tags          []Label      `json:"tags"`
-	ArchiveNumber string       `json:"archive_number"`
-	Notes         string       `json:"notes"`
-	Fields        []NamedValue `json:"fields"`
+	ID            db.ID           `json:"id"`
+	Title         string          `json:"title" doc:"A person's, or else its file's name."`
+	FileName      string          `json:"file_name"`
+	Version       string          `json:"version" doc:"Changes with its file. Send it as v, and a browser may keep its pictures."`
+	Width         int             `json:"width" doc:"Of its first page. It is 0 if that is not known."`
+	Height        int             `json:"height"`
+	Problem       string          `json:"problem,omitempty" doc:"Why it cannot be shown."`
+	State         view.State      `json:"state" enum:"folders,archived,hidden,trashed"`
+	Shared        bool            `json:"shared" doc:"It is in the Shared Library."`
+	AddedAt       time.Time       `json:"added_at"`
+	FileDate      string          `json:"file_date" doc:"The day of the file itself."`
+	FilingState   string          `json:"filing_state" enum:"inbox,filed"`
+	Date          string          `json:"document_date" doc:"A day, in no time zone."`
+	Correspondent string          `json:"correspondent"`
+	Type          string          `json:"document_type"`
+	Tags          []DocumentLabel `json:"tags"`
+	ArchiveNumber string          `json:"archive_number"`
+	Notes         string          `json:"notes"`
+	Fields        []DocumentValue `json:"fields"`
 	view.Reading
 	Snippet *view.Snippet `json:"snippet,omitempty" doc:"In a search, where its text has the words."`
 }
 
-// Label is a name, as it is shown.
-type Label struct {
+// DocumentLabel is a name, as it is shown.
+type DocumentLabel struct {
 	Name  string `json:"name"`
 	Color string `json:"color,omitempty"`
 }
 
-// NamedValue is a custom field's value, with what is needed to show it.
-type NamedValue struct {
-	FieldValue
+// DocumentValue is a custom field's value, with what is needed to show it.
+type DocumentValue struct {
+	NewDocumentValue
 	Name string    `json:"name"`
 	Kind FieldKind `json:"kind" enum:"text,number,date,money,bool,choice"`
 }
 
-// tagsOfItem is those of the item i, as a JSON list of Label.
+// tagsOfItem is those of the item i, as a JSON list of DocumentLabel.
 const tagsOfItem = `(
 	SELECT json_group_array(json_object('name', coalesce(n.name, l.name), 'color', n.color) ORDER BY g.match_key)
 	FROM main.local_item_tag_links l CROSS JOIN main.tags g ON g.id = l.tag_id

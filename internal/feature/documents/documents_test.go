@@ -119,12 +119,12 @@ func TestDocumentsAreFoundSortedAndCounted(t *testing.T) {
 	snippet := d.Documents("q=boiler")[0].Snippet
 	apptest.Equal(t, "the hit is marked", slices.Contains(snippet.Spans, view.Span{Text: "boiler", Match: true}), true)
 
-	facet := func(name string, count int) documents.Facet {
-		return documents.Facet{Label: documents.Label{Name: name}, Count: count}
+	facet := func(name string, count int) documents.DocumentFacet {
+		return documents.DocumentFacet{DocumentLabel: documents.DocumentLabel{Name: name}, Count: count}
 	}
 	apptest.Equal(t, "facets", apptest.Get[documents.DocumentFacets](d.Client, "view/document-facets?q=charge"), documents.DocumentFacets{
-		Count: 2, Correspondents: []documents.Facet{facet("Zander", 1), facet("Ärzte", 1)}, Types: []documents.Facet{facet("Bill", 2)},
-		Tags: []documents.Facet{facet("Tax", 2), facet("Home, sweet", 1)}, Years: []documents.Facet{facet("2023", 1), facet("2022", 1)},
+		Count: 2, Correspondents: []documents.DocumentFacet{facet("Zander", 1), facet("Ärzte", 1)}, Types: []documents.DocumentFacet{facet("Bill", 2)},
+		Tags: []documents.DocumentFacet{facet("Tax", 2), facet("Home, sweet", 1)}, Years: []documents.DocumentFacet{facet("2023", 1), facet("2022", 1)},
 	})
 
 	d.Act(http.MethodPut, "view/document-sort", body{"sort": "title"})
@@ -233,7 +233,7 @@ func TestSuggestionsComeFromTheSameLibraryAndSetNothing(t *testing.T) {
 	amount := d.make("document-fields", body{"name": "amount", "kind": "money"})
 	apptest.Equal(t, "with two", d.suggestions(next), documents.DocumentSuggestions{
 		Date: "2024-05-02", Correspondent: "Harbour Water", Type: "Bill", Tags: []string{"Home"},
-		Amount: &documents.FieldValue{FieldID: amount, Value: "61.20", Currency: "GBP"}, NextArchiveNumber: "42",
+		Amount: &documents.NewDocumentValue{FieldID: amount, Value: "61.20", Currency: "GBP"}, NextArchiveNumber: "42",
 	})
 	apptest.Equal(t, "for one unlike them", d.suggestions(other), documents.DocumentSuggestions{DateFromFile: other.FileDate, Tags: []string{}, NextArchiveNumber: "42"})
 	apptest.Equal(t, "what was set", []string{details(d.now(next)), details(d.now(other))}, []string{"inbox", "inbox"})

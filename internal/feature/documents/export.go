@@ -100,11 +100,11 @@ func asText(cell string) string {
 }
 
 func addList(archive *zip.Writer, all []Document, names []string) error {
-	var custom []NamedValue
+	var custom []DocumentValue
 	var latest time.Time
 	for _, d := range all {
 		for _, value := range d.Fields {
-			if !slices.ContainsFunc(custom, func(c NamedValue) bool { return c.FieldID == value.FieldID }) {
+			if !slices.ContainsFunc(custom, func(c DocumentValue) bool { return c.FieldID == value.FieldID }) {
 				custom = append(custom, value)
 			}
 		}
@@ -112,7 +112,7 @@ func addList(archive *zip.Writer, all []Document, names []string) error {
 			latest = d.AddedAt
 		}
 	}
-	slices.SortStableFunc(custom, func(a, b NamedValue) int { return cmp.Compare(view.NameKey(a.Name), view.NameKey(b.Name)) })
+	slices.SortStableFunc(custom, func(a, b DocumentValue) int { return cmp.Compare(view.NameKey(a.Name), view.NameKey(b.Name)) })
 	heads := []string{"File", "Title", "Date", "Correspondent", "Type", "Tags", "Archive number", "Notes", "Filing", "Pages", "Added", "Problem"}
 	for _, c := range custom {
 		if heads = append(heads, asText(c.Name)); c.Kind == moneyField {
@@ -132,7 +132,7 @@ func addList(archive *zip.Writer, all []Document, names []string) error {
 	return cmp.Or(err, csv.NewWriter(entry).WriteAll(rows))
 }
 
-func rowOf(d Document, file string, custom []NamedValue) []string {
+func rowOf(d Document, file string, custom []DocumentValue) []string {
 	var tags []string
 	for _, label := range d.Tags {
 		tags = append(tags, label.Name)
@@ -145,8 +145,8 @@ func rowOf(d Document, file string, custom []NamedValue) []string {
 		row[i] = asText(cell)
 	}
 	for _, c := range custom {
-		var value NamedValue
-		if at := slices.IndexFunc(d.Fields, func(v NamedValue) bool { return v.FieldID == c.FieldID }); at >= 0 {
+		var value DocumentValue
+		if at := slices.IndexFunc(d.Fields, func(v DocumentValue) bool { return v.FieldID == c.FieldID }); at >= 0 {
 			value = d.Fields[at]
 		}
 		switch c.Kind {

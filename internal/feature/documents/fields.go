@@ -44,8 +44,8 @@ type DocumentField struct {
 	Documents *int `json:"documents,omitempty" doc:"How many that you see have a value."`
 }
 
-// FieldValue is what a document has for a custom field.
-type FieldValue struct {
+// NewDocumentValue is what a document has for a custom field.
+type NewDocumentValue struct {
 	FieldID  db.ID  `json:"field_id"`
 	Value    string `json:"value" maxLength:"1000" doc:"A number or an amount is written -1234.5, a date 2024-04-30, and a bool true or false. Empty clears it."`
 	Currency string `json:"currency,omitempty" maxLength:"3" doc:"The ISO 4217 code of money. When absent, that of the household's locale."`
@@ -67,7 +67,7 @@ func fieldIn(read db.Reader, space, id db.ID) (DocumentField, error) {
 var decimal = regexp.MustCompile(`^-?\d{1,15}(\.\d{1,6})?$`)
 
 // tidy puts a value in its one written form, or refuses it.
-func (v *FieldValue) tidy(read db.Reader, space db.ID) (DocumentField, error) {
+func (v *NewDocumentValue) tidy(read db.Reader, space db.ID) (DocumentField, error) {
 	f, err := fieldIn(read, space, v.FieldID)
 	if v.Value = strings.TrimSpace(v.Value); f.Kind != moneyField || v.Value == "" {
 		v.Currency = ""
@@ -101,7 +101,7 @@ func indexOfName(names []string, name string) int {
 }
 
 // set records who did it, unless what was empty is only left so.
-func (v FieldValue) set(tx *db.Tx, item db.ID, by setter) {
+func (v NewDocumentValue) set(tx *db.Tx, item db.ID, by setter) {
 	tx.Exec(`
 		INSERT OR REPLACE INTO doc_field_values SELECT ?1, ?2, ?3, ?4, ?5
 		WHERE ?3 <> '' OR EXISTS (SELECT 1 FROM main.doc_field_values WHERE item_id = ?1 AND field_id = ?2)`, item, v.FieldID, v.Value, v.Currency, by)

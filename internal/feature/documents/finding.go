@@ -180,17 +180,17 @@ const mostCounted = 5000
 
 // DocumentFacets counts what a filter finds. Each list has the most common first, but years run from the latest.
 type DocumentFacets struct {
-	Count          int     `json:"count"`
-	Partial        bool    `json:"partial" doc:"There are more, and only the latest added are counted: 1,000 of a search, else 5,000. What only the others may have is listed with 0."`
-	Correspondents []Facet `json:"correspondents"`
-	Types          []Facet `json:"document_types"`
-	Tags           []Facet `json:"tags"`
-	Years          []Facet `json:"years"`
+	Count          int             `json:"count"`
+	Partial        bool            `json:"partial" doc:"There are more, and only the latest added are counted: 1,000 of a search, else 5,000. What only the others may have is listed with 0."`
+	Correspondents []DocumentFacet `json:"correspondents"`
+	Types          []DocumentFacet `json:"document_types"`
+	Tags           []DocumentFacet `json:"tags"`
+	Years          []DocumentFacet `json:"years"`
 }
 
-// Facet is how many documents have a name.
-type Facet struct {
-	Label
+// DocumentFacet is how many documents have a name.
+type DocumentFacet struct {
+	DocumentLabel
 	Count int `json:"count"`
 }
 
@@ -222,15 +222,15 @@ func facets(ctx context.Context, call *access.Call, in *struct{ DocumentFilter }
 	if f.Tags, err = countTags(read, found, ids); err != nil {
 		return f, err
 	}
-	f.Correspondents, f.Types, f.Years = []Facet{}, []Facet{}, []Facet{}
+	f.Correspondents, f.Types, f.Years = []DocumentFacet{}, []DocumentFacet{}, []DocumentFacet{}
 	err = read.Query(`SELECT id, kind, name, color FROM doc_names WHERE space_id = ? AND kind IN ('correspondent', 'document_type') ORDER BY match_key`, found.space.ID).
 		Each(func(row db.Row) error {
 			var id db.ID
 			var kind nameKind
-			var facet Facet
+			var facet DocumentFacet
 			err := row.Scan(&id, &kind, &facet.Name, &facet.Color)
 			if facet.Count = named[id]; facet.Count > 0 || f.Partial {
-				into := map[nameKind]*[]Facet{correspondent: &f.Correspondents, documentType: &f.Types}[kind]
+				into := map[nameKind]*[]DocumentFacet{correspondent: &f.Correspondents, documentType: &f.Types}[kind]
 				*into = append(*into, facet)
 			}
 			return err
@@ -240,18 +240,18 @@ func facets(ctx context.Context, call *access.Call, in *struct{ DocumentFilter }
 	}
 	for year, count := range years {
 		if year != "" {
-			f.Years = append(f.Years, Facet{Label{Name: year}, count})
+			f.Years = append(f.Years, DocumentFacet{DocumentLabel{Name: year}, count})
 		}
 	}
-	slices.SortFunc(f.Years, func(a, b Facet) int { return cmp.Compare(b.Name, a.Name) })
-	for _, list := range [][]Facet{f.Correspondents, f.Types, f.Tags} {
-		slices.SortStableFunc(list, func(a, b Facet) int { return cmp.Compare(b.Count, a.Count) })
+	slices.SortFunc(f.Years, func(a, b DocumentFacet) int { return cmp.Compare(b.Name, a.Name) })
+	for _, list := range [][]DocumentFacet{f.Correspondents, f.Types, f.Tags} {
+		slices.SortStableFunc(list, func(a, b DocumentFacet) int { return cmp.Compare(b.Count, a.Count) })
 	}
 	return f, err
 }
 
 // countTags takes ids that were found through read.
-func countTags(read db.Reader, found finding, ids []db.ID) ([]Facet, error) {
+func countTags(read db.Reader, found finding, ids []db.ID) ([]DocumentFacet, error) {
 	return db.Collect(read.Query(`
 		SELECT coalesce(n.name, min(used.name)), n.color, sum(used.count) FROM (
 			SELECT (SELECT match_key FROM main.tags WHERE id = l.tag_id) AS match_key, min(l.name) AS name, count(*) AS count
@@ -259,7 +259,7 @@ func countTags(read db.Reader, found finding, ids []db.ID) ([]Facet, error) {
 			UNION ALL SELECT match_key, name, 0 FROM doc_names WHERE ?3 AND space_id = ?2 AND kind = 'tag') used
 		LEFT JOIN main.doc_names n ON n.space_id = ?2 AND n.kind = 'tag' AND n.match_key = used.match_key
 		GROUP BY used.match_key ORDER BY used.match_key`, db.IDs(ids), found.space.ID, found.partial),
-		func(f *Facet) []any { return []any{&f.Name, &f.Color, &f.Count} })
+		func(f *DocumentFacet) []any { return []any{&f.Name, &f.Color, &f.Count} })
 }
 
 // addYears steps through the index from one year to the next.

@@ -41,7 +41,7 @@ func (k nameKind) addRoutes(r *access.Router) {
 
 type name struct {
 	id db.ID
-	Label
+	DocumentLabel
 }
 
 func tidyName(typed string) (string, error) {
@@ -68,11 +68,11 @@ func (k nameKind) ensure(tx *db.Tx, space db.ID, typed string, maker db.ID) (n n
 	if err != nil || in == space {
 		return n, err
 	}
-	return k.put(tx, space, n.Label, maker)
+	return k.put(tx, space, n.DocumentLabel, maker)
 }
 
 // put makes a name, or finds it as it stands. Whoever makes again what they could not see becomes its maker.
-func (k nameKind) put(tx *db.Tx, space db.ID, label Label, maker db.ID) (n name, err error) {
+func (k nameKind) put(tx *db.Tx, space db.ID, label DocumentLabel, maker db.ID) (n name, err error) {
 	key := view.NameKey(label.Name)
 	tx.Exec(`
 		INSERT INTO doc_names VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -84,7 +84,7 @@ func (k nameKind) put(tx *db.Tx, space db.ID, label Label, maker db.ID) (n name,
 
 // DocumentName is a tag, a correspondent or a document type.
 type DocumentName struct {
-	Label
+	DocumentLabel
 	Documents *int `json:"documents,omitempty" doc:"How many that you see have it, in the Trash too."`
 	Photos    int  `json:"photos,omitempty" doc:"Likewise of photos and home videos, which share the tags."`
 }
@@ -132,23 +132,23 @@ func (k nameKind) list(ctx context.Context, call *access.Call, in *struct {
 	return httpx.PageOf(in.Paging, all, func(n DocumentName) string { return n.Name })
 }
 
-// NameChange is what to set. What is absent stays.
-type NameChange struct {
+// DocumentNameChange is what to set. What is absent stays.
+type DocumentNameChange struct {
 	Name  *string `json:"name,omitempty" maxLength:"100"`
 	Color *string `json:"color,omitempty" pattern:"^(#[0-9a-f]{6})?$" doc:"Empty for none."`
 }
 
 func (k nameKind) create(ctx context.Context, call *access.Call, in *struct {
 	InSpace
-	Body NameChange
-}) (made Label, err error) {
+	Body DocumentNameChange
+}) (made DocumentLabel, err error) {
 	err = call.Write(ctx, func(tx *db.Tx) error {
 		space, err := in.toChange(tx, call.Viewer)
 		if err != nil {
 			return err
 		}
 		n, err := k.ensure(tx, space.ID, *cmp.Or(in.Body.Name, new("")), call.Profile.ID)
-		made = Label{n.Name, cmp.Or(n.Color, *cmp.Or(in.Body.Color, new("")))}
+		made = DocumentLabel{n.Name, cmp.Or(n.Color, *cmp.Or(in.Body.Color, new("")))}
 		tx.Exec(`UPDATE doc_names SET color = ? WHERE id = ?`, db.OrNull(made.Color), n.id)
 		return err
 	})
@@ -168,7 +168,7 @@ type taken struct {
 	items []db.ID
 }
 
-func (k nameKind) sees(read db.Reader, space db.ID, typed string) (l Label, found bool, err error) {
+func (k nameKind) sees(read db.Reader, space db.ID, typed string) (l DocumentLabel, found bool, err error) {
 	found, err = read.Query(`SELECT name, color FROM (`+k.listed()+`) WHERE match_key = ?2`, space, view.NameKey(typed)).Find(&l.Name, &l.Color)
 	return l, found, err
 }
@@ -189,7 +189,7 @@ func (k nameKind) take(tx *db.Tx, viewer *access.Viewer, in NamePath) (t taken, 
 
 func (k nameKind) change(ctx context.Context, call *access.Call, in *struct {
 	NamePath
-	Body NameChange
+	Body DocumentNameChange
 }) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
 		t, err := k.take(tx, call.Viewer, in.NamePath)

@@ -109,7 +109,7 @@ func (r *FilingRuleDraft) tidy(read db.Reader, space db.ID) (err error) {
 	for i := 0; i < len(r.Actions) && err == nil; i++ {
 		switch a := r.Actions[i]; a.Kind {
 		case setField:
-			value := FieldValue{*cmp.Or(a.FieldID, &db.ID{}), a.Value, a.Currency}
+			value := NewDocumentValue{*cmp.Or(a.FieldID, &db.ID{}), a.Value, a.Currency}
 			f, failure := value.tidy(read, space)
 			if err = failure; err == nil && value.Value == "" {
 				err = problem.Invalid("The rule needs a value for %s.", f.Name)

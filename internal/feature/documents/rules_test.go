@@ -85,7 +85,7 @@ func TestARuleNeverReplacesWhatAPersonSet(t *testing.T) {
 	changed := setting("New")
 	changed["files_automatically"] = true
 	preview := apptest.Ask[documents.FilingPreview](d.Client, http.StatusOK, http.MethodPost, "view/filing-rule-previews?rule="+id.String(), changed)
-	shown := preview.Items[slices.IndexFunc(preview.Items, func(item documents.PreviewedItem) bool { return item.Document.ID == chosen.ID })]
+	shown := preview.Items[slices.IndexFunc(preview.Items, func(item documents.FilingPreviewItem) bool { return item.Document.ID == chosen.ID })]
 	apptest.Equal(t, "the preview", []any{preview.Matching, preview.Changing, shown.Actions, shown.Files}, []any{4, 2, []documents.FilingAction{{Kind: "set_document_type", Value: "New"}}, true})
 	apptest.Equal(t, "what previewing changed", []string{d.now(untouched).Correspondent, d.names("correspondents")}, []string{"Old", "Mine, Old"})
 

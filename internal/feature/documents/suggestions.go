@@ -18,13 +18,13 @@ import (
 
 // DocumentSuggestions is what a document's details seem to be, from its text and the same library's other documents. Nothing is set by asking.
 type DocumentSuggestions struct {
-	Date              string      `json:"document_date,omitempty"`
-	DateFromFile      string      `json:"date_from_file,omitempty" doc:"Given when its text has none."`
-	Correspondent     string      `json:"correspondent,omitempty"`
-	Type              string      `json:"document_type,omitempty"`
-	Tags              []string    `json:"tags"`
-	Amount            *FieldValue `json:"amount,omitempty" doc:"For the money or number field called Amount, if there is one."`
-	NextArchiveNumber string      `json:"next_archive_number"`
+	Date              string            `json:"document_date,omitempty"`
+	DateFromFile      string            `json:"date_from_file,omitempty" doc:"Given when its text has none."`
+	Correspondent     string            `json:"correspondent,omitempty"`
+	Type              string            `json:"document_type,omitempty"`
+	Tags              []string          `json:"tags"`
+	Amount            *NewDocumentValue `json:"amount,omitempty" doc:"For the money or number field called Amount, if there is one."`
+	NextArchiveNumber string            `json:"next_archive_number"`
 }
 
 func suggest(ctx context.Context, call *access.Call, in *access.ByID) (s DocumentSuggestions, err error) {
@@ -44,7 +44,7 @@ func suggest(ctx context.Context, call *access.Call, in *access.ByID) (s Documen
 		s.DateFromFile = d.FileDate
 	}
 	if money, found := figures.Amount(text, locale); found && len(amounts) > 0 {
-		s.Amount = &FieldValue{amounts[0].ID, strconv.FormatFloat(money.Amount, 'f', 2, 64), ""}
+		s.Amount = &NewDocumentValue{amounts[0].ID, strconv.FormatFloat(money.Amount, 'f', 2, 64), ""}
 		if amounts[0].Kind == moneyField {
 			s.Amount.Currency = money.Currency
 		}
@@ -56,14 +56,14 @@ func suggest(ctx context.Context, call *access.Call, in *access.ByID) (s Documen
 	s.NextArchiveNumber = strconv.FormatInt(max(last, 0)+1, 10)
 
 	alike, failure := closest(read, space, in.ID, text)
-	s.Correspondent = cmp.Or(sharedAmong(alike, func(d Document) []Label { return []Label{{Name: d.Correspondent}} })...)
-	s.Type = cmp.Or(sharedAmong(alike, func(d Document) []Label { return []Label{{Name: d.Type}} })...)
-	s.Tags = sharedAmong(alike, func(d Document) []Label { return d.Tags })
+	s.Correspondent = cmp.Or(sharedAmong(alike, func(d Document) []DocumentLabel { return []DocumentLabel{{Name: d.Correspondent}} })...)
+	s.Type = cmp.Or(sharedAmong(alike, func(d Document) []DocumentLabel { return []DocumentLabel{{Name: d.Type}} })...)
+	s.Tags = sharedAmong(alike, func(d Document) []DocumentLabel { return d.Tags })
 	return s, cmp.Or(err, failure)
 }
 
 // sharedAmong returns the names that two or more documents have, the most common first, and then the closest document's.
-func sharedAmong(alike []Document, labels func(Document) []Label) []string {
+func sharedAmong(alike []Document, labels func(Document) []DocumentLabel) []string {
 	names, counts := []string{}, map[string]int{}
 	for _, d := range alike {
 		for _, l := range labels(d) {

@@ -94,7 +94,7 @@ const shownAtFirst = 6
 
 interface FacetsProps {
   title: string
-  all?: Schemas['Facet'][]
+  all?: Schemas['DocumentFacet'][]
   chosen: string[]
   dotted?: boolean
   partial?: boolean

@@ -4,10 +4,10 @@ import styles from './Documents.module.css'
 import { type CustomField, type Space, useDocumentOverview } from './queries'
 import { withPoint } from './words'
 
-export type Value = Omit<Schemas['FieldValue'], 'field_id'>
+export type Value = Omit<Schemas['NewDocumentValue'], 'field_id'>
 
 /** A value as the server takes it. */
-export function written({ id, kind }: CustomField, { value, currency }: Value): Schemas['FieldValue'] {
+export function written({ id, kind }: CustomField, { value, currency }: Value): Schemas['NewDocumentValue'] {
   return { field_id: id, value: kind === 'money' || kind === 'number' ? withPoint(value) : value, currency }
 }
 

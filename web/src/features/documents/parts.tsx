@@ -25,7 +25,7 @@ export function Dot({ color }: { color?: string }) {
   return <span className={styles.dot} style={{ '--color': color || undefined } as CSSProperties} />
 }
 
-export function Tag({ name, color }: Schemas['Label']) {
+export function Tag({ name, color }: Schemas['DocumentLabel']) {
   return (
     <span className={styles.tag} style={{ '--color': color || undefined } as CSSProperties}>
       {name}

@@ -6,7 +6,7 @@ export function formatDay(day: string): string {
   return new Date(`${day}T00:00:00Z`).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
 }
 
-export function formatValue(kind: Schemas['NamedValue']['kind'], value: string, currency?: string): string {
+export function formatValue(kind: Schemas['DocumentValue']['kind'], value: string, currency?: string): string {
   if (kind === 'date') return formatDay(value)
   if (kind === 'bool') return value === 'true' ? 'Yes' : 'No'
   if (kind !== 'money' || !currency) return value

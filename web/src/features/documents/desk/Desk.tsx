@@ -81,7 +81,7 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
                 </MenuItem>
               )}
               <MenuItem icon={ScanText} onAction={() => readAgain.mutate()}>
-                Read its text again
+                Read again
               </MenuItem>
               <MenuItem icon={inTrash ? RotateCcw : Trash2} onAction={toggleTrash}>
                 {inTrash ? 'Restore' : 'Move to Trash'}

@@ -45,7 +45,7 @@ export function Names({ space, list }: { space: Space; list: NameList }) {
   const chosen = open?.name
   const params = { query: { space, name: chosen?.name ?? '' } }
   const save = useChange(
-    async (body: Schemas['NameChange']) => {
+    async (body: Schemas['DocumentNameChange']) => {
       if (chosen) await unwrap(api.PATCH(`/api/v1/view/${list}`, { params, body }))
       else await unwrap(api.POST(`/api/v1/view/${list}`, { ...inSpace(space), body }))
     },
