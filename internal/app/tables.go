@@ -30,6 +30,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"profile_notice_dismissals", "person_marks", "resume_bookmarks",
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places", "doc_preferences",
+			"profile_view_preferences",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 			"view_received_files", "view_sent_names", "view_devices",

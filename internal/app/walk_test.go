@@ -109,8 +109,8 @@ var (
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
-		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"},
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
+		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
@@ -143,7 +143,7 @@ var (
 		"POST /api/v1/view/trash-emptyings":             `{"space": "mine", "item_ids": ["ID"]}`,
 		"POST /api/v1/view/duplicates/{id}/cleanup":     `{"keep_file_id": "` + absentID + `"}`,
 		"PUT /api/v1/view/sources/{id}/tidy-schedule":   `{"nightly": true}`,
-		"PUT /api/v1/profiles/{id}/view-policy":         `{"open_shared_library": true, "send_to_shared_library": true, "share_galleries": true, "photos": true, "personal_videos": true}`,
+		"PUT /api/v1/profiles/{id}/view-policy":         `{"open_shared_library": true, "send_to_shared_library": true, "share_galleries": true, "photos": true, "personal_videos": true, "documents": true}`,
 		"PUT /api/v1/mail":                              `{"host": "/", "port": 1, "security": "none", "username": "", "sender": "", "link_address": ""}`,
 		"PUT /api/v1/openid-providers/{id}":             `{"name": "None", "client_id": "none"}`,
 		"POST /api/v1/mail/test":                        `{"to": "nobody"}`,
@@ -227,6 +227,8 @@ var (
 		"PUT /kosync/syncs/progress":                    `{"document": "walked", "progress": "1", "percentage": 0.5, "device": "Walked", "device_id": "1"}`,
 		"PATCH /api/v1/view/items":                      `{"item_ids": ["ID"], "favorite": true}`,
 		"POST /api/v1/view/sources":                     `{"path": "not from the top", "kind": "photos"}`,
+		"PATCH /api/v1/view/preferences":                `{"density": "compact"}`,
+		"POST /api/v1/view/zips":                        `{"item_ids": ["ID"]}`,
 		"PATCH /api/v1/view/sources/{id}":               `{"name": "Renamed"}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
@@ -252,7 +254,7 @@ var (
 	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
 	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
-	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/`)
+	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/|/converted`)
 )
 
 const (

@@ -26,6 +26,13 @@ CREATE VIEW view_policies AS
         coalesce(v.documents_enabled, p.role <> 'RestrictedProfile') AS documents_enabled
     FROM profiles p LEFT JOIN profile_view_policies v ON v.profile_id = p.id;
 
+-- A column is NULL until its choice has been made.
+CREATE TABLE profile_view_preferences (
+    profile_id       BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    last_scope       TEXT CHECK (last_scope IN ('mine', 'shared')),
+    timeline_density TEXT CHECK (timeline_density IN ('compact', 'comfortable', 'relaxed'))
+) WITHOUT ROWID;
+
 CREATE TABLE view_sources (
     id                  BLOB PRIMARY KEY,
     space_id            BLOB NOT NULL REFERENCES view_spaces ON DELETE CASCADE,

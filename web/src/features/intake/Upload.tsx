@@ -1,4 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query'
+import { useLocation } from '@tanstack/react-router'
 import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
 import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
@@ -18,18 +19,21 @@ export function useHasOwnSpace() {
   return useSpace().spaces.some(({ name }) => name === 'mine')
 }
 
-/** Sends files to the person's own space. */
+const useIsAmongDocuments = () => useLocation({ select: ({ pathname }) => pathname.includes('/view/documents') })
+
+/** Sends files to the person's own space. Among documents, a picture is taken for one of paper. */
 export function useUpload() {
   const [current, setQueue] = useUploadQueue()
   const { session } = useSession()
   const client = useQueryClient()
   const announce = useAnnounce()
+  const folder = useIsAmongDocuments() ? 'Documents/' : ''
   return (chosen: Chosen[]) => {
     if (chosen.length === 0 || !session) return announce('There are no files in that.')
     const queue =
       current ??
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
-    queue.add(chosen)
+    queue.add(chosen.map((one) => ({ ...one, path: folder + one.path })))
     setQueue(queue)
   }
 }
@@ -54,6 +58,7 @@ export function UploadButton({ space }: { space: Space }) {
 
 function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small' }) {
   const upload = useUpload()
+  const what = useIsAmongDocuments() ? 'Documents and scans' : 'Photos and videos'
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
   const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
@@ -70,7 +75,7 @@ function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small'
         }
       >
         <MenuItem icon={ImagePlus} onAction={() => files.current?.click()}>
-          Photos and videos
+          {what}
         </MenuItem>
         <MenuItem icon={FolderUp} onAction={() => folder.current?.click()}>
           A folder
@@ -90,6 +95,7 @@ function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small'
 }
 
 function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
+  const what = useIsAmongDocuments() ? 'documents' : 'photos'
   const [isOver, setOver] = useState(false)
   const reportError = useReportError()
   const take = useEffectEvent((dropped: DataTransfer) =>
@@ -134,7 +140,7 @@ function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
   return createPortal(
     <div className={styles.drop} role="status">
       <UploadIcon size={44} strokeWidth={1.4} />
-      <strong>Drop to add to your photos</strong>
+      <strong>Drop to add to your {what}</strong>
       Files or whole folders
     </div>,
     document.body,
