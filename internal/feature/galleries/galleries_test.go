@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/feature/collections"
 	"github.com/alcove-library/alcove/internal/feature/galleries"
+	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -163,6 +164,15 @@ func TestWhatIsHiddenTrashedOrLostLeavesEverywhereAtOnce(t *testing.T) {
 	h.Delete(filepath.Join(h.folder, "Kit", "c.jpg"))
 	h.Scan()
 	expect("a", "a")
+
+	// It alone has a place and a person.
+	found := func() []int {
+		facets := apptest.Get[photos.ViewFacets](h.kit, "view/facets?state=timeline,archived")
+		return []int{len(facets.Towns), len(facets.People), len(h.kit.Photos("place=France")), len(h.kit.Photos("q=zoe"))}
+	}
+	apptest.Equal(t, "places and people", found(), []int{1, 1, 1, 1})
+	h.kit.Act(patch, "view/items", body{"item_ids": h.ids("a"), "hidden": true})
+	apptest.Equal(t, "once it is hidden", []any{found(), h.seen(t, links[0].Client, links[0].Path)}, []any{[]int{0, 0, 0, 0}, ""})
 }
 
 func TestARulePicksTheSameInItsPreviewAndItsGallery(t *testing.T) {
@@ -216,6 +226,7 @@ func TestALinkEndsWithItsTimeItsMakerOrTheSwitch(t *testing.T) {
 		apptest.Equal(t, "days left", time.Until(apptest.Items[galleries.PublicLink](h.kit, "view/public-links")[0].ExpiresAt).Round(time.Hour).Hours()/24, 7)
 		apptest.Equal(t, "the token is stored", strings.Contains(fmt.Sprint(h.Strings(`SELECT token_hash FROM view_public_links`)), link.Token), false)
 		link.Expect(403, get, "/stream/"+link.Path+"/items/"+h.id["a"].String()+"/original", nil)
+		link.Expect(403, get, "/stream/"+link.Path+"/zip", nil)
 		end(link)
 		apptest.Equal(t, "after "+way, []any{h.seen(t, link.Client, link.Path), len(apptest.Items[any](h.kit, "view/public-links"))}, []any{"", 0})
 		link.Expect(404, post, "/api/v1/public-link-visits", body{"token": link.Token})

@@ -2245,7 +2245,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a Gallery's items, the latest first */
+        /** List a Gallery's items, the latest first or as they are arranged */
         get: operations["list-public-link-items"];
         put?: never;
         post?: never;
@@ -2796,6 +2796,30 @@ export interface paths {
          * @description An app needs the `personal` permission.
          */
         put: operations["set-spoiler-boundary"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/text-recognition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See whether Tesseract is installed, and its languages
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-text-recognition"];
+        /**
+         * Choose the languages that scans are read in
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-text-recognition"];
         post?: never;
         delete?: never;
         options?: never;
@@ -3431,6 +3455,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/clusters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count them by the squares of a map, the 500 fullest
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-clusters"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/collection-rules/{id}/items": {
         parameters: {
             query?: never;
@@ -3615,6 +3659,302 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/correspondents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the correspondents that you made, or that are on something you see
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-correspondents"];
+        put?: never;
+        /**
+         * Make a correspondent, unless it is there
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-view-correspondent"];
+        /**
+         * Take one off everything, and out of rules
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-view-correspondent"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename or colour one
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-correspondent"];
+        trace?: never;
+    };
+    "/api/v1/view/document-facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count them by correspondent, type, tag and year
+         * @description An app needs the `view` permission.
+         */
+        get: operations["count-documents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/document-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List custom fields
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-document-fields"];
+        put?: never;
+        /**
+         * Make a custom field
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-document-field"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/document-fields/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete one, with its values
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-document-field"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename one, or change its choices
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-document-field"];
+        trace?: never;
+    };
+    "/api/v1/view/document-overview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See how many wait in the Inbox, your order and your household's locale
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-document-overview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/document-sort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say how you like documents ordered
+         * @description An app needs the `view` permission.
+         */
+        put: operations["set-document-sort"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/document-types": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the document types that you made, or that are on something you see
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-document-types"];
+        put?: never;
+        /**
+         * Make a document type, unless it is there
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-view-document-type"];
+        /**
+         * Take one off everything, and out of rules
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-view-document-type"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename or colour one
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-document-type"];
+        trace?: never;
+    };
+    "/api/v1/view/documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List or search documents
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-documents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Set the details of some, or file them
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-documents"];
+        trace?: never;
+    };
+    "/api/v1/view/documents/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get one
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-document"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/documents/{id}/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the pages that a search finds
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-document-matches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/documents/{id}/pages/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a page's text, and where a search's words are on it
+         * @description An app needs the `view` permission.
+         */
+        get: operations["get-document-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/documents/{id}/readings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have its text read again
+         * @description An app needs the `view` permission.
+         */
+        post: operations["read-document-again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/documents/{id}/suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See what its details seem to be
+         * @description An app needs the `view` permission.
+         */
+        get: operations["suggest-document-details"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/duplicates": {
         parameters: {
             query?: never;
@@ -3675,6 +4015,134 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/facets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count them by year, place, camera, person and tag
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-facets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/filing-rule-order": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Put yours in order
+         * @description An app needs the `view` permission.
+         */
+        put: operations["order-filing-rules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/filing-rule-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what a rule would do to the documents that are there
+         * @description An app needs the `view` permission.
+         */
+        post: operations["preview-filing-rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/filing-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your filing rules, in the order that they run
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-filing-rules"];
+        put?: never;
+        /**
+         * Make a filing rule
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-filing-rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/filing-rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace one
+         * @description An app needs the `view` permission.
+         */
+        put: operations["change-filing-rule"];
+        post?: never;
+        /**
+         * Delete one, leaving what it has set
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-filing-rule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/filing-rules/{id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply one to the documents that are there
+         * @description An app needs the `view` permission.
+         */
+        post: operations["run-filing-rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/galleries": {
         parameters: {
             query?: never;
@@ -3721,7 +4189,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change a Gallery's name, rule, cover or items
+         * Change a Gallery's name, rule, cover, items or their order
          * @description An app needs the `view` permission.
          */
         patch: operations["change-gallery"];
@@ -3735,7 +4203,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List a Gallery's items, the latest first
+         * List a Gallery's items, the latest first or as they are arranged
          * @description An app needs the `view` permission.
          */
         get: operations["list-gallery-items"];
@@ -3971,6 +4439,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/locale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say how your household writes dates and money
+         * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
+         */
+        put: operations["set-household-locale"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/months": {
         parameters: {
             query?: never;
@@ -4033,6 +4521,26 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Remember a space, or a density
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-preferences"];
         trace?: never;
     };
     "/api/v1/view/public-links": {
@@ -4135,6 +4643,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/saved-view-fields": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what its rule can test
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-saved-view-fields"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/saved-views": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your saved views of documents
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-saved-views"];
+        put?: never;
+        /**
+         * Save a view
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-saved-view"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/saved-views/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace its name and rule
+         * @description An app needs the `view` permission.
+         */
+        put: operations["change-saved-view"];
+        post?: never;
+        /**
+         * Delete one, leaving its documents
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-saved-view"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/sources": {
         parameters: {
             query?: never;
@@ -4149,7 +4725,7 @@ export interface paths {
         get: operations["list-view-sources"];
         put?: never;
         /**
-         * Link a folder on the server
+         * Link a folder on the server, or make a managed one
          * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["link-view-source"];
@@ -4170,7 +4746,7 @@ export interface paths {
         put?: never;
         post?: never;
         /**
-         * Forget a linked one, leaving its files
+         * Forget a linked one, leaving its files, or an empty managed one
          * @description An app needs the `view` permission.
          */
         delete: operations["unlink-view-source"];
@@ -4181,6 +4757,26 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         patch: operations["change-view-source"];
+        trace?: never;
+    };
+    "/api/v1/view/sources/{id}/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the folders within one
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-folders"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/view/sources/{id}/tidy": {
@@ -4227,6 +4823,58 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/space-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what could have let someone else into your space in the last year
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-space-notices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/tags": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the tags that you made, or that are on something you see
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-view-tags"];
+        put?: never;
+        /**
+         * Make a tag, unless it is there
+         * @description An app needs the `view` permission.
+         */
+        post: operations["create-view-tag"];
+        /**
+         * Take one off everything, and out of rules
+         * @description An app needs the `view` permission.
+         */
+        delete: operations["delete-view-tag"];
+        options?: never;
+        head?: never;
+        /**
+         * Rename or colour one
+         * @description An app needs the `view` permission.
+         */
+        patch: operations["change-view-tag"];
+        trace?: never;
+    };
     "/api/v1/view/trash-emptyings": {
         parameters: {
             query?: never;
@@ -4261,6 +4909,46 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         post: operations["preview-emptying-trash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your uploads that can be carried on with
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-unfinished-uploads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/zips": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check that some can be downloaded, and get a ticket for them
+         * @description An app needs the `view` permission.
+         */
+        post: operations["prepare-view-zip"];
         delete?: never;
         options?: never;
         head?: never;
@@ -5071,6 +5759,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/public-links/{id}/items/{item}/converted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get its video as any browser plays it, with no metadata */
+        get: operations["stream-public-link-converted"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/public-links/{id}/items/{item}/motion": {
         parameters: {
             query?: never;
@@ -5122,6 +5827,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/public-links/{id}/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get all of a Gallery, each item as its own download would be */
+        get: operations["stream-public-link-zip"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/text-tracks/{id}": {
         parameters: {
             query?: never;
@@ -5134,6 +5856,70 @@ export interface paths {
          * @description An app needs the `play` permission.
          */
         get: operations["stream-text-track"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/document-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a zip of all that a filter finds, with a CSV of their details
+         * @description An app needs the `view` permission.
+         */
+        get: operations["export-found-documents"];
+        put?: never;
+        /**
+         * Get such a zip of some
+         * @description An app needs the `view` permission.
+         */
+        post: operations["export-documents"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/documents/{id}/pages/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an upright JPEG of a page
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-document-page"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/galleries/{id}/items/{item}/converted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get its video as any browser plays it, with no metadata
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-gallery-converted"];
         put?: never;
         post?: never;
         delete?: never;
@@ -5194,6 +5980,46 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         get: operations["stream-gallery-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/galleries/{id}/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get all of a Gallery, each item as its own download would be
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-gallery-zip"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/items/{id}/converted": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get its video as any browser plays it
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-view-converted"];
         put?: never;
         post?: never;
         delete?: never;
@@ -5314,6 +6140,26 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         get: operations["stream-submitted-picture"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/view/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the files of some as one zip
+         * @description An app needs the `view` permission.
+         */
+        get: operations["stream-view-zip"];
         put?: never;
         post?: never;
         delete?: never;
@@ -5583,7 +6429,13 @@ export interface components {
             /** @description Each has arrived before, though it may have been deleted since. */
             received: string[];
         };
+        BackupChoice: {
+            id: string;
+            name: string;
+        };
         BackupDevice: {
+            /** @description Whose spaces it may back up to. */
+            choices: components["schemas"]["BackupChoice"][];
             id: string;
             name: string;
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
@@ -5648,6 +6500,16 @@ export interface components {
         };
         BookmarkPackChange: {
             enabled: boolean;
+        };
+        Box: {
+            /** Format: double */
+            height: number;
+            /** Format: double */
+            width: number;
+            /** Format: double */
+            x: number;
+            /** Format: double */
+            y: number;
         };
         BulkEdit: {
             /** @description For lists. */
@@ -5820,6 +6682,8 @@ export interface components {
             created_at: string;
             events: components["schemas"]["ContributionEvent"][];
             failures: components["schemas"]["ItemLeftOut"][];
+            /** @description Where it is to go, if not under each item's day. */
+            folder?: string;
             id: string;
             /** Format: int64 */
             item_count: number;
@@ -5964,6 +6828,204 @@ export interface components {
         DeviceSwitch: {
             pin?: string;
             profile_id: string;
+        };
+        Document: {
+            /** Format: date-time */
+            added_at: string;
+            archive_number: string;
+            correspondent: string;
+            /** @description A day, in no time zone. */
+            document_date: string;
+            document_type: string;
+            /** @description It needs a password. */
+            encrypted: boolean;
+            fields: components["schemas"]["DocumentValue"][];
+            /** @description The day of the file itself. */
+            file_date: string;
+            /** @enum {string} */
+            file_kind: "pdf" | "image" | "office" | "text";
+            file_name: string;
+            /** @enum {string} */
+            filing_state: "inbox" | "filed";
+            /** Format: int64 */
+            height: number;
+            id: string;
+            /**
+             * @description Why text_source is none.
+             * @enum {string}
+             */
+            no_text?: "protected" | "damaged" | "empty" | "unsupported" | "too_large";
+            notes: string;
+            /**
+             * Format: double
+             * @description From 0 to 100.
+             */
+            ocr_average_confidence?: number;
+            /**
+             * Format: int64
+             * @description How many pages have recognised text.
+             */
+            ocr_pages: number;
+            /**
+             * Format: int64
+             * @description 0 until it has been read, or if it cannot be. A sheet or a slide is a page.
+             */
+            pages: number;
+            /**
+             * Format: int64
+             * @description For text recognition.
+             */
+            pages_waiting: number;
+            /** @description Why it cannot be shown. */
+            problem?: string;
+            /** @description It is in the Shared Library. */
+            shared: boolean;
+            /** @description In a search, where its text has the words. */
+            snippet?: components["schemas"]["Snippet"];
+            /** @enum {string} */
+            state: "folders" | "archived" | "hidden" | "trashed";
+            tags: components["schemas"]["DocumentLabel"][];
+            /** @description Why some or all of its text is lacking, as a sentence. */
+            text_problem?: string;
+            /**
+             * @description Absent while nothing has been read.
+             * @enum {string}
+             */
+            text_source?: "embedded" | "ocr" | "mixed" | "none";
+            /** @enum {string} */
+            text_state: "unread" | "recognising" | "needs_tesseract" | "read";
+            /** @description A limit left some of it unread. */
+            text_truncated: boolean;
+            /** @description A person's, or else its file's name. */
+            title: string;
+            /** @description Changes with its file. Send it as v, and a browser may keep its pictures. */
+            version: string;
+            /**
+             * Format: int64
+             * @description Of its first page. It is 0 if that is not known.
+             */
+            width: number;
+        };
+        DocumentChange: {
+            add_tags?: string[];
+            archive_number?: string;
+            /** @description A name, which is made if it is new. */
+            correspondent?: string;
+            /** @example 2024-04-04 */
+            document_date?: string;
+            document_type?: string;
+            fields?: components["schemas"]["NewDocumentValue"][];
+            /**
+             * @description Filing makes the values that rules have set your own.
+             * @enum {string}
+             */
+            filing_state?: "inbox" | "filed";
+            /** @description All in one space. */
+            item_ids: string[];
+            notes?: string;
+            remove_tags?: string[];
+            title?: string;
+        };
+        DocumentFacet: {
+            color?: string;
+            /** Format: int64 */
+            count: number;
+            name: string;
+        };
+        DocumentFacets: {
+            correspondents: components["schemas"]["DocumentFacet"][];
+            /** Format: int64 */
+            count: number;
+            document_types: components["schemas"]["DocumentFacet"][];
+            /** @description There are more, and only the latest added are counted: 1,000 of a search, else 5,000. What only the others may have is listed with 0. */
+            partial: boolean;
+            tags: components["schemas"]["DocumentFacet"][];
+            years: components["schemas"]["DocumentFacet"][];
+        };
+        DocumentField: {
+            /** @description For a choice, in order. */
+            choices?: string[];
+            /**
+             * Format: int64
+             * @description How many that you see have a value.
+             */
+            documents?: number;
+            id: string;
+            /** @enum {string} */
+            kind: "text" | "number" | "date" | "money" | "bool" | "choice";
+            name: string;
+        };
+        DocumentFieldChange: {
+            /** @description One that a document or a rule has cannot be left out. */
+            choices?: string[];
+            name?: string;
+        };
+        DocumentLabel: {
+            color?: string;
+            name: string;
+        };
+        DocumentName: {
+            color?: string;
+            /**
+             * Format: int64
+             * @description How many that you see have it, in the Trash too.
+             */
+            documents?: number;
+            name: string;
+            /**
+             * Format: int64
+             * @description Likewise of photos and home videos, which share the tags.
+             */
+            photos?: number;
+        };
+        DocumentNameChange: {
+            /** @description Empty for none. */
+            color?: string;
+            name?: string;
+        };
+        DocumentOverview: {
+            /** @description That of the locale. */
+            currency: string;
+            /**
+             * Format: int64
+             * @description It is counted up to 1,000.
+             */
+            inbox_count: number;
+            /** @example en-GB */
+            locale: string;
+            /** @description The locale reads 3/10/2016 as the tenth of March. */
+            month_first: boolean;
+            /** @enum {string} */
+            sort: "added" | "document_date" | "title" | "correspondent";
+        };
+        DocumentPage: {
+            /** @description Where the matches lie on its picture. An office or text file has none. */
+            boxes: components["schemas"]["Box"][];
+            /** Format: int64 */
+            number: number;
+            /** @description All of its text. */
+            spans: components["schemas"]["Span"][];
+        };
+        DocumentSuggestions: {
+            /** @description For the money or number field called Amount, if there is one. */
+            amount?: components["schemas"]["NewDocumentValue"];
+            correspondent?: string;
+            /** @description Given when its text has none. */
+            date_from_file?: string;
+            document_date?: string;
+            document_type?: string;
+            next_archive_number: string;
+            tags: string[];
+        };
+        DocumentValue: {
+            /** @description The ISO 4217 code of money. When absent, that of the household's locale. */
+            currency?: string;
+            field_id: string;
+            /** @enum {string} */
+            kind: "text" | "number" | "date" | "money" | "bool" | "choice";
+            name: string;
+            /** @description A number or an amount is written -1234.5, a date 2024-04-30, and a bool true or false. Empty clears it. */
+            value: string;
         };
         Download: {
             copy_id: string;
@@ -6159,6 +7221,9 @@ export interface components {
             size_bytes: number;
             source: string;
         };
+        "Export-documentsRequest": {
+            item_ids: string[];
+        };
         Family: {
             /** @description Up to three generations each way, the oldest first. */
             items: components["schemas"]["Relative"][];
@@ -6242,6 +7307,67 @@ export interface components {
              */
             work_start_seconds: number | null;
         };
+        FilingAction: {
+            currency?: string;
+            field_id?: string;
+            /** @enum {string} */
+            kind: "add_tag" | "set_correspondent" | "set_document_type" | "set_field" | "set_date_from_text";
+            /** @description A name, which is made if it is new, or a field's value. */
+            value?: string;
+        };
+        FilingCondition: {
+            /** @enum {string} */
+            kind: "text_contains" | "filename_contains" | "folder_contains" | "source" | "file_kind";
+            /** @description Plain text in any letter case; a source's id; or pdf, image, office or text. */
+            value: string;
+        };
+        FilingPreview: {
+            /**
+             * Format: int64
+             * @description The others have its values already, or a person's.
+             */
+            changing: number;
+            /** @description The latest twenty that it matches. */
+            items: components["schemas"]["FilingPreviewItem"][];
+            /** Format: int64 */
+            matching: number;
+            /** @description Only the latest 1,000 documents were looked at. */
+            partial: boolean;
+        };
+        FilingPreviewItem: {
+            actions: components["schemas"]["FilingAction"][];
+            document: components["schemas"]["Document"];
+            /** @description It would leave the Inbox. */
+            files: boolean;
+        };
+        FilingRule: {
+            actions: components["schemas"]["FilingAction"][];
+            conditions: components["schemas"]["FilingCondition"][];
+            enabled: boolean;
+            /** @description It also takes a document out of the Inbox. */
+            files_automatically: boolean;
+            id: string;
+            /** @enum {string} */
+            match_mode: "all" | "any";
+            name: string;
+        };
+        FilingRuleDraft: {
+            actions: components["schemas"]["FilingAction"][];
+            conditions: components["schemas"]["FilingCondition"][];
+            enabled: boolean;
+            /** @description It also takes a document out of the Inbox. */
+            files_automatically: boolean;
+            /** @enum {string} */
+            match_mode: "all" | "any";
+            name: string;
+        };
+        FilingRun: {
+            /**
+             * Format: int64
+             * @description How many documents.
+             */
+            changed: number;
+        };
         Filters: {
             /** @description Newest first. */
             decades: number[];
@@ -6290,7 +7416,7 @@ export interface components {
              * @description The last two go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
              * @enum {string}
              */
-            kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading" | "photos" | "personal_videos";
+            kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading" | "photos" | "personal_videos" | "documents";
             /** @description The library to put it in, made if need be. The kind's first, when absent. */
             library_name?: string;
             /** @description An absolute path on the server. */
@@ -6304,6 +7430,8 @@ export interface components {
             added: number;
         };
         Gallery: {
+            /** @description Its owner has put its items in an order, in which they are listed when no month is asked for. */
+            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -6333,10 +7461,14 @@ export interface components {
         GalleryChange: {
             /** @description From your own space. */
             add?: string[];
+            /** @description Show its items in that order, and not by date. */
+            arranged?: boolean;
             /** @description One of the items that it has already. */
             cover_id?: string;
             description?: string;
             name?: string;
+            /** @description These come first, in this order, and the rest follow. */
+            order?: string[];
             /** @description A guest may take out only their own. */
             remove?: string[];
             /** @description Given to a new Gallery, it makes it a smart one. */
@@ -6365,7 +7497,7 @@ export interface components {
             height: number;
             id: string;
             /** @enum {string} */
-            kind: "photos" | "personal_videos";
+            kind: "photos" | "personal_videos" | "documents";
             /** @description It is in the caller's own space. */
             own: boolean;
             /** @description A ThumbHash, once its thumbnail has been made. */
@@ -6406,7 +7538,7 @@ export interface components {
             height: number;
             id: string;
             /** @enum {string} */
-            kind: "photos" | "personal_videos";
+            kind: "photos" | "personal_videos" | "documents";
             /** Format: double */
             latitude: number | null;
             lens?: string;
@@ -6611,6 +7743,12 @@ export interface components {
         ItemsToContribute: {
             item_ids: string[];
         };
+        KeptPhotos: {
+            /** Format: int64 */
+            count: number;
+            /** Format: int64 */
+            stored_bytes: number;
+        };
         Key: {
             /** @description The name of its profile. */
             acts_as: string;
@@ -6667,6 +7805,7 @@ export interface components {
         };
         LinkedGallery: {
             allow_downloads: boolean;
+            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -6982,10 +8121,26 @@ export interface components {
             rule?: components["schemas"]["Rule"];
         };
         NewContribution: {
+            /** @description A folder of the Shared Library, made if need be. Without it, each item is filed under its day. */
+            folder?: string;
             /** @description Sending the same one again returns the first contribution. */
             idempotency_key: string;
             item_ids: string[];
             note?: string;
+        };
+        NewDocumentField: {
+            /** @description For a choice, in order. */
+            choices?: string[];
+            /** @enum {string} */
+            kind: "text" | "number" | "date" | "money" | "bool" | "choice";
+            name: string;
+        };
+        NewDocumentValue: {
+            /** @description The ISO 4217 code of money. When absent, that of the household's locale. */
+            currency?: string;
+            field_id: string;
+            /** @description A number or an amount is written -1234.5, a date 2024-04-30, and a bool true or false. Empty clears it. */
+            value: string;
         };
         NewEmail: {
             email: string;
@@ -7102,13 +8257,15 @@ export interface components {
         NewViewSource: {
             in_timeline?: boolean;
             /**
-             * @description What it takes. Link it twice for both.
+             * @description What it takes. Link it again for another kind.
              * @enum {string}
              */
-            kind: "photos" | "personal_videos";
+            kind: "photos" | "personal_videos" | "documents";
+            /** @description Make an empty folder below the View root instead. It needs a name, and takes no path. */
+            managed?: boolean;
             name?: string;
-            /** @description An absolute path on the server. */
-            path: string;
+            /** @description An absolute path on the server, to link. */
+            path?: string;
             /** @description Whose Personal Space it joins; your own, when absent. You will not see what is in another's. */
             profile_id?: string;
             /** @description Read its sub-folders too, as it does when absent. */
@@ -7147,6 +8304,10 @@ export interface components {
             /** @enum {string} */
             name: "mine" | "shared";
         };
+        "Order-filing-rulesRequest": {
+            /** @description They take each other's places. Any that you leave out keep theirs. */
+            rule_ids: string[];
+        };
         "Order-galleriesRequest": {
             /** @description Any that you leave out come first. */
             gallery_ids: string[];
@@ -7169,6 +8330,7 @@ export interface components {
             paired_at: string;
             /** @description Its application is switched off. */
             paused: boolean;
+            photo_downloads: components["schemas"]["KeptPhotos"];
             profile_id: string;
             profile_name: string;
             /** @description What was agreed to, and its application still allows. */
@@ -7238,6 +8400,21 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageDocument: {
+            items: components["schemas"]["Document"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageDocumentField: {
+            items: components["schemas"]["DocumentField"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageDocumentName: {
+            items: components["schemas"]["DocumentName"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageDownload: {
             items: components["schemas"]["Download"][];
             /** @description Null on the last page. */
@@ -7250,6 +8427,11 @@ export interface components {
         };
         PageDuplicatedItem: {
             items: components["schemas"]["DuplicatedItem"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageFilingRule: {
+            items: components["schemas"]["FilingRule"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7285,6 +8467,11 @@ export interface components {
         };
         PageHousehold: {
             items: components["schemas"]["Household"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageInt: {
+            items: number[];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7383,6 +8570,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageSavedView: {
+            items: components["schemas"]["SavedView"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSeries: {
             items: components["schemas"]["Series"][];
             /** @description Null on the last page. */
@@ -7393,6 +8585,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageSpaceNotice: {
+            items: components["schemas"]["SpaceNotice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSubfolder: {
             items: components["schemas"]["Subfolder"][];
             /** @description Null on the last page. */
@@ -7400,6 +8597,11 @@ export interface components {
         };
         PageTool: {
             items: components["schemas"]["Tool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageUnfinishedUpload: {
+            items: components["schemas"]["UnfinishedUpload"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7425,6 +8627,16 @@ export interface components {
         };
         PageVaultName: {
             items: components["schemas"]["VaultName"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageViewCluster: {
+            items: components["schemas"]["ViewCluster"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageViewFolder: {
+            items: components["schemas"]["ViewFolder"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7558,7 +8770,7 @@ export interface components {
             stored_at?: string;
             /**
              * Format: int64
-             * @description Held to 0 or more.
+             * @description Held to between 0 and 50 GB.
              */
             stored_bytes: number;
         };
@@ -7710,6 +8922,7 @@ export interface components {
             work_id: string;
         };
         Policy: {
+            documents: boolean;
             open_shared_library: boolean;
             personal_videos: boolean;
             photos: boolean;
@@ -7727,6 +8940,9 @@ export interface components {
             grids?: components["schemas"]["Grid"][];
             hero?: components["schemas"]["Hero"];
             languages?: components["schemas"]["Languages"];
+        };
+        "Prepare-view-zipRequest": {
+            item_ids: string[];
         };
         Problem: {
             folder_id: string;
@@ -7892,6 +9108,14 @@ export interface components {
             /** Format: double */
             total_seconds: number;
         };
+        Recognition: {
+            /** @description The languages that it has, by its own names, such as eng or chi_sim. */
+            available: string[];
+            /** @description The server has Tesseract, and a language for it. */
+            installed: boolean;
+            /** @description Those that pages are read in. */
+            languages: string[];
+        };
         RecoveryCodes: {
             codes: string[];
         };
@@ -8053,6 +9277,15 @@ export interface components {
             /** @enum {string} */
             match_mode: "all" | "any";
         };
+        SavedView: {
+            id: string;
+            name: string;
+            rule: components["schemas"]["Rule"];
+        };
+        SavedViewDraft: {
+            name: string;
+            rule: components["schemas"]["Rule"];
+        };
         ScanRequest: {
             /** @description Every folder, when absent. */
             folder_id?: string;
@@ -8147,7 +9380,7 @@ export interface components {
              * @description What its name suggests.
              * @enum {string|null}
              */
-            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | null;
+            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | "documents" | null;
             name: string;
             path: string;
         };
@@ -8157,7 +9390,7 @@ export interface components {
              * @description What its name suggests.
              * @enum {string|null}
              */
-            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | null;
+            kind: "movies" | "tv" | "youtube" | "music" | "audiobooks" | "books" | "comics" | "photos" | "personal_videos" | "documents" | null;
             name: string;
             parent: string | null;
             path: string;
@@ -8187,6 +9420,21 @@ export interface components {
             vault?: "locked" | "open";
             /** @description The server's. */
             version: string;
+        };
+        "Set-document-sortRequest": {
+            /** @enum {string} */
+            sort: "added" | "document_date" | "title" | "correspondent";
+        };
+        "Set-household-localeRequest": {
+            /**
+             * @description A language and a country.
+             * @example en-GB
+             */
+            locale: string;
+        };
+        "Set-text-recognitionRequest": {
+            /** @description Tesseract's names for them, such as eng. */
+            languages: string[];
         };
         SetupRequest: {
             /** @description From the link that the server printed. */
@@ -8247,11 +9495,33 @@ export interface components {
             resume?: components["schemas"]["Work"];
             work: components["schemas"]["Work"];
         };
+        Snippet: {
+            /**
+             * Format: int64
+             * @description Counted from 1.
+             */
+            page: number;
+            spans: components["schemas"]["Span"][];
+        };
         Source: {
             id: string;
             name: string;
             /** @description Its page about this. */
             url?: string;
+        };
+        SpaceNotice: {
+            /** Format: date-time */
+            at: string;
+            /** @description A name. */
+            by?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "pin" | "invitation" | "temporary_password" | "mailed_reset" | "console_reset";
+        };
+        Span: {
+            /** @description It is what was looked for. */
+            match?: boolean;
+            text: string;
         };
         Splitting: {
             edition_id: string;
@@ -8348,6 +9618,8 @@ export interface components {
             failed_count: number;
             /** Format: int64 */
             moved_count: number;
+            /** Format: int64 */
+            planned_count: number;
             /** Format: date-time */
             started_at: string;
             /** @enum {string} */
@@ -8385,6 +9657,24 @@ export interface components {
             qr_code: string;
             secret: string;
             uri: string;
+        };
+        UnfinishedUpload: {
+            /**
+             * Format: date-time
+             * @description When it will be removed, if no more arrives.
+             */
+            expires_at: string;
+            file_name: string;
+            id: string;
+            /**
+             * Format: date-time
+             * @description The file's own time, if that was sent.
+             */
+            modified_at?: string;
+            /** Format: int64 */
+            received_bytes: number;
+            /** Format: int64 */
+            size_bytes: number;
         };
         Universe: {
             /** @description Three covers, of different formats where it can. */
@@ -8646,6 +9936,37 @@ export interface components {
             studios: components["schemas"]["VaultName"][];
             tags: components["schemas"]["VaultName"][];
         };
+        ViewCluster: {
+            /** @description As a filter, it gives exactly these items. */
+            bounds: number[];
+            /** Format: int64 */
+            count: number;
+            cover?: components["schemas"]["ViewItem"];
+            /**
+             * Format: double
+             * @description Their middle.
+             */
+            latitude: number;
+            /** Format: double */
+            longitude: number;
+            /** @description The smallest named place that they share. */
+            place?: string;
+        };
+        ViewFacet: {
+            /** Format: int64 */
+            count: number;
+            /** @description A favourite among them, or else the latest. Only the first 12 values have one. */
+            cover?: components["schemas"]["ViewItem"];
+            name: string;
+        };
+        ViewFacets: {
+            cameras: components["schemas"]["ViewFacet"][];
+            countries: components["schemas"]["ViewFacet"][];
+            people: components["schemas"]["ViewFacet"][];
+            tags: components["schemas"]["ViewFacet"][];
+            towns: components["schemas"]["ViewFacet"][];
+            years: components["schemas"]["ViewFacet"][];
+        };
         ViewFile: {
             /** @description Within its source. */
             folder: string;
@@ -8658,6 +9979,17 @@ export interface components {
             size_bytes: number;
             source: string;
             source_id: string;
+        };
+        ViewFolder: {
+            cover?: components["schemas"]["ViewItem"];
+            /**
+             * Format: int64
+             * @description In it and below it.
+             */
+            item_count: number;
+            name: string;
+            /** @description Within its source, as the folder filter takes it. */
+            path: string;
         };
         ViewItem: {
             /**
@@ -8676,7 +10008,7 @@ export interface components {
             height: number;
             id: string;
             /** @enum {string} */
-            kind: "photos" | "personal_videos";
+            kind: "photos" | "personal_videos" | "documents";
             /** @description A ThumbHash, once its thumbnail has been made. */
             placeholder?: string;
             /** @description Why it cannot be shown. */
@@ -8730,7 +10062,7 @@ export interface components {
             /** Format: int64 */
             iso?: number;
             /** @enum {string} */
-            kind: "photos" | "personal_videos";
+            kind: "photos" | "personal_videos" | "documents";
             /** Format: double */
             latitude: number | null;
             lens?: string;
@@ -8762,19 +10094,38 @@ export interface components {
             width: number;
         };
         ViewOverview: {
+            /**
+             * @description The space to show first.
+             * @enum {string}
+             */
+            opening?: "mine" | "shared";
             policy: components["schemas"]["Policy"];
+            preferences: components["schemas"]["ViewPreferences"];
             spaces: components["schemas"]["OpenSpace"][];
         };
+        ViewPreferences: {
+            /**
+             * @description How closely the timeline is set.
+             * @enum {string}
+             */
+            density?: "compact" | "comfortable" | "relaxed";
+            /**
+             * @description The last one looked into.
+             * @enum {string}
+             */
+            space?: "mine" | "shared";
+        };
         ViewSource: {
+            cover?: components["schemas"]["ViewItem"];
             id: string;
             in_timeline: boolean;
             /** Format: int64 */
             item_count: number;
             /**
-             * @description Null if it takes both.
+             * @description Null if it takes all.
              * @enum {string|null}
              */
-            kind: "photos" | "personal_videos" | null;
+            kind: "photos" | "personal_videos" | "documents" | null;
             /**
              * Format: date-time
              * @description Null until it has been read to the end.
@@ -8789,6 +10140,8 @@ export interface components {
             /** @description About the folders in it that cannot be read. */
             problems: string[];
             recursive: boolean;
+            /** @description False for the managed ones that Alcove made for itself. */
+            removable: boolean;
             /**
              * Format: int64
              * @description The pictures or videos in it that its kind does not take.
@@ -8800,6 +10153,17 @@ export interface components {
             name?: string;
             /** @description For a linked one. */
             recursive?: boolean;
+        };
+        ViewZip: {
+            /** Format: int64 */
+            file_count: number;
+            /**
+             * Format: int64
+             * @description Of its files together.
+             */
+            size_bytes: number;
+            /** @description Good for ten minutes, for this profile alone. */
+            ticket: string;
         };
         Visit: {
             /** @description The caller's, by which wrong passwords are counted. */
@@ -14666,6 +16030,66 @@ export interface operations {
             };
         };
     };
+    "get-text-recognition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recognition"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-text-recognition": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Set-text-recognitionRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "change-text-track": {
         parameters: {
             query?: never;
@@ -15849,6 +17273,66 @@ export interface operations {
             };
         };
     };
+    "list-view-clusters": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
+                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
+                /** @description Documents are listed only when asked for, by source, and in the Trash. */
+                kind?: "photos" | "personal_videos" | "documents";
+                /** @description Dates are those on the spot. */
+                month?: string;
+                /** @description The first day. */
+                from?: string;
+                /** @description The last day. */
+                to?: string;
+                /** @description A month and day, in any year. */
+                on_day?: string;
+                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
+                q?: string;
+                favorite?: boolean;
+                /** @description Only what cannot be shown. */
+                problem?: boolean;
+                /** @description A town, region or country. */
+                place?: string;
+                camera?: string;
+                person?: string;
+                tag?: string;
+                /** @description West, south, east and north, in degrees. */
+                bounds?: number[];
+                source?: string;
+                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
+                folder?: string;
+                /** @description As on a web map: at 0 the world is one tile, and each step doubles its width. */
+                zoom?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewCluster"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-collection-rule-items": {
         parameters: {
             query?: {
@@ -16178,6 +17662,746 @@ export interface operations {
             };
         };
     };
+    "list-view-correspondents": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description Count what has each, which takes longer. */
+                counts?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDocumentName"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-view-correspondent": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentLabel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-view-correspondent": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-correspondent": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "count-documents": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent, the Inbox and what is filed. */
+                state?: "inbox" | "filed" | "hidden" | "trashed";
+                /** @description Words, or phrases in double quotes, in the text or any detail. */
+                q?: string;
+                correspondent?: string;
+                document_type?: string;
+                /** @description Repeat it for several, all of which are needed. */
+                tag?: string[];
+                /** @description Of the document's date. */
+                year?: string;
+                saved_view?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentFacets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-document-fields": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description Count the documents that have each, which takes longer. */
+                counts?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDocumentField"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-document-field": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewDocumentField"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentField"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-document-field": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-document-field": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentFieldChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-document-overview": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentOverview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-document-sort": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Set-document-sortRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-document-types": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description Count what has each, which takes longer. */
+                counts?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDocumentName"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-view-document-type": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentLabel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-view-document-type": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-document-type": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-documents": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent, the Inbox and what is filed. */
+                state?: "inbox" | "filed" | "hidden" | "trashed";
+                /** @description Words, or phrases in double quotes, in the text or any detail. */
+                q?: string;
+                correspondent?: string;
+                document_type?: string;
+                /** @description Repeat it for several, all of which are needed. */
+                tag?: string[];
+                /** @description Of the document's date. */
+                year?: string;
+                saved_view?: string;
+                /** @description When absent, the order that you have set. Dates run from the latest. */
+                sort?: "added" | "document_date" | "title" | "correspondent";
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDocument"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-document": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-document-matches": {
+        parameters: {
+            query?: {
+                q?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageInt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-document-page": {
+        parameters: {
+            query?: {
+                q?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentPage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "read-document-again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "suggest-document-details": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentSuggestions"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-view-duplicates": {
         parameters: {
             query?: {
@@ -16264,6 +18488,295 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-facets": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
+                state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
+                /** @description Documents are listed only when asked for, by source, and in the Trash. */
+                kind?: "photos" | "personal_videos" | "documents";
+                /** @description Dates are those on the spot. */
+                month?: string;
+                /** @description The first day. */
+                from?: string;
+                /** @description The last day. */
+                to?: string;
+                /** @description A month and day, in any year. */
+                on_day?: string;
+                /** @description The starts of words in a name, caption, place, camera, person, tag or date. */
+                q?: string;
+                favorite?: boolean;
+                /** @description Only what cannot be shown. */
+                problem?: boolean;
+                /** @description A town, region or country. */
+                place?: string;
+                camera?: string;
+                person?: string;
+                tag?: string;
+                /** @description West, south, east and north, in degrees. */
+                bounds?: number[];
+                source?: string;
+                /** @description With source: only what lies directly in that folder of it. Its top is a dot. */
+                folder?: string;
+                /** @description Leaves the others empty. */
+                only?: ("years" | "countries" | "towns" | "cameras" | "people" | "tags")[];
+                /** @description The most values of each. */
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ViewFacets"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "order-filing-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Order-filing-rulesRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-filing-rule": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description The rule that this one would replace. A new one comes last. */
+                rule?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FilingRuleDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilingPreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-filing-rules": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFilingRule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-filing-rule": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FilingRuleDraft"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilingRule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-filing-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FilingRuleDraft"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-filing-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-filing-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FilingRun"];
+                };
             };
             /** @description Error */
             default: {
@@ -16771,7 +19284,8 @@ export interface operations {
                 space?: "mine" | "shared";
                 /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
                 state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
-                kind?: "photos" | "personal_videos";
+                /** @description Documents are listed only when asked for, by source, and in the Trash. */
+                kind?: "photos" | "personal_videos" | "documents";
                 /** @description Dates are those on the spot. */
                 month?: string;
                 /** @description The first day. */
@@ -16887,13 +19401,45 @@ export interface operations {
             };
         };
     };
+    "set-household-locale": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Set-household-localeRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-view-months": {
         parameters: {
             query?: {
                 space?: "mine" | "shared";
                 /** @description When absent: timeline or, with a filter other than kind and dates, folders and archived too. */
                 state?: ("timeline" | "folders" | "archived" | "hidden" | "trashed")[];
-                kind?: "photos" | "personal_videos";
+                /** @description Documents are listed only when asked for, by source, and in the Trash. */
+                kind?: "photos" | "personal_videos" | "documents";
                 /** @description Dates are those on the spot. */
                 month?: string;
                 /** @description The first day. */
@@ -17014,6 +19560,37 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-preferences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ViewPreferences"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -17182,6 +19759,165 @@ export interface operations {
             };
         };
     };
+    "list-saved-view-fields": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRuleField"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-saved-views": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-saved-view": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedViewDraft"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-saved-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SavedViewDraft"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-saved-view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-view-sources": {
         parameters: {
             query?: {
@@ -17308,6 +20044,43 @@ export interface operations {
             };
         };
     };
+    "list-view-folders": {
+        parameters: {
+            query?: {
+                /** @description The one whose sub-folders are wanted. */
+                folder?: string;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageViewFolder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "preview-tidy": {
         parameters: {
             query?: never;
@@ -17401,6 +20174,170 @@ export interface operations {
             };
         };
     };
+    "list-space-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSpaceNotice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-view-tags": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description Count what has each, which takes longer. */
+                counts?: boolean;
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageDocumentName"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-view-tag": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DocumentLabel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-view-tag": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-view-tag": {
+        parameters: {
+            query: {
+                space?: "mine" | "shared";
+                name: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DocumentNameChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "empty-trash": {
         parameters: {
             query?: never;
@@ -17454,6 +20391,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EmptiedTrash"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-unfinished-uploads": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUnfinishedUpload"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "prepare-view-zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Prepare-view-zipRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ViewZip"];
                 };
             };
             /** @description Error */
@@ -19121,6 +22124,41 @@ export interface operations {
             };
         };
     };
+    "stream-public-link-converted": {
+        parameters: {
+            query?: {
+                /** @description The second to start at. The reply counts its own time from zero. */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-public-link-motion": {
         parameters: {
             query?: never;
@@ -19223,6 +22261,37 @@ export interface operations {
             };
         };
     };
+    "stream-public-link-zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-text-track": {
         parameters: {
             query?: never;
@@ -19241,6 +22310,152 @@ export interface operations {
                 };
                 content: {
                     "text/vtt": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-found-documents": {
+        parameters: {
+            query?: {
+                space?: "mine" | "shared";
+                /** @description When absent, the Inbox and what is filed. */
+                state?: "inbox" | "filed" | "hidden" | "trashed";
+                /** @description Words, or phrases in double quotes, in the text or any detail. */
+                q?: string;
+                correspondent?: string;
+                document_type?: string;
+                /** @description Repeat it for several, all of which are needed. */
+                tag?: string[];
+                /** @description Of the document's date. */
+                year?: string;
+                saved_view?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-documents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Export-documentsRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-document-page": {
+        parameters: {
+            query?: {
+                size?: "small" | "large" | "full";
+                /** @description The document's version. */
+                v?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+                number: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-gallery-converted": {
+        parameters: {
+            query?: {
+                /** @description The second to start at. The reply counts its own time from zero. */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
                 };
             };
             /** @description Error */
@@ -19343,6 +22558,71 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-gallery-zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-view-converted": {
+        parameters: {
+            query?: {
+                /** @description The second to start at. The reply counts its own time from zero. */
+                from?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "video/mp4": unknown;
                 };
             };
             /** @description Error */
@@ -19540,6 +22820,39 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stream-view-zip": {
+        parameters: {
+            query?: {
+                /** @description For more, get a ticket. */
+                item_ids?: string[];
+                ticket?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/zip": unknown;
                 };
             };
             /** @description Error */

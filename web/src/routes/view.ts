@@ -2,6 +2,7 @@ import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/r
 import { documentRoutes } from './documents'
 import { oneOf, text } from '../address'
 import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
+import { familyRoutes } from './family'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'
 import { intakeRoutes } from './intake'
@@ -49,6 +50,7 @@ export const viewRoutes = view.addChildren([
   }),
   ...galleryRoutes(view),
   ...documentRoutes(view),
+  ...familyRoutes(view),
   ...intakeRoutes(view),
   createRoute({ ...page('FavouritesPage'), path: 'favourites' }),
   createRoute({ ...page('ArchivePage'), path: 'archive' }),

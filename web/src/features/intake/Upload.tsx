@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query'
-import { useLocation } from '@tanstack/react-router'
+import { useLocation, useNavigate } from '@tanstack/react-router'
 import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
 import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
@@ -28,6 +28,8 @@ export function useUpload() {
   const client = useQueryClient()
   const announce = useAnnounce()
   const folder = useIsAmongDocuments() ? 'Documents/' : ''
+  const navigate = useNavigate()
+  const { space } = useSpace()
   return (chosen: Chosen[]) => {
     if (chosen.length === 0 || !session) return announce('There are no files in that.')
     const queue =
@@ -35,6 +37,8 @@ export function useUpload() {
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
     queue.add(chosen.map((one) => ({ ...one, path: folder + one.path })))
     setQueue(queue)
+    // They would never appear in the Shared Library, and so would seem lost.
+    if (space !== 'mine') void navigate({ to: folder ? '/view/documents' : '/view', search: { space: 'mine' } })
   }
 }
 
