@@ -72,7 +72,7 @@ func (s stock) fileDocuments(c *apptest.Client) {
 		c.ChangeDocuments(apptest.Body{
 			"correspondent": under[0], "document_type": under[1], "add_tags": []string{"Beach", s.word + " Tag"}, "fields": values,
 			"document_date": s.fill("YEAR-06-15"), "archive_number": s.fill("YEAR"), "notes": s.word, "filing_state": "filed",
-		}, c.Documents("q="+name)...)
+		}, c.FindDocuments("q="+name)...)
 	}
 	post("saved-views", apptest.Body{"name": s.word, "rule": apptest.Rule("tags", "eq", "Beach")})
 	post("filing-rules", apptest.Body{

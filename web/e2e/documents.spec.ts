@@ -77,7 +77,11 @@ test('a scanned invoice is found by its words and filed, and a rule files the ne
   await button('Back').click()
 
   await expect(found).toHaveCount(1)
-  await dropScan(page, 'scan 2.png', ['Harbour Water Company', 'Invoice date: 5 July 2024', 'Water for the summer'])
+  await dropScan(page, 'scan 2.png', [
+    'Harbour Water Company',
+    'Invoice date: 5 July 2024',
+    'Water for the summer',
+  ])
   await expect(found.first()).toContainText('Harbour Water · Bill · 5 July 2024', recognised)
   await expect(found.first()).not.toContainText('Inbox')
   await expect(page.getByRole('link', { name: 'Start filing' })).toBeHidden()

@@ -24,8 +24,8 @@ func (a *Alcove) ReadDocuments(source db.ID) {
 	Must(a.t, a.Texts.Extract(a.t.Context()))
 }
 
-// Documents lists them by a query string.
-func (c *Client) Documents(query string) []documents.Document {
+// FindDocuments lists them by a query string.
+func (c *Client) FindDocuments(query string) []documents.Document {
 	c.t.Helper()
 	return Items[documents.Document](c, "view/documents?limit=500&"+query)
 }

@@ -42,7 +42,7 @@ func (d desk) add(name, text string) documents.Document {
 	apptest.Later()
 	d.a.Write(filepath.Join(d.folder, filepath.FromSlash(name)+".txt"), []byte(text))
 	d.a.ReadDocuments(d.source)
-	all := d.Documents("")
+	all := d.FindDocuments("")
 	at := slices.IndexFunc(all, func(doc documents.Document) bool { return doc.FileName == filepath.Base(name)+".txt" })
 	if at < 0 {
 		d.t.Fatalf("%s did not arrive", name)
@@ -56,7 +56,7 @@ func (d desk) now(doc documents.Document) documents.Document {
 
 func (d desk) titles(query string) string {
 	var titles []string
-	for _, doc := range d.Documents(query) {
+	for _, doc := range d.FindDocuments(query) {
 		titles = append(titles, doc.Title)
 	}
 	return strings.Join(titles, " ")
@@ -116,7 +116,7 @@ func TestDocumentsAreFoundSortedAndCounted(t *testing.T) {
 		}
 		apptest.Equal(t, query+", one at a time", strings.Join(paged, " "), want)
 	}
-	snippet := d.Documents("q=boiler")[0].Snippet
+	snippet := d.FindDocuments("q=boiler")[0].Snippet
 	apptest.Equal(t, "the hit is marked", slices.Contains(snippet.Spans, view.Span{Text: "boiler", Match: true}), true)
 
 	facet := func(name string, count int) documents.DocumentFacet {
@@ -262,7 +262,7 @@ func TestTwoPeopleWhoUploadTheSameFileEachHaveTheirOwn(t *testing.T) {
 		apptest.Equal(t, "the upload's outcome", d.Upload("Documents/will.txt", []byte("the same last will")), "filed")
 	}
 	apptest.Must(t, a.Texts.Extract(t.Context()))
-	owners, kits := both[0].Documents("q=last")[0], both[1].Documents("q=last")[0]
+	owners, kits := both[0].FindDocuments("q=last")[0], both[1].FindDocuments("q=last")[0]
 	both[0].ChangeDocuments(body{"notes": "private", "filing_state": "filed"}, owners)
 	both[0].Act(http.MethodPatch, "view/items", apptest.ForDocuments(body{"trashed": true}, owners))
 	apptest.Equal(t, "the other's", []string{both[1].titles(""), details(both[1].now(kits)), both[1].titles("q=private")}, []string{"will", "inbox", ""})
@@ -289,7 +289,7 @@ func TestAContributionArrivesFiledWithItsDetails(t *testing.T) {
 	apptest.Must(t, d.a.Family.Transfer(t.Context()))
 	apptest.Must(t, d.a.Texts.Extract(t.Context()))
 
-	shared := wren.Documents("space=shared&q=roof+insurer")[0]
+	shared := wren.FindDocuments("space=shared&q=roof+insurer")[0]
 	apptest.Equal(t, "the copy", details(shared), "filed | 2024-04-04 | Insurer | Policy | 7 | renew | #Home#336699 | amount (money)=80EUR | Cover=Full")
 	apptest.Equal(t, "the names that a member sees", []string{wren.names("correspondents?space=shared"), wren.names("tags?space=shared"), wren.names("document-fields?space=shared")},
 		[]string{"Insurer", "Home#336699", "amount (money), Cover"})

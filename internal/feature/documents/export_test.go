@@ -80,6 +80,6 @@ func TestADocumentsDayStaysWhenTheServersZoneChanges(t *testing.T) {
 	d.Client = d.a.Client
 	d.add("letter", "Dated 4 April 2024, and edited")
 	files, rows := unpack(t, d.Expect(http.StatusOK, http.MethodGet, "/stream/view/document-export", nil))
-	apptest.Equal(t, "its day in a list, a suggestion and an export", []string{d.Documents("year=2024")[0].Date, d.suggestions(letter).Date, rows[1][2]}, []string{"2024-04-04", "2024-04-04", "2024-04-04"})
+	apptest.Equal(t, "its day in a list, a suggestion and an export", []string{d.FindDocuments("year=2024")[0].Date, d.suggestions(letter).Date, rows[1][2]}, []string{"2024-04-04", "2024-04-04", "2024-04-04"})
 	apptest.Equal(t, "its name there", files, map[string]string{"2024-04-04 letter.txt": "Dated 4 April 2024, and edited"})
 }

@@ -114,7 +114,7 @@ func TestARuleForTheSharedLibraryRunsWhileItsMakerAdministers(t *testing.T) {
 		d.Accept(d.Contribute(view.ViewItem{ID: d.add(name, name).ID}))
 		apptest.Must(t, d.a.Family.Transfer(t.Context()))
 		apptest.Must(t, d.a.Texts.Extract(t.Context()))
-		return details(d.Documents("space=shared&q=" + name)[0])
+		return details(d.FindDocuments("space=shared&q=" + name)[0])
 	}
 	apptest.Equal(t, "before and after stepping down", []string{share("before", true), share("after", false)}, []string{"filed | #Ours", "filed"})
 }

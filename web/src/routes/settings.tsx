@@ -60,7 +60,10 @@ export const settingsRoutes = settings.addChildren([
   createRoute({
     getParentRoute: () => settings,
     path: 'text-recognition',
-    component: lazyRouteComponent(() => import('../features/documents/RecognitionSettings'), 'RecognitionSettings'),
+    component: lazyRouteComponent(
+      () => import('../features/documents/RecognitionSettings'),
+      'RecognitionSettings',
+    ),
   }),
   settingsPart('problems', 'Problems'),
   settingsPart('missing', 'Missing'),

@@ -1,7 +1,7 @@
 import { createRoute, lazyRouteComponent, retainSearchParams } from '@tanstack/react-router'
-import { documentRoutes } from './documents'
 import { oneOf, text } from '../address'
 import { parseMapSearch, parsePhotoSearch } from '../features/photos/search/address'
+import { documentRoutes } from './documents'
 import { familyRoutes } from './family'
 import { inShell } from './frames'
 import { galleryRoutes } from './galleries'

@@ -58,9 +58,12 @@ function Cabinet({ sort, inboxCount }: { sort: Sort; inboxCount: number }) {
       unwrap(api.GET('/api/v1/view/document-facets', { params: { query: filter }, ...repeating, signal })),
     placeholderData: keepPreviousData,
   }).data
-  const setSort = useChange((sort: Sort) => unwrap(api.PUT('/api/v1/view/document-sort', { body: { sort } })), {
-    touches: keyOf('overview'),
-  })
+  const setSort = useChange(
+    (sort: Sort) => unwrap(api.PUT('/api/v1/view/document-sort', { body: { sort } })),
+    {
+      touches: keyOf('overview'),
+    },
+  )
   const docs = list.data?.pages.flatMap(({ items }) => items) ?? []
   const selection = useSelection(docs)
   const rail = { search, facets, inboxCount }
@@ -73,8 +76,17 @@ function Cabinet({ sort, inboxCount }: { sort: Sort; inboxCount: number }) {
       <div className={styles.main}>
         <div className={styles.tools}>
           <SearchBox q={search.q ?? ''} onChange={(q) => set({ q }, Boolean(search.q))} />
-          <IconButton icon={ListFilter} label="Filter" className={styles.filter} onPress={() => setFiltering(true)} />
-          <Menu trigger={<IconButton icon={ArrowDownUp} label="Sort" />} selectionMode="single" selectedKeys={[sort]}>
+          <IconButton
+            icon={ListFilter}
+            label="Filter"
+            className={styles.filter}
+            onPress={() => setFiltering(true)}
+          />
+          <Menu
+            trigger={<IconButton icon={ArrowDownUp} label="Sort" />}
+            selectionMode="single"
+            selectedKeys={[sort]}
+          >
             {optionsOf(sortNames).map(({ id, name }) => (
               <MenuItem key={id} id={id} onAction={() => setSort.mutate(id)}>
                 {name}
@@ -88,11 +100,16 @@ function Cabinet({ sort, inboxCount }: { sort: Sort; inboxCount: number }) {
             <Inbox size={22} strokeWidth={1.6} />
             <p>
               <strong>
-                {formatAtLeast(inboxCount, inboxCount >= 1000)} {inboxCount === 1 ? 'document waits' : 'documents wait'}
+                {formatAtLeast(inboxCount, inboxCount >= 1000)}{' '}
+                {inboxCount === 1 ? 'document waits' : 'documents wait'}
               </strong>{' '}
               to be filed
             </p>
-            <Link to="/view/documents/inbox" search={{ space }} className={buttonClass({ variant: 'primary', size: 'small' })}>
+            <Link
+              to="/view/documents/inbox"
+              search={{ space }}
+              className={buttonClass({ variant: 'primary', size: 'small' })}
+            >
               Start filing
             </Link>
           </div>
@@ -154,7 +171,8 @@ function useSelection(listed: Doc[]) {
       const to = listed.indexOf(doc)
       const from = asRange ? listed.findIndex(({ id }) => id === last.current) : -1
       const next = new Set(ids)
-      if (from >= 0) for (const { id } of listed.slice(Math.min(from, to), Math.max(from, to) + 1)) next.add(id)
+      if (from >= 0)
+        for (const { id } of listed.slice(Math.min(from, to), Math.max(from, to) + 1)) next.add(id)
       else if (!next.delete(doc.id)) next.add(doc.id)
       last.current = doc.id
       setIds(next)
@@ -193,7 +211,13 @@ function SearchBox({ q, onChange }: { q: string; onChange: (q: string) => void }
 }
 
 /** Each filter that is on, as a button that takes it off. */
-function Applied({ search, onChange }: { search: DocumentSearch; onChange: (change: DocumentSearch) => void }) {
+function Applied({
+  search,
+  onChange,
+}: {
+  search: DocumentSearch
+  onChange: (change: DocumentSearch) => void
+}) {
   const tags = search.tags?.split('\n') ?? []
   const applied: [string | undefined, DocumentSearch][] = [
     [search.state && { inbox: 'Inbox', trashed: 'Trash' }[search.state], { state: undefined }],
@@ -201,7 +225,10 @@ function Applied({ search, onChange }: { search: DocumentSearch; onChange: (chan
     [search.correspondent, { correspondent: undefined }],
     [search.type, { type: undefined }],
     [search.year, { year: undefined }],
-    ...tags.map((tag): [string, DocumentSearch] => [tag, { tags: tags.filter((one) => one !== tag).join('\n') }]),
+    ...tags.map((tag): [string, DocumentSearch] => [
+      tag,
+      { tags: tags.filter((one) => one !== tag).join('\n') },
+    ]),
   ]
   return applied.map(
     ([name, without]) =>
@@ -219,7 +246,11 @@ function Applied({ search, onChange }: { search: DocumentSearch; onChange: (chan
   )
 }
 
-function Nothing({ search: { q, state, view, correspondent, type, tags, year } }: { search: DocumentSearch }) {
+function Nothing({
+  search: { q, state, view, correspondent, type, tags, year },
+}: {
+  search: DocumentSearch
+}) {
   const { space } = useSpace()
   if (q || view || correspondent || type || tags || year) {
     return (

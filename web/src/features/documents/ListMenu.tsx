@@ -25,7 +25,8 @@ function ruleFor({ q, state, correspondent, type, tags, year }: DocumentSearch):
   if (state === 'inbox') conditions.push({ field: 'filing_state', op: 'eq', value: state })
   if (correspondent) conditions.push({ field: 'correspondent', op: 'eq', value: correspondent })
   if (type) conditions.push({ field: 'document_type', op: 'eq', value: type })
-  if (year) conditions.push({ field: 'document_date', op: 'between', values: [`${year}-01-01`, `${year}-12-31`] })
+  if (year)
+    conditions.push({ field: 'document_date', op: 'between', values: [`${year}-01-01`, `${year}-12-31`] })
   for (const value of tags?.split('\n') ?? []) conditions.push({ field: 'tags', op: 'eq', value })
   if (conditions.length === 0) conditions.push({ field: 'text_contains', op: 'contains' })
   return { version: 1, groups: [{ match_mode: 'all', conditions }] }
@@ -72,7 +73,15 @@ export function ListMenu({ search, isEmpty }: { search: DocumentSearch; isEmpty:
   )
 }
 
-function ViewDialog({ view, rule, onClose }: { view?: Schemas['SavedView']; rule: Rule; onClose: () => void }) {
+function ViewDialog({
+  view,
+  rule,
+  onClose,
+}: {
+  view?: Schemas['SavedView']
+  rule: Rule
+  onClose: () => void
+}) {
   const { space } = useSpace()
   const navigate = useNavigate()
   const [groups, setGroups] = useState(() => draftOf(rule))

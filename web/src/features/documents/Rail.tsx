@@ -65,7 +65,9 @@ export function Rail({ search, facets, inboxCount, onChange }: Props) {
         partial={facets?.partial}
         chosen={tags}
         onToggle={(name) =>
-          onChange({ tags: (tags.includes(name) ? tags.filter((one) => one !== name) : [...tags, name]).join('\n') })
+          onChange({
+            tags: (tags.includes(name) ? tags.filter((one) => one !== name) : [...tags, name]).join('\n'),
+          })
         }
       />
       <Facets title="Year" all={facets?.years} {...single('year')} />

@@ -25,16 +25,19 @@ export function RecognitionSettings() {
     queryFn: ({ signal }) => unwrap(api.GET('/api/v1/text-recognition', { signal })),
     staleTime: 0,
   })
-  const choose = useChange((languages: string[]) => unwrap(api.PUT('/api/v1/text-recognition', { body: { languages } })), {
-    touches: queryKey,
-  })
+  const choose = useChange(
+    (languages: string[]) => unwrap(api.PUT('/api/v1/text-recognition', { body: { languages } })),
+    {
+      touches: queryKey,
+    },
+  )
   if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   if (!data.installed) {
     return (
       <Statement icon={ScanText} title="Scans are waiting for Tesseract">
         <p>
-          Install it on the server, on Debian with <code>apt install tesseract-ocr</code>. Alcove then reads the scanned pages
-          that wait. Documents with text of their own can be searched already.
+          Install it on the server, on Debian with <code>apt install tesseract-ocr</code>. Alcove then reads
+          the scanned pages that wait. Documents with text of their own can be searched already.
         </p>
       </Statement>
     )
@@ -47,8 +50,9 @@ export function RecognitionSettings() {
       </Statement>
       <Section title="Languages">
         <Note>
-          Choose up to five; each one slows every page. The choice holds for pages that are read from now on, and any document
-          can be read again from its menu. For another language, install its package, such as <code>tesseract-ocr-deu</code>.
+          Choose up to five; each one slows every page. The choice holds for pages that are read from now on,
+          and any document can be read again from its menu. For another language, install its package, such as{' '}
+          <code>tesseract-ocr-deu</code>.
         </Note>
         <Stack>
           {data.available.map((code) => (
@@ -56,7 +60,9 @@ export function RecognitionSettings() {
               key={code}
               isSelected={chosen.includes(code)}
               isDisabled={chosen.length === 1 && chosen.includes(code)}
-              onChange={(on) => choose.mutate(on ? [...chosen, code] : chosen.filter((other) => other !== code))}
+              onChange={(on) =>
+                choose.mutate(on ? [...chosen, code] : chosen.filter((other) => other !== code))
+              }
             >
               {nameOf(code)}
             </Switch>

@@ -35,7 +35,9 @@ export function Row({ doc, q, selected, selecting, onSelect }: Props) {
         <span className={styles.words}>
           <span className={styles.titleLine}>
             <strong dir="auto">{doc.title}</strong>{' '}
-            {amount && <span className={styles.amount}>{formatValue('money', amount.value, amount.currency)}</span>}
+            {amount && (
+              <span className={styles.amount}>{formatValue('money', amount.value, amount.currency)}</span>
+            )}
           </span>{' '}
           <span className={styles.facts}>
             {joinFacts(

@@ -36,7 +36,8 @@ export function SelectionBar({ docs, onSelectAll, onDone }: Props) {
   const file = useChange(() => changeDocuments({ item_ids, filing_state: 'filed' }), { touches })
   const trash = useChange(() => setTrashed(item_ids, !inTrash), { touches })
   const download = useMutation({
-    mutationFn: () => unwrap(api.POST('/stream/view/document-export', { body: { item_ids }, parseAs: 'blob' })),
+    mutationFn: () =>
+      unwrap(api.POST('/stream/view/document-export', { body: { item_ids }, parseAs: 'blob' })),
     onSuccess: (zip) => saveAs(zip, 'Documents.zip'),
     onError: useReportError(),
   })
@@ -60,7 +61,12 @@ export function SelectionBar({ docs, onSelectAll, onDone }: Props) {
         </Button>
       )}
       {changeable && !inTrash && docs.some(({ filing_state }) => filing_state === 'inbox') && (
-        <Button {...quiet} icon={Check} isPending={file.isPending} onPress={() => file.submit(undefined, finish(`${these} filed.`))}>
+        <Button
+          {...quiet}
+          icon={Check}
+          isPending={file.isPending}
+          onPress={() => file.submit(undefined, finish(`${these} filed.`))}
+        >
           File
         </Button>
       )}
@@ -73,13 +79,17 @@ export function SelectionBar({ docs, onSelectAll, onDone }: Props) {
           {...quiet}
           icon={inTrash ? RotateCcw : Trash2}
           isPending={trash.isPending}
-          onPress={() => trash.submit(undefined, finish(`${these} ${inTrash ? 'restored' : 'moved to the Trash'}.`))}
+          onPress={() =>
+            trash.submit(undefined, finish(`${these} ${inTrash ? 'restored' : 'moved to the Trash'}.`))
+          }
         >
           {inTrash ? 'Restore' : 'Move to Trash'}
         </Button>
       )}
       <EmptyTrash space={space} items={docs} onDone={onDone} />
-      {isEditing && <BulkEdit docs={docs} onClose={() => setEditing(false)} onDone={finish(`${these} changed.`)} />}
+      {isEditing && (
+        <BulkEdit docs={docs} onClose={() => setEditing(false)} onDone={finish(`${these} changed.`)} />
+      )}
     </section>
   )
 }

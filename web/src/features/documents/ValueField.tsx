@@ -20,15 +20,25 @@ interface Props {
 }
 
 /** Whichever controls a custom field needs. */
-export function ValueField({ field, space, label = field.name, value: { value, currency }, onChange }: Props) {
+export function ValueField({
+  field,
+  space,
+  label = field.name,
+  value: { value, currency },
+  onChange,
+}: Props) {
   const usual = useDocumentOverview(space).data?.currency
   const common = { label, value, onChange: (value: string) => onChange({ value, currency }) }
   const none = { id: '', name: '—' }
   switch (field.kind) {
     case 'bool':
-      return <ChoiceField {...common} options={[none, { id: 'true', name: 'Yes' }, { id: 'false', name: 'No' }]} />
+      return (
+        <ChoiceField {...common} options={[none, { id: 'true', name: 'Yes' }, { id: 'false', name: 'No' }]} />
+      )
     case 'choice':
-      return <ChoiceField {...common} options={[none, ...(field.choices ?? []).map((id) => ({ id, name: id }))]} />
+      return (
+        <ChoiceField {...common} options={[none, ...(field.choices ?? []).map((id) => ({ id, name: id }))]} />
+      )
     case 'date':
       return <Field {...common} type="date" />
     case 'text':

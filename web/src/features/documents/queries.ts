@@ -23,7 +23,16 @@ export const repeating = { querySerializer: { array: { style: 'form', explode: t
 
 export function filterOf(space: Space, search: DocumentSearch): Filter {
   const { q, state, correspondent, type, tags, year, view } = search
-  return { space, q, state, correspondent, document_type: type, tag: tags?.split('\n'), year, saved_view: view }
+  return {
+    space,
+    q,
+    state,
+    correspondent,
+    document_type: type,
+    tag: tags?.split('\n'),
+    year,
+    saved_view: view,
+  }
 }
 
 export const useDocumentOverview = (space: Space) =>
@@ -62,8 +71,11 @@ export const fieldsQuery = (space: Space, counts = false) =>
   queryOptions({
     queryKey: keyOf('fields', space, counts),
     queryFn: async ({ signal }) =>
-      (await unwrap(api.GET('/api/v1/view/document-fields', { params: { query: { space, counts } }, signal })))
-        .items,
+      (
+        await unwrap(
+          api.GET('/api/v1/view/document-fields', { params: { query: { space, counts } }, signal }),
+        )
+      ).items,
   })
 
 export const savedViewsQuery = (space: Space) =>
@@ -79,7 +91,8 @@ export const changeDocuments = (body: Schemas['DocumentChange']) =>
 export const setTrashed = (item_ids: string[], trashed: boolean) =>
   unwrap(api.PATCH('/api/v1/view/items', { body: { item_ids, trashed } }))
 
-export const thumbnailUrl = ({ id, version }: Doc) => serverUrl(`stream/view/items/${id}/picture?v=${version}`)
+export const thumbnailUrl = ({ id, version }: Doc) =>
+  serverUrl(`stream/view/items/${id}/picture?v=${version}`)
 
 export const pageUrl = ({ id, version }: Doc, page: number) =>
   serverUrl(`stream/view/documents/${id}/pages/${page}?v=${version}`)
@@ -87,6 +100,8 @@ export const pageUrl = ({ id, version }: Doc, page: number) =>
 export const originalUrl = ({ id }: Doc) => serverUrl(`stream/view/items/${id}/original`)
 
 export function exportUrl(filter: Filter): string {
-  const pairs = Object.entries(filter).flatMap(([name, value]) => [value ?? []].flat().map((one) => [name, one]))
+  const pairs = Object.entries(filter).flatMap(([name, value]) =>
+    [value ?? []].flat().map((one) => [name, one]),
+  )
   return serverUrl(`stream/view/document-export?${new URLSearchParams(pairs)}`)
 }

@@ -6,7 +6,11 @@ export function formatDay(day: string): string {
   return new Date(`${day}T00:00:00Z`).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' })
 }
 
-export function formatValue(kind: Schemas['DocumentValue']['kind'], value: string, currency?: string): string {
+export function formatValue(
+  kind: Schemas['DocumentValue']['kind'],
+  value: string,
+  currency?: string,
+): string {
   if (kind === 'date') return formatDay(value)
   if (kind === 'bool') return value === 'true' ? 'Yes' : 'No'
   if (kind !== 'money' || !currency) return value
@@ -50,6 +54,6 @@ export const kindNames = {
 }
 
 /** The options of a select, from their names by id. */
-export function optionsOf<T extends string>(names: Record<T, string>) {
+export function optionsOf<T extends string>(names: Record<T, string>): { id: T; name: string }[] {
   return (Object.keys(names) as T[]).map((id) => ({ id, name: names[id] }))
 }

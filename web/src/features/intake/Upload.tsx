@@ -19,7 +19,8 @@ export function useHasOwnSpace() {
   return useSpace().spaces.some(({ name }) => name === 'mine')
 }
 
-const useIsAmongDocuments = () => useLocation({ select: ({ pathname }) => pathname.includes('/view/documents') })
+const useIsAmongDocuments = () =>
+  useLocation({ select: ({ pathname }) => pathname.includes('/view/documents') })
 
 /** Sends files to the person's own space. Among documents, a picture is taken for one of paper. */
 export function useUpload() {
@@ -38,7 +39,8 @@ export function useUpload() {
     queue.add(chosen.map((one) => ({ ...one, path: folder + one.path })))
     setQueue(queue)
     // They would never appear in the Shared Library, and so would seem lost.
-    if (space !== 'mine') void navigate({ to: folder ? '/view/documents' : '/view', search: { space: 'mine' } })
+    if (space !== 'mine')
+      void navigate({ to: folder ? '/view/documents' : '/view', search: { space: 'mine' } })
   }
 }
 

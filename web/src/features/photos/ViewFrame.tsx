@@ -53,17 +53,19 @@ export function ViewFrame() {
               {name === 'mine' ? 'Mine' : 'Shared'}
             </Button>
           ))}
-        {!pathname.includes('/view/documents') && <Menu
-          trigger={<IconButton icon={Grid2x2} label="Size of photos" />}
-          selectionMode="single"
-          selectedKeys={[density]}
-        >
-          {Object.entries(densities).map(([id, { name }]) => (
-            <MenuItem key={id} id={id} onAction={() => remember({ density: id as Density })}>
-              {name}
-            </MenuItem>
-          ))}
-        </Menu>}
+        {!pathname.includes('/view/documents') && (
+          <Menu
+            trigger={<IconButton icon={Grid2x2} label="Size of photos" />}
+            selectionMode="single"
+            selectedKeys={[density]}
+          >
+            {Object.entries(densities).map(([id, { name }]) => (
+              <MenuItem key={id} id={id} onAction={() => remember({ density: id as Density })}>
+                {name}
+              </MenuItem>
+            ))}
+          </Menu>
+        )}
         {[...headActions.entries()].map(([place, Action]) => (
           <Action key={place} space={space} />
         ))}
@@ -72,16 +74,18 @@ export function ViewFrame() {
         <Notice key={place} />
       ))}
       <Tabs label="View">
-        {tabs.filter(({ needs }) => !needs || overview.data.policy[needs]).map(({ to, name }) => (
-          <Link
-            key={name}
-            to={to}
-            activeOptions={{ exact: to === '/view', includeSearch: false }}
-            className={tabClass}
-          >
-            {name}
-          </Link>
-        ))}
+        {tabs
+          .filter(({ needs }) => !needs || overview.data.policy[needs])
+          .map(({ to, name }) => (
+            <Link
+              key={name}
+              to={to}
+              activeOptions={{ exact: to === '/view', includeSearch: false }}
+              className={tabClass}
+            >
+              {name}
+            </Link>
+          ))}
       </Tabs>
       <DensityContext value={density}>
         <Outlet />

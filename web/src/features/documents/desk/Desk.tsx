@@ -1,4 +1,14 @@
-import { ArrowLeft, Download, Ellipsis, ExternalLink, Inbox, RotateCcw, ScanText, Trash2, WandSparkles } from 'lucide-react'
+import {
+  ArrowLeft,
+  Download,
+  Ellipsis,
+  ExternalLink,
+  Inbox,
+  RotateCcw,
+  ScanText,
+  Trash2,
+  WandSparkles,
+} from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { api, unwrap } from '../../../api/client'
 import { useChange } from '../../../api/useChange'
@@ -39,7 +49,9 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
   const inTrash = doc.state === 'trashed'
   const trash = useChange(() => setTrashed([doc.id], !inTrash), { touches })
   const unfile = useChange(() => changeDocuments({ item_ids: [doc.id], filing_state: 'inbox' }), { touches })
-  const readAgain = useChange(() => unwrap(api.POST('/api/v1/view/documents/{id}/readings', byId(doc.id))), { touches })
+  const readAgain = useChange(() => unwrap(api.POST('/api/v1/view/documents/{id}/readings', byId(doc.id))), {
+    touches,
+  })
   const toggleTrash = () =>
     trash.submit(undefined, () => {
       announce(`${doc.title} ${inTrash ? 'is restored' : 'is in the Trash'}.`)
@@ -63,7 +75,13 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
             <SendToShared items={[doc]} onDone={onClose} />
           </div>
         )}
-        <a href={`${originalUrl(doc)}?download=true`} download aria-label="Download" title="Download" className={iconButtonClass()}>
+        <a
+          href={`${originalUrl(doc)}?download=true`}
+          download
+          aria-label="Download"
+          title="Download"
+          className={iconButtonClass()}
+        >
           <Download />
         </a>
         <Menu trigger={<IconButton icon={Ellipsis} label="More" />}>
@@ -98,7 +116,9 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
       ) : (
         <Details doc={doc} />
       )}
-      {isMakingRule && <RuleDialog space={spaceOf(doc)} draft={ruleLike(doc, edits)} onClose={() => setMakingRule(false)} />}
+      {isMakingRule && (
+        <RuleDialog space={spaceOf(doc)} draft={ruleLike(doc, edits)} onClose={() => setMakingRule(false)} />
+      )}
     </>
   )
 }

@@ -45,7 +45,8 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
   const fields = useQuery(fieldsQuery(space)).data
   const suggested = useQuery({
     queryKey: keyOf('suggestions', doc.id),
-    queryFn: ({ signal }) => unwrap(api.GET('/api/v1/view/documents/{id}/suggestions', { ...byId(doc.id), signal })),
+    queryFn: ({ signal }) =>
+      unwrap(api.GET('/api/v1/view/documents/{id}/suggestions', { ...byId(doc.id), signal })),
     staleTime: 0,
   }).data
   const names = {
@@ -65,7 +66,13 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
     },
   })
   const keepAmounts = useChange(
-    () => unwrap(api.POST('/api/v1/view/document-fields', { ...inSpace(space), body: { name: 'Amount', kind: 'money' } })),
+    () =>
+      unwrap(
+        api.POST('/api/v1/view/document-fields', {
+          ...inSpace(space),
+          body: { name: 'Amount', kind: 'money' },
+        }),
+      ),
     { touches },
   )
   const offer = offered(doc, edits, suggested)
@@ -86,7 +93,13 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
   })
   const suggestion = (label: string | undefined, some: Offer) =>
     label && (
-      <button key={label} type="button" className={styles.suggestion} aria-label={`Use ${label}`} onClick={() => take(some)}>
+      <button
+        key={label}
+        type="button"
+        className={styles.suggestion}
+        aria-label={`Use ${label}`}
+        onClick={() => take(some)}
+      >
         <Sparkles size={13} /> {label}
       </button>
     )
@@ -99,7 +112,8 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
         value={valueFor(doc, edits, field.id)}
         onChange={(value) => onChange({ ...edits, values: { ...edits.values, [field.id]: value } })}
       />
-      {amount?.field_id === field.id && suggestion(formatValue(field.kind, amount.value, amount.currency), { amount })}
+      {amount?.field_id === field.id &&
+        suggestion(formatValue(field.kind, amount.value, amount.currency), { amount })}
     </div>
   )
   const isAmount = ({ name }: CustomField) => name.toLowerCase() === 'amount'
@@ -131,13 +145,22 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
           <Field
             label="Date"
             type="date"
-            hint={suggested?.date_from_file && !detail('document_date').value && `Its file is of ${formatDay(suggested.date_from_file)}.`}
+            hint={
+              suggested?.date_from_file &&
+              !detail('document_date').value &&
+              `Its file is of ${formatDay(suggested.date_from_file)}.`
+            }
             {...detail('document_date')}
           />
           {suggestion(document_date && formatDay(document_date), { document_date })}
         </div>
         <div className={styles.suggested}>
-          <Field label="Correspondent" maxLength={100} suggestions={names.correspondents} {...detail('correspondent')} />
+          <Field
+            label="Correspondent"
+            maxLength={100}
+            suggestions={names.correspondents}
+            {...detail('correspondent')}
+          />
           {suggestion(correspondent, { correspondent })}
         </div>
         <div className={styles.suggested}>
@@ -145,20 +168,35 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
           {suggestion(document_type, { document_type })}
         </div>
         <div className={styles.suggested}>
-          <ListField label="Tags" value={tagsOf(doc, edits)} suggestions={names.tags} onChange={(tags) => onChange({ ...edits, tags })} />
+          <ListField
+            label="Tags"
+            value={tagsOf(doc, edits)}
+            suggestions={names.tags}
+            onChange={(tags) => onChange({ ...edits, tags })}
+          />
           {offer.tags.map((name) => suggestion(name, { tags: [name] }))}
         </div>
         {fields?.filter((field) => !folded.includes(field)).map(custom)}
         {fields && !fields.some(isAmount) && (
           <div>
-            <Button size="small" icon={Plus} isPending={keepAmounts.isPending} onPress={() => keepAmounts.submit(undefined, rest)}>
+            <Button
+              size="small"
+              icon={Plus}
+              isPending={keepAmounts.isPending}
+              onPress={() => keepAmounts.submit(undefined, rest)}
+            >
               Keep track of amounts
             </Button>
           </div>
         )}
         {folded.length > 0 && <Fold title="More fields">{folded.map(custom)}</Fold>}
-        <Field label="Archive number" maxLength={50} suggestions={suggested && [suggested.next_archive_number]}
-          placeholder={suggested && `Next is ${suggested.next_archive_number}`} {...detail('archive_number')} />
+        <Field
+          label="Archive number"
+          maxLength={50}
+          suggestions={suggested && [suggested.next_archive_number]}
+          placeholder={suggested && `Next is ${suggested.next_archive_number}`}
+          {...detail('archive_number')}
+        />
         <Field label="Notes" rows={2} maxLength={10000} {...detail('notes')} />
       </div>
       {(waits || isEdited || hasOffer) && (

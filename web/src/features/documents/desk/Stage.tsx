@@ -30,7 +30,12 @@ export function Stage({ doc, q, page }: Props) {
   const hits = useQuery({
     queryKey: keyOf('matches', doc.id, q),
     queryFn: ({ signal }) =>
-      unwrap(api.GET('/api/v1/view/documents/{id}/matches', { params: { path: { id: doc.id }, query: { q } }, signal })),
+      unwrap(
+        api.GET('/api/v1/view/documents/{id}/matches', {
+          params: { path: { id: doc.id }, query: { q } },
+          signal,
+        }),
+      ),
     enabled: Boolean(q),
   }).data?.items
   const target = chosen ?? hits?.[0]
@@ -75,7 +80,9 @@ export function Stage({ doc, q, page }: Props) {
       <div className={styles.controls}>
         {hits && hits.length > 0 && (
           <span role="status">
-            {hits.length === 1 ? `Found on page ${hits[0]}` : `Page ${target}, of ${hits.length} with a match`}
+            {hits.length === 1
+              ? `Found on page ${hits[0]}`
+              : `Page ${target}, of ${hits.length} with a match`}
           </span>
         )}
         {!hits?.length && doc.pages > 0 && <span>{formatCount(doc.pages, 'page')}</span>}
@@ -85,7 +92,13 @@ export function Stage({ doc, q, page }: Props) {
             <IconButton size="small" icon={ChevronDown} label="Next match" onPress={() => step(1)} />
           </>
         )}
-        <IconButton size="small" icon={ZoomOut} label="Zoom out" isDisabled={zoom === 0} onPress={() => setZoom(zoom - 1)} />
+        <IconButton
+          size="small"
+          icon={ZoomOut}
+          label="Zoom out"
+          isDisabled={zoom === 0}
+          onPress={() => setZoom(zoom - 1)}
+        />
         <IconButton
           size="small"
           icon={ZoomIn}
@@ -132,10 +145,13 @@ function Page({ doc, number, q, asText, isTarget }: PageProps) {
   })
   useEffect(() => {
     if (isNear || !frame.current) return
-    const observer = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setNear(true), {
-      root: frame.current.closest('section'),
-      rootMargin: '100% 0px',
-    })
+    const observer = new IntersectionObserver(
+      (seen) => seen.some((one) => one.isIntersecting) && setNear(true),
+      {
+        root: frame.current.closest('section'),
+        rootMargin: '100% 0px',
+      },
+    )
     observer.observe(frame.current)
     return () => observer.disconnect()
   }, [isNear])
@@ -153,7 +169,9 @@ function Page({ doc, number, q, asText, isTarget }: PageProps) {
       <div ref={frame} className={styles.text} dir="auto" style={data ? undefined : { aspectRatio: ratio }}>
         {!asText && <p className={styles.aside}>This page cannot be drawn now. Here is its text.</p>}
         {data && <Marked spans={data.spans} />}
-        {data?.spans.every(({ text }) => !text.trim()) && <p className={styles.aside}>No text on page {number}.</p>}
+        {data?.spans.every(({ text }) => !text.trim()) && (
+          <p className={styles.aside}>No text on page {number}.</p>
+        )}
         <FormError error={error} />
       </div>
     )
@@ -164,14 +182,21 @@ function Page({ doc, number, q, asText, isTarget }: PageProps) {
         <img
           src={url}
           alt={`Page ${number}`}
-          onLoad={({ currentTarget: image }) => setPicture({ ratio: image.naturalWidth / image.naturalHeight })}
+          onLoad={({ currentTarget: image }) =>
+            setPicture({ ratio: image.naturalWidth / image.naturalHeight })
+          }
           onError={() => setPicture({ failed: url })}
         />
       )}
       {[...(data?.boxes ?? []).entries()].map(([place, { x, y, width, height }]) => (
         <mark
           key={place}
-          style={{ left: `${x * 100}%`, top: `${y * 100}%`, width: `${width * 100}%`, height: `${height * 100}%` }}
+          style={{
+            left: `${x * 100}%`,
+            top: `${y * 100}%`,
+            width: `${width * 100}%`,
+            height: `${height * 100}%`,
+          }}
         />
       ))}
     </div>

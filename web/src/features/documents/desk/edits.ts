@@ -3,7 +3,8 @@ import type { Schemas } from '../../../api/types'
 import type { CustomField, Doc } from '../queries'
 import { type Value, written } from '../ValueField'
 
-export type Detail = 'title' | 'document_date' | 'correspondent' | 'document_type' | 'archive_number' | 'notes'
+export type Detail =
+  'title' | 'document_date' | 'correspondent' | 'document_type' | 'archive_number' | 'notes'
 
 export interface Edits extends Partial<Record<Detail, string>> {
   /** The last is the one being typed. */
@@ -25,7 +26,9 @@ export function changeOf(doc: Doc, edits: Edits, fields: CustomField[]): Schemas
     ...details,
     add_tags: wanted.filter((name) => !had.includes(name)),
     remove_tags: had.filter((name) => !wanted.includes(name)),
-    fields: fields.flatMap((field) => (values?.[field.id] ? written(field, valueFor(doc, edits, field.id)) : [])),
+    fields: fields.flatMap((field) =>
+      values?.[field.id] ? written(field, valueFor(doc, edits, field.id)) : [],
+    ),
   }
 }
 
@@ -46,7 +49,10 @@ export function offered(doc: Doc, edits: Edits, suggested?: Schemas['DocumentSug
 export type Offer = Partial<ReturnType<typeof offered>>
 
 export function taking(doc: Doc, edits: Edits, { tags = [], amount, ...details }: Offer): Edits {
-  const next: Edits = { ...edits, ...Object.fromEntries(Object.entries(details).filter(([, value]) => value)) }
+  const next: Edits = {
+    ...edits,
+    ...Object.fromEntries(Object.entries(details).filter(([, value]) => value)),
+  }
   if (tags.length > 0) next.tags = tagsOf(doc, edits).toSpliced(-1, 0, ...tags)
   if (amount) next.values = { ...edits.values, [amount.field_id]: amount }
   return next

@@ -1,5 +1,12 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
-import { useBlocker, useCanGoBack, useNavigate, useParams, useRouter, useSearch } from '@tanstack/react-router'
+import {
+  useBlocker,
+  useCanGoBack,
+  useNavigate,
+  useParams,
+  useRouter,
+  useSearch,
+} from '@tanstack/react-router'
 import { CheckCheck, ChevronLeft, ChevronRight } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { api, unwrap } from '../../../api/client'
@@ -23,7 +30,8 @@ function useClose(space?: Space) {
   const router = useRouter()
   const navigate = useNavigate()
   const canGoBack = useCanGoBack()
-  return () => (canGoBack ? router.history.back() : void navigate({ to: '/view/documents', search: { space } }))
+  return () =>
+    canGoBack ? router.history.back() : void navigate({ to: '/view/documents', search: { space } })
 }
 
 /** The page, which asks before it is left with details that were typed and not saved. */
@@ -69,7 +77,14 @@ export function DocumentPage() {
         />
       )}
       {!doc && !error && <Loading />}
-      {!doc && error && <ErrorState level={1} error={error} onRetry={refetch} action={<Button onPress={close}>Back</Button>} />}
+      {!doc && error && (
+        <ErrorState
+          level={1}
+          error={error}
+          onRetry={refetch}
+          action={<Button onPress={close}>Back</Button>}
+        />
+      )}
     </Frame>
   )
 }
@@ -110,8 +125,13 @@ export function InboxPage() {
   const doc = id ? current.data : undefined
   const step = (by: number) => queue[place + by] && setPlace(place + by)
   function moveOn(from: string) {
-    const isOpen = (other: string) => other !== from && !done.has(other) && waiting.some((doc) => doc.id === other)
-    const next = [queue.findIndex((other, at) => at > place && isOpen(other)), queue.findIndex(isOpen), queue.length]
+    const isOpen = (other: string) =>
+      other !== from && !done.has(other) && waiting.some((doc) => doc.id === other)
+    const next = [
+      queue.findIndex((other, at) => at > place && isOpen(other)),
+      queue.findIndex(isOpen),
+      queue.length,
+    ]
     setPlace(next.find((at) => at >= 0) ?? 0)
     setDone(new Set([...done, from]))
     setDrafts(({ [from]: _, ...others }) => others)
@@ -119,10 +139,17 @@ export function InboxPage() {
   useShortcuts({ j: () => step(1), ArrowRight: () => step(1), k: () => step(-1), ArrowLeft: () => step(-1) })
   useDocumentTitle('Inbox')
   const error = overview.error ?? inbox.error ?? current.error
-  const back = <Button variant="primary" autoFocus onPress={close}>Back to documents</Button>
+  const back = (
+    <Button variant="primary" autoFocus onPress={close}>
+      Back to documents
+    </Button>
+  )
 
   return (
-    <Frame unsaved={Object.values(drafts).filter((edits) => Object.keys(edits).length > 0).length} hasDesk={Boolean(doc)}>
+    <Frame
+      unsaved={Object.values(drafts).filter((edits) => Object.keys(edits).length > 0).length}
+      hasDesk={Boolean(doc)}
+    >
       {doc && (
         <Desk
           doc={doc}
@@ -133,21 +160,41 @@ export function InboxPage() {
           onClose={close}
           stepper={
             <div className={styles.stepper}>
-              <IconButton icon={ChevronLeft} label="Previous document" size="small" isDisabled={place === 0} onPress={() => step(-1)} />
+              <IconButton
+                icon={ChevronLeft}
+                label="Previous document"
+                size="small"
+                isDisabled={place === 0}
+                onPress={() => step(-1)}
+              />
               <span role="status">
                 {doc.filing_state === 'filed' && 'Filed · '}
                 {left?.toLocaleString('en-GB')}
                 {left === 1000 && '+'} to go
               </span>
-              <IconButton icon={ChevronRight} label="Next document" size="small" isDisabled={!queue[place + 1]} onPress={() => step(1)} />
+              <IconButton
+                icon={ChevronRight}
+                label="Next document"
+                size="small"
+                isDisabled={!queue[place + 1]}
+                onPress={() => step(1)}
+              />
             </div>
           }
           keys={
             <p className={styles.keys}>
-              <span><kbd>S</kbd> suggestions</span>
-              <span><kbd>Tab</kbd> edit</span>
-              <span><kbd>Enter</kbd> file</span>
-              <span><kbd>J</kbd> <kbd>K</kbd> skip</span>
+              <span>
+                <kbd>S</kbd> suggestions
+              </span>
+              <span>
+                <kbd>Tab</kbd> edit
+              </span>
+              <span>
+                <kbd>Enter</kbd> file
+              </span>
+              <span>
+                <kbd>J</kbd> <kbd>K</kbd> skip
+              </span>
             </p>
           }
         />

@@ -33,14 +33,22 @@ export function Fields({ space }: { space: Space }) {
           <li key={field.id}>
             <button type="button" className={styles.tile} onClick={() => setOpen({ field })}>
               <span dir="auto">
-                {field.name} <small>{joinFacts(kindNames[field.kind], formatCount(field.documents ?? 0, 'document'))}</small>
+                {field.name}{' '}
+                <small>
+                  {joinFacts(kindNames[field.kind], formatCount(field.documents ?? 0, 'document'))}
+                </small>
               </span>
             </button>
           </li>
         )}
       </Listing>
       {open && !open.deleting && (
-        <FieldDialog space={space} field={chosen} onDelete={() => setOpen({ field: chosen, deleting: true })} onClose={close} />
+        <FieldDialog
+          space={space}
+          field={chosen}
+          onDelete={() => setOpen({ field: chosen, deleting: true })}
+          onClose={close}
+        />
       )}
       {chosen && open.deleting && (
         <Confirm
@@ -51,8 +59,8 @@ export function Fields({ space }: { space: Space }) {
           onClose={close}
         >
           <p>
-            Its values on {formatCount(chosen.documents ?? 0, 'document')} are lost for good, and no rule will set it. The
-            documents themselves stay.
+            Its values on {formatCount(chosen.documents ?? 0, 'document')} are lost for good, and no rule will
+            set it. The documents themselves stay.
           </p>
         </Confirm>
       )}
@@ -73,8 +81,14 @@ function FieldDialog({ space, field, onDelete, onClose }: Props) {
   const save = useChange(
     async (name: string) => {
       const choices = kind === 'choice' ? typed.filter((choice) => choice.trim()) : undefined
-      if (field) await unwrap(api.PATCH('/api/v1/view/document-fields/{id}', { ...byId(field.id), body: { name, choices } }))
-      else await unwrap(api.POST('/api/v1/view/document-fields', { ...inSpace(space), body: { name, kind, choices } }))
+      if (field)
+        await unwrap(
+          api.PATCH('/api/v1/view/document-fields/{id}', { ...byId(field.id), body: { name, choices } }),
+        )
+      else
+        await unwrap(
+          api.POST('/api/v1/view/document-fields', { ...inSpace(space), body: { name, kind, choices } }),
+        )
     },
     { touches, inForm: true },
   )
@@ -94,7 +108,9 @@ function FieldDialog({ space, field, onDelete, onClose }: Props) {
         }
       >
         <Field label="Name" name="name" defaultValue={field?.name} maxLength={100} isRequired autoFocus />
-        {!field && <ChoiceField label="Kind" value={kind} options={optionsOf(kindNames)} onChange={setKind} />}
+        {!field && (
+          <ChoiceField label="Kind" value={kind} options={optionsOf(kindNames)} onChange={setKind} />
+        )}
         {kind === 'choice' && <ListField label="Choices" value={typed} onChange={setTyped} />}
       </Form>
     </Dialog>

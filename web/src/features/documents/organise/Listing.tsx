@@ -21,7 +21,8 @@ interface Props<T> {
 
 /** Things of one sort, what they are for, and the way to another. */
 export function Listing<T>({ query, icon, word, about, tiled, onNew, children }: Props<T>) {
-  if (!query.data) return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
+  if (!query.data)
+    return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />
   const add = (
     <Button variant="primary" size="small" icon={Plus} onPress={onNew}>
       New {word}

@@ -20,7 +20,11 @@ type Name = Schemas['DocumentName']
 const lists = {
   tags: { word: 'tag', icon: Tags, about: 'A document can have many tags. Your photos use the same ones.' },
   correspondents: { word: 'correspondent', icon: Users, about: 'Whom a document is from, or to.' },
-  'document-types': { word: 'type', icon: FileType, about: 'What a document is: a bill, a contract, a payslip.' },
+  'document-types': {
+    word: 'type',
+    icon: FileType,
+    about: 'What a document is: a bill, a contract, a payslip.',
+  },
 }
 
 const colors = {
@@ -36,7 +40,10 @@ const colors = {
 }
 
 const bearers = ({ documents = 0, photos = 0 }: Name) =>
-  formatList([formatCount(documents, 'document'), ...(photos > 0 ? [formatCount(photos, 'photo or video', 'photos or videos')] : [])])
+  formatList([
+    formatCount(documents, 'document'),
+    ...(photos > 0 ? [formatCount(photos, 'photo or video', 'photos or videos')] : []),
+  ])
 
 export function Names({ space, list }: { space: Space; list: NameList }) {
   const [open, setOpen] = useState<{ name?: Name; deleting?: boolean }>()
@@ -84,7 +91,14 @@ export function Names({ space, list }: { space: Space; list: NameList }) {
               )
             }
           >
-            <Field label="Name" name="name" defaultValue={chosen?.name} maxLength={100} isRequired autoFocus />
+            <Field
+              label="Name"
+              name="name"
+              defaultValue={chosen?.name}
+              maxLength={100}
+              isRequired
+              autoFocus
+            />
             {list !== 'document-types' && <Swatches color={chosen?.color ?? ''} />}
           </Form>
         </Dialog>

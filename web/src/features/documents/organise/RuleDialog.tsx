@@ -14,10 +14,28 @@ import { Switch } from '../../../ui/Switch'
 import { useAnnounce } from '../../../ui/Toasts'
 import { type Edits, tagsOf } from '../desk/edits'
 import { Sheet } from '../parts'
-import { byId, type CustomField, type Doc, fieldsQuery, inSpace, keyOf, type Space, touches, useNames } from '../queries'
+import {
+  byId,
+  type CustomField,
+  type Doc,
+  fieldsQuery,
+  inSpace,
+  keyOf,
+  type Space,
+  touches,
+  useNames,
+} from '../queries'
 import { ValueField, written } from '../ValueField'
+import { optionsOf } from '../words'
 import styles from './Organise.module.css'
-import { type Action, type Condition, conditionNames, type Draft, describeAction, fileKinds } from './ruleWords'
+import {
+  type Action,
+  type Condition,
+  conditionNames,
+  type Draft,
+  describeAction,
+  fileKinds,
+} from './ruleWords'
 
 const mostParts = 20
 const typingPauseMs = 250
@@ -43,7 +61,10 @@ export function ruleLike(doc: Doc, edits: Edits): Draft {
     ...blankRule,
     name: correspondent,
     conditions: [{ kind: 'text_contains', value: correspondent }],
-    actions: [...actions.filter(({ value }) => value).slice(0, mostParts - 1), { kind: 'set_date_from_text' }],
+    actions: [
+      ...actions.filter(({ value }) => value).slice(0, mostParts - 1),
+      { kind: 'set_date_from_text' },
+    ],
   }
 }
 
@@ -54,7 +75,7 @@ export const useSources = (space: Space) =>
   }).data?.items ?? []
 
 const labelled = <T extends string>(names: Record<T, string>) =>
-  (Object.keys(names) as T[]).map((value) => ({ value, label: names[value] }))
+  optionsOf(names).map(({ id, name }) => ({ value: id, label: name }))
 
 interface Props {
   space: Space
@@ -81,8 +102,12 @@ export function RuleDialog({ space, id, draft, applying = false, onClose }: Prop
   }
   const save = useChange(
     async () => {
-      if (savedAs.current) await unwrap(api.PUT('/api/v1/view/filing-rules/{id}', { ...byId(savedAs.current), body }))
-      else savedAs.current = (await unwrap(api.POST('/api/v1/view/filing-rules', { ...inSpace(space), body }))).id
+      if (savedAs.current)
+        await unwrap(api.PUT('/api/v1/view/filing-rules/{id}', { ...byId(savedAs.current), body }))
+      else
+        savedAs.current = (
+          await unwrap(api.POST('/api/v1/view/filing-rules', { ...inSpace(space), body }))
+        ).id
       if (!applies) return 'The rule is saved.'
       const { changed } = await unwrap(api.POST('/api/v1/view/filing-rules/{id}/runs', byId(savedAs.current)))
       return `The rule is saved, and changed ${formatCount(changed, 'document')}.`
@@ -95,8 +120,20 @@ export function RuleDialog({ space, id, draft, applying = false, onClose }: Prop
   }
   return (
     <Dialog title={id ? 'Edit rule' : 'New rule'} wide steady onClose={onClose}>
-      <Form action={applies ? 'Save and apply' : 'Save'} change={save} onCancel={onClose} onSubmit={() => save.submit(undefined, saved)}>
-        <Field label="Name" value={rule.name} onChange={(name) => set({ name })} maxLength={100} isRequired autoFocus />
+      <Form
+        action={applies ? 'Save and apply' : 'Save'}
+        change={save}
+        onCancel={onClose}
+        onSubmit={() => save.submit(undefined, saved)}
+      >
+        <Field
+          label="Name"
+          value={rule.name}
+          onChange={(name) => set({ name })}
+          maxLength={100}
+          isRequired
+          autoFocus
+        />
         <Lines
           title="When"
           word="condition"
@@ -117,14 +154,31 @@ export function RuleDialog({ space, id, draft, applying = false, onClose }: Prop
         >
           {(condition, onChange) => <ConditionLine space={space} condition={condition} onChange={onChange} />}
         </Lines>
-        <Lines title="Then" word="action" least={0} all={rule.actions} fresh={{ kind: 'add_tag' }} onChange={(actions) => set({ actions })}>
-          {(action, onChange) => <ActionLine space={space} fields={fields} action={action} onChange={onChange} />}
+        <Lines
+          title="Then"
+          word="action"
+          least={0}
+          all={rule.actions}
+          fresh={{ kind: 'add_tag' }}
+          onChange={(actions) => set({ actions })}
+        >
+          {(action, onChange) => (
+            <ActionLine space={space} fields={fields} action={action} onChange={onChange} />
+          )}
         </Lines>
-        <Switch isSelected={rule.files_automatically} onChange={(files_automatically) => set({ files_automatically })} hint="It is filed without you.">
+        <Switch
+          isSelected={rule.files_automatically}
+          onChange={(files_automatically) => set({ files_automatically })}
+          hint="It is filed without you."
+        >
           Skip the Inbox
         </Switch>
         <Preview space={space} id={id} rule={body} fields={fields} />
-        <Switch isSelected={applies} onChange={setApplies} hint="Otherwise it is only for those that arrive from now on.">
+        <Switch
+          isSelected={applies}
+          onChange={setApplies}
+          hint="Otherwise it is only for those that arrive from now on."
+        >
           Apply it to the documents that are here
         </Switch>
       </Form>
@@ -151,7 +205,13 @@ function Lines<T>({ title, word, least, all, fresh, first, onChange, children }:
       {[...all.entries()].map(([place, one]) => (
         <fieldset key={place} aria-label={`${word} ${place + 1}`} className={styles.line}>
           <div>{children(one, (changed) => onChange(all.with(place, changed)))}</div>
-          {all.length > least && <IconButton icon={X} label={`Remove this ${word}`} onPress={() => onChange(all.toSpliced(place, 1))} />}
+          {all.length > least && (
+            <IconButton
+              icon={X}
+              label={`Remove this ${word}`}
+              onPress={() => onChange(all.toSpliced(place, 1))}
+            />
+          )}
         </fieldset>
       ))}
       {all.length < mostParts && (
@@ -163,7 +223,15 @@ function Lines<T>({ title, word, least, all, fresh, first, onChange, children }:
   )
 }
 
-function Words({ value, offered, onChange }: { value?: string; offered?: string[]; onChange: (value: string) => void }) {
+function Words({
+  value,
+  offered,
+  onChange,
+}: {
+  value?: string
+  offered?: string[]
+  onChange: (value: string) => void
+}) {
   const listId = useId()
   return (
     <>
@@ -186,7 +254,15 @@ function Words({ value, offered, onChange }: { value?: string; offered?: string[
   )
 }
 
-function ConditionLine({ space, condition, onChange }: { space: Space; condition: Condition; onChange: (to: Condition) => void }) {
+function ConditionLine({
+  space,
+  condition,
+  onChange,
+}: {
+  space: Space
+  condition: Condition
+  onChange: (to: Condition) => void
+}) {
   const sources = useSources(space).map(({ id, name }) => ({ value: id, label: name }))
   const choices = (kind: string) => ({ source: sources, file_kind: labelled(fileKinds) })[kind]
   const { kind, value } = condition
@@ -204,7 +280,11 @@ function ConditionLine({ space, condition, onChange }: { space: Space; condition
         <Select
           label="Value"
           value={value}
-          options={offered.some((one) => one.value === value) ? offered : [{ value, label: 'Choose a folder' }, ...offered]}
+          options={
+            offered.some((one) => one.value === value)
+              ? offered
+              : [{ value, label: 'Choose a folder' }, ...offered]
+          }
           onChange={setValue}
         />
       ) : (
@@ -244,10 +324,20 @@ function ActionLine({ space, fields, action, onChange }: ActionProps) {
         value={action.field_id ?? action.kind}
         options={options}
         onChange={(chosen) =>
-          onChange(fields.some(({ id }) => id === chosen) ? { kind: 'set_field', field_id: chosen } : { kind: chosen as Action['kind'] })
+          onChange(
+            fields.some(({ id }) => id === chosen)
+              ? { kind: 'set_field', field_id: chosen }
+              : { kind: chosen as Action['kind'] },
+          )
         }
       />
-      {names[action.kind] && <Words value={action.value} offered={names[action.kind]} onChange={(value) => onChange({ ...action, value })} />}
+      {names[action.kind] && (
+        <Words
+          value={action.value}
+          offered={names[action.kind]}
+          onChange={(value) => onChange({ ...action, value })}
+        />
+      )}
       {field && (
         <ValueField
           field={field}
@@ -260,7 +350,17 @@ function ActionLine({ space, fields, action, onChange }: ActionProps) {
   )
 }
 
-function Preview({ space, id, rule, fields }: { space: Space; id?: string; rule: Draft; fields: CustomField[] }) {
+function Preview({
+  space,
+  id,
+  rule,
+  fields,
+}: {
+  space: Space
+  id?: string
+  rule: Draft
+  fields: CustomField[]
+}) {
   const isWhole = rule.conditions.every(({ value }) => value.trim())
   const actions = rule.actions.filter(({ kind, value }) => value?.trim() || kind === 'set_date_from_text')
   const body = { ...rule, name: '', actions }
@@ -268,7 +368,13 @@ function Preview({ space, id, rule, fields }: { space: Space; id?: string; rule:
     queryKey: ['filing-preview', space, id, body],
     async queryFn({ signal }) {
       await new Promise((resume) => setTimeout(resume, typingPauseMs)) // the next keystroke cancels it
-      return unwrap(api.POST('/api/v1/view/filing-rule-previews', { params: { query: { space, rule: id } }, body, signal }))
+      return unwrap(
+        api.POST('/api/v1/view/filing-rule-previews', {
+          params: { query: { space, rule: id } },
+          body,
+          signal,
+        }),
+      )
     },
     enabled: isWhole,
     placeholderData: keepPreviousData,
@@ -293,7 +399,10 @@ function Preview({ space, id, rule, fields }: { space: Space; id?: string; rule:
               <Sheet doc={doc} />
               <span>
                 {doc.title}{' '}
-                <small>{joinFacts(...actions.map((one) => describeAction(one, fields)), files && 'Filed') || 'Stays as it is'}</small>
+                <small>
+                  {joinFacts(...actions.map((one) => describeAction(one, fields)), files && 'Filed') ||
+                    'Stays as it is'}
+                </small>
               </span>
             </li>
           ))}

@@ -26,15 +26,20 @@ export function Rules({ space }: { space: Space }) {
   const sources = useSources(space)
   const rules = useQuery({
     queryKey: keyOf('rules', space),
-    queryFn: async ({ signal }) => (await unwrap(api.GET('/api/v1/view/filing-rules', { ...inSpace(space), signal }))).items,
+    queryFn: async ({ signal }) =>
+      (await unwrap(api.GET('/api/v1/view/filing-rules', { ...inSpace(space), signal }))).items,
   })
   const replace = useChange(
-    (rule: Rule) => unwrap(api.PUT('/api/v1/view/filing-rules/{id}', { ...byId(rule.id), body: withoutId(rule) })),
+    (rule: Rule) =>
+      unwrap(api.PUT('/api/v1/view/filing-rules/{id}', { ...byId(rule.id), body: withoutId(rule) })),
     { touches },
   )
-  const order = useChange((rule_ids: string[]) => unwrap(api.PUT('/api/v1/view/filing-rule-order', { body: { rule_ids } })), {
-    touches,
-  })
+  const order = useChange(
+    (rule_ids: string[]) => unwrap(api.PUT('/api/v1/view/filing-rule-order', { body: { rule_ids } })),
+    {
+      touches,
+    },
+  )
   const chosen = open?.rule
   return (
     <>
@@ -54,7 +59,9 @@ export function Rules({ space }: { space: Space }) {
               <div>
                 <h3 dir="auto">{rule.name}</h3>
                 <p>When {conditions.join(rule.match_mode === 'all' ? ' and ' : ' or ')}</p>
-                <small>{joinFacts(...actions, rule.files_automatically && 'Skips the Inbox') || 'It sets nothing.'}</small>
+                <small>
+                  {joinFacts(...actions, rule.files_automatically && 'Skips the Inbox') || 'It sets nothing.'}
+                </small>
               </div>
               <Switch isSelected={rule.enabled} onChange={(enabled) => replace.mutate({ ...rule, enabled })}>
                 <span className="visually-hidden">{rule.name} is on</span>
@@ -66,10 +73,18 @@ export function Rules({ space }: { space: Space }) {
                 <MenuItem icon={Play} onAction={() => setOpen({ rule, to: 'apply' })}>
                   Apply to my documents…
                 </MenuItem>
-                <MenuItem icon={ArrowUp} isDisabled={!above} onAction={() => above && order.mutate([rule.id, above.id])}>
+                <MenuItem
+                  icon={ArrowUp}
+                  isDisabled={!above}
+                  onAction={() => above && order.mutate([rule.id, above.id])}
+                >
                   Run earlier
                 </MenuItem>
-                <MenuItem icon={ArrowDown} isDisabled={!below} onAction={() => below && order.mutate([below.id, rule.id])}>
+                <MenuItem
+                  icon={ArrowDown}
+                  isDisabled={!below}
+                  onAction={() => below && order.mutate([below.id, rule.id])}
+                >
                   Run later
                 </MenuItem>
                 <MenuItem icon={Trash2} onAction={() => setOpen({ rule, to: 'delete' })}>
@@ -81,7 +96,13 @@ export function Rules({ space }: { space: Space }) {
         }}
       </Listing>
       {open && open.to !== 'delete' && (
-        <RuleDialog space={space} id={chosen?.id} draft={chosen ? withoutId(chosen) : blankRule} applying={open.to === 'apply'} onClose={close} />
+        <RuleDialog
+          space={space}
+          id={chosen?.id}
+          draft={chosen ? withoutId(chosen) : blankRule}
+          applying={open.to === 'apply'}
+          onClose={close}
+        />
       )}
       {chosen && open.to === 'delete' && (
         <Confirm

@@ -27,7 +27,10 @@ export function describeCondition({ kind, value }: Condition, sources: Schemas['
   return `${conditionNames[kind].toLowerCase()} ${what}`
 }
 
-export function describeAction({ kind, value = '', field_id, currency }: Action, fields: CustomField[]): string {
+export function describeAction(
+  { kind, value = '', field_id, currency }: Action,
+  fields: CustomField[],
+): string {
   const field = fields.find(({ id }) => id === field_id)
   switch (kind) {
     case 'add_tag':
