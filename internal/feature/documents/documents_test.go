@@ -198,7 +198,7 @@ func TestCustomFieldsOfEveryKindAndSavedViews(t *testing.T) {
 	for _, c := range [][]string{
 		{"full", "text_contains", "contains", "kettle"}, {"bare", "filing_state", "neq", "filed"}, {"full", "correspondent", "contains", "sho"},
 		{"bare", "document_type", "unknown"}, {"full", "document_date", "between", "2024-04-04", "2024-04-05"}, {"", "document_date", "within", "last_7_days"},
-		{"bare full", "file_type", "eq", "txt"}, {"full", "field:" + ids["money"], "gt", "9"}, {"full", "field:" + ids["number"], "lt", "0"},
+		{"bare full", "file_type", "eq", "txt"}, {"bare full", "media_type", "eq", "document"}, {"full", "field:" + ids["money"], "gt", "9"}, {"full", "field:" + ids["number"], "lt", "0"},
 		{"full", "field:" + ids["date"], "gte", "2026-02-28"}, {"bare", "field:" + ids["bool"], "neq", "true"}, {"full", "field:" + ids["choice"], "in", "Hall", "Kitchen"},
 		{"full", "field:" + ids["text"], "contains", "serial"},
 	} {
@@ -211,7 +211,9 @@ func TestCustomFieldsOfEveryKindAndSavedViews(t *testing.T) {
 	d.Refused(http.StatusUnprocessableEntity, "has been deleted", http.MethodGet, "view/documents?saved_view="+last.String(), nil)
 }
 
-const bill = "Harbour Water Company, Quay Street\nCustomer account 88123456\nYour quarterly water and sewerage statement\n"
+const address = "Miss Ada Marsh, Heron Cottage, Saltings Lane, Port Ellis\n"
+
+const bill = address + "Harbour Water Company, Quay Street\nCustomer account 88123456\nYour quarterly water and sewerage statement\n"
 
 func TestSuggestionsComeFromTheSameLibraryAndSetNothing(t *testing.T) {
 	t.Parallel()
@@ -220,7 +222,7 @@ func TestSuggestionsComeFromTheSameLibraryAndSetNothing(t *testing.T) {
 	under := body{"correspondent": "Harbour Water", "document_type": "Bill", "add_tags": []string{"Home"}, "archive_number": "41", "filing_state": "filed"}
 	kit.ChangeDocuments(under, kit.add("a", bill+"spring"), kit.add("b", bill+"summer"))
 	first, second := d.add("first", bill+"spring"), d.add("second", bill+"summer")
-	next, other := d.add("next", bill+"Due 30 May 2024\nInvoice date 2 May 2024\nAmount due £61.20"), d.add("other", "Your school report: spelling improves, arithmetic wanders")
+	next, other := d.add("next", bill+"Due 30 May 2024\nInvoice date 2 May 2024\nAmount due £61.20"), d.add("other", address+"Your school report: spelling improves, arithmetic wanders")
 	none := documents.DocumentSuggestions{Date: "2024-05-02", Tags: []string{}, NextArchiveNumber: "1"}
 	apptest.Equal(t, "with nothing of one's own filed, and no field", d.suggestions(next), none)
 

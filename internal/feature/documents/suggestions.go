@@ -82,7 +82,7 @@ const (
 	takenPerWord  = 200
 	closestTaken  = 5
 	// leastShared keeps a small library from offering its few filed documents for everything.
-	leastShared = 0.2
+	leastShared = 0.25
 )
 
 // closest returns the filed documents that share the most of a text's rare words.
@@ -102,8 +102,8 @@ func closest(read db.Reader, space, self db.ID, text string) ([]Document, error)
 		if err != nil {
 			return nil, err
 		}
-		// A word that is this document's alone counts as one that it shares with one other.
-		rarity := math.Log(1 + float64(len(all))/float64(max(len(having), 2)))
+		// What nearly all have, such as the household's own address, weighs nearly nothing.
+		rarity := math.Log(float64(len(all)+1) / float64(max(len(having), 1)))
 		total += rarity
 		for _, id := range having {
 			shared[id] += rarity

@@ -50,6 +50,8 @@ func ruleFields(read db.Reader, space db.ID) ([]rules.RuleField, error) {
 		rules.NewField("document_date", "Date", rules.Date, detail(`nullif(document_date, '')`)),
 		rules.NewField("archive_number", "Archive number", rules.Text, detail(`nullif(archive_number, '')`)),
 		filing,
+		rules.NewField("media_type", "Kind of file", rules.Choice, `SELECT i.media_kind AS value`,
+			rules.RuleChoice{Value: "document", Label: "PDF, office or text"}, rules.RuleChoice{Value: "image", Label: "Picture of paper"}),
 		rules.NewField("captured_date", "Date of the file", rules.Date, `SELECT i.captured_day AS value`),
 	}
 	for _, f := range view.RuleFields() {

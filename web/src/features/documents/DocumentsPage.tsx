@@ -183,7 +183,6 @@ function useSelection(listed: Doc[]) {
 const typingPauseMs = 200
 
 function SearchBox({ q, onChange }: { q: string; onChange: (q: string) => void }) {
-  const input = useRef<HTMLInputElement>(null)
   // What has been typed and is not yet in the address.
   const [typed, setTyped] = useState<string>()
   const send = useEffectEvent(onChange)
@@ -193,15 +192,13 @@ function SearchBox({ q, onChange }: { q: string; onChange: (q: string) => void }
     const timer = setTimeout(() => send(typed), typingPauseMs)
     return () => clearTimeout(timer)
   }, [typed])
-  useShortcuts({ '/': () => input.current?.select() })
   return (
     <label className={styles.search}>
       <Search size={19} />
       <input
-        ref={input}
         type="search"
         aria-label="Search documents"
-        placeholder="Search for any word"
+        placeholder="Find any word"
         maxLength={500}
         value={typed ?? q}
         onChange={(event) => setTyped(event.target.value)}

@@ -43,7 +43,7 @@ export function Row({ doc, q, selected, selecting, onSelect }: Props) {
             {joinFacts(
               doc.correspondent,
               doc.document_type,
-              doc.document_date ? formatDay(doc.document_date) : `File of ${formatDay(doc.file_date)}`,
+              doc.document_date ? formatDay(doc.document_date) : `File dated ${formatDay(doc.file_date)}`,
               doc.archive_number && `No. ${doc.archive_number}`,
             )}
           </span>{' '}

@@ -52,7 +52,7 @@ export function SelectionBar({ docs, onSelectAll, onDone }: Props) {
       <strong role="status">{docs.length.toLocaleString('en-GB')} selected</strong>
       {onSelectAll && (
         <Button {...quiet} onPress={onSelectAll}>
-          Select all shown
+          All shown
         </Button>
       )}
       {changeable && !inTrash && (

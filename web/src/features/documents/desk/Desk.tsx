@@ -59,7 +59,7 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
     })
   useShortcuts({
     Escape: Object.keys(edits).length === 0 ? onClose : undefined,
-    Delete: changeable && !inTrash && !trash.isPending ? toggleTrash : undefined,
+    Delete: changeable && !inTrash && !trash.isPending ? ({ repeat }) => repeat || toggleTrash() : undefined,
   })
   return (
     <>
@@ -70,11 +70,7 @@ export function Desk({ doc, q, page, edits, onEdit, onSaved, onTrashed, onClose,
           <p>{joinFacts(inTrash && 'In the Trash', doc.shared && 'Shared Library', doc.file_name)}</p>
         </div>
         {stepper}
-        {!stepper && (
-          <div className={styles.roomy}>
-            <SendToShared items={[doc]} onDone={onClose} />
-          </div>
-        )}
+        {!stepper && <SendToShared items={[doc]} onDone={onClose} />}
         <a
           href={`${originalUrl(doc)}?download=true`}
           download

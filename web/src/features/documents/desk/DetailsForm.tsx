@@ -83,7 +83,8 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
     rest() // the button that was pressed is about to go
   }
   const submit = () => form.current?.requestSubmit()
-  useShortcuts({ s: () => take(offer), Enter: submit })
+  // A key that is held down must not file one document after another.
+  useShortcuts({ s: () => take(offer), Enter: ({ repeat }) => repeat || submit() })
   useEffect(() => form.current?.focus({ preventScroll: true }), [])
 
   const detail = (key: Detail) => ({
@@ -148,7 +149,7 @@ export function DetailsForm({ doc, edits, onChange, onSaved, children, keys }: P
             hint={
               suggested?.date_from_file &&
               !detail('document_date').value &&
-              `Its file is of ${formatDay(suggested.date_from_file)}.`
+              `Its file is dated ${formatDay(suggested.date_from_file)}.`
             }
             {...detail('document_date')}
           />
