@@ -40,21 +40,26 @@ async function select(page: Page, ...names: string[]) {
 /** Drags from the latest photo to the first, and looks at each stop. */
 async function scrubThrough(page: Page) {
   const scrubber = page.getByRole('slider', { name: 'Date' })
+  await scrubber.press('ArrowDown') // it stays in one place once the page's head has scrolled away
+  await expect(scrubber).toHaveAttribute('aria-valuetext', 'May 2024')
   const track = await scrubber.boundingBox()
   if (!track) throw new Error('The scrubber is not shown.')
-  const months = new Set<string | null>()
+  const years = ['2024']
   const stops = 5
   await page.mouse.move(track.x + track.width / 2, track.y + 1)
   await page.mouse.down()
   for (let stop = 1; stop <= stops; stop++) {
-    const before = await tiles(page).first().getAttribute('aria-label')
     await page.mouse.move(track.x + track.width / 2, track.y + (track.height * stop) / stops, { steps: 3 })
-    await expect(tiles(page).first()).not.toHaveAttribute('aria-label', before ?? '')
-    months.add(await scrubber.getAttribute('aria-valuetext'))
+    await expect(async () => {
+      const [, month, year] = (await scrubber.getAttribute('aria-valuetext'))?.match(/^(...).* (\d+)$/) ?? []
+      expect(years).not.toContain(year)
+      const ofThatMonth = page.getByRole('button', { name: new RegExp(`^Photo .* ${month}\\w* ${year}`) })
+      expect(await ofThatMonth.count()).toBeGreaterThan(0)
+      years.push(`${year}`)
+    }).toPass({ intervals: [100], timeout: 15_000 })
     expect(await page.locator('*').count()).toBeLessThan(mostElements)
   }
   await page.mouse.up()
-  expect(months.size).toBe(stops)
   await expectDrawn(tile(page, fileName(1)))
   await scrubber.press('Home')
 }
