@@ -3,7 +3,7 @@ import { Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { useChange } from '../../api/useChange'
-import { Button } from '../../ui/Button'
+import { Button, IconButton } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { Form } from '../../ui/Form'
 import { formatBytes, formatCount } from '../../ui/format'
@@ -26,9 +26,13 @@ export function EmptyTrash({ space = 'mine', items, onDone }: Props) {
   if (!mayChange || items?.some(({ state }) => state !== 'trashed')) return null
   return (
     <>
-      <Button size="small" icon={Trash2} onPress={() => setIsOpen(true)}>
-        {items ? 'Delete for good…' : 'Empty Trash…'}
-      </Button>
+      {items ? (
+        <IconButton icon={Trash2} label="Delete for good…" onPress={() => setIsOpen(true)} />
+      ) : (
+        <Button size="small" icon={Trash2} onPress={() => setIsOpen(true)}>
+          Empty Trash…
+        </Button>
+      )}
       {isOpen && <EmptyDialog space={space} items={items} onDone={onDone} onClose={() => setIsOpen(false)} />}
     </>
   )

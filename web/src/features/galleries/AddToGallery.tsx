@@ -10,7 +10,7 @@ import { formatCount } from '../../ui/format'
 import { Loading } from '../../ui/Spinner'
 import { useAnnounce } from '../../ui/Toasts'
 import styles from './Galleries.module.css'
-import { Cover, describeGallery } from './GalleryCard'
+import { Cover } from './GalleryCard'
 import { GalleryDialog } from './GalleryDialog'
 import { type Gallery, galleriesQuery, type Item, saveGallery, touches } from './queries'
 
@@ -59,7 +59,7 @@ function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
               <span className={styles.face}>
                 <Cover gallery={gallery} />
               </span>
-              <strong dir="auto">{gallery.name}</strong> <small>{describeGallery(gallery)}</small>
+              <strong dir="auto">{gallery.name}</strong> <small>{gallery.role === 'owner' ? formatCount(gallery.count, 'item') : `From ${gallery.owner}`}</small>
             </button>
           </li>
         ))}

@@ -27,6 +27,7 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/contributions', name: 'Contributions' },
   { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
   { to: '/view/backup', name: 'Backup' },
