@@ -59,7 +59,10 @@ function Choice({ items, onDone, onClose }: Props & { onClose: () => void }) {
               <span className={styles.face}>
                 <Cover gallery={gallery} />
               </span>
-              <strong dir="auto">{gallery.name}</strong> <small>{gallery.role === 'owner' ? formatCount(gallery.count, 'item') : `From ${gallery.owner}`}</small>
+              <strong dir="auto">{gallery.name}</strong>{' '}
+              <small>
+                {gallery.role === 'owner' ? formatCount(gallery.count, 'item') : `From ${gallery.owner}`}
+              </small>
             </button>
           </li>
         ))}
