@@ -222,7 +222,7 @@ var (
 		"PUT /kosync/syncs/progress":                    `{"document": "walked", "progress": "1", "percentage": 0.5, "device": "Walked", "device_id": "1"}`,
 		"PATCH /api/v1/view/items":                      `{"item_ids": ["ID"], "favorite": true}`,
 		"POST /api/v1/view/sources":                     `{"path": "not from the top", "kind": "photos"}`,
-		"PATCH /api/v1/view/preferences":                `{"density": "compact"}`,
+		"PATCH /api/v1/view/preferences":                `{}`,
 		"POST /api/v1/view/zips":                        `{"item_ids": ["ID"]}`,
 		"PATCH /api/v1/view/sources/{id}":               `{"name": "Renamed"}`,
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,

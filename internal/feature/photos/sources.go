@@ -48,7 +48,8 @@ func listSources(ctx context.Context, call *access.Call, in *struct {
 	var covers []db.ID
 	err = read.Query(`
 		SELECT s.id, s.name, s.content_kind, s.relative_path, iif(?2, s.path, NULL), s.is_recursive, s.in_timeline, s.offline_since IS NOT NULL, s.last_scanned_at,
-			(SELECT count(DISTINCT i.id) `+shownInSource+`), (SELECT `+coverOfGroup+` `+shownInSource+`),
+			(SELECT count(DISTINCT i.id) `+shownInSource+`),
+			(SELECT `+coverOfGroup+` FROM (SELECT i.id, i.problem, i.favorite, i.captured_at `+shownInSource+` LIMIT 200) i),
 			(SELECT sum(skipped_file_count) FROM main.view_directories WHERE source_id = s.id),
 			(SELECT json_group_array(path || ': ' || problem) FROM main.view_directories WHERE source_id = s.id AND problem IS NOT NULL)
 		FROM view_sources s WHERE s.space_id = ?1 AND s.removed_at IS NULL ORDER BY s.relative_path IS NULL, s.name, s.id`, space.ID, call.Administers()).

@@ -3,7 +3,7 @@ import { HeartHandshake } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { useChange } from '../../api/useChange'
-import { Button } from '../../ui/Button'
+import { IconButton } from '../../ui/Button'
 import { Dialog } from '../../ui/Dialog'
 import { Field } from '../../ui/Field'
 import { Form } from '../../ui/Form'
@@ -27,9 +27,7 @@ export function SendToShared({ items, onDone }: Props) {
   if (!maySend || items.some(({ shared, state }) => shared || state === 'trashed')) return null
   return (
     <>
-      <Button size="small" variant="ghost" icon={HeartHandshake} onPress={() => setIsOpen(true)}>
-        Send to Shared Library
-      </Button>
+      <IconButton icon={HeartHandshake} label="Send to Shared Library" onPress={() => setIsOpen(true)} />
       {isOpen && <SendDialog items={items} onDone={onDone} onClose={() => setIsOpen(false)} />}
     </>
   )

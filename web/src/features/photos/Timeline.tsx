@@ -15,6 +15,7 @@ import type { SelectionProps } from './parts'
 import { Scrubber } from './Scrubber'
 import { Tick, Tile } from './Tile'
 import styles from './Timeline.module.css'
+import { useKeptPlace } from './useKeptPlace'
 import { useMonths } from './useMonths'
 import { useSelection } from './useSelection'
 import { useOpenItem } from './viewer/useOpenItem'
@@ -71,6 +72,9 @@ function Months({ feed, actions, counts, onOpen }: MonthsProps) {
     rowHeight,
     box,
   )
+  const moveTo = (to: number) =>
+    window.scrollBy({ top: to + (box.current?.getBoundingClientRect().top ?? 0), behavior: 'instant' })
+  useKeptPlace(feed, months, y, moveTo)
   const selection = useSelection(feed, counts)
   const { selected, clear } = selection
   const selectable = feed.changeable || feed.own || actions.length > 0
@@ -139,19 +143,14 @@ function Months({ feed, actions, counts, onOpen }: MonthsProps) {
         ])}
       </div>
       {/* Its room is kept even while it is absent, since its coming would narrow the rows and could send it away again. */}
-      {months.length > 1 && (
+      {counts.length > 1 && (
         <div className={styles.rail}>
           {height > 2 * screen && (
             <Scrubber
               months={months}
               height={height}
               y={y + headerRoom}
-              onMove={(to) =>
-                window.scrollBy({
-                  top: to - headerRoom + (box.current?.getBoundingClientRect().top ?? 0),
-                  behavior: 'instant',
-                })
-              }
+              onMove={(to) => moveTo(to - headerRoom)}
             />
           )}
         </div>

@@ -41,10 +41,13 @@ export function useMonths(
     }
     measure()
     const observer = new ResizeObserver(measure)
-    observer.observe(element)
+    // The page too, since what comes above the timeline moves it.
+    for (const observed of [element, document.body]) observer.observe(observed)
+    window.addEventListener('resize', measure)
     window.addEventListener('scroll', measure, { passive: true })
     return () => {
       observer.disconnect()
+      window.removeEventListener('resize', measure)
       window.removeEventListener('scroll', measure)
     }
   }, [box])

@@ -22,7 +22,8 @@ export function SetupFoldersPage() {
   const { isAdministrator } = useSession()
   const { data: shelved, error, refetch } = useQuery({ ...foldersQuery, enabled: isAdministrator })
   const personal = useQuery({ ...sourcesQuery('mine'), enabled: isAdministrator })
-  const folders = shelved && !personal.isPending && [...shelved, ...(personal.data ?? [])]
+  const folders = shelved &&
+    !personal.isPending && [...shelved, ...(personal.data?.filter(({ managed }) => !managed) ?? [])]
   const lookups = useQuery({ ...lookupsQuery, enabled: isAdministrator })
   const [addingAnother, setAddingAnother] = useState(false)
   if (!isAdministrator) return <Navigate to="/" replace />

@@ -20,7 +20,7 @@ import { Thumbnail } from '../Thumbnail'
 import { useSpace } from '../useSpace'
 import { wholeTiles } from './geometry'
 import styles from './Map.module.css'
-import { Marker, type Sight, WorldMap } from './WorldMap'
+import { Markers, type Sight, WorldMap } from './WorldMap'
 import { worldQuery } from './world'
 
 type Cluster = Schemas['ViewCluster']
@@ -97,14 +97,9 @@ function Places({
           setSight(now)
         }}
       >
-        {(map) =>
-          clusters.data?.map((cluster) => (
-            <Marker
-              key={cluster.bounds.join()}
-              map={map}
-              latitude={cluster.latitude}
-              longitude={cluster.longitude}
-            >
+        {(map) => (
+          <Markers map={map} places={clusters.data ?? []}>
+            {(cluster) => (
               <button
                 type="button"
                 aria-label={`${cluster.place ?? 'Here'}, ${formatCount(cluster.count, 'item')}`}
@@ -121,9 +116,9 @@ function Places({
                 )}
                 {cluster.place && <span className={styles.place}>{cluster.place}</span>}
               </button>
-            </Marker>
-          ))
-        }
+            )}
+          </Markers>
+        )}
       </WorldMap>
       <FormError error={clusters.error} />
       <div ref={below} className={styles.below}>

@@ -2,6 +2,7 @@ import 'leaflet/dist/leaflet.css'
 import L from 'leaflet'
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { spread } from './geometry'
 import styles from './Map.module.css'
 import type { Country } from './world'
 
@@ -9,6 +10,7 @@ import type { Country } from './world'
 const maxZoom = 15
 /** A country is named while its largest part is at least this many pixels wide. */
 const namedWidth = 90
+const markerRoom = 66
 
 export interface Sight {
   latitude: number
@@ -92,7 +94,28 @@ export function WorldMap({ countries, centre, around, onMove, children }: Props)
   )
 }
 
-export function Marker(props: { map: L.Map; latitude: number; longitude: number; children: ReactNode }) {
+/** A marker for each of some places, moved aside where it would cover another. */
+export function Markers<Place extends { latitude: number; longitude: number }>(props: {
+  map: L.Map
+  places: Place[]
+  children: (place: Place) => ReactNode
+}) {
+  const { map, places, children } = props
+  const points = spread(
+    places.map(({ latitude, longitude }) => map.project([latitude, longitude])),
+    markerRoom,
+  )
+  return places.map((place, i) => {
+    const { lat, lng } = map.unproject([points[i]?.x ?? 0, points[i]?.y ?? 0])
+    return (
+      <Marker key={`${place.latitude},${place.longitude}`} map={map} latitude={lat} longitude={lng}>
+        {children(place)}
+      </Marker>
+    )
+  })
+}
+
+function Marker(props: { map: L.Map; latitude: number; longitude: number; children: ReactNode }) {
   const { map, latitude, longitude, children } = props
   const [html] = useState(() => document.createElement('div'))
   useEffect(() => {

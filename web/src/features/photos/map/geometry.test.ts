@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { unwrapRing, wholeTiles } from './geometry'
+import { spread, unwrapRing, wholeTiles } from './geometry'
 
 test('a coast runs on past the 180th meridian, and one round the pole is closed', () => {
   const longitudes = (ring: number[]) => unwrapRing(ring.map((longitude) => [longitude, 60])).map(([x]) => x)
@@ -13,4 +13,17 @@ test('a view grows to whole tiles, and stays within the world', () => {
   expect([west, east]).toEqual([0, 22.5])
   expect(south).toBeCloseTo(40.98)
   expect(north).toBeCloseTo(55.78)
+})
+
+test('markers that would cover each other part, and the rest stay', () => {
+  const points = [
+    { x: 100, y: 0 },
+    { x: 110, y: 4 },
+    { x: 100, y: 200 },
+  ]
+  expect(spread(points, 60)).toEqual([
+    { x: 75, y: 0 },
+    { x: 135, y: 4 },
+    { x: 100, y: 200 },
+  ])
 })

@@ -30,3 +30,20 @@ export function wholeTiles([west = 0, south = 0, east = 0, north = 0]: number[],
   }
   return [Math.max(down(west), -180), latitude(south, down), Math.min(up(east), 180), latitude(north, up)]
 }
+
+/** Eases apart the points, in pixels, that are nearer than `room` both ways, as clusters on either side of a line can be. */
+export function spread(points: { x: number; y: number }[], room: number) {
+  const placed = points.map(({ x, y }) => ({ x, y }))
+  for (let pass = 0; pass < 4; pass++) {
+    placed.forEach((a, i) => {
+      for (const b of placed.slice(i + 1)) {
+        const axis = Math.abs(b.x - a.x) >= Math.abs(b.y - a.y) ? 'x' : 'y'
+        const apart = b[axis] - a[axis]
+        const push = (Math.max(0, room - Math.abs(apart)) / 2) * (Math.sign(apart) || 1)
+        a[axis] -= push
+        b[axis] += push
+      }
+    })
+  }
+  return placed
+}

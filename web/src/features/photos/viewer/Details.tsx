@@ -103,8 +103,8 @@ export function Details({ item, feed }: { item: Item; feed: PhotoFeed }) {
             ) : (
               position.replace(',', ', ')
             )}
-            {town && ' · Names: GeoNames, CC BY 4.0'}
           </small>
+          {town && <small>Names from GeoNames, CC BY 4.0</small>}
         </Fact>
       )}
       {(editable || people.length > 0) && (
