@@ -37,14 +37,14 @@ func listDuplicates(ctx context.Context, call *access.Call, in *struct {
 	Space view.SpaceName `query:"space" enum:"mine,shared" default:"mine"`
 	httpx.Paging
 }) (page httpx.Page[DuplicatedItem], err error) {
-	space, err := keptSpace(ctx, call, in.Space)
-	if err != nil {
+	read := call.Read(ctx)
+	space, err := view.SpaceOf(read, call.Viewer, in.Space)
+	if page.Items = []DuplicatedItem{}; err != nil || !space.ChangeableBy(call.Viewer) { // there is nothing for them to clean up
 		return page, err
 	}
-	read := call.Read(ctx)
 	items, err := view.List(read, view.In(space.ID, view.Timeline, view.InFolders, view.Archived).
 		Where(copiesOfI+` > coalesce((SELECT dismissed_count FROM main.view_duplicate_groups WHERE item_id = i.id), 1)`), in.Paging)
-	page.Items, page.NextCursor = []DuplicatedItem{}, items.NextCursor
+	page.NextCursor = items.NextCursor
 	for _, item := range items.Items {
 		copies, failure := db.Collect(read.Query(`
 			SELECT f.id, s.name, iif(d.path = '.', '', d.path || '/') || f.file_name, f.file_size_bytes, s.relative_path IS NOT NULL
