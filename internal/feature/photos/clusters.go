@@ -34,8 +34,8 @@ func listClusters(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return page, err
 	}
-	const shared = `CASE WHEN min(m.town) = max(m.town) THEN min(m.town) WHEN min(m.region) = max(m.region) THEN min(m.region)
-		WHEN min(m.country) = max(m.country) THEN min(m.country) END`
+	const shared = `CASE WHEN min(coalesce(m.town, '')) = max(m.town) THEN min(m.town) WHEN min(coalesce(m.region, '')) = max(m.region) THEN min(m.region)
+		WHEN min(coalesce(m.country, '')) = max(m.country) THEN min(m.country) END`
 	squares := squaresPerTile << in.Zoom
 	var covers []db.ID
 	page.Items = []ViewCluster{}
