@@ -94,7 +94,7 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
           {data.moving_count > 0 && (
             <p>
               {formatCount(data.moving_count, 'item')} will move there{!reviews && ' once accepted'}, leaving
-              your own photos and your Galleries.
+              your own space and your Galleries.
             </p>
           )}
           {data.copied_count > 0 && (
@@ -110,7 +110,8 @@ function SendDialog({ items, onDone, onClose }: Props & { onClose: () => void })
             </Note>
           )}
           <Note>
-            {formatBytes(data.size_bytes)} in all, with captions, tags, people, dates and places.{' '}
+            {formatBytes(data.size_bytes)} in all, with captions, tags, people, dates and places, and a
+            document’s notes and other details.{' '}
             {reviews
               ? 'You look after the Shared Library, so they need no review.'
               : 'An administrator sees these and nothing else of yours, and you can take them back until they decide.'}
