@@ -1,5 +1,5 @@
 import { useQueryClient } from '@tanstack/react-query'
-import { useNavigate } from '@tanstack/react-router'
+import { useLocation, useNavigate } from '@tanstack/react-router'
 import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
 import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
@@ -19,12 +19,16 @@ export function useHasOwnSpace() {
   return useSpace().spaces.some(({ name }) => name === 'mine')
 }
 
-/** Sends files to the person's own space. */
+const useIsAmongDocuments = () =>
+  useLocation({ select: ({ pathname }) => pathname.includes('/view/documents') })
+
+/** Sends files to the person's own space. Among documents, a picture is taken for one of paper. */
 export function useUpload() {
   const [current, setQueue] = useUploadQueue()
   const { session } = useSession()
   const client = useQueryClient()
   const announce = useAnnounce()
+  const folder = useIsAmongDocuments() ? 'Documents/' : ''
   const navigate = useNavigate()
   const { space } = useSpace()
   return (chosen: Chosen[]) => {
@@ -32,10 +36,11 @@ export function useUpload() {
     const queue =
       current ??
       new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
-    queue.add(chosen)
+    queue.add(chosen.map((one) => ({ ...one, path: folder + one.path })))
     setQueue(queue)
     // They would never appear in the Shared Library, and so would seem lost.
-    if (space !== 'mine') void navigate({ to: '/view', search: { space: 'mine' } })
+    if (space !== 'mine')
+      void navigate({ to: folder ? '/view/documents' : '/view', search: { space: 'mine' } })
   }
 }
 
@@ -59,6 +64,7 @@ export function UploadButton({ space }: { space: Space }) {
 
 function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small' }) {
   const upload = useUpload()
+  const what = useIsAmongDocuments() ? 'Documents and scans' : 'Photos and videos'
   const files = useRef<HTMLInputElement>(null)
   const folder = useRef<HTMLInputElement>(null)
   const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
@@ -75,7 +81,7 @@ function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small'
         }
       >
         <MenuItem icon={ImagePlus} onAction={() => files.current?.click()}>
-          Photos and videos
+          {what}
         </MenuItem>
         <MenuItem icon={FolderUp} onAction={() => folder.current?.click()}>
           A folder
@@ -95,6 +101,7 @@ function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small'
 }
 
 function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
+  const what = useIsAmongDocuments() ? 'documents' : 'photos'
   const [isOver, setOver] = useState(false)
   const reportError = useReportError()
   const take = useEffectEvent((dropped: DataTransfer) =>
@@ -139,7 +146,7 @@ function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
   return createPortal(
     <div className={styles.drop} role="status">
       <UploadIcon size={44} strokeWidth={1.4} />
-      <strong>Drop to add to your photos</strong>
+      <strong>Drop to add to your {what}</strong>
       Files or whole folders
     </div>,
     document.body,

@@ -18,8 +18,9 @@ export interface SelectionProps {
   onDone: () => void
 }
 
-export const tabs: { to: LinkProps['to']; name: string }[] = [
+export const tabs: { to: LinkProps['to']; name: string; needs?: 'documents' }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/documents', name: 'Documents', needs: 'documents' },
   { to: '/view/search', name: 'Search' },
   { to: '/view/galleries', name: 'Galleries' },
   { to: '/view/map', name: 'Map' },
@@ -27,6 +28,7 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/contributions', name: 'Contributions' },
   { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
   { to: '/view/backup', name: 'Backup' },
