@@ -45,7 +45,7 @@ func benchDocuments(alcove, scratch string, count int) error {
 		servers[i] = s
 	}
 	for _, search := range []struct{ what, text string }{
-		{"a word in 20", "zeppelin"}, {"a word in 1%", "boathouse"}, {"a word in all", "invoice"}, {"its start", "inv"},
+		{"a word in 20", "zeppelin"}, {"a word in 2%", "boathouse"}, {"a word in all", "invoice"}, {"its start", "inv"},
 		{"a phrase in all", `"amount due"`}, {"common and rare", "invoice zeppelin"},
 	} {
 		if err := compareSearches(servers, search.what, search.text); err != nil {
@@ -90,7 +90,7 @@ func writeDocumentLibrary(dir string, count int) error {
 			}
 			text.WriteString([]string{" ", " ", " ", " ", " ", " ", " ", ".\n"}[n%8])
 		}
-		if i%100 == 0 {
+		if i%50 == 0 { // the worst case: the larger library just reaches the bound on matches
 			text.WriteString("boathouse ")
 		}
 		if i%max(count/20, 1) == 0 {
