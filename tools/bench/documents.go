@@ -153,7 +153,7 @@ func benchRecognition(alcove, scratch string) error {
 }
 
 func awaitRecognition(s *server, pages int) error {
-	for began := time.Now(); time.Since(began) < 10*time.Minute; time.Sleep(200 * time.Millisecond) {
+	for began := time.Now(); time.Since(began) < 10*time.Minute; time.Sleep(250 * time.Millisecond) {
 		var page struct {
 			Items []struct {
 				OCRPages int `json:"ocr_pages"`

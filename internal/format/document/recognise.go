@@ -56,8 +56,11 @@ func ChooseLanguages(wanted, available []string) []string {
 	return available[:min(1, len(available))]
 }
 
-// RecognisedAtOnce is how many pages Tesseract is given together. It leaves half of the cores to those who are watching or listening.
-func RecognisedAtOnce() int { return min(max(runtime.GOMAXPROCS(0)/2, 1), 4) }
+// RecognisedAtOnce is how many pages Tesseract is given together. Past two, it leaves half of the cores to those who are watching or listening.
+func RecognisedAtOnce() int {
+	cores := runtime.GOMAXPROCS(0)
+	return min(cores, max(cores/2, 2), 4)
+}
 
 // Recognise reads the words in a page's pixels, apart from ownText, which Read gave for it.
 // An error that wraps tools.ErrMissing names the program that it waits for.

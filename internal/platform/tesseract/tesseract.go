@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,7 +61,7 @@ type Word struct {
 
 // Recognise returns a picture's words in reading order. With a dpi of zero, Tesseract estimates it.
 func Recognise(ctx context.Context, picture *image.Gray, dpi int, languages []string) ([]Word, error) {
-	args := []string{"stdin", "stdout", "-l", strings.Join(languages, "+"), "-c", "tessedit_create_tsv=1"}
+	args := []string{"stdout", "-l", strings.Join(languages, "+"), "-c", "tessedit_create_tsv=1"}
 	if dpi > 0 {
 		args = append(args, "--dpi", strconv.Itoa(dpi))
 	}
@@ -96,7 +97,7 @@ var orientation = regexp.MustCompile(`Rotate: (\d+)\s+Orientation confidence: ([
 // few words, nor of any where the osd data is not installed.
 func Rotation(ctx context.Context, picture *image.Gray) (degrees int, sure bool, err error) {
 	const enough = 2
-	said, err := run(ctx, picture, "stdin", "stdout", "--psm", "0", "--dpi", "300")
+	said, err := run(ctx, picture, "stdout", "--psm", "0", "--dpi", "300")
 	found := orientation.FindStringSubmatch(said)
 	if found == nil {
 		return 0, false, ctx.Err()
@@ -117,6 +118,26 @@ func portable(picture *image.Gray) *bytes.Buffer {
 	return encoded
 }
 
+// nameless returns a file that nobody else can open and no kill can leave behind, or nil. Tesseract reads a pipe a byte at a time,
+// which adds a tenth to a page. Only on Linux can it open such a file anew, as it does more than once.
+func nameless(contents []byte) *os.File {
+	if _, err := os.Stat("/proc/self/fd"); err != nil || runtime.GOOS != "linux" {
+		return nil
+	}
+	file, err := os.CreateTemp("", "alcove-page-")
+	if err != nil {
+		return nil
+	}
+	if err = os.Remove(file.Name()); err == nil {
+		_, err = file.WriteAt(contents, 0)
+	}
+	if err != nil {
+		file.Close()
+		return nil
+	}
+	return file
+}
+
 func run(ctx context.Context, picture *image.Gray, args ...string) (string, error) {
 	program, err := tools.Tesseract.Path()
 	if err != nil {
@@ -130,7 +151,13 @@ func run(ctx context.Context, picture *image.Gray, args ...string) (string, erro
 	var out, said bytes.Buffer
 	command.Stdout, command.Stderr, command.WaitDelay = &out, &said, time.Second
 	if picture != nil {
-		command.Stdin = portable(picture)
+		pixels, name := portable(picture), "stdin"
+		command.Stdin = pixels
+		if file := nameless(pixels.Bytes()); file != nil {
+			defer file.Close()
+			command.Stdin, name = file, "/dev/stdin"
+		}
+		command.Args = slices.Insert(command.Args, 1, name)
 	}
 	err = command.Run()
 	switch _, ran := errors.AsType[*exec.ExitError](err); {
