@@ -3,12 +3,10 @@ package documents
 
 import (
 	"cmp"
-	"net/http"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // Documents has the feature's routes.
@@ -93,7 +91,7 @@ func holding(tx *db.Tx, viewer *access.Viewer, table string, id db.ID) (space vi
 
 func changing(tx *db.Tx, viewer *access.Viewer, space view.Space) error {
 	if !space.ChangeableBy(viewer) {
-		return cmp.Or(viewer.Meets(access.HouseholdAdministrators), problem.New(http.StatusForbidden, "Only an administrator may do that."))
+		return viewer.Meets(access.HouseholdAdministrators)
 	}
 	space.Ensure(tx)
 	view.Announce(tx, space.ID)

@@ -11,6 +11,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/documents"
+	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 )
@@ -166,6 +167,17 @@ func TestNamesAreTheSameInAnyCaseAndSeenOnlyWhereUsed(t *testing.T) {
 	for _, path := range []string{"documents", "documents/" + kits.ID.String(), "correspondents", "tags", "document-facets", "document-fields", "saved-views"} {
 		kit.Refused(http.StatusNotFound, "", http.MethodGet, "view/"+path, nil)
 	}
+}
+
+func TestATagIsTheSameOnPhotosButStaysWhileAGalleryTestsIt(t *testing.T) {
+	t.Parallel()
+	d := ownDesk(t)
+	d.a.KeepFiles(d.Profile, map[string][]byte{"one.jpg": apptest.Photo(synth.Photo{Keywords: []string{"Beach", "Private"}})})
+	d.NewGallery(body{"name": "For guests", "rule": apptest.Rule("tags", "neq", "private")})
+	d.Refused(http.StatusConflict, "For guests", http.MethodDelete, "view/tags?name=Private", nil)
+	d.Refused(http.StatusConflict, "For guests", http.MethodPatch, "view/tags?name=Private", body{"name": "Mine"})
+	d.Act(http.MethodPatch, "view/tags?name=beach", body{"name": "Coast"})
+	apptest.Equal(t, "the tags, and the photo by its new one", []any{d.names("tags"), d.PhotoNames("q=coast")}, []any{"Coast, Private", []string{"one.jpg"}})
 }
 
 func TestCustomFieldsOfEveryKindAndSavedViews(t *testing.T) {

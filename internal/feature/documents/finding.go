@@ -264,11 +264,13 @@ func countTags(read db.Reader, found finding, ids []db.ID) ([]DocumentFacet, err
 
 // addYears steps through the index from one year to the next.
 func addYears(read db.Reader, space db.ID, years map[string]int) error {
-	for year := "0"; ; years[year] += 0 {
+	for year := "0"; ; {
 		more, err := read.Query(`
 			SELECT substr(document_date, 1, 4) FROM doc_item_details WHERE space_id = ? AND document_date > ? ORDER BY document_date LIMIT 1`, space, year+"~").Find(&year)
 		if !more {
 			return err
+		} else if _, counted := years[year]; !counted {
+			years[year] = 0
 		}
 	}
 }

@@ -204,6 +204,9 @@ func (k nameKind) change(ctx context.Context, call *access.Call, in *struct {
 		if err != nil {
 			return err
 		}
+		if err := k.spareGalleries(tx, t); err != nil {
+			return err
+		}
 		key := view.NameKey(renamed)
 		_, seen, err := k.sees(tx, t.space, renamed)
 		made, failure := tx.Query(`SELECT 1 FROM main.doc_names WHERE space_id = ? AND kind = ? AND match_key = ?`, t.space, k, key).Exists()
@@ -224,7 +227,7 @@ func (k nameKind) change(ctx context.Context, call *access.Call, in *struct {
 func (k nameKind) remove(ctx context.Context, call *access.Call, in *NamePath) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
 		t, err := k.take(tx, call.Viewer, *in)
-		if err != nil {
+		if err = cmp.Or(err, k.spareGalleries(tx, t)); err != nil {
 			return err
 		}
 		if k == tag {
@@ -247,4 +250,19 @@ func (k nameKind) refresh(tx *db.Tx, items []db.ID) error {
 		}
 	}
 	return nil
+}
+
+// spareGalleries refuses to take from photos a tag that a smart Gallery tests. One that left those photos out would show them to its guests.
+func (k nameKind) spareGalleries(read db.Reader, t taken) error {
+	var gallery string
+	tested, err := read.Query(`
+		SELECT g.name FROM view_galleries g, json_tree(g.smart_rule_json) c, json_tree(iif(c.type = 'object', c.value, NULL)) v
+		WHERE ?4 AND g.owner_profile_id = ?1 AND iif(c.type = 'object', c.value ->> 'field', NULL) = 'tags'
+			AND v.type = 'text' AND v.key NOT IN ('field', 'op') AND instr(folded(?2), folded(v.atom))
+			AND EXISTS (SELECT 1 FROM json_each(?3) bearer CROSS JOIN main.local_items i ON i.id = unhex(bearer.value) WHERE +i.content_kind <> 'documents')`,
+		t.space, t.Name, db.IDs(t.items), k == tag).Find(&gallery)
+	if tested {
+		return problem.Conflict("The Gallery %s picks photos by this tag. Change its rule first.", gallery)
+	}
+	return err
 }
