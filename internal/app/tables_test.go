@@ -2,12 +2,13 @@ package app_test
 
 import (
 	"maps"
-	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -50,23 +51,26 @@ var unscoped = map[string][]string{
 func TestEveryTableIsScopedOrListedAsUnscoped(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	var lastQuery string
-	a.OnQuery(func(query string, _ []any) { lastQuery = query })
-	a.Works("")
-	a.OnQuery(nil)
-	var accounted []string
-	for _, match := range regexp.MustCompile(`(\w+) AS NOT MATERIALIZED \(SELECT t\.\* FROM main\.(\w+) t`).FindAllStringSubmatch(lastQuery, -1) {
-		if match[1] == match[2] {
-			accounted = append(accounted, match[1])
-		}
-	}
-	for _, tables := range unscoped {
-		accounted = append(accounted, tables...)
-	}
 	tables, err := db.Tables(a.Store.Read(t.Context()))
 	apptest.Must(t, err)
 	// A view reads the real tables, so it needs its own place in the scope.
 	tables = append(tables, a.Strings(`SELECT name FROM sqlite_schema WHERE type = 'view'`)...)
+	viewer, err := access.Console(t.Context(), a.Store)
+	apptest.Must(t, err)
+	var accounted []string
+	for _, table := range tables {
+		a.OnQuery(func(query string, _ []any) {
+			if strings.Contains(query, table+" AS NOT MATERIALIZED (SELECT t.* FROM main."+table+" t") {
+				accounted = append(accounted, table)
+			}
+		})
+		_, err := viewer.Read(t.Context()).Query(`SELECT 1 FROM ` + table).Exists()
+		apptest.Must(t, err)
+	}
+	a.OnQuery(nil)
+	for _, tables := range unscoped {
+		accounted = append(accounted, tables...)
+	}
 	slices.Sort(accounted)
 	slices.Sort(tables)
 	apptest.Equal(t, "the tables that are scoped or listed", accounted, tables)
