@@ -1,5 +1,5 @@
 import { useMutation, useQuery } from '@tanstack/react-query'
-import { Check, Download, Pencil, RotateCcw, Trash2, X } from 'lucide-react'
+import { Check, Download, ListChecks, Pencil, RotateCcw, Trash2, X } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { saveAs } from '../../api/files'
@@ -51,8 +51,8 @@ export function SelectionBar({ docs, onSelectAll, onDone }: Props) {
       <IconButton icon={X} label="Clear the selection" size="small" onPress={onDone} />
       <strong role="status">{docs.length.toLocaleString('en-GB')} selected</strong>
       {onSelectAll && (
-        <Button {...quiet} onPress={onSelectAll}>
-          All shown
+        <Button {...quiet} icon={ListChecks} onPress={onSelectAll}>
+          Select all shown
         </Button>
       )}
       {changeable && !inTrash && (
