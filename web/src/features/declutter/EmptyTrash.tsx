@@ -76,7 +76,8 @@ function EmptyDialog({ space = 'mine', items, onDone, onClose }: Props & { onClo
         onSubmit={() => empty.submit(undefined, ({ skipped }) => skipped.length === 0 && finish())}
       >
         <p>
-          {formatCount(data.item_count, 'item')} will go, with all captions, notes and tags. This cannot be undone.
+          {formatCount(data.item_count, 'item')} will go, with all captions, notes and tags. This cannot be
+          undone.
         </p>
         {data.file_count > 0 && (
           <p>
