@@ -17,11 +17,11 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg rclone
+	tools/install-missing ffmpeg rclone espeak-ng
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
-	tools/install-missing ffmpeg chromium nginx openssl
+	tools/install-missing ffmpeg chromium nginx openssl espeak-ng
 	go build -o bin/standins ./tools/standins
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 

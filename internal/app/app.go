@@ -22,6 +22,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
@@ -95,6 +96,7 @@ type App struct {
 	View       *photos.Photos
 	Intake     *intake.Intake
 	Documents  *ereader.Documents
+	Aligner    *align.Aligner
 	Family     *family.Family
 	Upkeep     *upkeep.Upkeep
 
@@ -168,7 +170,8 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
-	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Log)
+	a.Aligner = align.New(a.Store, a.queue, filepath.Join(a.DataDir, "cache", "alignment"), a.Log)
+	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Aligner.Request, a.Log)
 	exchange := provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...)
 	a.Identifier = identify.New(identify.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, Queue: a.queue, Log: a.Log,

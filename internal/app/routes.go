@@ -11,6 +11,7 @@ import (
 	"github.com/alcove-library/alcove/internal/compat/opds"
 	"github.com/alcove-library/alcove/internal/compat/subsonic"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/collections"
@@ -38,7 +39,7 @@ import (
 // Router returns every route. Event streams end when closing is closed.
 func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.key, a.Log, a.Version)
-	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, a.Log)
+	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, align.Carry, a.Log)
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures, a.Family.Leaving)
 	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, family.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
@@ -53,6 +54,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)
 	read.AddRoutes(r)
+	a.Aligner.AddRoutes(r)
 	kosync.AddRoutes(r, keeper)
 	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)

@@ -15,6 +15,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/scan"
@@ -81,6 +82,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	a.queue.Every(time.Hour, family.TransferJob{})
 	a.queue.Every(time.Hour, upkeep.TidyJob{})
 	a.queue.Every(24*time.Hour, ereader.DigestJob{})
+	a.queue.Every(time.Hour, align.Job{})
 	a.queue.Every(time.Hour, vault.LookupJob{})
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })

@@ -43,6 +43,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"vault_search_texts", "vault_file_fingerprints", "vault_activity",
 			"search_index", "person_search_index", "collection_search_index",
 			"local_item_metadata", "local_item_search",
+			"alignment_jobs", "alignment_sentences",
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",

@@ -71,6 +71,7 @@ var (
 		"intake file":     `SELECT id FROM view_intake_files`,
 		"app password":    `SELECT id FROM app_passwords`,
 		"view item":       `SELECT id FROM local_items`,
+		"alignment":       `SELECT id FROM alignment_jobs`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -88,8 +89,8 @@ var (
 		"galleries": "gallery", "gallery_ids": "gallery", "public-links": "public link", "collection-rules": "collection rule",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
-		"progress": "document",
-		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
+		"progress": "document", "alignments": "alignment",
+		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -103,7 +104,7 @@ var (
 		"cursor": {},
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
-		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
+		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {}, "cfi": {},
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},

@@ -53,11 +53,12 @@ func subjects() map[Permission][]string {
 		Browse: {
 			"home", "search", "works", "filters", "genres", "libraries", "folders", "series", "people", "characters",
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
+			"alignments",
 		},
-		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download"},
+		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences"},
 		Personal: {
 			"progress", "history", "marks", "activity", "summary", "preferences", "spoiler-boundary", "queue", "playlists", "playlist-imports",
-			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics",
+			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics", "handover",
 		},
 		Offline:        {"copies", "downloads"},
 		SwitchProfiles: {"profile", "profiles"},

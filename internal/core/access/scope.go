@@ -126,6 +126,8 @@ reader_highlights AS {view} main.reader_highlights t WHERE {own} AND {work} t.wo
 ereader_documents AS {view} main.ereader_documents t WHERE {work} coalesce(t.work_id, (
 	SELECT e.work_id FROM main.media_assets a JOIN main.editions e ON e.id = a.edition_id WHERE a.id = t.asset_id)))),
 ereader_places AS {view} main.ereader_places t WHERE {own}),
+alignment_jobs AS {view} main.alignment_jobs t WHERE {file} t.asset_id) AND EXISTS (SELECT 1 FROM editions e WHERE e.id = t.edition_id)),
+alignment_sentences AS {view} main.alignment_sentences t WHERE EXISTS (SELECT 1 FROM alignment_jobs j WHERE j.id = t.job_id)),
 player_queue_items AS {view} main.player_queue_items t WHERE {own} AND {work} t.work_id)),
 bookmark_packs AS {view} main.bookmark_packs t WHERE {own} AND {work} t.work_id)),
 player_sessions AS {view} main.player_sessions t WHERE {own}),

@@ -32,7 +32,8 @@ The files are ordinary ones, and Alcove scans them as it would yours. They are
 short. Films and episodes are moving illustrations, and the audiobooks hold
 music in place of a voice. "` + catalogue.Story + `" is here as a book, an
 audiobook, a comic and a film, which a lore file in Books makes a Universe. The
-other books share the chapters of one tale. The photos are drawings, tagged
+story's audiobook alone is read, by espeak-ng, or hummed where that is not
+installed. The other books share the chapters of one tale. The photos are drawings, tagged
 with real places.
 
 You may delete this folder at any time.
@@ -51,7 +52,7 @@ type file struct {
 func Write(ctx context.Context, dir string) error {
 	group, groupContext := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, f := range library() {
+	for _, f := range library(groupContext) {
 		group.Go(func() error {
 			if err := groupContext.Err(); err != nil {
 				return err
@@ -65,7 +66,7 @@ func Write(ctx context.Context, dir string) error {
 	return nil
 }
 
-func library() []file {
+func library(ctx context.Context) []file {
 	files := []file{textFile("README.txt", readme), textFile("Books/Sorrel Point.lore.json", catalogue.Lore)}
 	for _, comic := range catalogue.Comics() {
 		files = append(files, comicFiles(comic)...)
@@ -80,7 +81,7 @@ func library() []file {
 		files = append(files, bookFile(book))
 	}
 	for _, audiobook := range catalogue.Audiobooks() {
-		files = append(files, audiobookFiles(audiobook)...)
+		files = append(files, audiobookFiles(ctx, audiobook)...)
 	}
 	for _, album := range catalogue.Albums() {
 		files = append(files, albumFiles(album)...)

@@ -101,8 +101,9 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 }
 
 func TestFilesComeOutTheSameEachTime(t *testing.T) {
+	t.Setenv("PATH", "") // some releases of espeak-ng never say a thing the same way twice
 	seen := map[string]bool{}
-	for _, f := range library() {
+	for _, f := range library(t.Context()) {
 		if extension := path.Ext(f.path); !seen[extension] {
 			seen[extension] = true
 			first, firstErr := f.content()

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -58,11 +59,14 @@ func lyrics(title string, seconds float64) string {
 	return document.String()
 }
 
-func audiobookFiles(book catalogue.Audiobook) []file {
+func audiobookFiles(ctx context.Context, book catalogue.Audiobook) []file {
 	folder := "Audiobooks/" + fileName(book.Creator) + "/" + nameAndYear(book.Work) + "/"
 	art := jacketOf(book.Work, "Read by "+book.Narrator)
 	files := []file{pictureFile(folder+"cover.jpg", art.Audiobook)}
+	before := 0
 	for i, chapters := range book.ChapterTitles(art.Seed) {
+		first := before
+		before += len(chapters)
 		seconds := 12 * float64(len(chapters))
 		facts := bookFacts(book.Book)
 		facts.Title, facts.Album = fmt.Sprintf("%s, Part %d", book.Title, i+1), book.Title
@@ -70,6 +74,9 @@ func audiobookFiles(book catalogue.Audiobook) []file {
 		facts.Credits = append(facts.Credits, credits(format.Narrator, book.Narrator)...)
 		facts.Chapters = evenChapters(chapters, seconds)
 		files = append(files, file{fmt.Sprintf("%s%s - Part %02d.m4b", folder, fileName(book.Title), i+1), func() ([]byte, error) {
+			if book.Title == catalogue.Story {
+				return narrated(ctx, facts, book.Chapters(art.Seed)[first:][:len(chapters)])
+			}
 			return synth.MP4(facts, nil, synth.Movie{Sound: tune.Play(tune.Ambient, art.Seed+uint64(i), seconds, backgroundRate)}), nil
 		}})
 	}

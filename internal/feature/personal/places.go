@@ -1,11 +1,13 @@
 package personal
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -40,7 +42,10 @@ func (p *Keeper) SavePlace(ctx context.Context, call *access.Call, work db.ID, r
 		if err := progress.Save(tx, call.Profile.ID, work, report.Report); err != nil {
 			return err
 		}
-		if saved, err = progress.Get(tx, work); err != nil || !report.HasPlace() {
+		if saved, err = progress.Get(tx, work); err == nil && (before.Type == catalog.Book || before.Type == catalog.Audiobook) {
+			err = p.moved(tx, call.Profile.ID, work, *cmp.Or(before.Progress, &progress.Progress{}), saved)
+		}
+		if err != nil || !report.HasPlace() {
 			return err
 		}
 		begun, err = recordSitting(tx, call, before, saved, report)

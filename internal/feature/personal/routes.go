@@ -9,17 +9,24 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/preferences"
+	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 // Keeper records what people do.
 type Keeper struct {
 	pictures *artwork.Copies
+	moved    Moved
 	log      *slog.Logger
 }
 
+// Moved is called in the change that has moved a person's place in a book or an audiobook.
+type Moved func(tx *db.Tx, profile, work db.ID, before, saved progress.Progress) error
+
 // New returns a Keeper that takes the covers for people's history from pictures.
-func New(pictures *artwork.Copies, log *slog.Logger) *Keeper { return &Keeper{pictures, log} }
+func New(pictures *artwork.Copies, moved Moved, log *slog.Logger) *Keeper {
+	return &Keeper{pictures, moved, log}
+}
 
 // AddRoutes adds the routes for a person's own state.
 func (p *Keeper) AddRoutes(r *access.Router) {

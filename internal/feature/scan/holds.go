@@ -81,7 +81,7 @@ func ToolsMissing(ctx context.Context, call *access.Call) (n access.Notice, err 
 	}
 	all, err := Tools(call.ListingUnmatched().Read(ctx))
 	for _, tool := range all {
-		if !tool.Installed {
+		if !tool.Installed && tool.Name != tools.Espeak.Name { // no file waits for that, and a book that would gain by it says so
 			n.About = append(n.About, tool.Name)
 		}
 	}

@@ -29,7 +29,7 @@ func (u *Universes) Connect(ctx context.Context) error {
 				speak(tx, file, titles)
 			}
 		})
-		return story.Arrange(tx, u.catalog)
+		return cmp.Or(story.Arrange(tx, u.catalog), u.linked(ctx, tx))
 	})
 }
 

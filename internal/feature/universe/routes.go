@@ -17,12 +17,14 @@ type Universes struct {
 	store   *db.Store
 	catalog *catalog.Catalog
 	queue   *jobs.Queue
-	log     *slog.Logger
+	// linked is called in each change that may have made or broken a link.
+	linked func(context.Context, *db.Tx) error
+	log    *slog.Logger
 }
 
 // New returns Universes, whose job is given to the queue.
-func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, log *slog.Logger) *Universes {
-	u := &Universes{store, c, queue, log}
+func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, linked func(context.Context, *db.Tx) error, log *slog.Logger) *Universes {
+	u := &Universes{store, c, queue, linked, log}
 	jobs.Handle(queue, func(ctx context.Context, _ connectJob) error { return u.Connect(ctx) })
 	return u
 }

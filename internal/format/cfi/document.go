@@ -37,6 +37,9 @@ type node struct {
 	children []*node
 	// start and end count the marks before its beginning and its end.
 	start, end int
+	id         string
+	// aside is true of a note, its marker, a page number and whatever else is no part of the running text.
+	aside bool
 }
 
 func (n *node) addElement(name string) *node {

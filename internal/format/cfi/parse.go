@@ -42,7 +42,11 @@ func copyChildren(into *node, from *html.Node) {
 	for child := range from.ChildNodes() {
 		switch child.Type {
 		case html.ElementNode:
-			copyChildren(into.addElement(child.Data), child)
+			element := into.addElement(child.Data)
+			for _, attribute := range child.Attr {
+				element.note(attribute.Key, attribute.Val)
+			}
+			copyChildren(element, child)
 		case html.TextNode:
 			into.addText([]byte(child.Data))
 		}
@@ -78,6 +82,9 @@ func parseXHTML(text string) *node {
 				return nil
 			}
 			open, depth = open.addElement(token.Name.Local), depth+1
+			for _, attribute := range token.Attr {
+				open.note(attribute.Name.Local, attribute.Value)
+			}
 		case xml.EndElement:
 			open, depth = open.parent, depth-1
 		case xml.CharData:

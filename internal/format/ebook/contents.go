@@ -20,6 +20,22 @@ type Contents struct {
 	Container string
 	// Sections are an EPUB's spine. An FB2 or MOBI book is one, and an AZW3 book has none that are read.
 	Sections []Section
+	// Language is as in format.Facts.
+	Language string
+	// Files is nil for any book but an EPUB.
+	Files *Files
+}
+
+// Files is what an EPUB holds.
+type Files struct {
+	*archive.Archive
+	// Package is its package document.
+	Package *archive.Entry
+}
+
+// Follow returns the entry to which a link in another leads, or nil.
+func (f *Files) Follow(from *archive.Entry, link string) *archive.Entry {
+	return epub{Archive: f.Archive}.follow(from.Name, link)
 }
 
 // Section is one document of a book.
@@ -43,7 +59,7 @@ func ReadContents(r io.ReaderAt, size int64) (Contents, error) {
 	if err = file.Blame(err); err != nil {
 		return Contents{}, err
 	}
-	return Contents{b.facts.Container, b.sections()}, nil
+	return Contents{b.facts.Container, b.sections(), b.facts.Language, b.files}, nil
 }
 
 func sectionTooLarge() error {

@@ -53,6 +53,7 @@ type book struct {
 	// cover is nil where the book has none.
 	cover    func() ([]byte, error)
 	sections func() []Section
+	files    *Files
 }
 
 // headBytes reaches past the declaration and comments with which XML may begin.

@@ -42,7 +42,7 @@ func openEPUB(contents *archive.Archive) (book, error) {
 	// An unclear date costs the book its year and nothing more.
 	facts, _ := description.Facts()
 	facts.Container = "epub"
-	b := book{facts: facts, protected: len(e.locked) > 0}
+	b := book{facts: facts, protected: len(e.locked) > 0, files: &Files{contents, entry}}
 	b.sections = func() []Section { return e.sections(entry.Name, description) }
 	for _, link := range description.CoverLinks() {
 		if picture := e.pictureAt(e.follow(entry.Name, link)); picture != nil {

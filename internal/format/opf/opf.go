@@ -73,6 +73,8 @@ type SpineItem struct {
 	Link, MediaType string
 	// Linear is false of notes and other matter that is read out of turn.
 	Linear bool
+	// Overlay is the link to its media overlay, if it has one.
+	Overlay string
 }
 
 // Spine returns the reading order, without the entries that name nothing in the manifest.
@@ -90,7 +92,11 @@ func (p Package) Spine() (items []SpineItem) {
 	spineStep := 2 * (slices.Index(p.root.Children, spine) + 1)
 	for i, reference := range spine.Children {
 		if item := manifest[reference.Attr("idref")]; item != nil && reference.Name == "itemref" {
-			items = append(items, SpineItem{[]int{spineStep, 2 * (i + 1)}, item.Attr("href"), item.Attr("media-type"), reference.Attr("linear") != "no"})
+			listed := SpineItem{Steps: []int{spineStep, 2 * (i + 1)}, Link: item.Attr("href"), MediaType: item.Attr("media-type"), Linear: reference.Attr("linear") != "no"}
+			if id := item.Attr("media-overlay"); id != "" {
+				listed.Overlay = manifest[id].Attr("href")
+			}
+			items = append(items, listed)
 		}
 	}
 	return items

@@ -22,10 +22,11 @@ var (
 	FFmpeg  = Tool{"ffmpeg", "Converts what a browser cannot play, joins an album’s songs without a gap, takes pictures from videos, and shows HEIC and AVIF photos."}
 	FFprobe = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
 	Vips    = Tool{"vips", "Shows rarer kinds of photo, and very large ones. Debian’s package is libvips-tools."}
+	Espeak  = Tool{"espeak-ng", "Keeps a book and its audiobook in step to the sentence. Without it they are matched roughly, by chapters and pauses."}
 )
 
 // All lists every optional program.
-func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips} }
+func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips, Espeak} }
 
 // Path returns where the program is, or an ErrMissing that names it.
 func (t Tool) Path() (string, error) {
