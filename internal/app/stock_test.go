@@ -114,6 +114,7 @@ func (s stock) reading() {
 	s.comics()
 	s.write("Books/Ada Marsh/WORD/Road.epub", apptest.Book(s.facts("WORD Road", "Tides", float64(s.year)), picture()))
 	s.write("Books/Ada Marsh/WORD/Weir.epub", apptest.Book(s.facts("WORD Weir", "Tides", 0.5), nil))
+	s.write("Books/Ada Marsh/WORD/Tale.epub", apptest.Novel("Ada Marsh", s.fill("WORD Tale")))
 	s.text("Books/WORD broken.epub", "not a book")
 }
 

@@ -25,14 +25,15 @@ func main() {
 
 func run() error {
 	alcove := flag.String("alcove", "bin/alcove", "the binary to measure")
-	only := flag.String("only", "", "scan, seek, photos, thumbnails or subsonic; without it, all that need no running peer")
+	only := flag.String("only", "", "scan, seek, photos, thumbnails, alignment or subsonic; without it, all but the last two")
 	folder := flag.String("folder", "", "a folder of music, or with -only photos of those; without it, one is generated")
 	smaller := flag.String("smaller", "", "with -folder: a smaller folder of the same sort, to see how the scan grows")
 	peer := flag.String("peer", "", "for subsonic: http://USER:PASSWORD@HOST:PORT of a server that has scanned -folder")
 	tracks := flag.Int("tracks", 100_000, "how many tracks or photos to generate")
 	rounds := flag.Int("rounds", 3, "how often each scan is timed; the median counts")
+	hours := flag.Float64("hours", 10, "for alignment: how long the book is")
 	flag.Parse()
-	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "subsonic"}, *only) {
+	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "alignment", "subsonic"}, *only) {
 		return fmt.Errorf("there is no benchmark called %q", *only)
 	}
 	scratch, err := os.MkdirTemp("", "alcove-bench-")
@@ -40,6 +41,9 @@ func run() error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	if *only == "alignment" {
+		return benchAlignment(*alcove, scratch, *hours)
+	}
 	if *only == "subsonic" {
 		return benchSubsonic(*alcove, scratch, *folder, *peer, *rounds)
 	}
@@ -66,6 +70,7 @@ func run() error {
 
 type timing struct {
 	wall   time.Duration
+	cpu    time.Duration
 	peakMB int64
 	files  int
 }
@@ -91,9 +96,16 @@ func measure(command *exec.Cmd) (timing, error) {
 	if err := command.Run(); err != nil {
 		return timing{}, fmt.Errorf("%s: %w", command, err)
 	}
+	used := usageOf(command)
+	used.wall = time.Since(began)
+	return used, nil
+}
+
+// usageOf counts the processes that a finished command started, too.
+func usageOf(command *exec.Cmd) timing {
 	peak := int64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) * 1024 //nolint:unconvert // narrower on some systems
 	if runtime.GOOS == "darwin" {
 		peak /= 1024
 	}
-	return timing{wall: time.Since(began), peakMB: peak / 1e6}, nil
+	return timing{cpu: command.ProcessState.UserTime() + command.ProcessState.SystemTime(), peakMB: peak / 1e6}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const reportEvery = time.Second
+const reportEvery = 2 * time.Second
 
 // errDisowned ends a run whose pair has changed, been started afresh, or gone.
 var errDisowned = errors.New("this run is no longer wanted")

@@ -29,12 +29,11 @@ people, the publishers, the words, the pictures and the music. Any likeness to
 a real work or person is chance.
 
 The files are ordinary ones, and Alcove scans them as it would yours. They are
-short. Films and episodes are moving illustrations, and the audiobooks hold
-music in place of a voice. "` + catalogue.Story + `" is here as a book, an
-audiobook, a comic and a film, which a lore file in Books makes a Universe. The
-story's audiobook alone is read, by espeak-ng, or hummed where that is not
-installed. The other books share the chapters of one tale. The photos are drawings, tagged
-with real places.
+short. Films and episodes are moving illustrations. "` + catalogue.Story + `" is
+here as a book, an audiobook, a comic and a film, which a lore file in Books
+makes a Universe. Its audiobook is read by espeak-ng, or hummed where that is
+not installed; the others hold music in place of a voice. The other books share
+the chapters of one tale. The photos are drawings, tagged with real places.
 
 You may delete this folder at any time.
 `

@@ -87,7 +87,7 @@ type pairing struct{ fromSection, toSection, fromChapter, toChapter int }
 
 // pairChapters matches runs of sections to runs of chapters by their lengths. Credits and title pages go unpaired.
 func pairChapters(sections, chapters []float64, stretch float64) (pairs []pairing, cost float64) {
-	const longestRun, mostCells = 6, 250_000
+	const longestRun, mostCells, boundarySeconds = 6, 250_000, 5
 	if len(sections)*len(chapters) > mostCells {
 		return nil, math.Inf(1)
 	}
@@ -108,7 +108,7 @@ func pairChapters(sections, chapters []float64, stretch float64) (pairs []pairin
 				// The cost is in seconds: those unaccounted for, and a little for each boundary that finds no partner.
 				cost := math.Abs(text - sound)
 				if m > 0 && n > 0 {
-					cost = 1.5*cost + 0.03*sound*float64(m+n-2)
+					cost = 1.5*cost + (boundarySeconds+0.05*sound)*float64(m+n-2)
 				} else if i == 0 || j == 0 || i-m == len(sections)-1 || j-n == len(chapters)-1 {
 					cost /= 3 // it is at the ends that they differ as a rule
 				}

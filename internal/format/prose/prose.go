@@ -2,7 +2,9 @@
 package prose
 
 import (
+	"path"
 	"regexp"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/format/cfi"
 	"github.com/alcove-library/alcove/internal/format/ebook"
@@ -24,9 +26,10 @@ type Sentence struct {
 }
 
 // extraMatter finds such matter by its heading or its file's name, which is in English in books of many languages.
-var extraMatter = regexp.MustCompile(`(?i)^(?:.*/)?[\d\W_]*(?:(?:table of )?contents|toc|copyright|imprint|colophon|uncopyright|(?:end|foot)?notes|index|` +
-	`(?:select(?:ed)? )?bibliography|references|sources|glossary|appendi(?:x|ces)|acknowledge?ments?|about the (?:author|publisher)|also by|` +
-	`further reading|excerpt|(?:the full )?project gutenberg)(?:$|[\W\d_])`)
+var extraMatter = regexp.MustCompile(`(?i)^[\d\W_]*(?:` +
+	`(?:(?:table of )?contents|toc|copyright|imprint|colophon|uncopyright|(?:end|foot)?notes|index|references|sources)[\d\W_]*$|` +
+	`(?:select(?:ed)? )?bibliography|glossary|appendi[xc]|acknowledge?ment|about the (?:author|publisher)|also by|further reading|` +
+	`(?:an )?excerpt|the full project gutenberg)`)
 
 // Read returns the sentences in reading order. Notes, and sections that are read out of turn, are left out.
 func Read(book ebook.Contents) (all []Sentence, err error) {
@@ -38,12 +41,17 @@ func Read(book ebook.Contents) (all []Sentence, err error) {
 		if err != nil {
 			return nil, err
 		}
-		extra := extraMatter.MatchString(section.Link)
+		// A book that was made from a web page has all its text in files called "index".
+		name := strings.TrimSuffix(path.Base(section.Link), path.Ext(section.Link))
+		headed, named := false, !strings.HasPrefix(name, "index") && extraMatter.MatchString(name)
 		for _, passage := range page.Passages() {
-			extra = extra || passage.Heading && extraMatter.MatchString(spoken(passage.Text))
+			// Such a heading holds until the next, which in a book of one file may be a chapter's.
+			if passage.Heading {
+				headed = extraMatter.MatchString(spoken(passage.Text))
+			}
 			for _, piece := range split(passage) {
 				sentence := page.Sentence(piece.from, piece.to)
-				sentence.Text, sentence.Extra = piece.text, extra
+				sentence.Text, sentence.Extra = piece.text, named || headed
 				all = append(all, sentence)
 			}
 		}

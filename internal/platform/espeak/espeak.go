@@ -138,20 +138,18 @@ func appendWave(samples []int16, r io.Reader) ([]int16, error) {
 }
 
 func atBreaks(samples []int16) (sounds [][]int16) {
-	start, last := -1, 0
-	for i, sample := range samples {
-		if sample == 0 {
-			continue
-		}
+	for {
+		start := slices.IndexFunc(samples, func(sample int16) bool { return sample != 0 })
 		if start < 0 {
-			start = i
-		} else if i-last > shortestBreak {
-			sounds, start = append(sounds, samples[start:last+1]), i
+			return sounds
 		}
-		last = i
+		// Each look is for the furthest sound within a break's length, which is as a rule the first sample tried.
+		last := start
+		for from := -1; last > from; {
+			for from, last = last, min(last+shortestBreak, len(samples)-1); samples[last] == 0; {
+				last--
+			}
+		}
+		sounds, samples = append(sounds, samples[start:last+1]), samples[last+1:]
 	}
-	if start >= 0 {
-		sounds = append(sounds, samples[start:last+1])
-	}
-	return sounds
 }

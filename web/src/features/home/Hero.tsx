@@ -15,6 +15,7 @@ import { StartButton } from '../../catalog/StartButton'
 import { byline, isUnderway, typeNames } from '../../catalog/words'
 import { buttonClass, IconButton } from '../../ui/Button'
 import { formatDuration, joinFacts } from '../../ui/format'
+import { ContinueInOther } from '../align'
 import styles from './Hero.module.css'
 
 const swipePixels = 48
@@ -69,6 +70,7 @@ export function Hero({ slides }: { slides: Slide[] }) {
         <BannerProgress work={resume ?? work} />
         <BannerActions>
           <StartButton work={work} resume={resume} />
+          <ContinueInOther work={work} />
           <Link {...titleLink(work)} className={buttonClass({ size: 'large' })}>
             Details
           </Link>

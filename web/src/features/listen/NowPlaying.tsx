@@ -10,6 +10,7 @@ import { useStore } from '../../playback/store'
 import { Artwork } from '../../ui/Artwork'
 import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
+import { ToTheBook } from '../align'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
 import { LikeButton } from '../personal/Marks'
@@ -103,6 +104,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
                     Bookmarks
                   </Button>
                 )}
+                <ToTheBook work={work} />
                 <SleepMenu isBook={isBook} />
                 {!isBook && current && <LikeButton work={current} size="small" />}
                 <VolumeControl playback={playback} />

@@ -8,6 +8,7 @@ import { useStore } from '../../playback/store'
 import { Artwork } from '../../ui/Artwork'
 import { IconButton } from '../../ui/Button'
 import { joinFacts } from '../../ui/format'
+import { ToTheBook } from '../align'
 import { currentWork } from './AudioPlayer'
 import { useAudioPlayer } from './ListenProvider'
 import styles from './PlayerBar.module.css'
@@ -54,6 +55,7 @@ function Bar({ work }: { work: Work }) {
           </div>
         </div>
         <div className={styles.extras}>
+          <ToTheBook work={work} compact />
           {isBook && <SpeedMenu playback={playback} onChange={(speed) => player.setBookSpeed(speed)} />}
           <VolumeControl playback={playback} className={styles.volume} />
           <IconButton

@@ -7,6 +7,7 @@ import { StartButton } from '../../../catalog/StartButton'
 import { useStart } from '../../../catalog/useStart'
 import { isUnderway } from '../../../catalog/words'
 import { IconButton } from '../../../ui/Button'
+import { ContinueInOther } from '../../align'
 import { LikeButton, MyListButton } from '../../personal/Marks'
 import { ShuffleButton } from '../ShuffleButton'
 import styles from './TitleBanner.module.css'
@@ -26,6 +27,7 @@ export function TitleActions({ work, contents, offline }: Props) {
   return (
     <BannerActions>
       <StartButton work={work} resume={work.resume} tracks={isAlbum ? contents : []} isDisabled={offline} />
+      <ContinueInOther work={work} />
       {isAlbum && !offline && <ShuffleButton tracks={contents} />}
       <div className={styles.minor}>
         {!isAlbum && !offline && isUnderway((work.resume ?? work).progress) && (

@@ -5,6 +5,7 @@ import { allWorksQuery, workQuery } from '../../../api/queries'
 import { titleLink } from '../../../catalog/Cards'
 import { Page } from '../../../ui/Page'
 import { useDocumentTitle } from '../../../ui/useDocumentTitle'
+import { InStep } from '../../align/InStep'
 import { WhoIsInIt } from '../../universe/Cast'
 import { PageFallback } from '../PageFallback'
 import { Chapters } from './Chapters'
@@ -35,6 +36,7 @@ export function TitlePage() {
       <Page>
         {work.type === 'album' && <Tracks album={work} query={contents} />}
         {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
+        <InStep work={work} />
         <Connections work={work} />
         <WhoIsInIt work={work} />
         <Chapters work={work} />

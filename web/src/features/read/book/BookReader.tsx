@@ -22,6 +22,7 @@ import { Contents } from './Contents'
 import { HighlightDialog, SelectionBar } from './Highlighting'
 import { HighlightList, Navigator } from './Navigator'
 import { resumeTargets } from './openBook'
+import { useReadAlong } from './ReadAlong'
 import { Search, useBookSearch } from './Search'
 import { useBook } from './useBook'
 import { type Color, colors, type Draft, useHighlights } from './useHighlights'
@@ -38,6 +39,7 @@ export function BookReader({ work, file, saved }: Props) {
   const savePlace = useSavePlace(work.id, file.id)
   const leave = useLeave(work.id)
   const host = useRef<HTMLDivElement>(null)
+  const savedCfi = useRef(saved?.cfi)
   const look = useLook()
   const [showControls, setShowControls] = useState(true)
   const [panel, setPanel] = useState<'contents' | 'search' | 'end' | Draft>()
@@ -49,8 +51,15 @@ export function BookReader({ work, file, saved }: Props) {
   // Only the reader's own moves are saved. Laying the same text out at another width is not one,
   // or the place would creep backwards with each change of device.
   function save(place: Place | undefined, fraction = place?.fraction ?? 0) {
-    if (!place || place.isAside) return
+    if (!place || place.isAside || along.narratorLeads) return
+    savedCfi.current = place.cfi
     savePlace({ cfi: place.cfi, percent: fraction * 100 })
+  }
+
+  // A place that came from the audiobook is a sentence, which the top of its page would fall short of.
+  function saveHere() {
+    const here = book?.place
+    if (here && !(savedCfi.current && isWithin(startOf(savedCfi.current), here.cfi))) save(here)
   }
 
   function readOn(place: Place | undefined) {
@@ -110,6 +119,15 @@ export function BookReader({ work, file, saved }: Props) {
   const bookmarks = useReaderBookmarks(work.id)
   const highlights = useHighlights(work.id, file.id, book)
   const search = useBookSearch(book)
+  const along = useReadAlong({
+    work,
+    file,
+    book,
+    saveHere,
+    onSpoken: (cfi) => {
+      savedCfi.current = cfi
+    },
+  })
   useShortcuts({ ...turningShortcuts(reader), '/': () => setPanel('search') })
 
   // Looking up a mark or a word is not reading on, so the saved place waits for the next turn.
@@ -170,6 +188,7 @@ export function BookReader({ work, file, saved }: Props) {
                 })}
               />
             )}
+            {along.button}
             <IconButton icon={SearchIcon} label="Search this book" onPress={() => setPanel('search')} />
             <IconButton icon={List} label="Contents and marks" onPress={() => setPanel('contents')} />
             <AppearanceMenu {...look} hasText={!book.isFixed} />
@@ -194,7 +213,15 @@ export function BookReader({ work, file, saved }: Props) {
         )
       }
     >
-      <div ref={host} hidden={Boolean(failure)} className={classes(styles.host, !book && styles.opening)} />
+      <div
+        ref={host}
+        hidden={Boolean(failure)}
+        className={classes(
+          styles.host,
+          !book && styles.opening,
+          Boolean(along.controls) && styles.aboveControls,
+        )}
+      />
       {failure && <FailureState title="This book did not open" failure={failure} onRetry={retry} />}
       {!failure && !book && <Loading label="Opening the book" />}
       {book && place && !book.isFixed && (
@@ -205,6 +232,7 @@ export function BookReader({ work, file, saved }: Props) {
           </p>
         </>
       )}
+      {along.controls}
       {selected && !book?.isFixed && (
         <SelectionBar
           onHighlight={(color) => highlights.save.mutate(takeSelection(selected, color))}

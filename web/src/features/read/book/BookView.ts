@@ -1,8 +1,9 @@
-// With BookMarks, the one adapter around foliate-js: nothing else in the app knows that library.
+// With BookMarks and BookVoice, the one adapter around foliate-js: nothing else in the app knows that library.
 import { type Book, makeBook, type TocItem, View } from 'foliate-js/view.js'
 import type { Step } from '../turning'
 import { type Appearance, bookStyles, relativeTextSizes } from './appearance'
 import { BookMarks, type MarkEvents } from './BookMarks'
+import { BookVoice } from './BookVoice'
 import { confine } from './confine'
 import { mendFb2 } from './fb2'
 
@@ -67,12 +68,15 @@ function ignoreTaps(surface: EventTarget) {
 export class BookView {
   readonly #view = new View()
   readonly marks = new BookMarks(this.#view)
+  readonly voice = new BookVoice(this.#view)
   readonly #book: Book
   readonly #confined = new Map<number, string>()
   #contents: ContentsEntry[] = []
   #moves: Promise<unknown> = Promise.resolve()
   #queuedMoves = 0
   #closed = false
+  /** How often the page has been turned or left. Laying it out anew does not count. */
+  turnCount = 0
 
   private constructor(book: Book) {
     this.#book = book
@@ -184,7 +188,10 @@ export class BookView {
       if (this.#closed) return undefined
       const before = this.place?.cfi
       await go()
-      return this.#closed ? undefined : this.place?.cfi !== before
+      if (this.#closed) return undefined
+      const hasMoved = this.place?.cfi !== before
+      if (hasMoved) this.turnCount++
+      return hasMoved
     })
     this.#moves = moved.catch(() => undefined).then(() => this.#queuedMoves--)
     return moved
@@ -232,7 +239,10 @@ export class BookView {
       // A drag off the edge of a section settles on a blank page, and only then loads the next.
       dragged = reason === 'snap' || (dragged && reason !== 'page' && this.#queuedMoves === 0)
       events.onPlace(place)
-      if (dragged && reason !== 'anchor' && place.cfi !== settledCfi) events.onDragged(place)
+      if (dragged && reason !== 'anchor' && place.cfi !== settledCfi) {
+        this.turnCount++
+        events.onDragged(place)
+      }
       settledCfi = place.cfi
     })
     view.addEventListener('link', (event) => {

@@ -45,10 +45,25 @@ declare module 'foliate-js/view.js' {
     subitems?: { cfi: string; excerpt: { pre: string; match: string; post: string } }[]
   }
 
+  /** Announces each passage in a "highlight" event. */
+  export interface MediaOverlay extends EventTarget {
+    start(
+      section: number,
+      isFirst: (clip: { text: string }, i: number, all: unknown[]) => boolean,
+    ): Promise<void>
+    pause(): void
+    resume(): void
+    stop(): void
+  }
+
   export class View extends HTMLElement {
     renderer: Renderer
     isFixedLayout: boolean
     lastLocation?: Location | null
+    mediaOverlay?: MediaOverlay
+    resolveNavigation(
+      target: string,
+    ): { index: number; anchor?(doc: Document): Range | Element | null } | undefined
     open(book: Book): Promise<void>
     close(): void
     /** A section's index, a CFI, a link or a share of the book. Resolves to nothing when it fails. */
