@@ -8,7 +8,9 @@ export function findOnPath(...names: string[]): string | undefined {
 }
 
 export function findChromium(): string {
-  const path = process.env.CHROMIUM || findOnPath('chromium', 'chromium-browser', 'google-chrome')
+  const path =
+    process.env.CHROMIUM ||
+    findOnPath('chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome')
   if (!path) throw new Error('Chromium is not on PATH. Install it, or set CHROMIUM to its path.')
   return path
 }
@@ -21,9 +23,10 @@ export function findAlcove(): string {
   return resolve(path)
 }
 
-export function findStandIns(): string {
-  const path = join(dirname(findAlcove()), 'standins')
+/** One of the programs in tools/, built beside the binary. */
+export function findTool(name: string): string {
+  const path = join(dirname(findAlcove()), name)
   if (!existsSync(path))
-    throw new Error(`Build tools/standins as ${path}, or run these tests with \`make test\`.`)
+    throw new Error(`Build tools/${name} as ${path}, or run these tests with \`make test\`.`)
   return path
 }

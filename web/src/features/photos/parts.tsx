@@ -2,12 +2,14 @@
 import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
-import { Contributions } from '../family/Contributions'
-import { Duplicates } from '../family/Duplicates'
-import { EmptyTrash } from '../family/EmptyTrash'
+import { EmptyTrash } from '../declutter/EmptyTrash'
+import { Tidy } from '../declutter/Tidy'
+import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
-import { Tidy } from '../family/Tidy'
+import { SpaceNotices } from '../family/SpaceNotices'
 import { AddToGallery } from '../galleries/AddToGallery'
+import { Interrupted } from '../intake/Interrupted'
+import { Upload, UploadButton } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -18,18 +20,29 @@ export interface SelectionProps {
 
 export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view', name: 'Photos' },
+  { to: '/view/search', name: 'Search' },
   { to: '/view/galleries', name: 'Galleries' },
+  { to: '/view/map', name: 'Map' },
+  { to: '/view/folders', name: 'Folders' },
   { to: '/view/favourites', name: 'Favourites' },
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
+  { to: '/view/duplicates', name: 'Duplicates' },
   { to: '/view/trash', name: 'Trash' },
+  { to: '/view/backup', name: 'Backup' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
+export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink, Upload]
+
+/** Shown above the tabs. */
+export const frameNotices: ComponentType[] = [SpaceNotices, Interrupted]
+
+/** Offered while the timeline is empty. */
+export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
 
-export const trashActions: ComponentType<{ space: Space }>[] = [Duplicates, EmptyTrash]
+export const trashActions: ComponentType<{ space: Space }>[] = [EmptyTrash]
 
 export const sourceActions: ComponentType<{ source: Schemas['ViewSource']; space: Space }>[] = [Tidy]
