@@ -247,6 +247,7 @@ func TestAMapFollowsItsFilesToolsAndLink(t *testing.T) {
 	apptest.Equal(t, "the audiobook is finished", s.place(s.audiobook).Finished, false)
 
 	another.Language = "de"
+	s.Expect(http.StatusOK, http.MethodPatch, fmt.Sprintf("/api/v1/works/%s/fields", s.audiobook), body{"set": body{"language": []string{"en"}}})
 	s.Write(bookPath, synth.EPUB(another, nil, narrationtest.Chapters(3, 2, each)))
 	s.Scan()
 	s.work("refused language")

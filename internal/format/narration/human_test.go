@@ -118,6 +118,9 @@ func TestHumanReadingsMeetTheirReferenceStarts(t *testing.T) {
 func TestEachSonnetIsRefusedAgainstTheOthersReadings(t *testing.T) {
 	for text := 1; text <= 3; text++ {
 		for reading := 1; reading <= 3; reading++ {
+			if text == 1 && reading == 1 {
+				continue // the test above maps it
+			}
 			result, err := taskOf(t, sonnet(t, text), sonnetReading(t, reading)).BySpeech(t.Context())
 			testenv.Must(t, err)
 			want := narration.Different

@@ -97,8 +97,18 @@ func TestInventedBook(t *testing.T) {
 		narrationtest.Sentences(chapters[3]), narrationtest.Sentences(chapters[4]), narrationtest.Credits())
 	starts := slices.Concat(r.starts[1:5]...)
 
+	// Each text is held against what the first has heard, which spares decoding it again.
+	work := t.TempDir()
+	heardAlready := func(task narration.Task) narration.Task {
+		if slices.EqualFunc(task.Parts, r.parts, func(a, b narration.Part) bool { return a.Seconds == b.Seconds }) {
+			task.Dir = work
+			testenv.Must(t, os.RemoveAll(filepath.Join(work, "speech")))
+		}
+		return task
+	}
+
 	t.Run("is mapped through credits, a skipped chapter and a restart", func(t *testing.T) {
-		task := taskOf(t, epubOf(chapters...), r.parts...)
+		task := heardAlready(taskOf(t, epubOf(chapters...), r.parts...))
 		for _, stopAt := range []float64{0.1, 0.45} {
 			ctx, stop := context.WithCancel(t.Context())
 			task.Reached = func(share float64) {
@@ -147,14 +157,14 @@ func TestInventedBook(t *testing.T) {
 		"a text many times as long": {narrationtest.Chapters(1, 40, each), r.parts, narration.TooShort},
 	} {
 		t.Run("is refused with "+name, func(t *testing.T) {
-			result, err := taskOf(t, epubOf(c.chapters...), c.parts...).BySpeech(t.Context())
+			result, err := heardAlready(taskOf(t, epubOf(c.chapters...), c.parts...)).BySpeech(t.Context())
 			testenv.Must(t, err)
 			testenv.Equal(t, "the result", result, narration.Result{Mismatch: c.want})
 		})
 	}
 
 	t.Run("is mapped roughly by chapters and pauses", func(t *testing.T) {
-		task := taskOf(t, epubOf(read...), slices.Clone(r.parts)...)
+		task := heardAlready(taskOf(t, epubOf(read...), slices.Clone(r.parts)...))
 		for _, passage := range r.starts {
 			if first := task.Parts[0].Seconds; passage[0] < first {
 				task.Parts[0].Chapters = append(task.Parts[0].Chapters, passage[0])

@@ -75,7 +75,7 @@ export class BookView {
   #moves: Promise<unknown> = Promise.resolve()
   #queuedMoves = 0
   #closed = false
-  /** How often the page has been turned or left. Laying it out anew does not count. */
+  /** How often another page has been asked for. Laying it out anew does not count. */
   turnCount = 0
 
   private constructor(book: Book) {
@@ -91,6 +91,10 @@ export class BookView {
 
   get contents(): ContentsEntry[] {
     return this.#contents
+  }
+
+  get isMoving(): boolean {
+    return this.#queuedMoves > 0
   }
 
   get rightToLeft(): boolean {
@@ -184,14 +188,12 @@ export class BookView {
   /** foliate-js ignores a move asked for during another, so they take turns. */
   #move(go: () => Promise<unknown>): Promise<boolean | undefined> {
     this.#queuedMoves++
+    this.turnCount++
     const moved = this.#moves.then(async () => {
       if (this.#closed) return undefined
       const before = this.place?.cfi
       await go()
-      if (this.#closed) return undefined
-      const hasMoved = this.place?.cfi !== before
-      if (hasMoved) this.turnCount++
-      return hasMoved
+      return this.#closed ? undefined : this.place?.cfi !== before
     })
     this.#moves = moved.catch(() => undefined).then(() => this.#queuedMoves--)
     return moved

@@ -82,7 +82,7 @@ export function useReadAlong({ work, file, book, saveHere, onSpoken }: Options) 
  */
 function usePageTurning(book: BookView, onSpoken: (cfi: string) => void) {
   const [isAway, setIsAway] = useState(false)
-  const last = useRef<{ spoken?: Spoken; turnCount?: number; turning?: boolean }>({})
+  const last = useRef<{ spoken?: Spoken; turnCount?: number }>({})
 
   const hasTurned = () => (last.current.turnCount ?? book.turnCount) !== book.turnCount
 
@@ -90,17 +90,14 @@ function usePageTurning(book: BookView, onSpoken: (cfi: string) => void) {
     const state = last.current
     state.spoken = spoken
     book.voice.mark(spoken?.cfi)
-    if (!spoken || state.turning) return
+    if (!spoken || book.isMoving) return
     onSpoken(spoken.cfi)
     const way = book.voice.wayTo(spoken.cfi, spoken.share)
     const away = way !== undefined && hasTurned()
     setIsAway(away)
     if (away) return
     if (way) {
-      state.turning = true
-      await book.goTo(way).finally(() => {
-        state.turning = false
-      })
+      await book.goTo(way)
       book.voice.mark(state.spoken?.cfi)
     }
     state.turnCount = book.turnCount
