@@ -23,6 +23,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
+	"github.com/alcove-library/alcove/internal/feature/companion/textindex"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
@@ -91,6 +92,7 @@ type App struct {
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
+	Texts      *textindex.Indexer
 	Vault      *vault.Vault
 	View       *photos.Photos
 	Intake     *intake.Intake
@@ -168,11 +170,12 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
-	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Log)
+	a.Texts = textindex.New(a.Store, a.queue, a.Log)
+	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Log, a.Texts.Request)
 	exchange := provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...)
 	a.Identifier = identify.New(identify.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, Queue: a.queue, Log: a.Log,
-		Exchange: exchange,
+		Exchange: exchange, Learned: a.Texts.Request,
 	})
 	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)

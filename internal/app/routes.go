@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/collections"
+	"github.com/alcove-library/alcove/internal/feature/companion"
 	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/editor"
 	"github.com/alcove-library/alcove/internal/feature/family"
@@ -31,6 +32,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
+	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/web"
 )
@@ -59,6 +61,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Scanner.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
+	companion.AddRoutes(r, companion.Config{RequestTitle: a.Texts.RequestTitle, Finished: universe.Finished})
 	collections.AddRoutes(r)
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)

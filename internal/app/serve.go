@@ -15,6 +15,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/feature/companion/textindex"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/scan"
@@ -78,6 +79,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 		return err
 	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
+	a.queue.Every(time.Hour, textindex.SweepJob{})
 	a.queue.Every(time.Hour, family.TransferJob{})
 	a.queue.Every(time.Hour, upkeep.TidyJob{})
 	a.queue.Every(24*time.Hour, ereader.DigestJob{})

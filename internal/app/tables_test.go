@@ -36,14 +36,14 @@ var unscoped = map[string][]string{
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {
-		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides",
+		"text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides", "fictional_entity_aliases",
 		"view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 		"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves", "view_tidy_schedules",
 	},
 	"only the Vault's routes read them, beside a scoped row":                                 {"vault_library_lookups", "vault_search_texts", "vault_file_fingerprints", "vault_lookup_waits"},
 	"a smart one is seen if its rule picks a visible title, which only its feature can tell": {"custom_collections"},
 	"they yield only keys, which are joined to a scoped table": {
-		"search_index", "person_search_index", "collection_search_index", "local_item_search",
+		"subtitle_search_index", "search_index", "person_search_index", "collection_search_index", "local_item_search",
 	},
 }
 

@@ -88,6 +88,7 @@ var (
 		"galleries": "gallery", "gallery_ids": "gallery", "public-links": "public link", "collection-rules": "collection rule",
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
+		"players": "work", "companions": "work",
 		"progress": "document",
 		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
@@ -189,6 +190,9 @@ var (
 		"POST /api/v1/works/{id}/split":                 `{"edition_id": "` + absentID + `"}`,
 		"PUT /api/v1/works/{id}/artwork":                `{"slot": "cover"}`,
 		"POST /api/v1/works/{id}/artwork":               `"not a picture"`,
+		"PUT /api/v1/players/{id}":                      `{"state": "playing", "work_id": "ID"}`,
+		"POST /api/v1/players/{id}/commands":            `{"action": "pause"}`,
+		"PUT /api/v1/companions/{id}":                   `{"work_id": "ID"}`,
 		"PUT /api/v1/spoiler-boundary":                  `{"boundary": "everything"}`,
 		"POST /api/v1/universes":                        `{"title": "Walked", "work_ids": ["ID"]}`,
 		"PUT /api/v1/universes/{id}":                    `{"title": "Renamed"}`,

@@ -54,10 +54,11 @@ func subjects() map[Permission][]string {
 			"home", "search", "works", "filters", "genres", "libraries", "folders", "series", "people", "characters",
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
 		},
-		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download"},
+		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "lines"},
 		Personal: {
 			"progress", "history", "marks", "activity", "summary", "preferences", "spoiler-boundary", "queue", "playlists", "playlist-imports",
 			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics",
+			"players", "commands", "companions",
 		},
 		Offline:        {"copies", "downloads"},
 		SwitchProfiles: {"profile", "profiles"},

@@ -119,6 +119,8 @@ type Entity struct {
 	QID                string
 	Kind               Kind
 	Label, Description string
+	// Aliases are its other names, by which a text may call it.
+	Aliases []string
 	// Time is when an event happens, and TimeIndex orders it.
 	Time      string
 	TimeIndex *float64
@@ -134,6 +136,8 @@ type Relation struct {
 	Start, End, Time    string
 }
 
+const mostAliases = 50
+
 // SaveEntity stores an Entity, and replaces the relations that the source has stated of it.
 func SaveEntity(tx *db.Tx, source Source, e Entity) {
 	tx.Exec(`
@@ -141,6 +145,10 @@ func SaveEntity(tx *db.Tx, source Source, e Entity) {
 		ON CONFLICT (wikidata_qid) DO UPDATE SET entity_sub_type = ?3, label = ?4, description = ?5, narrative_time = ?6,
 			narrative_time_index = ?7, wikidata_revision_id = ?9, refreshed_at = ?10`,
 		db.NewID(), e.QID, e.Kind, e.Label, db.OrNull(e.Description), db.OrNull(e.Time), e.TimeIndex, source, db.OrNull(e.Revision), tx.Now)
+	tx.Exec(`DELETE FROM fictional_entity_aliases WHERE entity_id = (SELECT id FROM fictional_entities WHERE wikidata_qid = ?)`, e.QID)
+	for _, alias := range e.Aliases[:min(len(e.Aliases), mostAliases)] {
+		tx.Exec(`INSERT OR IGNORE INTO fictional_entity_aliases SELECT id, ? FROM fictional_entities WHERE wikidata_qid = ?`, alias, e.QID)
+	}
 	Relate(tx, source, e.QID, e.Relations)
 }
 

@@ -34,7 +34,7 @@ func filmFiles(film catalogue.Film) []file {
 		pictureFile(folder+"poster.jpg", func() image.Image { return art.Poster(film.Cast) }),
 		pictureFile(folder+"fanart.jpg", art.Backdrop),
 		{folder + "movie.nfo", details.encode},
-		textFile(folder+name+".en.srt", subtitles(film.Description, seconds)),
+		textFile(folder+name+".en.srt", subtitles(film.Lines(), seconds)),
 		{folder + name + ".mp4", func() ([]byte, error) {
 			chapters := []string{"Opening", "The Open Country", "The Return", "Ending"}
 			facts := factsOf(film.Work)
@@ -83,16 +83,14 @@ func showFiles(show catalogue.Show) []file {
 	return files
 }
 
-// subtitles tells a film's story over its pictures, a few words at a time.
-func subtitles(story string, seconds float64) string {
-	const wordsInALine = 7
-	lines := slices.Collect(slices.Chunk(strings.Fields(story), wordsInALine))
+// subtitles spaces lines evenly through a film.
+func subtitles(lines []string, seconds float64) string {
 	at := func(line float64) string {
 		return time.UnixMilli(int64(1000 * seconds * line / float64(len(lines)))).UTC().Format("15:04:05,000")
 	}
 	var document strings.Builder
-	for i, words := range lines {
-		fmt.Fprintf(&document, "%d\n%s --> %s\n%s\n\n", i+1, at(float64(i)+0.1), at(float64(i+1)), strings.Join(words, " "))
+	for i, line := range lines {
+		fmt.Fprintf(&document, "%d\n%s --> %s\n%s\n\n", i+1, at(float64(i)+0.1), at(float64(i+1)), line)
 	}
 	return document.String()
 }

@@ -86,7 +86,7 @@ func (c *connection) meet(ctx context.Context, mentions []mention, seen map[stri
 			continue
 		}
 		member := castMember{item: item, appearance: story.Appearance{Entity: m.qid, Story: c.item.ID, Supplemental: supplemental}}
-		member.entity = story.Entity{QID: m.qid, Kind: kind, Label: item.Label, Description: item.Description, Revision: item.Revision}
+		member.entity = story.Entity{QID: m.qid, Kind: kind, Label: item.Label, Description: item.Description, Aliases: item.Aliases, Revision: item.Revision}
 		if kind == story.Event {
 			member.entity.Time, member.entity.TimeIndex = timeOf(item)
 		}

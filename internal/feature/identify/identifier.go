@@ -91,6 +91,8 @@ type Config struct {
 	Pictures *artwork.Copies
 	Queue    *jobs.Queue
 	Log      *slog.Logger
+	// Learned is called in a transaction that has stored subtitles, or who is in some titles.
+	Learned func(context.Context, *db.Tx) error
 }
 
 // Identifier looks titles up, one at a time.
@@ -103,9 +105,10 @@ type Identifier struct {
 	pictures *artwork.Copies
 	queue    *jobs.Queue
 	log      *slog.Logger
+	learned  func(context.Context, *db.Tx) error
 }
 
 // New returns an Identifier.
 func New(c Config) *Identifier {
-	return &Identifier{c.Store, c.Exchange, c.Catalog, c.Resolver, placement.New(c.Catalog, c.Resolver), c.Pictures, c.Queue, c.Log}
+	return &Identifier{c.Store, c.Exchange, c.Catalog, c.Resolver, placement.New(c.Catalog, c.Resolver), c.Pictures, c.Queue, c.Log, c.Learned}
 }

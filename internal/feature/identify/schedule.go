@@ -120,7 +120,9 @@ func (w *shift) arrange(ctx context.Context) error {
 		return nil
 	}
 	w.unarranged = false
-	return w.store.WriteBehind(context.WithoutCancel(ctx), func(tx *db.Tx) error { return story.Arrange(tx, w.catalog) })
+	return w.store.WriteBehind(context.WithoutCancel(ctx), func(tx *db.Tx) error {
+		return cmp.Or(story.Arrange(tx, w.catalog), w.learned(ctx, tx))
+	})
 }
 
 // waitingJobs leaves out those of a paused folder, unless a person asked, at the time ?1.

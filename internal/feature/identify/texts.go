@@ -81,7 +81,7 @@ func (i *Identifier) findText(ctx context.Context, call *access.Call, in *struct
 	found.ID = db.NewID()
 	return found.TextTrack, call.Curate(ctx, []db.ID{in.ID}, func(tx *db.Tx) error {
 		catalog.AddFoundText(tx, s.file.ID, found.TextTrack, found.id, found.contents)
-		return nil
+		return i.learned(ctx, tx)
 	})
 }
 

@@ -21,7 +21,7 @@ func (u *Universes) arrange(ctx context.Context, call *access.Call, works []db.I
 		if err := cmp.Or(topLevel(tx, works), change(tx)); err != nil {
 			return err
 		}
-		return story.Arrange(tx, u.catalog)
+		return cmp.Or(story.Arrange(tx, u.catalog), u.changed(ctx, tx))
 	})
 }
 

@@ -90,11 +90,11 @@ func getEntity(ctx context.Context, call *access.Call, in *access.ByID) (e Entit
 	return e, err
 }
 
-func createEntity(ctx context.Context, call *access.Call, in *struct{ Body EntityWords }) (EntityRecord, error) {
-	return save(ctx, call, EntityRecord{Source: string(story.Person), qid: story.Local(db.NewID().String())}, in.Body)
+func (u *Universes) createEntity(ctx context.Context, call *access.Call, in *struct{ Body EntityWords }) (EntityRecord, error) {
+	return u.save(ctx, call, EntityRecord{Source: string(story.Person), qid: story.Local(db.NewID().String())}, in.Body)
 }
 
-func replaceEntity(ctx context.Context, call *access.Call, in *struct {
+func (u *Universes) replaceEntity(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body EntityWords
 }) (EntityRecord, error) {
@@ -102,10 +102,10 @@ func replaceEntity(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return before, err
 	}
-	return save(ctx, call, before, in.Body)
+	return u.save(ctx, call, before, in.Body)
 }
 
-func save(ctx context.Context, call *access.Call, before EntityRecord, words EntityWords) (none EntityRecord, err error) {
+func (u *Universes) save(ctx context.Context, call *access.Call, before EntityRecord, words EntityWords) (none EntityRecord, err error) {
 	own := before.Source == string(story.Person)
 	entity := story.Entity{
 		QID: before.qid, Kind: kinds()[words.Type], Label: oneLine(words.Name), Description: strings.TrimSpace(words.Description),
@@ -137,7 +137,7 @@ func save(ctx context.Context, call *access.Call, before EntityRecord, words Ent
 		for _, a := range appearances {
 			story.Appear(tx, story.Person, a)
 		}
-		return cmp.Or(topLevel(tx, works), tx.Query(`SELECT id FROM fictional_entities WHERE wikidata_qid = ?`, entity.QID).Scan(&before.ID))
+		return cmp.Or(topLevel(tx, works), u.changed(ctx, tx), tx.Query(`SELECT id FROM fictional_entities WHERE wikidata_qid = ?`, entity.QID).Scan(&before.ID))
 	})
 	if err != nil {
 		return none, err
@@ -183,13 +183,13 @@ func (words EntityWords) relate(read db.Reader, entity *story.Entity) (works []d
 	return works, err
 }
 
-func deleteEntity(ctx context.Context, call *access.Call, in *access.ByID) error {
+func (u *Universes) deleteEntity(ctx context.Context, call *access.Call, in *access.ByID) error {
 	e, err := getEntity(ctx, call, in)
 	if err != nil || e.Source != string(story.Person) {
 		return cmp.Or(err, problem.Conflict("This comes from Wikidata or a lore file, and would come back."))
 	}
 	return call.Curate(ctx, nil, func(tx *db.Tx) error {
 		story.DeleteEntity(tx, e.qid)
-		return nil
+		return u.changed(ctx, tx)
 	})
 }

@@ -29,7 +29,7 @@ func (u *Universes) Connect(ctx context.Context) error {
 				speak(tx, file, titles)
 			}
 		})
-		return story.Arrange(tx, u.catalog)
+		return cmp.Or(story.Arrange(tx, u.catalog), u.changed(ctx, tx))
 	})
 }
 
@@ -148,7 +148,7 @@ func speak(tx *db.Tx, f lore.File, titles index) {
 		}
 	}
 	for _, e := range f.Entities {
-		entity := story.Entity{QID: local("entity", e.ID), Kind: kinds()[e.Type], Label: e.Name, Description: e.Description, Time: e.When, TimeIndex: e.Order}
+		entity := story.Entity{QID: local("entity", e.ID), Kind: kinds()[e.Type], Label: e.Name, Aliases: e.Aliases, Description: e.Description, Time: e.When, TimeIndex: e.Order}
 		for _, r := range e.Relations {
 			entity.Relations = append(entity.Relations, story.Relation{
 				Type: r.Type, Object: local("entity", r.To), Context: local("title", r.In), SpoilerFor: local("title", r.SpoilerFor), Start: r.From, End: r.Until,

@@ -18,11 +18,12 @@ type Universes struct {
 	catalog *catalog.Catalog
 	queue   *jobs.Queue
 	log     *slog.Logger
+	changed func(context.Context, *db.Tx) error
 }
 
-// New returns Universes, whose job is given to the queue.
-func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, log *slog.Logger) *Universes {
-	u := &Universes{store, c, queue, log}
+// New returns Universes, whose job is given to the queue. They call changed in each transaction that may alter who is in a title, or what they are called.
+func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, log *slog.Logger, changed func(context.Context, *db.Tx) error) *Universes {
+	u := &Universes{store, c, queue, log, changed}
 	jobs.Handle(queue, func(ctx context.Context, _ connectJob) error { return u.Connect(ctx) })
 	return u
 }
@@ -57,8 +58,8 @@ func (u *Universes) AddRoutes(r *access.Router) {
 	access.Action(r, curate("DELETE /api/v1/works/{id}/universe", "hand-back-universe", "Let Alcove choose a title's Universe again"), u.handBack)
 	access.Action(r, curate("POST /api/v1/works/{id}/links", "link-works", "Say how two titles stand to each other"), u.link)
 
-	access.Route(r, curate("POST /api/v1/entities", "create-entity", "Add a character, place, group, event or object").Creating(), createEntity)
+	access.Route(r, curate("POST /api/v1/entities", "create-entity", "Add a character, place, group, event or object").Creating(), u.createEntity)
 	access.Route(r, curate("GET /api/v1/entities/{id}", "get-entity", "Get what people have said of an entity, spoilers and all"), getEntity)
-	access.Route(r, curate("PUT /api/v1/entities/{id}", "replace-entity", "Replace what people have said of an entity"), replaceEntity)
-	access.Action(r, curate("DELETE /api/v1/entities/{id}", "delete-entity", "Delete an entity that was made by hand"), deleteEntity)
+	access.Route(r, curate("PUT /api/v1/entities/{id}", "replace-entity", "Replace what people have said of an entity"), u.replaceEntity)
+	access.Action(r, curate("DELETE /api/v1/entities/{id}", "delete-entity", "Delete an entity that was made by hand"), u.deleteEntity)
 }

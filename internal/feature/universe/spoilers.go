@@ -49,6 +49,16 @@ func reaches(read db.Reader, works []db.ID) (map[db.ID]reach, error) {
 	})
 }
 
+// Finished says which of some top-level Works the reader's profile has finished.
+func Finished(read db.Reader, works []db.ID) (map[db.ID]bool, error) {
+	all, err := reaches(read, works)
+	finished := map[db.ID]bool{}
+	for work, r := range all {
+		finished[work] = r.finished
+	}
+	return finished, err
+}
+
 // disclose decides one appearance, in a title that is no spoiler for another.
 func (r reach) disclose(a story.Appearance, kind story.Kind) disclosure {
 	var reached, atTheStart bool

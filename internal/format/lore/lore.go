@@ -57,6 +57,7 @@ type Entity struct {
 	ID          string       `json:"id"`
 	Type        string       `json:"type"`
 	Name        string       `json:"name"`
+	Aliases     []string     `json:"aliases"`
 	Description string       `json:"description"`
 	When        string       `json:"when"`
 	Order       *float64     `json:"order"`

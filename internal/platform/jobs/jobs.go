@@ -42,6 +42,8 @@ const (
 	// View is for reading and filing photos, which making their Thumbnails never holds up.
 	View       Lane = "view"
 	Thumbnails Lane = "thumbnails"
+	// Subtitles is for indexing them, which rests often and must hold up nothing else.
+	Subtitles Lane = "subtitles"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -69,6 +71,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
 			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
 			string(View): {MaxWorkers: 1}, string(Thumbnails): {MaxWorkers: 1},
+			string(Subtitles): {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.
