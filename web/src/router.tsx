@@ -6,7 +6,7 @@ import { inShell, root, shell, signedIn } from './routes/frames'
 import { publicLinkRoute } from './routes/galleries'
 import { libraryRoutes } from './routes/library'
 import { personalRoutes } from './routes/personal'
-import { playingRoutes } from './routes/playing'
+import { companionRoute, playingRoutes } from './routes/playing'
 import { settingsRoutes } from './routes/settings'
 import { vaultRoutes } from './routes/vault'
 import { viewRoutes } from './routes/view'
@@ -15,6 +15,7 @@ import { Loading } from './ui/Spinner'
 
 const pages = [
   ...libraryRoutes,
+  companionRoute,
   personalRoutes,
   vaultRoutes,
   viewRoutes,

@@ -754,6 +754,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/companions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what a companion shows, which is nothing past its place
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["get-companion"];
+        /**
+         * Have a companion follow a device, or hold a place
+         * @description An app needs the `personal` permission.
+         */
+        put: operations["set-companion"];
+        post?: never;
+        /**
+         * Have a companion do neither
+         * @description An app needs the `personal` permission.
+         */
+        delete: operations["stop-companion"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/copies": {
         parameters: {
             query?: never;
@@ -1805,6 +1833,70 @@ export interface paths {
         patch: operations["change-person-marks"];
         trace?: never;
     };
+    "/api/v1/players": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your devices that are open now
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["list-players"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say what this device is doing, and take its commands
+         * @description An app needs the `personal` permission.
+         */
+        put: operations["report-player"];
+        post?: never;
+        /**
+         * Say that this device is no longer open
+         * @description An app needs the `personal` permission.
+         */
+        delete: operations["close-player"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Control another of your devices
+         * @description An app needs the `personal` permission.
+         */
+        post: operations["command-player"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/playlist-imports": {
         parameters: {
             query?: never;
@@ -2245,7 +2337,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List a Gallery's items, the latest first */
+        /** List a Gallery's items, the latest first or as they are arranged */
         get: operations["list-public-link-items"];
         put?: never;
         post?: never;
@@ -2449,6 +2541,26 @@ export interface paths {
          * @description An app needs the `browse` permission.
          */
         get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search what is said in films and episodes
+         * @description An app needs the `play` permission.
+         */
+        get: operations["search-lines"];
         put?: never;
         post?: never;
         delete?: never;
@@ -3721,7 +3833,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Change a Gallery's name, rule, cover or items
+         * Change a Gallery's name, rule, cover, items or their order
          * @description An app needs the `view` permission.
          */
         patch: operations["change-gallery"];
@@ -3735,7 +3847,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List a Gallery's items, the latest first
+         * List a Gallery's items, the latest first or as they are arranged
          * @description An app needs the `view` permission.
          */
         get: operations["list-gallery-items"];
@@ -4227,6 +4339,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/view/space-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what could have let someone else into your space in the last year
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-space-notices"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/view/trash-emptyings": {
         parameters: {
             query?: never;
@@ -4261,6 +4393,26 @@ export interface paths {
          * @description An app needs the `view` permission.
          */
         post: operations["preview-emptying-trash"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/view/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your uploads that can be carried on with
+         * @description An app needs the `view` permission.
+         */
+        get: operations["list-unfinished-uploads"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -5477,6 +5629,14 @@ export interface components {
             /** Format: double */
             seconds: number;
         };
+        Actor: {
+            /** @description Some of your other titles that credit them. */
+            also_in: components["schemas"]["TitleRef"][];
+            name: string;
+            /** @description If a title credits them. */
+            person_id?: string;
+            portrait_id?: string;
+        };
         Adaptation: {
             adapted: components["schemas"]["Work"][];
             originals: components["schemas"]["Work"][];
@@ -5583,7 +5743,13 @@ export interface components {
             /** @description Each has arrived before, though it may have been deleted since. */
             received: string[];
         };
+        BackupChoice: {
+            id: string;
+            name: string;
+        };
         BackupDevice: {
+            /** @description Whose spaces it may back up to. */
+            choices: components["schemas"]["BackupChoice"][];
             id: string;
             name: string;
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
@@ -5808,6 +5974,31 @@ export interface components {
             /** @description Given to curators alone. */
             rule?: components["schemas"]["Rule"];
         };
+        Companion: {
+            /** @description Empty until one is made. */
+            choice: components["schemas"]["CompanionChoice"];
+            /** @description The device that it follows, while that is open. */
+            player?: components["schemas"]["Player"];
+            scene?: components["schemas"]["Scene"];
+        };
+        CompanionChoice: {
+            /**
+             * Format: int64
+             * @description The last of the scene's chapters that has been read to its end.
+             */
+            chapter_index?: number;
+            /** Format: double */
+            percent?: number;
+            /** @description Choose it again each minute while someone is looking, and it reports often. */
+            player_id?: string;
+            /**
+             * Format: double
+             * @description Counted as a title's progress is.
+             */
+            position_seconds?: number;
+            /** @description A film, episode, video, book, comic or audiobook. */
+            work_id?: string;
+        };
         Contribution: {
             /**
              * Format: int64
@@ -5820,6 +6011,8 @@ export interface components {
             created_at: string;
             events: components["schemas"]["ContributionEvent"][];
             failures: components["schemas"]["ItemLeftOut"][];
+            /** @description Where it is to go, if not under each item's day. */
+            folder?: string;
             id: string;
             /** Format: int64 */
             item_count: number;
@@ -6304,6 +6497,8 @@ export interface components {
             added: number;
         };
         Gallery: {
+            /** @description Its owner has put its items in an order, in which they are listed when no month is asked for. */
+            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -6333,10 +6528,14 @@ export interface components {
         GalleryChange: {
             /** @description From your own space. */
             add?: string[];
+            /** @description Show its items in that order, and not by date. */
+            arranged?: boolean;
             /** @description One of the items that it has already. */
             cover_id?: string;
             description?: string;
             name?: string;
+            /** @description These come first, in this order, and the rest follow. */
+            order?: string[];
             /** @description A guest may take out only their own. */
             remove?: string[];
             /** @description Given to a new Gallery, it makes it a smart one. */
@@ -6486,6 +6685,32 @@ export interface components {
             /** @enum {string} */
             status: "healthy" | "degraded" | "unavailable";
         };
+        Heartbeat: {
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            /** @description Whether the command next would do anything. */
+            has_next?: boolean;
+            /** @description Its browser and system, when absent. */
+            name?: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @enum {string} */
+            state: "idle" | "playing" | "paused" | "ended" | "reading";
+            /** @description Unless it is idle. A title of the Vault is not found. */
+            work_id?: string;
+        };
+        HeartbeatReply: {
+            /** @description In order. Each is given once. The event player.called says that one waits. */
+            commands: components["schemas"]["PlayerCommand"][];
+            /** @description A companion is looking, and knows only what it is told: report every second or two. */
+            followed: boolean;
+        };
         Hero: {
             /** @description Only titles that have been started. */
             continued_only: boolean;
@@ -6611,6 +6836,12 @@ export interface components {
         ItemsToContribute: {
             item_ids: string[];
         };
+        KeptPhotos: {
+            /** Format: int64 */
+            count: number;
+            /** Format: int64 */
+            stored_bytes: number;
+        };
         Key: {
             /** @description The name of its profile. */
             acts_as: string;
@@ -6667,6 +6898,7 @@ export interface components {
         };
         LinkedGallery: {
             allow_downloads: boolean;
+            arranged: boolean;
             /** Format: int64 */
             count: number;
             /** @description The one that was chosen, if it may be seen, and else the latest. */
@@ -6906,6 +7138,28 @@ export interface components {
         Merging: {
             work_ids: string[];
         };
+        Met: {
+            /** @description Some of your other titles that they are in. */
+            also_in: components["schemas"]["TitleRef"][];
+            /** @description It stops before any sentence with a name that has not been said. */
+            description?: string;
+            /** @description The entity's, unless it is name_only. */
+            id: string;
+            /** @description In the last 45 seconds; or on this page, or in this chapter. */
+            just_named: boolean;
+            /** @description In which they have just been named. */
+            line?: string;
+            /** Format: double */
+            line_seconds?: number;
+            /** @description No more of it than has been said. */
+            name: string;
+            /** @description Who is meant has yet to be shown, so nothing more is told. */
+            name_only: boolean;
+            performers: components["schemas"]["Actor"][];
+            role?: string;
+            /** @enum {string} */
+            type: "character" | "place" | "group" | "object";
+        };
         Methods: {
             /** @description They work at this address. */
             passkeys: boolean;
@@ -6982,6 +7236,8 @@ export interface components {
             rule?: components["schemas"]["Rule"];
         };
         NewContribution: {
+            /** @description A folder of the Shared Library, made if need be. Without it, each item is filed under its day. */
+            folder?: string;
             /** @description Sending the same one again returns the first contribution. */
             idempotency_key: string;
             item_ids: string[];
@@ -7169,6 +7425,7 @@ export interface components {
             paired_at: string;
             /** @description Its application is switched off. */
             paused: boolean;
+            photo_downloads: components["schemas"]["KeptPhotos"];
             profile_id: string;
             profile_name: string;
             /** @description What was agreed to, and its application still allows. */
@@ -7338,6 +7595,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePlayer: {
+            items: components["schemas"]["Player"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PagePlaylist: {
             items: components["schemas"]["Playlist"][];
             /** @description Null on the last page. */
@@ -7393,6 +7655,16 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageSpaceNotice: {
+            items: components["schemas"]["SpaceNotice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageSpokenLine: {
+            items: components["schemas"]["SpokenLine"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSubfolder: {
             items: components["schemas"]["Subfolder"][];
             /** @description Null on the last page. */
@@ -7400,6 +7672,11 @@ export interface components {
         };
         PageTool: {
             items: components["schemas"]["Tool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageUnfinishedUpload: {
+            items: components["schemas"]["UnfinishedUpload"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -7558,7 +7835,7 @@ export interface components {
             stored_at?: string;
             /**
              * Format: int64
-             * @description Held to 0 or more.
+             * @description Held to between 0 and 50 GB.
              */
             stored_bytes: number;
         };
@@ -7636,6 +7913,40 @@ export interface components {
             method: "direct" | "remux" | "transcode";
             /** @description From the server's root, without the first slash. */
             url: string;
+        };
+        Player: {
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            has_next: boolean;
+            id: string;
+            name: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @enum {string} */
+            state: "idle" | "playing" | "paused" | "ended" | "reading";
+            work?: components["schemas"]["Work"];
+        };
+        PlayerCommand: {
+            /** @enum {string} */
+            action: "play" | "pause" | "seek" | "next" | "previous" | "open";
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @description What to open. */
+            work_id?: string;
         };
         Playlist: {
             /** @description The first four covers in it. */
@@ -7892,6 +8203,10 @@ export interface components {
             /** Format: double */
             total_seconds: number;
         };
+        Recap: {
+            description: string;
+            work: components["schemas"]["Work"];
+        };
         RecoveryCodes: {
             codes: string[];
         };
@@ -7950,6 +8265,20 @@ export interface components {
             parent_ids: string[];
             /** @description Those in this tree. */
             partner_ids: string[];
+        };
+        RemoteCommand: {
+            /**
+             * @description In a book, next and previous turn the page.
+             * @enum {string}
+             */
+            action: "play" | "pause" | "seek" | "next" | "previous" | "hand_over";
+            /**
+             * Format: double
+             * @description Where to seek to.
+             */
+            position_seconds?: number;
+            /** @description The device to hand over to, which opens the title at the same place while this one pauses. */
+            to?: string;
         };
         ReplayGain: {
             /** Format: double */
@@ -8081,6 +8410,37 @@ export interface components {
             unchanged: number;
             /** @description Files are still being found. */
             walking: boolean;
+        };
+        Scene: {
+            /**
+             * @description What says who has been met: the first mention in the subtitles or in a book's text; or, with neither or with one that is unreadable, only the Universe. Nobody new is listed while it is being indexed.
+             * @enum {string}
+             */
+            basis: "subtitles" | "text" | "universe" | "indexing" | "unreadable" | "no_cast";
+            /** @description Those named last come first. */
+            cast: components["schemas"]["Met"][];
+            /**
+             * Format: int64
+             * @description The one that the place is in.
+             */
+            chapter_index?: number;
+            /** @description The titles of a book's or an audiobook's. One may be empty. */
+            chapters: string[];
+            /**
+             * Format: double
+             * @description Of this edition; 0 for a book.
+             */
+            duration_seconds: number;
+            /** @description The episode before. */
+            previous?: components["schemas"]["Recap"];
+            /**
+             * Format: double
+             * @description Where the title starts, in a file that holds several.
+             */
+            start_seconds: number;
+            ties: components["schemas"]["Tie"][];
+            universe?: components["schemas"]["Universe"];
+            work: components["schemas"]["Work"];
         };
         SearchResults: {
             /** @description The types, and people, series, universes and unmatched, that have results; the best first. */
@@ -8253,12 +8613,32 @@ export interface components {
             /** @description Its page about this. */
             url?: string;
         };
+        SpaceNotice: {
+            /** Format: date-time */
+            at: string;
+            /** @description A name. */
+            by?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "pin" | "invitation" | "temporary_password" | "mailed_reset" | "console_reset";
+        };
         Splitting: {
             edition_id: string;
         };
         SpoilerBoundary: {
             /** @enum {string} */
             boundary: "up_to_progress" | "everything";
+        };
+        SpokenLine: {
+            edition_id: string;
+            /**
+             * Format: double
+             * @description Counted as a title's progress is.
+             */
+            start_seconds: number;
+            /** @description With the next line too, if the words run on into it. */
+            text: string;
+            work: components["schemas"]["Work"];
         };
         Stream: {
             /** Format: int64 */
@@ -8348,6 +8728,8 @@ export interface components {
             failed_count: number;
             /** Format: int64 */
             moved_count: number;
+            /** Format: int64 */
+            planned_count: number;
             /** Format: date-time */
             started_at: string;
             /** @enum {string} */
@@ -8355,6 +8737,23 @@ export interface components {
         };
         TidySchedule: {
             nightly: boolean;
+        };
+        Tie: {
+            object_id: string;
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            subject_id: string;
+            /** @enum {string} */
+            type: "father" | "mother" | "spouse" | "child" | "sibling" | "partner" | "enemy" | "student_of" | "significant_person" | "member_of" | "allegiance" | "affiliation" | "educated_at" | "position" | "residence" | "creator" | "located_in" | "part_of" | "has_part" | "head" | "parent_organisation" | "conflict" | "occurs_at" | "participant" | "caused_by" | "causes";
+        };
+        TitleRef: {
+            artwork_id: string;
+            id: string;
+            /** Format: double */
+            position: number | null;
+            title: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
         Tokens: {
             access_token: string;
@@ -8385,6 +8784,24 @@ export interface components {
             qr_code: string;
             secret: string;
             uri: string;
+        };
+        UnfinishedUpload: {
+            /**
+             * Format: date-time
+             * @description When it will be removed, if no more arrives.
+             */
+            expires_at: string;
+            file_name: string;
+            id: string;
+            /**
+             * Format: date-time
+             * @description The file's own time, if that was sent.
+             */
+            modified_at?: string;
+            /** Format: int64 */
+            received_bytes: number;
+            /** Format: int64 */
+            size_bytes: number;
         };
         Universe: {
             /** @description Three covers, of different formats where it can. */
@@ -10490,6 +10907,100 @@ export interface operations {
             };
         };
     };
+    "get-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Companion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The companion's own device. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompanionChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stop-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-copies": {
         parameters: {
             query?: {
@@ -12543,6 +13054,133 @@ export interface operations {
             };
         };
     };
+    "list-players": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePlayer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "report-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Any that the device makes up, and keeps. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Heartbeat"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HeartbeatReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "close-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "command-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoteCommand"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "import-playlist": {
         parameters: {
             query?: {
@@ -13887,6 +14525,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-lines": {
+        parameters: {
+            query?: {
+                /** @description Words in a row. Case, accents and punctuation do not count, and the last of three or more may be unfinished. */
+                q?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSpokenLine"];
                 };
             };
             /** @description Error */
@@ -17401,6 +18072,35 @@ export interface operations {
             };
         };
     };
+    "list-space-notices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSpaceNotice"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "empty-trash": {
         parameters: {
             query?: never;
@@ -17454,6 +18154,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["EmptiedTrash"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-unfinished-uploads": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUnfinishedUpload"];
                 };
             };
             /** @description Error */

@@ -1,5 +1,6 @@
 import { type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { useEffect } from 'react'
+import { onAir } from '../features/companion/onAir'
 import { refreshAccess, refreshSession } from './access'
 import { keys } from './keys'
 import { throttle } from './throttle'
@@ -58,6 +59,7 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     for (const name of catalogEvents) source.addEventListener(name, refreshCatalog.call)
     for (const name of scanEvents) source.addEventListener(name, refreshAll)
     source.addEventListener('queue.changed', refreshQueue)
+    source.addEventListener('player.called', ({ data }) => onAir.call(JSON.parse(data).payload.player_id))
     source.addEventListener('access.changed', () => void refreshAccess(client))
     // A change of access is told only as it happens, so any gap may have hidden one.
     source.onopen = () => behind && void refreshAccess(client)

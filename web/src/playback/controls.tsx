@@ -44,7 +44,13 @@ export function PlayButton({ playback, onPress, ...look }: Props & ButtonLook & 
   )
 }
 
-export function SkipButton({ playback, seconds, className, size }: Props & ButtonLook & { seconds: number }) {
+interface SkipProps extends ButtonLook {
+  playback: Pick<Playback, 'skip'>
+  seconds: number
+  className?: string
+}
+
+export function SkipButton({ playback, seconds, className, size }: SkipProps) {
   const Icon = seconds < 0 ? RotateCcw : RotateCw
   const label = `${seconds < 0 ? 'Back' : 'Forward'} ${Math.abs(seconds)} seconds`
   return (

@@ -1,7 +1,7 @@
-import { createRoute } from '@tanstack/react-router'
+import { createRoute, lazyRouteComponent } from '@tanstack/react-router'
 import { lazy, type ReactNode } from 'react'
 import { flag, type RawSearch, text } from '../address'
-import { signedIn } from './frames'
+import { inShell, signedIn } from './frames'
 
 const WatchPage = lazy(async () => ({ default: (await import('../features/watch/WatchPage')).WatchPage }))
 const ReadPage = lazy(async () => ({ default: (await import('../features/read/ReadPage')).ReadPage }))
@@ -31,6 +31,13 @@ const open = createRoute({
     const { edition, restart } = open.useSearch()
     return <ReadPage key={workId} workId={workId} editionId={edition} fromStart={restart} />
   },
+})
+
+export const companionRoute = createRoute({
+  ...inShell,
+  path: 'companion',
+  validateSearch: (raw: RawSearch): { follow?: string } => ({ follow: text(raw.follow) }),
+  component: lazyRouteComponent(() => import('../features/companion/CompanionPage'), 'CompanionPage'),
 })
 
 export const playingRoutes = [play, open] as const

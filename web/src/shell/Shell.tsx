@@ -1,9 +1,11 @@
 import { Link, Outlet } from '@tanstack/react-router'
+import { MonitorSmartphone } from 'lucide-react'
 import { useSyncExternalStore } from 'react'
 import { useSession } from '../api/useSession'
 import { UploadTray } from '../features/intake/UploadsProvider'
 import { PlayerBar } from '../features/listen'
 import { useSearchShortcut } from '../features/search/useSearchShortcut'
+import { iconButtonClass } from '../ui/Button'
 import { Logo } from '../ui/Logo'
 import { AccountMenu } from './AccountMenu'
 import { Navigation } from './Navigation'
@@ -28,6 +30,9 @@ export function Shell() {
         </Link>
         <Navigation placement="top" />
         {isAdministrator && <ScanBadge />}
+        <Link to="/companion" aria-label="Companion" title="Companion" className={iconButtonClass()}>
+          <MonitorSmartphone />
+        </Link>
         <AccountMenu />
       </header>
       <main ref={main} tabIndex={-1} className={styles.main}>

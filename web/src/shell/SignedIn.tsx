@@ -5,6 +5,7 @@ import { refreshSession } from '../api/access'
 import { followHandOver, startAfresh } from '../api/handOver'
 import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
+import { Presence } from '../features/companion/Presence'
 import { UploadsProvider } from '../features/intake/UploadsProvider'
 import { ListenProvider, useListen } from '../features/listen'
 import { VaultGuard } from '../features/vault/VaultGuard'
@@ -39,6 +40,7 @@ function InProfile({ id }: { id: string }) {
     <ProgressProvider profileId={own}>
       <ListenProvider>
         <KeepingUp />
+        <Presence />
         <UploadsProvider>
           <Outlet />
         </UploadsProvider>

@@ -12,6 +12,7 @@ import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
+import { DevicesButton } from '../companion/DevicesButton'
 import { LikeButton } from '../personal/Marks'
 import { useAudioPlayer } from './ListenProvider'
 import styles from './NowPlaying.module.css'
@@ -47,6 +48,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
         <Dialog aria-label="Now playing" className={styles.dialog}>
           <div className={styles.top}>
             <IconButton icon={ChevronDown} label="Back to browsing" onPress={onClose} />
+            <DevicesButton work={work} />
             <Button variant="ghost" size="small" onPress={() => player.close()}>
               Stop
             </Button>

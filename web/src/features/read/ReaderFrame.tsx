@@ -5,6 +5,7 @@ import { useLeave } from '../../progress/OpenTitle'
 import { IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
 import { FullScreenButton, useOverlayTheme } from '../../ui/fullScreen'
+import { DevicesButton } from '../companion/DevicesButton'
 import styles from './ReaderFrame.module.css'
 import type { Step } from './turning'
 
@@ -42,7 +43,12 @@ export function ReaderFrame({ work, showControls, theme, className, actions, foo
         <FullScreenButton />
       </div>
       <div className={styles.content}>{children}</div>
-      {footer && <div className={classes(styles.bar, styles.bottom)}>{footer}</div>}
+      {footer && (
+        <div className={classes(styles.bar, styles.bottom)}>
+          {footer}
+          <DevicesButton work={work} />
+        </div>
+      )}
     </div>
   )
 }

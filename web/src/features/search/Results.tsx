@@ -33,9 +33,12 @@ export function searchQuery(q: string, type: WorkType | undefined) {
   })
 }
 
-export function countResults({ items, people, series, universes, unmatched }: SearchResults): string {
+export function countResults(
+  { items, people, series, universes, unmatched }: SearchResults,
+  lines: number,
+): string {
   return formatCount(
-    items.length + people.length + series.length + universes.length + unmatched.length,
+    items.length + people.length + series.length + universes.length + unmatched.length + lines,
     'result',
   )
 }

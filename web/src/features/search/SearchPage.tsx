@@ -9,6 +9,7 @@ import { EmptyState, ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { countResults, Results, searchQuery } from './Results'
 import styles from './SearchPage.module.css'
+import { SpokenLines, useSpokenLines } from './SpokenLines'
 import { searchInputId } from './useSearchShortcut'
 
 const typingPauseMs = 120
@@ -23,6 +24,7 @@ export function SearchPage() {
     placeholderData: keepPreviousData,
   })
   const found = words ? query.data : undefined
+  const { lines, isSettled } = useSpokenLines(type ? '' : words)
   const input = useRef<HTMLInputElement>(null)
   const results = useRef<HTMLDivElement>(null)
   useDocumentTitle(words ? `Search: ${words}` : 'Search')
@@ -34,7 +36,7 @@ export function SearchPage() {
 
   // Enter opens the best result of what was typed, even if that has not arrived yet.
   const [openBest, setOpenBest] = useState(false)
-  const settled = typed === q && !query.isPlaceholderData && !query.isFetching
+  const settled = typed === q && !query.isPlaceholderData && !query.isFetching && isSettled
   useEffect(() => {
     if (!openBest || !settled) return
     setOpenBest(false)
@@ -90,23 +92,24 @@ export function SearchPage() {
           )}
         </form>
         <p role="status" className="visually-hidden">
-          {found && countResults(found)}
+          {found && countResults(found, lines.length)}
         </p>
         <div ref={results} className={styles.results}>
           {!words && (
             <EmptyState icon={Search} title="Search everything you own">
-              Films, shows, songs, books and the people who made them, as you type.
+              Films, shows, songs, books, the people who made them, and the lines that are spoken in them.
             </EmptyState>
           )}
           {words &&
             !found &&
             (query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />)}
-          {found?.groups.length === 0 && (
+          {found?.groups.length === 0 && lines.length === 0 && isSettled && (
             <EmptyState icon={SearchX} title={`Nothing found for “${words}”`}>
               Check the spelling, or try fewer words.
             </EmptyState>
           )}
           {found && <Results found={found} q={q} type={type} />}
+          {found && <SpokenLines lines={lines} />}
         </div>
       </Page>
     </search>

@@ -11,7 +11,11 @@ import { type Place, placeLink } from './world'
 const icons = { place: MapPin, group: UsersRound, object: Gem, event: Zap }
 
 /** Stands for a portrait: a character's initials, or the sign of any other type. */
-export function Emblem({ entity: { type, name, name_only } }: { entity: Entity }) {
+export function Emblem({
+  entity: { type, name, name_only },
+}: {
+  entity: Pick<Entity, 'type' | 'name' | 'name_only'>
+}) {
   const Icon = type !== 'character' && icons[type]
   return (
     <span data-entity={type} className={classes(styles.emblem, name_only && styles.unmet)}>

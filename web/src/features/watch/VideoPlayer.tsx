@@ -20,6 +20,8 @@ import { Spinner } from '../../ui/Spinner'
 import { useShortcuts } from '../../ui/useShortcuts'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
+import { DevicesButton } from '../companion/DevicesButton'
+import { controlOf, useOnAir } from '../companion/onAir'
 import { useLookupsOff } from '../identify/useLookupsOff'
 import { EndCard } from './EndCard'
 import { FindSubtitles } from './FindSubtitles'
@@ -67,6 +69,8 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
 
   const mountVideo = useCallback((screen: HTMLElement | null) => screen?.append(playback.media), [playback])
   useMediaSession(playback, { work, skip: videoSkip, onNext: next?.play })
+  const steps = { play: () => playback.play(), next: next?.play, previous: () => playback.seek(0) }
+  useOnAir(work, controlOf(playback, timeline.parts[0]?.from ?? 0, steps), playback)
   useShortcuts({
     ...playbackShortcuts(playback, timeline.chapters),
     b: () => setPanel('bookmarks'),
@@ -110,6 +114,7 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
           <h1>{work.title}</h1>
           <p>{bylineOf(opening)}</p>
         </div>
+        <DevicesButton work={work} onToggle={setMenuOpen} />
         {marked && <IconButton icon={Bookmark} label="Bookmarks" onPress={() => setPanel('bookmarks')} />}
         <IconButton
           icon={Keyboard}

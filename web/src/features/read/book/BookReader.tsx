@@ -9,6 +9,7 @@ import { joinFacts } from '../../../ui/format'
 import { Scrubber } from '../../../ui/Scrubber'
 import { Loading } from '../../../ui/Spinner'
 import { useShortcuts } from '../../../ui/useShortcuts'
+import { useOnAir } from '../../companion/onAir'
 import { BookmarkList, BookmarkToggle, useReaderBookmarks } from '../bookmarks'
 import { EndDialog } from '../EndDialog'
 import { ReaderFooter, ReaderFrame } from '../ReaderFrame'
@@ -45,11 +46,13 @@ export function BookReader({ work, file, saved }: Props) {
   const [selected, setSelected] = useState<Passage>()
   /** The place before a jump, offered until reading goes on. */
   const [origin, setOrigin] = useState<Place>()
+  const [lastSaved, setLastSaved] = useState<Place>()
 
   // Only the reader's own moves are saved. Laying the same text out at another width is not one,
   // or the place would creep backwards with each change of device.
   function save(place: Place | undefined, fraction = place?.fraction ?? 0) {
     if (!place || place.isAside) return
+    setLastSaved(place)
     savePlace({ cfi: place.cfi, percent: fraction * 100 })
   }
 
@@ -106,6 +109,21 @@ export function BookReader({ work, file, saved }: Props) {
     onLink: jump,
     onSelect: setSelected,
     onHighlightPressed: (cfi): void => setPanel(highlights.all.find((highlight) => highlight.cfi === cfi)),
+  })
+  // A look at a note or a search result is no place that has been reached.
+  const reached = lastSaved ?? origin ?? place
+  useOnAir(work, {
+    report: () => ({
+      state: 'reading',
+      file_id: file.id,
+      has_next: true,
+      ...(reached &&
+        !reached.isAside && { cfi: reached.cfi, percent: Math.min(100, reached.fraction * 100) }),
+    }),
+    obey({ action, cfi }) {
+      if (action === 'next' || action === 'previous') reader.turn(action === 'next' ? 1 : -1)
+      else if (cfi) void jump(startOf(cfi)).then(save)
+    },
   })
   const bookmarks = useReaderBookmarks(work.id)
   const highlights = useHighlights(work.id, file.id, book)

@@ -7,6 +7,7 @@ import { classes } from '../../../ui/classes'
 import { Dialog } from '../../../ui/Dialog'
 import { Scrubber } from '../../../ui/Scrubber'
 import { useShortcuts } from '../../../ui/useShortcuts'
+import { useOnAir } from '../../companion/onAir'
 import { BookmarkList, BookmarkToggle, useReaderBookmarks } from '../bookmarks'
 import { EndDialog } from '../EndDialog'
 import { ReaderFooter, ReaderFrame } from '../ReaderFrame'
@@ -80,6 +81,19 @@ export function PageReader({ work, file, count, saved }: Props) {
       turn(step)
     },
   }
+  useOnAir(work, {
+    report: () => ({
+      state: 'reading',
+      file_id: file.id,
+      page,
+      percent: (page / count) * 100,
+      has_next: true,
+    }),
+    obey({ action, page: target }) {
+      if (action === 'next' || action === 'previous') reader.turn(action === 'next' ? 1 : -1)
+      else if (target) goTo(target)
+    },
+  })
   const { ArrowLeft, ArrowRight } = turningShortcuts(reader)
   useShortcuts({
     ...turningShortcuts({ ...reader, turn: readOn }),
