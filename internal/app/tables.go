@@ -45,6 +45,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"subtitle_index_assets", "subtitle_index_tracks", "subtitle_lines", "subtitle_name_tags", "subtitle_search_index", "book_index_assets", "book_name_tags",
 			"search_index", "person_search_index", "collection_search_index",
 			"local_item_metadata", "local_item_search",
+			"alignment_jobs", "alignment_sentences",
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",

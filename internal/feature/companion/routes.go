@@ -16,6 +16,8 @@ type Config struct {
 	RequestTitle func(ctx context.Context, tx *db.Tx, work db.ID) error
 	// Finished says which of some top-level Works the reader's profile has finished.
 	Finished func(read db.Reader, works []db.ID) (map[db.ID]bool, error)
+	// PlaceInText finds the sentence of an EPUB that is being read at a second of an audiobook.
+	PlaceInText func(read db.Reader, audiobook db.ID, seconds float64) (file db.ID, cfi string, found bool, err error)
 }
 
 // AddRoutes adds the routes for players, companions and spoken lines.

@@ -203,7 +203,7 @@ func (s *Scene) read(read db.Reader, r *reach, file db.ID, at point) error {
 	return err
 }
 
-// heard goes by the text of the same story's EPUB, as far as the last chapter that has been heard to its end and has its title there.
+// heard goes by the text of the same story's EPUB: to the sentence where the two are aligned, and otherwise by chapters.
 func (c Config) heard(read db.Reader, s *Scene, r *reach, chapters []shelf.Chapter, at point) error {
 	second, finished := s.secondOf(at, chapters), 0
 	r.percent = s.percentAt(second)
@@ -218,13 +218,47 @@ func (c Config) heard(read db.Reader, s *Scene, r *reach, chapters []shelf.Chapt
 	if at.chapter != nil && len(chapters) > 0 {
 		s.ChapterIndex = new(min(*at.chapter, len(chapters)-1))
 	}
+	if err := c.heardBySentence(read, r, s.Work.ID, second); err != nil || r.status == textindex.Ready {
+		return err
+	}
+	return heardByChapter(read, r, s.Work.ID, chapters, finished)
+}
+
+// heardBySentence leaves out the sentence that is being read, as its names may be yet to come.
+func (c Config) heardBySentence(read db.Reader, r *reach, audiobook db.ID, second float64) error {
+	file, sentence, found, err := c.PlaceInText(read, audiobook, second)
+	if !found {
+		return err
+	}
+	_, status, err := textindex.ChaptersOf(read, file)
+	if status != textindex.Ready {
+		return err
+	}
+	before, _, err := textindex.Span(sentence)
+	_, earlier, found, failure := c.PlaceInText(read, audiobook, second-textindex.Lately)
+	if err = cmp.Or(err, failure); err != nil {
+		return err
+	}
+	since, _, malformed := textindex.Span(earlier)
+	if !found || malformed != nil {
+		if since = textindex.End; second < 2*textindex.Lately { // the reading has only just begun
+			since = ""
+		}
+	}
+	r.status = textindex.Ready
+	r.mentions, err = textindex.Written(read, file, since, before)
+	return err
+}
+
+// heardByChapter goes to the end of the last finished chapter whose title the book has too, if most are there.
+func heardByChapter(read db.Reader, r *reach, audiobook db.ID, chapters []shelf.Chapter, finished int) error {
 	var file db.ID
 	found, err := read.Query(`
 		SELECT x.asset_id FROM (
 			SELECT other_work_id AS id FROM work_links WHERE work_id = ?1 AND link_type = 'same_story'
 			UNION SELECT work_id FROM work_links WHERE other_work_id = ?1 AND link_type = 'same_story') book
 		CROSS JOIN editions e ON e.work_id = book.id CROSS JOIN media_assets a ON a.edition_id = e.id
-		CROSS JOIN book_index_assets x ON x.asset_id = a.id AND x.state = 'Done' ORDER BY e.sort_order, a.id`, s.Work.ID).Find(&file)
+		CROSS JOIN book_index_assets x ON x.asset_id = a.id AND x.state = 'Done' ORDER BY e.sort_order, a.id`, audiobook).Find(&file)
 	if !found {
 		return err
 	}

@@ -17,13 +17,14 @@ type Universes struct {
 	store   *db.Store
 	catalog *catalog.Catalog
 	queue   *jobs.Queue
-	log     *slog.Logger
+	// changed is called in each change that may have made or broken a link, or altered who is in a title.
 	changed func(context.Context, *db.Tx) error
+	log     *slog.Logger
 }
 
-// New returns Universes, whose job is given to the queue. They call changed in each transaction that may alter who is in a title, or what they are called.
-func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, log *slog.Logger, changed func(context.Context, *db.Tx) error) *Universes {
-	u := &Universes{store, c, queue, log, changed}
+// New returns Universes, whose job is given to the queue.
+func New(store *db.Store, c *catalog.Catalog, queue *jobs.Queue, changed func(context.Context, *db.Tx) error, log *slog.Logger) *Universes {
+	u := &Universes{store, c, queue, changed, log}
 	jobs.Handle(queue, func(ctx context.Context, _ connectJob) error { return u.Connect(ctx) })
 	return u
 }

@@ -44,6 +44,8 @@ const (
 	Thumbnails Lane = "thumbnails"
 	// Subtitles is for indexing them, which rests often and must hold up nothing else.
 	Subtitles Lane = "subtitles"
+	// Aligning is for matching books to their audiobooks, each of which takes minutes.
+	Aligning Lane = "aligning"
 )
 
 // Job is a job's arguments, stored as JSON.
@@ -72,6 +74,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
 			string(View): {MaxWorkers: 1}, string(Thumbnails): {MaxWorkers: 1},
 			string(Subtitles): {MaxWorkers: 1},
+			string(Aligning):  {MaxWorkers: 1},
 		},
 		Workers: workers,
 		// Listening would poll too, and five times as often.

@@ -40,6 +40,8 @@ type Form struct {
 
 	words  []word
 	bearer int
+	// surname is true of the last word of a label, cut from it.
+	surname bool
 }
 
 func (f Form) key() string {
@@ -94,9 +96,10 @@ func (b Bearer) forms() []Form {
 			}
 			forms = append(forms, form)
 		}
-		for _, part := range b.parts() {
-			if b.Person {
-				forms = append(forms, formOf(part, Part))
+		for i, part := range b.parts() {
+			if form := formOf(part, Part); b.Person {
+				form.surname = i > 0
+				forms = append(forms, form)
 			}
 		}
 	}
@@ -218,7 +221,7 @@ func (f *Finder) fits(form Form, words []word, at int, shouted bool) bool {
 		return false
 	}
 	for i, wanted := range form.words {
-		if w := words[at+i]; w.key != wanted.key || (wanted.capital && w.small) || (i > 0 && wanted.joined && !w.joined) {
+		if w := words[at+i]; w.key != wanted.key || (wanted.capital && w.small) || (i > 0 && wanted.joined && !w.joined) || (wanted.clipped && !w.clipped) {
 			return false
 		}
 	}
@@ -236,7 +239,7 @@ func (f *Finder) fits(form Form, words []word, at int, shouted bool) bool {
 		return true
 	}
 	// Beside another name it is part of someone else's.
-	if w.joined && !titled && words[at-1].capital && (!words[at-1].opens || !f.ordinary(words[at-1])) {
+	if w.joined && !titled && words[at-1].capital && (!words[at-1].opens || (form.surname && !f.ordinary(words[at-1]))) {
 		return false
 	}
 	return at+1 == len(words) || !words[at+1].joined || !words[at+1].capital || among(" i im ive ", words[at+1].key)

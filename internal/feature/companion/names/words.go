@@ -19,6 +19,8 @@ type word struct {
 	opens bool
 	// joined is true if nothing but space, a hyphen or the stop of "Mr." lies between it and the word before.
 	joined bool
+	// clipped is true if it has lost an ending, as "Pim's" has.
+	clipped bool
 }
 
 func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
@@ -55,6 +57,7 @@ func split(text string) (words []word) {
 
 // bare takes off what clings to a name: the "d'" of "d'Edda" and the "'s" of "Edda's". "Don't" stays whole.
 func bare(text string, start, end int) word {
+	whole := end
 	if i := strings.IndexFunc(text[start:end], isApostrophe); i > 0 {
 		_, size := utf8.DecodeRuneInString(text[start+i:])
 		before, behind := text[start:start+i], text[start+i+size:end]
@@ -65,7 +68,7 @@ func bare(text string, start, end int) word {
 		}
 	}
 	first, _ := utf8.DecodeRuneInString(text[start:])
-	w := word{key: fold.Text(text[start:end]), start: start, end: end, capital: unicode.IsUpper(first), small: unicode.IsLower(first)}
+	w := word{key: fold.Text(text[start:end]), start: start, end: end, clipped: end < whole, capital: unicode.IsUpper(first), small: unicode.IsLower(first)}
 	if w.key == "" {
 		w.key = text[start:end]
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
-// lately is for how many seconds someone has just been named.
-const lately = 45
+// Lately is for how many seconds someone has just been named.
+const Lately = 45
 
 // Mention is the last time, up to some point, that a text wrote someone's name in one way.
 type Mention struct {
@@ -85,7 +85,7 @@ func appendSpoken(mentions []Mention, read db.Reader, track int64, offset, secon
 		later := slices.ContainsFunc(mentions[max(first, len(mentions)-1):], func(o Mention) bool { return o.Entity == m.Entity && o.Written == m.Written })
 		if !later && strings.Contains(m.Line, strings.Join(strings.Fields(m.Written), " ")) {
 			m.Seconds += offset
-			m.Recency, m.Just = 1+m.Seconds, seconds-m.Seconds <= lately
+			m.Recency, m.Just = 1+m.Seconds, seconds-m.Seconds <= Lately
 			mentions = append(mentions, m)
 		}
 		return err
