@@ -3,11 +3,12 @@ import type { LinkProps } from '@tanstack/react-router'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
 import { Contributions } from '../family/Contributions'
-import { Duplicates } from '../family/Duplicates'
-import { EmptyTrash } from '../family/EmptyTrash'
+import { Duplicates } from '../declutter/Duplicates'
+import { EmptyTrash } from '../declutter/EmptyTrash'
 import { SendToShared } from '../family/SendToShared'
-import { Tidy } from '../family/Tidy'
+import { Tidy } from '../declutter/Tidy'
 import { AddToGallery } from '../galleries/AddToGallery'
+import { Upload } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {
@@ -23,9 +24,10 @@ export const tabs: { to: LinkProps['to']; name: string }[] = [
   { to: '/view/archive', name: 'Archive' },
   { to: '/view/hidden', name: 'Hidden' },
   { to: '/view/trash', name: 'Trash' },
+  { to: '/view/backup', name: 'Backup' },
 ]
 
-export const headActions: ComponentType<{ space: Space }>[] = [Contributions]
+export const headActions: ComponentType<{ space: Space }>[] = [Contributions, Upload]
 
 /** Shown in the bar when items are selected, and in the viewer. */
 export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
