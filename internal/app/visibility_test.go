@@ -216,6 +216,7 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	a.Scan() // so that the last scan, like every later one, found these unchanged
 	a.Exec(`INSERT INTO folder_first_checks (source_id, state, started_at) SELECT id, 'passed', '' FROM library_folders`)
 	a.LookUp()
+	apptest.Must(t, a.Texts.IndexAll(t.Context()))
 	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 1, Reviews: 1, Unmatched: 7})
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
@@ -261,6 +262,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			other.Upload("Secret notes.txt", []byte("rejected"))
 			a.Scan()
 			a.LookUp()
+			apptest.Must(t, a.Texts.IndexAll(t.Context()))
 			galleryOfAll(a, other, "Secret Album")
 			other.Furnish(other.Playable())
 			// It is for the household's administrators to see. Everyone who has the Shared Library open is told that something has changed.

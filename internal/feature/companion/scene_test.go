@@ -128,12 +128,12 @@ func TestABookGoesByTheFirstMentionInItsText(t *testing.T) {
 	}
 
 	// His is the last place that has a tag. A page ends just before it, or just after.
-	var spine, steps, offset = 0, [4]int{}, 0
-	_, err := fmt.Sscanf(a.Strings(`SELECT max(place) FROM book_name_tags`)[0][6:], "%06x%06x%06x%06x%06x.%06x", &spine, &steps[0], &steps[1], &steps[2], &steps[3], &offset)
+	var spine, body, paragraph int
+	_, err := fmt.Sscanf(a.Strings(`SELECT max(place) FROM book_name_tags`)[0][6:], "%06x%06x%06x", &spine, &body, &paragraph)
 	apptest.Must(t, err)
 	tablet, phone := db.NewID().String(), "companions/"+db.NewID().String()
 	for end, want := range map[int]string{len("It was "): "Wren", len("It was Osric"): "Osric Thane, Wren"} {
-		page := fmt.Sprintf("epubcfi(/6/%d[a^,b]!/%d/%d,/2/1:0,/%d/%d:%d)", spine, steps[0], steps[1], steps[2], steps[3], end)
+		page := fmt.Sprintf("epubcfi(/6/%d[a^,b]!/%d,/2/1:0,/%d/1:%d)", spine, body, paragraph, end)
 		a.Expect(http.StatusOK, http.MethodPut, "/api/v1/players/"+tablet, apptest.Body{"state": "reading", "work_id": book, "cfi": page, "percent": 66})
 		a.Act(http.MethodPut, phone, apptest.Body{"player_id": tablet})
 		s = *apptest.Get[companion.Companion](a.Client, phone).Scene

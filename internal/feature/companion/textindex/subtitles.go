@@ -99,6 +99,9 @@ func (ix *Indexer) indexFile(ctx context.Context, id db.ID, rest func()) error {
 	}
 	ix.readInside(ctx, v, inside, rest)
 	err = cmp.Or(ctx.Err(), ix.writeEach(ctx, len(v.alreadyIndexed), func(tx *db.Tx, i int) {
+		if len(changed) > 0 { // meanwhile it is waiting, rather than a film with no subtitles
+			tx.Exec(`DELETE FROM subtitle_index_assets WHERE asset_id = ?`, id)
+		}
 		if old := v.alreadyIndexed[i].id; !slices.ContainsFunc(v.tracks, func(t *track) bool { return t.id == old }) {
 			tx.Exec(`DELETE FROM subtitle_index_tracks WHERE id = ?`, old)
 		}
