@@ -126,6 +126,7 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 		"works/" + film.ID.String():                          "work_links_other",
 		"works/" + film.ID.String() + "/characters":          "collection_items_work",
 		"search?q=common":                                    "search_index",
+		"search/lines?q=harbour+words":                       "VIRTUAL TABLE INDEX",
 		"search?q=c":                                         "search_index",
 		"search?q=mmon":                                      "search_index",
 		"search?q=harbour":                                   "search_index",

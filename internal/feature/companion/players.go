@@ -211,7 +211,7 @@ func command(ctx context.Context, call *access.Call, in *struct {
 		}
 		send(tx, call.Profile.ID, *asked.To, PlayerCommand{"open", &p.Work.ID, p.PlayerPlace})
 		// Whoever was following the title goes on following it.
-		tx.Exec(`UPDATE companion_sessions SET followed_device_id = ?3 WHERE profile_id = ?1 AND followed_device_id = ?2 AND companion_device_id <> ?3`,
+		tx.Exec(`UPDATE companion_sessions SET followed_device_id = ?3 WHERE profile_id = ?1 AND followed_device_id = ?2`,
 			call.Profile.ID, p.ID, asked.To)
 		return nil
 	})

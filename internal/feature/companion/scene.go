@@ -180,7 +180,7 @@ func (s *Scene) read(read db.Reader, r *reach, file db.ID, at point) error {
 	index := 0
 	switch {
 	case malformed == nil:
-		for index+1 < len(chapters) && chapters[index+1].Place <= since {
+		for index+1 < len(chapters) && chapters[index+1].Place < before {
 			index++
 		}
 		if since == before {

@@ -133,7 +133,7 @@ func TestABookGoesByTheFirstMentionInItsText(t *testing.T) {
 	apptest.Must(t, err)
 	tablet, phone := db.NewID().String(), "companions/"+db.NewID().String()
 	for end, want := range map[int]string{len("It was "): "Wren", len("It was Osric"): "Osric Thane, Wren"} {
-		page := fmt.Sprintf("epubcfi(/6/%d[a^,b]!/%d,/2/1:0,/%d/1:%d)", spine, body, paragraph, end)
+		page := fmt.Sprintf("epubcfi(/6/%d[a^,b]!/%d,/2,/%d/1:%d)", spine, body, paragraph, end)
 		a.Expect(http.StatusOK, http.MethodPut, "/api/v1/players/"+tablet, apptest.Body{"state": "reading", "work_id": book, "cfi": page, "percent": 66})
 		a.Act(http.MethodPut, phone, apptest.Body{"player_id": tablet})
 		s = *apptest.Get[companion.Companion](a.Client, phone).Scene

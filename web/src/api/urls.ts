@@ -7,6 +7,11 @@ export function serverUrl(path: string): string {
   return new URL(path, document.baseURI).href
 }
 
+/** True of an address that no other device can reach. */
+export function isOnlyHere(address: string): boolean {
+  return ['localhost', '127.0.0.1', '[::1]'].includes(new URL(address).hostname)
+}
+
 export function artworkUrl(artworkId: string, size: ArtworkSize): string {
   return serverUrl(`stream/artwork/${artworkId}?size=${size}`)
 }

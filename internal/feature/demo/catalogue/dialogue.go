@@ -19,7 +19,7 @@ func (f Film) Lines() (lines []string) {
 			"That’ll be Hannah Sedge, the midwife.",
 			"Hold it steady, Edda. Don’t let it shift.",
 			"Every crossing is in the green ledger.",
-			"“Lowen Crake and infant, outward.”",
+			"“Lowen Crake and infant.” That is my mother.",
 			"She always kept a lamp on the landing.",
 			"Commissioner Ysolde Brack, to see it put out.",
 			"Row on, Pim. We have not touched bottom.",

@@ -3,6 +3,7 @@ import { Plus } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas } from '../../api/types'
+import { isOnlyHere } from '../../api/urls'
 import { useChange } from '../../api/useChange'
 import { Button } from '../../ui/Button'
 import { Chips } from '../../ui/Chips'
@@ -66,7 +67,7 @@ export function GuidePanel({ guide }: { guide: Guide }) {
 
 function Details({ address, made, onMake }: { address: string; made?: Made; onMake: () => void }) {
   const [scanned, setScanned] = useState<'address' | 'password'>('address')
-  const onlyHere = ['localhost', '127.0.0.1', '[::1]'].includes(new URL(address).hostname)
+  const onlyHere = isOnlyHere(address)
   const code =
     made && scanned === 'password'
       ? { what: 'the password', text: made.password }

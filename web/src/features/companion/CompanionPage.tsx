@@ -6,6 +6,7 @@ import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { Chooser } from './Chooser'
 import styles from './Companion.module.css'
+import { deviceId } from './onAir'
 import { choose, companionQuery, othersQuery, useChoose } from './queries'
 import { Stage } from './Stage'
 import { Story } from './Story'
@@ -27,12 +28,15 @@ export function CompanionPage() {
   const active = others?.filter(({ work }) => work)
   const obvious = data && !data.scene && active?.length === 1 ? active[0]?.id : undefined
   const hasScene = Boolean(data?.scene)
+  const isLoaded = Boolean(data)
   useEffect(() => {
+    // A choice made during the first fetch would not be fetched again.
+    if (!isLoaded) return
     const id = follow ?? obvious
     if (id && !decided.current) setChoice({ player_id: id })
     decided.current ||= Boolean(id) || hasScene
     if (follow) void navigate({ to: '.', replace: true })
-  }, [follow, obvious, hasScene, setChoice, navigate])
+  }, [isLoaded, follow, obvious, hasScene, setChoice, navigate])
 
   const followed = data?.player?.id
   useQuery({
@@ -50,11 +54,13 @@ export function CompanionPage() {
   const { choice, player, scene } = data
   if (!scene) {
     const lost =
-      choice.player_id && (player ? `${player.name} has stopped playing.` : 'That device has gone quiet.')
+      choice.player_id &&
+      choice.player_id !== deviceId() &&
+      (player ? `${player.name} has stopped playing.` : 'That device has gone quiet.')
     return (
       <Chooser
         active={active}
-        notice={lost && `${lost} The companion goes on when it does.`}
+        notice={lost ? `${lost} The companion goes on when it plays again.` : undefined}
         onChoose={(next) => {
           decided.current = true
           setChoice(next)

@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useEffect } from 'react'
 import type { Work } from '../../api/types'
-import { serverUrl } from '../../api/urls'
+import { isOnlyHere, serverUrl } from '../../api/urls'
 import { Dialog } from '../../ui/Dialog'
 import { FormError } from '../../ui/Field'
 import { useAnnounce } from '../../ui/Toasts'
@@ -32,6 +32,9 @@ export function DevicesDialog({ work, onClose }: { work: Work; onClose: () => vo
             Scan this with your phone for a remote control
             {work.type !== 'track' && ', and to see who is who with no spoilers'}.
           </p>
+          {isOnlyHere(address) && (
+            <p>A phone cannot reach this address. Open Alcove here by its network address first.</p>
+          )}
           <a href={address} target="_blank" rel="noopener">
             Open it in a new tab
           </a>

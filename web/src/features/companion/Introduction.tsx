@@ -17,7 +17,7 @@ export function Face({ met, as: Name }: { met: Met; as: 'h2' | 'b' }) {
   const byline = joinFacts(
     met.type !== 'character' && entityNames[met.type].one,
     met.role,
-    Name === 'b' && players.length > 0 && `Played by ${formatList(players)}`,
+    players.length > 0 && `Played by ${formatList(players)}`,
   )
   return (
     <Box className={styles.face}>

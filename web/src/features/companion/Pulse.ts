@@ -2,7 +2,7 @@ import { api, unwrap } from '../../api/client'
 import { hasStatus } from '../../api/errors'
 import { type Command, deviceId, type Heartbeat } from './onAir'
 
-const restMs = { followed: 1500, playing: 10_000, otherwise: 20_000 }
+const restMs = { followed: 1500, outOfSight: 4000, playing: 10_000, otherwise: 20_000 }
 /** Changes that come together are told together. */
 const settleMs = 150
 /** A position this far from where playing would have led was reached by a seek. */
@@ -72,8 +72,10 @@ export class Pulse {
       )
       this.#listed = true
       for (const command of commands) this.#obey(command)
-      const moving = body.state === 'playing'
-      this.within(moving && followed ? restMs.followed : moving ? restMs.playing : restMs.otherwise)
+      // The soonest of these holds. A tab out of sight has no event stream to call it.
+      this.within(body.state === 'playing' ? restMs.playing : restMs.otherwise)
+      if (document.hidden) this.within(restMs.outOfSight)
+      if (followed && body.state !== 'idle') this.within(restMs.followed)
     } catch (error) {
       const refused = hasStatus(error, 404) && body.work_id
       if (refused) this.#refused = refused

@@ -97,6 +97,7 @@ export function Remote({ scene, player }: { scene: Scene; player: Player }) {
         <Button
           size="small"
           icon={ArrowDownToLine}
+          isDisabled={player.id === deviceId()}
           onPress={() => send({ action: 'hand_over', to: deviceId() })}
         >
           Continue here

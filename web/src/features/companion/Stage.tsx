@@ -8,6 +8,7 @@ import { Artwork, shapeOf } from '../../ui/Artwork'
 import { Button } from '../../ui/Button'
 import { ByHand } from './ByHand'
 import { doing } from './DeviceList'
+import { deviceId } from './onAir'
 import type { Choice, Player, Scene } from './queries'
 import { Remote } from './Remote'
 import styles from './Stage.module.css'
@@ -25,7 +26,8 @@ interface Props {
 export function Stage({ scene, player, choice, isBehind, onChoose }: Props) {
   const { work } = scene
   const palette = useQuery(artworkQuery(work.artwork_id)).data?.palette
-  const source = player ? `${doing[player.state]} on ${player.name}` : 'Set by hand'
+  const where = player?.id === deviceId() ? 'here' : `on ${player?.name}`
+  const source = player ? `${doing[player.state]} ${where}` : 'Set by hand'
   return (
     <div
       data-theme="dark"
