@@ -24,6 +24,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
+	"github.com/alcove-library/alcove/internal/feature/companion/textindex"
 	"github.com/alcove-library/alcove/internal/feature/convert"
 	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/ereader"
@@ -92,6 +93,7 @@ type App struct {
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
+	Texts      *textindex.Indexer
 	Vault      *vault.Vault
 	View       *photos.Photos
 	Intake     *intake.Intake
@@ -171,11 +173,12 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
 	a.Aligner = align.New(a.Store, a.queue, filepath.Join(a.DataDir, "cache", "alignment"), a.Log)
-	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.Aligner.Request, a.Log)
+	a.Texts = textindex.New(a.Store, a.queue, a.Log)
+	a.Universes = universe.New(a.Store, a.catalog, a.queue, a.afterConnecting, a.Log)
 	exchange := provider.NewExchange(a.Store, a.key, a.Version, a.Transport, identify.Services()...)
 	a.Identifier = identify.New(identify.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, Queue: a.queue, Log: a.Log,
-		Exchange: exchange,
+		Exchange: exchange, Learned: a.afterConnecting,
 	})
 	a.Identifier.HandleJobs()
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
@@ -213,7 +216,12 @@ func (a *App) afterScan(ctx context.Context) error {
 	})
 }
 
-// afterEdit queues the same, since an edit may change what a title is linked to or would be found as.
+// afterConnecting queues what follows from links and casts.
+func (a *App) afterConnecting(ctx context.Context, tx *db.Tx) error {
+	return errors.Join(a.Aligner.Request(ctx, tx), a.Texts.Request(ctx, tx))
+}
+
+// afterEdit queues what afterScan does, since an edit may change what a title is linked to or would be found as.
 func (a *App) afterEdit(ctx context.Context, tx *db.Tx) error {
 	return errors.Join(a.Universes.Request(ctx, tx), a.Identifier.Request(ctx, tx))
 }

@@ -55,10 +55,11 @@ func subjects() map[Permission][]string {
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
 			"alignments",
 		},
-		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences"},
+		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences", "lines"},
 		Personal: {
 			"progress", "history", "marks", "activity", "summary", "preferences", "spoiler-boundary", "queue", "playlists", "playlist-imports",
 			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics", "handover",
+			"players", "commands", "companions",
 		},
 		Offline:        {"copies", "downloads"},
 		SwitchProfiles: {"profile", "profiles"},
