@@ -217,7 +217,10 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	a.Exec(`INSERT INTO folder_first_checks (source_id, state, started_at) SELECT id, 'passed', '' FROM library_folders`)
 	a.LookUp()
 	apptest.Must(t, a.Texts.IndexAll(t.Context()))
-	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 1, Reviews: 1, Unmatched: 7})
+	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 2, Reviews: 1, Unmatched: 7})
+	// The audiobook is silent, so its map is invented.
+	a.Exec(`UPDATE alignment_jobs SET status = 'completed', method = 'speech', tool_count = 2`)
+	a.Exec(`INSERT INTO alignment_sentences SELECT id, x'01', 'epubcfi(/6/2!/4/2,/1:0,/1:3)', 0, 0, 3, 0, 0, 1000, 1 FROM alignment_jobs`)
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
 }

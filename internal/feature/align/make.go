@@ -118,7 +118,8 @@ func makeMap(ctx context.Context, viewer *access.Viewer, p pair, task narration.
 	}
 	var spoken string
 	if _, err := viewer.Read(ctx).Query(`
-		SELECT v.value FROM editions e JOIN canonical_values v ON v.entity_id = e.work_id AND v.field_key = 'language' WHERE e.id = ?`,
+		SELECT v.value FROM editions e JOIN canonical_value_arrays v ON v.entity_id = e.work_id AND v.key = 'language'
+		WHERE e.id = ? ORDER BY v.ordinal LIMIT 1`,
 		p.edition).Find(&spoken); err != nil {
 		return made, err
 	}

@@ -71,17 +71,18 @@ export class BookVoice {
   }
 
   /** Starts that narration at a node, or else at the top of the page. */
-  playOverlay(from = this.#view.lastLocation?.range?.startContainer) {
+  async playOverlay(from = this.#view.lastLocation?.range?.startContainer) {
     const contents = this.#view.renderer.getContents()
     const { doc, index = 0 } = contents.find(({ doc }) => doc === from?.ownerDocument) ?? contents[0] ?? {}
     const notBefore = Node.DOCUMENT_POSITION_FOLLOWING | Node.DOCUMENT_POSITION_CONTAINS
     this.overlay?.stop()
-    return this.overlay?.start(index, ({ text }, i, all) => {
+    let passedOver = false
+    await this.overlay?.start(index, ({ text }) => {
       const element = doc?.getElementById(text.split('#')[1] ?? '')
-      return (
-        !from || !element || (from.compareDocumentPosition(element) & notBefore) !== 0 || i === all.length - 1
-      )
+      passedOver = Boolean(from && element && (from.compareDocumentPosition(element) & notBefore) === 0)
+      return !passedOver
     })
+    if (passedOver) await this.overlay?.start(index + 1, () => true)
   }
 
   /** Marks each passage of that narration, and tells of each page that it turns to. */

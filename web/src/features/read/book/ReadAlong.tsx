@@ -175,7 +175,7 @@ function AlongWithOverlay({ book, onRead, onStop }: AlongProps & { onRead(): voi
     const play = (from?: Node) => {
       pause()
       setPlaying(true)
-      book.voice.playOverlay(from)?.catch(() => fail())
+      book.voice.playOverlay(from).catch(() => fail())
     }
     book.voice.markOverlay(signal, () => read())
     overlay?.addEventListener('error', () => fail(), { signal })

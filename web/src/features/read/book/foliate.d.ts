@@ -47,10 +47,7 @@ declare module 'foliate-js/view.js' {
 
   /** Announces each passage in a "highlight" event. */
   export interface MediaOverlay extends EventTarget {
-    start(
-      section: number,
-      isFirst: (clip: { text: string }, i: number, all: unknown[]) => boolean,
-    ): Promise<void>
+    start(section: number, isFirst: (clip: { text: string }) => boolean): Promise<void>
     pause(): void
     resume(): void
     stop(): void
