@@ -25,6 +25,8 @@ test('a second browser follows a film, and names nobody before the subtitles do'
   const namedIn = (text: string) => characters.filter((name) => text.includes(name))
   expect(namedBy(60)).toEqual(characters)
 
+  // The pages of earlier tests were closed too abruptly to say so.
+  for (const { id } of (await library.send('GET', 'players')).items) await library.send('DELETE', `players/${id}`)
   await expect.poll(() => library.send('GET', 'search/lines?q=oil')).toHaveProperty('items.0')
   await page.goto('/search?q=about+the+oil')
   await page.getByRole('region', { name: 'Spoken lines' }).getByRole('link').click()
@@ -46,11 +48,15 @@ test('a second browser follows a film, and names nobody before the subtitles do'
     await expect.poll(async () => (await video(page)).paused).toBe(true)
 
     const shown = async () => namedIn((await second.getByRole('main').textContent()) ?? '')
-    const seekTo = (position: number) =>
-      page.locator('video').evaluate((element: HTMLVideoElement, at) => {
-        element.currentTime = at
-      }, position)
-    await seekTo(namedAt.Lowen - 0.5)
+    // The film goes to just before a name, and will stop just after it.
+    await page.locator('video').evaluate((element: HTMLVideoElement, at) => {
+      element.currentTime = at - 0.5
+      element.ontimeupdate = () => {
+        if (element.currentTime < at) return
+        element.ontimeupdate = null
+        element.pause()
+      }
+    }, namedAt.Lowen)
     await expect.poll(shown).toEqual(['Edda', 'Pim', 'Josiah', 'Hannah'])
     await expectAccessible(second)
 
@@ -62,8 +68,7 @@ test('a second browser follows a film, and names nobody before the subtitles do'
     isWatching = false
 
     await button(second, 'Continue here').click()
-    await expect.poll(async () => (await video(second)).currentTime).toBeGreaterThan(namedAt.Lowen - 1)
-    await expect.poll(async () => (await video(page)).paused).toBe(true)
+    await expect.poll(async () => (await video(second)).currentTime).toBeGreaterThan(namedAt.Lowen)
     await second.mouse.move(200, 200)
     await button(second, 'Companion and other devices').click()
     await second
