@@ -26,7 +26,8 @@ test('a second browser follows a film, and names nobody before the subtitles do'
   expect(namedBy(60)).toEqual(characters)
 
   // The pages of earlier tests were closed too abruptly to say so.
-  for (const { id } of (await library.send('GET', 'players')).items) await library.send('DELETE', `players/${id}`)
+  for (const { id } of (await library.send('GET', 'players')).items)
+    await library.send('DELETE', `players/${id}`)
   await expect.poll(() => library.send('GET', 'search/lines?q=oil')).toHaveProperty('items.0')
   await page.goto('/search?q=about+the+oil')
   await page.getByRole('region', { name: 'Spoken lines' }).getByRole('link').click()

@@ -33,7 +33,10 @@ test('following a note to the last page does not finish the book', async ({ page
   const link = (await bookFrame(page)).getByRole('link', { name: 'See the note' })
   expect(await turnPage(page, () => link.click())).toContain('The lamps are invented.')
   const saves: number[] = []
-  page.on('request', (request) => request.method() === 'PUT' && saves.push(request.postDataJSON().percent))
+  page.on('request', (request) => {
+    if (request.method() === 'PUT' && request.url().endsWith('/progress'))
+      saves.push(request.postDataJSON().percent)
+  })
   await page.evaluate(() => window.dispatchEvent(new Event('pagehide')))
   expect(await turnPage(page, () => page.getByRole('button', { name: /^Back to/ }).click())).toBe(opening)
   expect(saves.filter((percent) => percent > 50)).toEqual([])
