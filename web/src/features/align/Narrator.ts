@@ -3,6 +3,7 @@ import { fetchSentences, type TimedSentence } from './queries'
 
 /** The sentence that is being read, and how much of it has been, from 0 to 1. */
 export interface Spoken {
+  /** Or a link within the book. */
   cfi: string
   share: number
 }

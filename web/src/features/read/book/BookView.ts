@@ -80,6 +80,8 @@ export class BookView {
 
   private constructor(book: Book) {
     this.#book = book
+    // The view has one of its own, which fails in a book's first section and never lets one turn away.
+    if (book.sections.some(({ mediaOverlay }) => mediaOverlay)) this.voice.overlay = book.getMediaOverlay?.()
   }
 
   /** Reads an EPUB, MOBI, AZW3 or FB2 file. Nothing shows until `mount` and `start`. */

@@ -1,5 +1,5 @@
 // The part of the adapter around foliate-js that follows a voice through the text.
-import type { View } from 'foliate-js/view.js'
+import type { MediaOverlay, View } from 'foliate-js/view.js'
 
 const highlightName = 'spoken'
 
@@ -31,6 +31,8 @@ export interface Tap {
 
 export class BookVoice {
   readonly #view: View
+  /** The book's own narration, if it has media overlays. */
+  overlay: MediaOverlay | undefined
   /** Set while a tap on the text is for hearing it, and not for turning the page. */
   onTap: ((tap: Tap) => void) | undefined
 
@@ -65,12 +67,7 @@ export class BookVoice {
     return isShown ? undefined : this.#view.getCFI(this.#view.resolveNavigation(target)?.index ?? 0, point)
   }
 
-  /** The book's own narration, if it has media overlays. */
-  get overlay() {
-    return this.#view.mediaOverlay
-  }
-
-  /** Starts that narration at a node, or else at the top of the page. */
+  /** Starts the book's own narration at a node, or else at the top of the page. */
   async playOverlay(from = this.#view.lastLocation?.range?.startContainer) {
     const contents = this.#view.renderer.getContents()
     const { doc, index = 0 } = contents.find(({ doc }) => doc === from?.ownerDocument) ?? contents[0] ?? {}
@@ -83,21 +80,6 @@ export class BookVoice {
       return !passedOver
     })
     if (passedOver) await this.overlay?.start(index + 1, () => true)
-  }
-
-  /** Marks each passage of that narration, and tells of each page that it turns to. */
-  markOverlay(signal: AbortSignal, onPage: () => void) {
-    let passage: string | undefined
-    const onClip = (event: Event) => {
-      passage = (event as CustomEvent<{ text: string }>).detail.text
-      this.mark(passage)
-    }
-    const onShown = () => {
-      this.mark(passage)
-      onPage()
-    }
-    this.overlay?.addEventListener('highlight', onClip, { signal })
-    this.#view.addEventListener('relocate', onShown, { signal })
   }
 
   /** A CFI's or a link's range, if its section is loaded. */

@@ -80,7 +80,7 @@ export function useReadAlong({ work, file, book, saveHere, onSpoken }: Options) 
  * Marks each sentence and turns to it. Someone who turns away to look something up is left there,
  * until they are back at the voice or ask to be.
  */
-function usePageTurning(book: BookView, onSpoken: (cfi: string) => void) {
+function usePageTurning(book: BookView, onSpoken?: (cfi: string) => void) {
   const [isAway, setIsAway] = useState(false)
   const last = useRef<{ spoken?: Spoken; turnCount?: number }>({})
 
@@ -91,7 +91,7 @@ function usePageTurning(book: BookView, onSpoken: (cfi: string) => void) {
     state.spoken = spoken
     book.voice.mark(spoken?.cfi)
     if (!spoken || book.isMoving) return
-    onSpoken(spoken.cfi)
+    onSpoken?.(spoken.cfi)
     const way = book.voice.wayTo(spoken.cfi, spoken.share)
     const away = way !== undefined && hasTurned()
     setIsAway(away)
@@ -149,21 +149,28 @@ function AlongWithAudiobook(props: AlongProps & Pick<Options, 'onSpoken'> & { al
   const toggle = () => (playing || !pages.hasTurned() ? player.toggle() : go.listen(alignment))
 
   return (
-    <Controls playing={playing} onToggle={toggle} onStop={onStop}>
-      {alignment.method === 'rough' && <span className={styles.note}>Roughly in step</span>}
-      {pages.isAway && <IconButton icon={LocateFixed} label="Back to the narrator" onPress={pages.rejoin} />}
+    <Controls
+      playing={playing}
+      pages={pages}
+      isRough={alignment.method === 'rough'}
+      onToggle={toggle}
+      onStop={onStop}
+    >
       <SpeedMenu playback={player.playback} onChange={(speed) => player.setBookSpeed(speed)} />
     </Controls>
   )
 }
 
-/** foliate-js plays the book's own sound and turns its pages. */
 function AlongWithOverlay({ book, onRead, onStop }: AlongProps & { onRead(): void }) {
   const { overlay } = book.voice
   const [playing, setPlaying] = useState(true)
   const { pause } = useListen()
   const reportError = useReportError()
-  const read = useEffectEvent(onRead)
+  const pages = usePageTurning(book)
+  const onClip = useEffectEvent(async (event: Event) => {
+    await pages.show({ cfi: (event as CustomEvent<{ text: string }>).detail.text, share: 0 })
+    if (!pages.hasTurned()) onRead()
+  })
   const fail = useEffectEvent(() => {
     reportError(new Error('This book’s narration could not be played.'))
     onStop()
@@ -177,7 +184,7 @@ function AlongWithOverlay({ book, onRead, onStop }: AlongProps & { onRead(): voi
       setPlaying(true)
       book.voice.playOverlay(from).catch(() => fail())
     }
-    book.voice.markOverlay(signal, () => read())
+    overlay?.addEventListener('highlight', (event) => void onClip(event), { signal })
     overlay?.addEventListener('error', () => fail(), { signal })
     book.voice.onTap = ({ node }) => play(node)
     play()
@@ -194,11 +201,19 @@ function AlongWithOverlay({ book, onRead, onStop }: AlongProps & { onRead(): voi
     else overlay?.resume()
     setPlaying(!playing)
   }
-  return <Controls playing={playing} onToggle={toggle} onStop={onStop} />
+  return <Controls playing={playing} pages={pages} onToggle={toggle} onStop={onStop} />
 }
 
-function Controls(props: { playing: boolean; onToggle(): void; onStop(): void; children?: ReactNode }) {
-  const { playing, onToggle, onStop, children } = props
+interface ControlsProps {
+  playing: boolean
+  pages: ReturnType<typeof usePageTurning>
+  isRough?: boolean
+  onToggle(): void
+  onStop(): void
+  children?: ReactNode
+}
+
+function Controls({ playing, pages, isRough, onToggle, onStop, children }: ControlsProps) {
   return (
     <section aria-label="Reading along" className={styles.controls}>
       <IconButton
@@ -209,7 +224,8 @@ function Controls(props: { playing: boolean; onToggle(): void; onStop(): void; c
         label={playing ? 'Pause' : 'Play'}
         onPress={onToggle}
       />
-      <span className={styles.hint}>Tap a sentence to hear it</span>
+      <span className={styles.hint}>{isRough ? 'Only roughly in step' : 'Tap a sentence to hear it'}</span>
+      {pages.isAway && <IconButton icon={LocateFixed} label="Back to the narrator" onPress={pages.rejoin} />}
       {children}
       <IconButton icon={X} label="Stop reading along" onPress={onStop} />
     </section>

@@ -12,6 +12,7 @@ declare module 'foliate-js/view.js' {
     load?(): Promise<string | null> | string
     unload?(): void
     linear?: string
+    mediaOverlay?: unknown
   }
 
   export interface Book {
@@ -21,6 +22,7 @@ declare module 'foliate-js/view.js' {
     rendition?: { layout?: string; spread?: string }
     /** Announces each resource of an EPUB before use, in a "data" event whose data may be replaced. */
     transformTarget?: EventTarget
+    getMediaOverlay?(): MediaOverlay
     destroy?(): void
   }
 
@@ -57,7 +59,6 @@ declare module 'foliate-js/view.js' {
     renderer: Renderer
     isFixedLayout: boolean
     lastLocation?: Location | null
-    mediaOverlay?: MediaOverlay
     resolveNavigation(
       target: string,
     ): { index: number; anchor?(doc: Document): Range | Element | null } | undefined
