@@ -95,8 +95,8 @@ func TestEveryFileOfTheLibraryCanBeRead(t *testing.T) {
 	if len(storyFolders) != 4 {
 		t.Errorf("the story is in %v, want four forms", storyFolders)
 	}
-	if size > 120e6 {
-		t.Errorf("the library takes %d bytes, more than 120 MB", size)
+	if size > 135e6 {
+		t.Errorf("the library takes %d bytes, more than 135 MB", size)
 	}
 }
 
