@@ -17,11 +17,11 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg rclone tesseract
+	tools/install-missing ffmpeg rclone tesseract espeak-ng
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
-	tools/install-missing ffmpeg chromium nginx openssl tesseract
+	tools/install-missing ffmpeg chromium nginx openssl tesseract espeak-ng
 	go build -o bin/ ./tools/standins ./tools/manyphotos
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
@@ -42,8 +42,8 @@ web-check:
 
 bench: build
 	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips) \
-		$(if $(filter photos,$(or $(ONLY),photos)),exiftool) $(if $(filter documents,$(or $(ONLY),documents)),tesseract)
-	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS))
+		$(if $(filter photos,$(or $(ONLY),photos)),exiftool) $(if $(filter documents,$(or $(ONLY),documents)),tesseract) $(if $(filter alignment,$(ONLY)),espeak-ng)
+	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS)) $(if $(HOURS),-hours $(HOURS))
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \

@@ -11,9 +11,11 @@ import (
 	"github.com/alcove-library/alcove/internal/compat/opds"
 	"github.com/alcove-library/alcove/internal/compat/subsonic"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/collections"
+	"github.com/alcove-library/alcove/internal/feature/companion"
 	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/editor"
 	"github.com/alcove-library/alcove/internal/feature/family"
@@ -31,6 +33,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
+	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/web"
 )
@@ -38,7 +41,7 @@ import (
 // Router returns every route. Event streams end when closing is closed.
 func (a *App) Router(closing <-chan struct{}) *access.Router {
 	r := access.NewRouter(a.Store, a.key, a.Log, a.Version)
-	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, a.Log)
+	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, align.Carry, a.Log)
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures, a.Family.Leaving)
 	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, family.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
@@ -53,12 +56,14 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)
 	read.AddRoutes(r)
+	a.Aligner.AddRoutes(r)
 	kosync.AddRoutes(r, keeper)
 	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
+	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})
 	collections.AddRoutes(r)
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)

@@ -217,7 +217,11 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	a.Scan() // so that the last scan, like every later one, found these unchanged
 	a.Exec(`INSERT INTO folder_first_checks (source_id, state, started_at) SELECT id, 'passed', '' FROM library_folders`)
 	a.LookUp()
-	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 1, Reviews: 1, Unmatched: 7})
+	apptest.Must(t, a.StoryIndex.IndexAll(t.Context()))
+	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 2, Reviews: 1, Unmatched: 7})
+	// The audiobook is silent, so its map is invented.
+	a.Exec(`UPDATE alignment_jobs SET status = 'completed', method = 'speech', tool_count = 2`)
+	a.Exec(`INSERT INTO alignment_sentences SELECT id, x'01', 'epubcfi(/6/2!/4/2,/1:0,/1:3)', 0, 0, 3, 0, 0, 1000, 1 FROM alignment_jobs`)
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
 }
@@ -263,6 +267,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			other.Upload("Secret notes.txt", []byte("rejected"))
 			a.Scan()
 			a.LookUp()
+			apptest.Must(t, a.StoryIndex.IndexAll(t.Context()))
 			stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.fileDocuments(other)
 			galleryOfAll(a, other, "Secret Album")
 			other.Furnish(other.Playable())

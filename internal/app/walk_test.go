@@ -74,6 +74,7 @@ var (
 		"custom field":    `SELECT id FROM doc_field_definitions`,
 		"filing rule":     `SELECT id FROM doc_rules`,
 		"saved view":      `SELECT id FROM doc_saved_views`,
+		"alignment":       `SELECT id FROM alignment_jobs`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -92,8 +93,8 @@ var (
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
 		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
-		"progress": "document",
-		"items":    "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
+		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
+		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -107,7 +108,7 @@ var (
 		"cursor": {},
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
-		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {},
+		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {}, "cfi": {},
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
@@ -194,6 +195,9 @@ var (
 		"POST /api/v1/works/{id}/split":                 `{"edition_id": "` + absentID + `"}`,
 		"PUT /api/v1/works/{id}/artwork":                `{"slot": "cover"}`,
 		"POST /api/v1/works/{id}/artwork":               `"not a picture"`,
+		"PUT /api/v1/players/{id}":                      `{"state": "playing", "work_id": "ID"}`,
+		"POST /api/v1/players/{id}/commands":            `{"action": "pause"}`,
+		"PUT /api/v1/companions/{id}":                   `{"work_id": "ID"}`,
 		"PUT /api/v1/spoiler-boundary":                  `{"boundary": "everything"}`,
 		"POST /api/v1/universes":                        `{"title": "Walked", "work_ids": ["ID"]}`,
 		"PUT /api/v1/universes/{id}":                    `{"title": "Renamed"}`,

@@ -23,10 +23,11 @@ var (
 	FFprobe   = Tool{"ffprobe", "Reads the length and tracks of rarer audio and video formats. It comes with ffmpeg."}
 	Vips      = Tool{"vips", "Shows rarer kinds of photo, and very large ones. Debian’s package is libvips-tools."}
 	Tesseract = Tool{"tesseract", "Reads the words in scanned documents, so that they can be found. Debian’s package is tesseract-ocr."}
+	Espeak    = Tool{"espeak-ng", "Keeps a book and its audiobook in step to the sentence. Without it they are matched roughly, by chapters and pauses."}
 )
 
 // All lists every optional program.
-func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips, Tesseract} }
+func All() []Tool { return []Tool{FFmpeg, FFprobe, Vips, Tesseract, Espeak} }
 
 // Path returns where the program is, or an ErrMissing that names it.
 func (t Tool) Path() (string, error) {

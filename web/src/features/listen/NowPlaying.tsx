@@ -10,8 +10,10 @@ import { useStore } from '../../playback/store'
 import { Artwork } from '../../ui/Artwork'
 import { Button, IconButton } from '../../ui/Button'
 import { classes } from '../../ui/classes'
+import { ToTheBook } from '../align'
 import { PlayerBookmarks } from '../bookmarks/PlayerBookmarks'
 import { useTicks } from '../bookmarks/queries'
+import { DevicesButton } from '../companion/DevicesButton'
 import { LikeButton } from '../personal/Marks'
 import { useAudioPlayer } from './ListenProvider'
 import styles from './NowPlaying.module.css'
@@ -47,6 +49,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
         <Dialog aria-label="Now playing" className={styles.dialog}>
           <div className={styles.top}>
             <IconButton icon={ChevronDown} label="Back to browsing" onPress={onClose} />
+            <DevicesButton work={work} />
             <Button variant="ghost" size="small" onPress={() => player.close()}>
               Stop
             </Button>
@@ -103,6 +106,7 @@ export function NowPlaying({ work, onClose }: { work: Work; onClose: () => void 
                     Bookmarks
                   </Button>
                 )}
+                <ToTheBook work={work} />
                 <SleepMenu isBook={isBook} />
                 {!isBook && current && <LikeButton work={current} size="small" />}
                 <VolumeControl playback={playback} />

@@ -12,6 +12,7 @@ declare module 'foliate-js/view.js' {
     load?(): Promise<string | null> | string
     unload?(): void
     linear?: string
+    mediaOverlay?: unknown
   }
 
   export interface Book {
@@ -21,6 +22,7 @@ declare module 'foliate-js/view.js' {
     rendition?: { layout?: string; spread?: string }
     /** Announces each resource of an EPUB before use, in a "data" event whose data may be replaced. */
     transformTarget?: EventTarget
+    getMediaOverlay?(): MediaOverlay
     destroy?(): void
   }
 
@@ -45,10 +47,21 @@ declare module 'foliate-js/view.js' {
     subitems?: { cfi: string; excerpt: { pre: string; match: string; post: string } }[]
   }
 
+  /** Announces each passage in a "highlight" event. */
+  export interface MediaOverlay extends EventTarget {
+    start(section: number, isFirst: (clip: { text: string }) => boolean): Promise<void>
+    pause(): void
+    resume(): void
+    stop(): void
+  }
+
   export class View extends HTMLElement {
     renderer: Renderer
     isFixedLayout: boolean
     lastLocation?: Location | null
+    resolveNavigation(
+      target: string,
+    ): { index: number; anchor?(doc: Document): Range | Element | null } | undefined
     open(book: Book): Promise<void>
     close(): void
     /** A section's index, a CFI, a link or a share of the book. Resolves to nothing when it fails. */
