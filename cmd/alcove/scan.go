@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	kindHelp      = "movies, tv, youtube, other_videos, adult_content, music, audiobooks, other_audio, books, comics or other_reading"
+	kindHelp      = "movies, tv, youtube, other_videos, adult_content, music, audiobooks, other_audio, books, comics, other_reading, photos or personal_videos"
 	problemsShown = 20
 )
 

@@ -161,3 +161,26 @@ func TestAPersonalSpaceIsNobodyElses(t *testing.T) {
 	a.Exec(`INSERT INTO profile_view_policies VALUES (?, 1, 1, 1, 0, 1)`, kit.Profile)
 	kit.Expect(http.StatusNotFound, http.MethodGet, picture, nil)
 }
+
+func TestASourceThatIsLinkedAgainWhereItWasMovedKeepsItsItems(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	a.Write("Photos/2020/private.jpg", apptest.Photo(synth.Photo{}))
+	a.Write("Photos/2020/liked.jpg", apptest.Photo(synth.Photo{}))
+	a.Scan()
+	change(a.Client, a.Photos("q=private")[0], body{"hidden": true})
+	change(a.Client, a.Photos("q=liked")[0], body{"favorite": true})
+	former, moved := apptest.Items[photos.ViewSource](a.Client, "view/sources")[0], apptest.RealTempDir(t)+"/Moved"
+	a.Move("Photos", moved)
+	a.LinkSource(a.Profile, moved, "photos")
+	a.Scan()
+	same := func(when string) {
+		t.Helper()
+		apptest.Equal(t, when, [][]string{a.PhotoNames(""), a.PhotoNames("favorite=true"), a.PhotoNames("state=hidden")},
+			[][]string{{"liked.jpg"}, {"liked.jpg"}, {"private.jpg"}})
+		a.Expect(http.StatusOK, http.MethodGet, "/stream/view/items/"+a.Photos("")[0].ID.String()+"/original", nil)
+	}
+	same("while both are linked")
+	a.Act(http.MethodDelete, "view/sources/"+former.ID.String(), nil)
+	same("once the former is unlinked")
+}

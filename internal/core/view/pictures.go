@@ -49,6 +49,8 @@ const (
 	// quietBeforeAhead is how long nobody must have been waiting for a picture before any is made ahead of need.
 	quietBeforeAhead = 500 * time.Millisecond
 	largeKeptFor     = 30 * 24 * time.Hour
+	// draftKeptFor spares a picture that is being written.
+	draftKeptFor = time.Hour
 )
 
 // Pictures makes and keeps upright JPEGs of items, with no metadata in them.
@@ -189,8 +191,11 @@ func (p *Pictures) Prune(ctx context.Context) error {
 			return err
 		}
 		info, _ := entry.Info()
-		old := info != nil && time.Since(info.ModTime()) > largeKeptFor
-		if err != nil || (path != p.path(item, Small) && (old || !strings.HasPrefix(path, p.path(item, Large)))) {
+		if info == nil || (filepath.Ext(path) != ".jpg" && time.Since(info.ModTime()) < draftKeptFor) {
+			return nil
+		}
+		old := time.Since(info.ModTime()) > largeKeptFor
+		if err != nil || (path != p.path(item, Small) && (old || path != p.path(item, Large))) {
 			_ = os.Remove(path) // there is a next time
 		}
 		return nil

@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 
@@ -35,4 +37,24 @@ func TestWhatIsOnScreenIsMadeFirst(t *testing.T) {
 	done()
 	apptest.Must(t, pictures.MakeAhead(t.Context()))
 	apptest.Equal(t, "the one asked for, and then the latest first", drawn(), []string{"2001.jpg", "2004.jpg", "2003.jpg", "2002.jpg"})
+}
+
+func TestPruningSparesAPictureThatIsBeingWritten(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	a.Write("Photos/a.jpg", apptest.Photo(takenAt(t, "2001-01-01T00:00:00Z")))
+	a.Scan()
+	apptest.Must(t, a.View.Pictures.MakeAhead(t.Context()))
+	kept := func() []string {
+		paths, err := filepath.Glob(filepath.Join(a.DataDir, "cache", "view", "*", "*"))
+		apptest.Must(t, err)
+		return paths
+	}
+	thumbnail := kept()[0]
+	a.Write(thumbnail+".FRESH", nil)
+	a.Write(thumbnail+".STALE", nil)
+	apptest.Must(t, os.Chtimes(thumbnail+".FRESH", time.Time{}, time.Now()))
+	apptest.Must(t, os.Chtimes(thumbnail+".STALE", time.Time{}, time.Now().AddDate(0, 0, -1)))
+	apptest.Must(t, a.View.Pictures.Prune(t.Context()))
+	apptest.Equal(t, "what is left", kept(), []string{thumbnail, thumbnail + ".FRESH"})
 }

@@ -298,7 +298,7 @@ func Twins(read db.Reader, space db.ID, size, sample int64) ([]Twin, error) {
 func (t Twin) Digest() (safefile.Digest, error) {
 	root, err := os.OpenRoot(t.Folder)
 	if err != nil || !library.Present(t.Folder, true) {
-		return safefile.Digest{}, errors.New("its drive is away")
+		return safefile.Digest{}, errAway
 	}
 	defer root.Close()
 	file, _, err := library.OpenIn(root, t.Path)
@@ -309,7 +309,10 @@ func (t Twin) Digest() (safefile.Digest, error) {
 	return safefile.DigestOf(file)
 }
 
+var errAway = errors.New("its drive is away")
+
 // among returns the item of a twin with the same SHA-256 or, failing that, of one that has gone.
+// A whole source that has been moved looks like a drive that is away, so there the same name will do.
 func among(twins []Twin, here Twin) (item db.ID, isCopy bool) {
 	var own safefile.Digest
 	for _, twin := range twins {
@@ -317,7 +320,7 @@ func among(twins []Twin, here Twin) (item db.ID, isCopy bool) {
 		if !twin.Missing {
 			theirs, err = twin.Digest()
 		}
-		if errors.Is(err, fs.ErrNotExist) {
+		if errors.Is(err, fs.ErrNotExist) || (errors.Is(err, errAway) && path.Base(twin.Path) == path.Base(here.Path)) {
 			item = cmp.Or(item, twin.Item)
 		}
 		if err == nil && own.SHA256 == "" {

@@ -177,3 +177,14 @@ func TestTheSameFileInTwoSpacesIsNobodysDuplicate(t *testing.T) {
 	trash(a, "")
 	apptest.Equal(t, "after one is deleted", []int{empty(a, "trash-emptyings", body{}).FileCount, len(names(t, a.View.Root.Path))}, []int{1, 2})
 }
+
+func TestNothingIsCalledDeletedWhileItsDriveIsAway(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	a.KeepFiles(a.Profile, files{"a.jpg": still()})
+	trash(a, "")
+	a.Move(filepath.Join(a.View.Root.Path, "People"), filepath.Join(apptest.RealTempDir(t), "People"))
+	apptest.Equal(t, "what is told", empty(a, "trash-emptyings", body{}),
+		declutter.EmptiedTrash{Skipped: []declutter.SkippedItem{{FileName: "a.jpg", Reason: "Its folder cannot be reached."}}})
+	apptest.Equal(t, "the Trash", a.PhotoNames("state=trashed"), []string{"a.jpg"})
+}

@@ -14,6 +14,7 @@ import (
 	"strconv"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -147,7 +148,7 @@ func (d *Declutter) discard(ctx context.Context, staging string, item db.ID) ([]
 			continue
 		}
 		switch _, err := f.Stat(); {
-		case f.Offline:
+		case f.Offline || !library.Present(f.Folder, false): // no scan may have noticed yet
 			return nil, errOffline
 		case errors.Is(err, view.ErrChanged):
 			return nil, errChanged

@@ -20,6 +20,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
+	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
 type (
@@ -185,6 +186,11 @@ func TestDeletingAProfileLosesNoFile(t *testing.T) {
 	route := "profiles/" + last.Profile.String()
 	a.Refused(http.StatusConflict, "Shared Library", http.MethodDelete, route, nil)
 	change(last, "space=shared", body{"trashed": true})
+	err := a.Store.Write(t.Context(), "", func(tx *db.Tx) error {
+		tx.Exec(`DELETE FROM households WHERE NOT is_default`)
+		return nil
+	})
+	apptest.Equal(t, "the store itself keeps the household", strings.Contains(fmt.Sprint(err), "Shared Library is not empty"), true)
 	last.Expect(http.StatusOK, http.MethodPost, "/api/v1/view/trash-emptyings", body{"space": "shared"})
 	last.Expect(http.StatusOK, http.MethodGet, "/stream/view/items/"+last.Photos("")[0].ID.String()+"/picture", nil)
 	before := apptest.FilesBelow(t, a.View.Root.Path)

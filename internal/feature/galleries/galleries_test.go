@@ -178,11 +178,12 @@ func TestWhatIsHiddenTrashedOrLostLeavesEverywhereAtOnce(t *testing.T) {
 func TestARulePicksTheSameInItsPreviewAndItsGallery(t *testing.T) {
 	t.Parallel()
 	h := newHome(t)
-	h.kit.Act(patch, "view/items", body{"item_ids": h.ids("ab"), "favorite": true})
+	h.kit.Act(patch, "view/items", body{"item_ids": h.ids("abc"), "favorite": true})
 	path := pathOf(h.kit.NewGallery(body{"name": "Smart", "rule": apptest.Rule("tags", "known")}))
 	for test, want := range map[string]int{
 		"captured_date,between,2020-02-01,2020-04-01": 3, "people,contains,zoe o'neil?": 1, "place,in,France,Peru": 1, "tags,all,sea,SUN": 1,
-		"favorite,eq,true": 2, "media_type,eq,video": 0, "orientation,eq,landscape": 3, "duration,gt,-1.5": 0, "device,unknown": 3,
+		"favorite,eq,true": 3, "favorite,eq,false": 1, "favorite,neq,true": 1,
+		"media_type,eq,video": 0, "orientation,eq,landscape": 3, "duration,gt,-1.5": 0, "device,unknown": 3,
 		"file_type,eq,JPG": 4, "source,eq,kit": 4, "owner,eq,Nobody": 0,
 	} {
 		parts := strings.Split(test, ",")

@@ -1,22 +1,17 @@
 package galleries
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
-	"fmt"
 	"io"
-	"net/http"
-	"path"
 	"strings"
-	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/format/photo"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/zipstream"
 )
 
 var errNoDownloads = problem.Forbidden("This link does not allow downloads.")
@@ -40,38 +35,25 @@ func (d door) zip(ctx context.Context, call *access.Call, in *access.ByID) error
 	if err != nil {
 		return err
 	}
-	httpx.Attachment(call.Response.Header(), gallery.Name+".zip", "application/zip")
-	if d.writeZip(ctx, zip.NewWriter(call.Response), visit, items) != nil {
-		panic(http.ErrAbortHandler) // some of the photos must not pass for all
-	}
+	zipstream.Send(call.Response, gallery.Name, func(archive zipstream.Archive) error { return d.fillZip(ctx, archive, visit, items) })
 	return nil
 }
 
-func (d door) writeZip(ctx context.Context, archive *zip.Writer, visit access.Visit, items []GalleryItem) error {
-	taken, leftOut := map[string]bool{}, []string{}
+func (d door) fillZip(ctx context.Context, archive zipstream.Archive, visit access.Visit, items []GalleryItem) error {
+	names, leftOut := zipstream.Names{}, []string{}
 	for _, item := range items {
-		base := httpx.FileName(item.FileName)
-		name := base
-		for n := 2; taken[strings.ToLower(name)]; n++ {
-			name = fmt.Sprintf("%s (%d)%s", view.StemOf(base), n, path.Ext(base))
-		}
-		taken[strings.ToLower(name)] = true
-		if err := ctx.Err(); err != nil {
-			return err
-		}
+		name := names.Give(item.FileName)
 		if contents, err := d.open(ctx, visit, item); err != nil {
 			leftOut = append(leftOut, name)
-		} else if err := cmp.Or(addTo(archive, name, item.CapturedAt, contents), contents.Close()); err != nil {
+		} else if err := cmp.Or(archive.Add(ctx, name, item.CapturedAt, contents), contents.Close()); err != nil {
 			return err
 		}
 	}
-	if len(leftOut) > 0 {
-		words := "These could not be read, or could not be copied without their details:\n\n" + strings.Join(leftOut, "\n") + "\n"
-		if err := addTo(archive, leftOutName, items[len(items)-1].CapturedAt, strings.NewReader(words)); err != nil {
-			return err
-		}
+	if len(leftOut) == 0 {
+		return nil
 	}
-	return archive.Close()
+	words := "These could not be read, or could not be copied without their details:\n\n" + strings.Join(leftOut, "\n") + "\n"
+	return archive.Add(ctx, leftOutName, items[len(items)-1].CapturedAt, strings.NewReader(words))
 }
 
 func (d door) open(ctx context.Context, visit access.Visit, item GalleryItem) (io.ReadCloser, error) {
@@ -84,12 +66,4 @@ func (d door) open(ctx context.Context, visit access.Visit, item GalleryItem) (i
 	}
 	file, _, err := handle.Open()
 	return file, err
-}
-
-func addTo(archive *zip.Writer, name string, modified time.Time, contents io.Reader) error {
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: modified})
-	if err == nil {
-		_, err = io.Copy(entry, contents)
-	}
-	return err
 }

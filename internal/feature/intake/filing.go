@@ -248,6 +248,11 @@ func (in *Intake) carryOut(ctx context.Context, e *entry, there bool, index func
 		if e.target != "" {
 			e.path = e.target
 		}
+		if e.outcome == filed && !e.origin.isBackup() { // it may have taken the place of a lost file whose item is in the Trash
+			if err := view.BringBackAt(tx, e.owner, e.path); err != nil {
+				return err
+			}
+		}
 		e.state, e.outcome, e.target, e.expires = e.outcome, "", "", tx.Now.Add(keepFor)
 		if e.store(tx); e.state == rejected {
 			view.Announce(tx, e.owner)

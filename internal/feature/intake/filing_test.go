@@ -193,3 +193,15 @@ func TestStoppedAtEveryStepOfFilingARestartLosesAndDoublesNothing(t *testing.T) 
 	const move = "decide, link, unlink, index, finish"
 	apptest.Equal(t, "steps", steps, "append, append, "+move+", "+move+", append, append, decide, remove, index, finish, append, append, "+move)
 }
+
+func TestAnUploadIsNotLeftInTheTrashByAFormerCopyThatHasBeenLost(t *testing.T) {
+	t.Parallel()
+	a, photo := apptest.New(t), still()
+	a.Write("Photos/a.jpg", photo)
+	a.Write("Photos/other.jpg", still())
+	a.Scan()
+	a.Act(http.MethodPatch, "view/items", apptest.Body{"item_ids": apptest.ItemIDs(a.Photos("q=a")...), "trashed": true})
+	a.Delete("Photos/a.jpg")
+	a.Upload("a.jpg", photo)
+	apptest.Equal(t, "the timeline and the Trash", []int{len(a.Photos("")), len(a.Photos("state=trashed"))}, []int{2, 0})
+}

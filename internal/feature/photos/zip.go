@@ -1,15 +1,12 @@
 package photos
 
 import (
-	"archive/zip"
 	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -19,8 +16,8 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/zipstream"
 )
 
 const (
@@ -100,16 +97,18 @@ func (p *Photos) sendZip(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return err
 	}
-	httpx.Attachment(call.Response.Header(), name, "application/zip")
-	archive := zip.NewWriter(call.Response)
-	for _, entry := range entries {
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = entry.addTo(ctx, archive, call.Viewer)
+	zipstream.Send(call.Response, name, func(archive zipstream.Archive) error {
+		for _, entry := range entries {
+			handle, err := call.LocalFile(ctx, entry.file.ID)
+			if err == nil {
+				err = archive.AddFile(ctx, entry.name, handle.Open)
+			}
+			if err != nil {
+				return err
+			}
 		}
-	}
-	if err != nil || archive.Close() != nil {
-		panic(http.ErrAbortHandler) // some of the photos must not pass for all
-	}
+		return nil
+	})
 	return nil
 }
 
@@ -126,7 +125,7 @@ func planZip(read db.Reader, ids []db.ID) (entries []zipEntry, name string, err 
 		return nil, "", cmp.Or(err, problem.ErrNotFound)
 	}
 	slices.SortStableFunc(items, func(a, b view.ViewItem) int { return a.CapturedAt.Compare(b.CapturedAt) })
-	names := zipNames{}
+	names := zipstream.Names{}
 	for _, item := range items {
 		files, err := view.StoredFiles(read, item.ID)
 		if err != nil {
@@ -138,10 +137,10 @@ func planZip(read db.Reader, ids []db.ID) (entries []zipEntry, name string, err 
 		if whole < 0 {
 			return nil, "", problem.Conflict("%s cannot be reached. Its drive may be offline, or it has changed since the last scan.", item.FileName)
 		}
-		entries = append(entries, names.give(sets[whole])...)
+		entries = append(entries, entriesOf(sets[whole], names)...)
 	}
 	days := []string{items[0].CapturedAt.Format(time.DateOnly), items[len(items)-1].CapturedAt.Format(time.DateOnly)}
-	return entries, "Photos " + strings.Join(slices.Compact(days), " to ") + ".zip", nil
+	return entries, "Photos " + strings.Join(slices.Compact(days), " to "), nil
 }
 
 func reachable(set view.FileSet) bool {
@@ -151,45 +150,15 @@ func reachable(set view.FileSet) bool {
 	})
 }
 
-// zipNames counts how often each stem and each whole name has been asked for, in lower case.
-type zipNames map[string]int
-
-// give has an item's files share a stem that no other item has, so that whatever reads them pairs them again.
-func (taken zipNames) give(set view.FileSet) (entries []zipEntry) {
-	stem := taken.unused(httpx.FileName(view.StemOf(set[0].Name)), "")
+// entriesOf has an item's files share a stem that no other item has, so that whatever reads them pairs them again.
+func entriesOf(set view.FileSet, names zipstream.Names) (entries []zipEntry) {
+	stem := names.GiveParts(view.StemOf(set[0].Name), "")
 	for _, f := range set {
 		ending, named := set.Ending(f)
 		if !named { // an export's sidecar, with its name cut short
 			ending = path.Ext(set[0].Name) + path.Ext(f.Name)
 		}
-		entries = append(entries, zipEntry{taken.unused(stem, httpx.FileName(ending)), f})
+		entries = append(entries, zipEntry{names.GiveParts(stem, ending), f})
 	}
 	return entries
-}
-
-func (taken zipNames) unused(stem, ending string) string {
-	name, key := stem+ending, strings.ToLower(stem+ending)
-	for taken[strings.ToLower(name)] > 0 {
-		taken[key]++
-		name = fmt.Sprintf("%s (%d)%s", stem, taken[key], ending)
-	}
-	taken[strings.ToLower(name)]++
-	return name
-}
-
-func (e zipEntry) addTo(ctx context.Context, archive *zip.Writer, viewer *access.Viewer) error {
-	handle, err := viewer.LocalFile(ctx, e.file.ID)
-	if err != nil {
-		return err
-	}
-	file, info, err := handle.Open()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: e.name, Method: zip.Store, Modified: info.ModTime()})
-	if err == nil {
-		_, err = io.Copy(entry, file)
-	}
-	return err
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/format/synth"
 )
 
 type letter struct{ to, text string }
@@ -59,6 +60,7 @@ func openPostbox(t *testing.T) (settings body, letters chan letter) {
 func TestAPasswordIsResetByMail(t *testing.T) {
 	t.Parallel()
 	a, c := owner(t)
+	a.Upload("a.jpg", apptest.Photo(synth.Photo{}))
 	a.Run(apptest.Brisk())
 	stranger := from(a, outside)
 	stranger.Refused(409, "not set up", "POST", "password-reset-requests", body{"email": email})
@@ -86,6 +88,7 @@ func TestAPasswordIsResetByMail(t *testing.T) {
 		[]int{reset(expired, otherPassword), reset(first, "short"), reset(first, otherPassword), reset(first, password), reset(second, password)},
 		[]int{403, 422, 204, 403, 403})
 	apptest.Equal(t, "the session and both passwords", []any{signedIn(c), try(a, email, password, ""), try(a, email, otherPassword, "")}, []any{false, 401, 200})
+	apptest.Equal(t, "what the owner's Personal Space tells of it", a.Strings(`SELECT kind FROM view_space_notices WHERE kind <> 'console_reset'`), []string{"mailed_reset"})
 }
 
 func TestMailSettingsAreTriedAndKeepTheirPassword(t *testing.T) {

@@ -1,24 +1,16 @@
 package stream
 
 import (
-	"archive/zip"
-	"cmp"
 	"context"
-	"fmt"
-	"io"
-	"net/http"
-	"path"
-	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/zipstream"
 )
 
 // Zip sends all of an album, a show, a season or a title in parts as one zip.
-// The files go in as they are, so it costs no more than reading them.
 func (s *Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) error {
 	viewer := call.WithUnmatched()
 	work, err := shelf.Get(viewer.Read(ctx), in.ID)
@@ -49,40 +41,14 @@ func (s *Streams) Zip(ctx context.Context, call *access.Call, in *access.ByID) e
 		}
 		file.Close()
 	}
-	httpx.Attachment(call.Response.Header(), work.Title+".zip", "application/zip")
-	archive, taken := zip.NewWriter(call.Response), map[string]bool{}
-	for _, handle := range handles {
-		err = cmp.Or(err, ctx.Err())
-		if err == nil {
-			err = addToZip(archive, handle, unusedName(handle.Name(), taken))
+	zipstream.Send(call.Response, work.Title, func(archive zipstream.Archive) error {
+		names := zipstream.Names{} // the tracks of two discs may share one
+		for _, handle := range handles {
+			if err := archive.AddFile(ctx, names.Give(handle.Name()), handle.Open); err != nil {
+				return err
+			}
 		}
-	}
-	if err != nil || archive.Close() != nil {
-		panic(http.ErrAbortHandler) // part of an album must not pass for the whole
-	}
+		return nil
+	})
 	return nil
-}
-
-// unusedName numbers a name that has come before, as the tracks of two discs may.
-func unusedName(name string, taken map[string]bool) string {
-	name = httpx.FileName(name)
-	stem, extension := strings.TrimSuffix(name, path.Ext(name)), path.Ext(name)
-	for n := 2; taken[strings.ToLower(name)]; n++ {
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
-	}
-	taken[strings.ToLower(name)] = true
-	return name
-}
-
-func addToZip(archive *zip.Writer, handle access.Handle, name string) error {
-	file, info, err := handle.Open()
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: info.ModTime()})
-	if err == nil {
-		_, err = io.Copy(entry, file)
-	}
-	return err
 }

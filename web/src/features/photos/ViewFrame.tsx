@@ -1,4 +1,4 @@
-import { Link, Outlet, useLocation, useNavigate } from '@tanstack/react-router'
+import { Outlet, useLocation, useNavigate } from '@tanstack/react-router'
 import { Grid2x2, Images } from 'lucide-react'
 import { useEffect } from 'react'
 import { Button, IconButton } from '../../ui/Button'
@@ -6,12 +6,12 @@ import { Menu, MenuItem } from '../../ui/Menu'
 import { Page } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
-import { Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { type Density, DensityContext, densities, usualDensity } from './density'
 import { frameNotices, headActions, tabs } from './parts'
 import { useRemember, useSpace } from './useSpace'
 import styles from './View.module.css'
+import { ViewTabs } from './ViewTabs'
 
 /** What every page of View has around it. */
 export function ViewFrame() {
@@ -71,18 +71,7 @@ export function ViewFrame() {
       {[...frameNotices.entries()].map(([place, Notice]) => (
         <Notice key={place} />
       ))}
-      <Tabs label="View">
-        {tabs.map(({ to, name }) => (
-          <Link
-            key={name}
-            to={to}
-            activeOptions={{ exact: to === '/view', includeSearch: false }}
-            className={tabClass}
-          >
-            {name}
-          </Link>
-        ))}
-      </Tabs>
+      <ViewTabs tabs={tabs} />
       <DensityContext value={density}>
         <Outlet />
       </DensityContext>

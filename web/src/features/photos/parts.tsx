@@ -1,5 +1,20 @@
 // What other features add to View's screens.
 import type { LinkProps } from '@tanstack/react-router'
+import {
+  Archive,
+  BookImage,
+  Copy,
+  EyeOff,
+  Folder,
+  Heart,
+  HeartHandshake,
+  Images,
+  type LucideIcon,
+  MapPin,
+  Search,
+  Smartphone,
+  Trash2,
+} from 'lucide-react'
 import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
 import { EmptyTrash } from '../declutter/EmptyTrash'
@@ -18,19 +33,28 @@ export interface SelectionProps {
   onDone: () => void
 }
 
-export const tabs: { to: LinkProps['to']; name: string }[] = [
-  { to: '/view', name: 'Photos' },
-  { to: '/view/search', name: 'Search' },
-  { to: '/view/galleries', name: 'Galleries' },
-  { to: '/view/map', name: 'Map' },
-  { to: '/view/folders', name: 'Folders' },
-  { to: '/view/favourites', name: 'Favourites' },
-  { to: '/view/archive', name: 'Archive' },
-  { to: '/view/hidden', name: 'Hidden' },
-  { to: '/view/contributions', name: 'Contributions' },
-  { to: '/view/duplicates', name: 'Duplicates' },
-  { to: '/view/trash', name: 'Trash' },
-  { to: '/view/backup', name: 'Backup' },
+export interface ViewTab {
+  to: LinkProps['to']
+  name: string
+  /** For the menu, which has all that are not in the row. */
+  icon: LucideIcon
+  /** When it is in the row. */
+  row: 'always' | 'wide' | 'never'
+}
+
+export const tabs: ViewTab[] = [
+  { to: '/view', name: 'Photos', icon: Images, row: 'always' },
+  { to: '/view/search', name: 'Search', icon: Search, row: 'always' },
+  { to: '/view/galleries', name: 'Galleries', icon: BookImage, row: 'always' },
+  { to: '/view/map', name: 'Map', icon: MapPin, row: 'wide' },
+  { to: '/view/folders', name: 'Folders', icon: Folder, row: 'wide' },
+  { to: '/view/favourites', name: 'Favourites', icon: Heart, row: 'wide' },
+  { to: '/view/archive', name: 'Archive', icon: Archive, row: 'never' },
+  { to: '/view/hidden', name: 'Hidden', icon: EyeOff, row: 'never' },
+  { to: '/view/contributions', name: 'Contributions', icon: HeartHandshake, row: 'never' },
+  { to: '/view/backup', name: 'Backup', icon: Smartphone, row: 'never' },
+  { to: '/view/duplicates', name: 'Duplicates', icon: Copy, row: 'never' },
+  { to: '/view/trash', name: 'Trash', icon: Trash2, row: 'never' },
 ]
 
 export const headActions: ComponentType<{ space: Space }>[] = [ContributionsLink, Upload]
