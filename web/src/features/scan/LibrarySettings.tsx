@@ -61,12 +61,14 @@ export function LibrarySettings() {
           </Button>
         }
       >
-        {folders.data.length === 0 ? (
-          <EmptyState icon={FolderPlus} title={personal.length > 0 ? 'No libraries yet' : 'No folders yet'}>
+        {folders.data.length > 0 ? (
+          <Libraries libraries={libraries.data} folders={folders.data} onScan={scan.mutate} />
+        ) : personal.length > 0 ? (
+          <p>None yet. Add the folders where you keep your films, music and books.</p>
+        ) : (
+          <EmptyState icon={FolderPlus} title="No folders yet">
             Add the folders where you keep your films, music, books and photos.
           </EmptyState>
-        ) : (
-          <Libraries libraries={libraries.data} folders={folders.data} onScan={scan.mutate} />
         )}
       </Section>
       {personal.length > 0 && (
