@@ -104,13 +104,14 @@ func (t *Texts) Recognise(ctx context.Context) error {
 		var group errgroup.Group
 		group.SetLimit(workers)
 		failures := make([]error, len(scans))
-		for i, s := range scans {
+		for i := 0; i < len(scans) && err == nil; i++ {
 			group.Go(func() error {
-				failures[i] = t.recogniseOne(ctx, s, settings.Languages)
+				failures[i] = t.recogniseOne(ctx, scans[i], settings.Languages)
 				return ctx.Err()
 			})
+			err = t.extract(ctx, passedOver)
 		}
-		if err := group.Wait(); err != nil {
+		if err := cmp.Or(group.Wait(), err); err != nil {
 			return err
 		}
 		for i, failure := range failures {

@@ -54,6 +54,25 @@ func TestRecognitionCarriesOnFromThePageWhereItStopped(t *testing.T) {
 	apptest.Equal(t, "the runs", slices.Sorted(strings.Lines(string(runs))), []string{"350 deu+eng\n", "467 deu+eng\n", "467 deu+eng\n", "467 deu+eng\n", "584 deu+eng\n"})
 }
 
+func TestALetterThatArrivesIsReadBetweenTheTwoEndsOfAScan(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "tesseract")
+	apptest.Must(t, os.WriteFile(program, []byte(faultyTesseract), 0o700))
+	t.Setenv("PATH", filepath.Dir(program)+":"+os.Getenv("PATH"))
+	a := apptest.New(t)
+	a.Write("Documents/scan.tif", synth.Document{Pages: slices.Repeat([]synth.Page{{Text: "A", DPI: 30}}, 8)}.TIFF())
+	a.Write("Documents/letter.txt", []byte("Dear Ada"))
+	a.Scan()
+	a.Exec(`CREATE TRIGGER letter_arrives AFTER UPDATE OF ocr_pages ON local_item_texts WHEN new.ocr_pages = 1 BEGIN
+		UPDATE local_item_texts SET is_unread = true WHERE file_kind = 'text'; END`)
+	letter, order := documentNamed(t, a.Client, "letter.txt").ID, []string{}
+	a.Texts.Hooks.Read = func(_ *db.Tx, item db.ID) error {
+		order = append(order, map[bool]string{true: "letter", false: "scan"}[item == letter])
+		return nil
+	}
+	apptest.Must(t, a.Texts.Recognise(t.Context()))
+	apptest.Equal(t, "what was finished, in order", order, []string{"letter", "scan"})
+}
+
 func TestAThumbnailStandsUprightOnceItsPageHasBeenRead(t *testing.T) {
 	testenv.Tool(t, "tesseract")
 	t.Parallel()

@@ -1,8 +1,10 @@
 package view
 
 import (
+	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -46,6 +48,36 @@ func (r *run) groupsIn(l listing) (groups []photo.Item) {
 		}
 	}
 	return append(groups, photo.Group(others)...)
+}
+
+// takeRewritten reads the documents that have new bytes under an old name. A scanner uses a name again once its file has been
+// moved away, so they come last: by now a moved one has been found, and keeps its details.
+func (r *run) takeRewritten(ctx context.Context) (err error) {
+	dirs, unchanged := r.rewritten, r.counts.Unchanged
+	r.rewritten = nil
+	for _, dir := range slices.Sorted(maps.Keys(dirs)) {
+		if err == nil {
+			err = r.inTurn(ctx, dir, dirs[dir], false)
+		}
+	}
+	r.counts.Unchanged = unchanged // their neighbours have been counted
+	return err
+}
+
+// replaced reports whether its path now holds a file with another sample.
+func (t Twin) replaced(sample int64) bool {
+	root, err := os.OpenRoot(t.Folder)
+	if err != nil {
+		return false
+	}
+	defer root.Close()
+	file, info, err := library.OpenIn(root, t.Path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	now, err := library.SampleHash(file, info.Size())
+	return err == nil && now != sample
 }
 
 // readDocument takes only a sample and a date. Its contents are left to Texts, so that a scan never waits for them.

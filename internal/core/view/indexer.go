@@ -100,6 +100,8 @@ type run struct {
 	unseen      map[string]directory
 	unannounced bool
 	announcedAt time.Time
+	// rewritten, unless it is nil, gathers the directories whose changed documents are left until the rest has been seen.
+	rewritten map[string]library.IgnoreRules
 }
 
 type directory struct {
@@ -141,7 +143,10 @@ func (ix *Indexer) indexSource(ctx context.Context, s Source, all []Source, coun
 		return r.mark(ctx, true)
 	}
 	defer r.folder.Close()
+	r.rewritten = map[string]library.IgnoreRules{}
 	if err := r.visit(ctx, ".", nil); err != nil {
+		return err
+	} else if err := r.takeRewritten(ctx); err != nil {
 		return err
 	}
 	for _, dir := range slices.Sorted(maps.Keys(r.unseen)) {
@@ -189,6 +194,8 @@ func (r *run) visit(ctx context.Context, dir string, above library.IgnoreRules) 
 	} else if l.signature != 0 || (!known.id.IsZero() && known.signature != emptied) {
 		if err := r.inTurn(ctx, dir, above, false); err != nil {
 			return err
+		} else if _, waits := r.rewritten[dir]; waits {
+			r.rewritten[dir] = above
 		}
 	}
 	// The newest folders most often sort last, and are what a person looks for first.

@@ -40,6 +40,20 @@ func Untag(tx *db.Tx, item db.ID, name string) {
 	tx.Exec(`UPDATE local_item_tag_links SET source = 'removed' WHERE item_id = ? AND tag_id = (SELECT id FROM main.tags WHERE match_key = ?)`, item, NameKey(name))
 }
 
+// RenameTag gives a tag another name on all of a space's items. Where a person took it off, it stays off under that name too.
+func RenameTag(tx *db.Tx, space db.ID, from, to string) {
+	tx.Exec(`INSERT OR IGNORE INTO tags VALUES (?, ?, ?, ?)`, db.NewID(), to, NameKey(to), tx.Now)
+	tx.Exec(`
+		INSERT INTO local_item_tag_links
+		SELECT l.item_id, (SELECT id FROM main.tags WHERE match_key = ?3), ?4, iif(l.source = 'removed', 'removed', 'person')
+		FROM main.tags g CROSS JOIN main.local_item_tag_links l ON l.tag_id = g.id CROSS JOIN main.local_items i ON i.id = l.item_id
+		WHERE g.match_key = ?2 AND +i.space_id = ?1
+		ON CONFLICT DO UPDATE SET name = excluded.name, source = excluded.source WHERE excluded.source <> 'removed'`, space, NameKey(from), NameKey(to), to)
+	if NameKey(from) != NameKey(to) {
+		ForgetTag(tx, space, from)
+	}
+}
+
 // ForgetTag takes a tag off all of a space's items. A rule may put it on a document again, but no photo's file can.
 func ForgetTag(tx *db.Tx, space db.ID, name string) {
 	const inSpace = ` WHERE tag_id = (SELECT id FROM main.tags WHERE match_key = ?) AND EXISTS (SELECT 1 FROM main.local_items WHERE id = item_id AND +space_id = ?`

@@ -68,6 +68,7 @@ func (r *run) update(ctx context.Context, l listing) error {
 	}
 	var skipped, files int
 	var changed []*reading
+	var unfinished bool
 	// claimed holds the items that a group of this directory has.
 	claimed, kept := map[db.ID]bool{}, map[string]bool{}
 	sizes := map[db.ID]int{}
@@ -91,6 +92,8 @@ func (r *run) update(ctx context.Context, l listing) error {
 		// Having fewer files than before, it has lost one, or has a copy beside it. Either way it is read again.
 		if files += media; same && !item.IsZero() && sizes[item] == len(group.Files) {
 			claimed[item], r.counts.Unchanged = true, r.counts.Unchanged+int64(media)
+		} else if name := group.Files[0].Name; kind == library.Documents && r.rewritten != nil && !item.IsZero() && known[name].stamp != l.files[name] {
+			r.rewritten[l.path], unfinished = nil, true
 		} else {
 			changed = append(changed, &reading{Item: group, kind: kind})
 		}
@@ -107,7 +110,7 @@ func (r *run) update(ctx context.Context, l listing) error {
 			return change(tx)
 		})
 	}
-	signature := cmp.Or(l.signature, emptied)
+	signature := iif(unfinished, 0, cmp.Or(l.signature, emptied))
 	for len(changed) > 0 {
 		batch := changed[:min(len(changed), readAtOnce)]
 		changed = changed[len(batch):]
@@ -271,6 +274,9 @@ func (r *run) identify(ctx context.Context, l listing, known map[string]knownFil
 			twins, err := Twins(read, r.Space.ID, l.files[name].size, sample)
 			if err != nil {
 				return err
+			}
+			for i, twin := range twins {
+				twins[i].Missing = twin.Missing || (twin.IsDocument && twin.replaced(sample))
 			}
 			// The same picture may be a photo in one folder, and a document in another.
 			twins = slices.DeleteFunc(append(twins, earlier[sample]...), func(t Twin) bool { return t.IsDocument != here.IsDocument })

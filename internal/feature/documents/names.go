@@ -214,11 +214,8 @@ func (k nameKind) change(ctx context.Context, call *access.Call, in *struct {
 			return problem.Conflict("There is a %s called %s already.", k.word(), renamed)
 		}
 		tx.Exec(`UPDATE doc_names SET name = ?, match_key = ? WHERE id = ?`, renamed, key, t.id)
-		for _, item := range t.items {
-			if k == tag {
-				view.Untag(tx, item, t.Name)
-				view.Tag(tx, item, renamed, view.FromPerson)
-			}
+		if k == tag {
+			view.RenameTag(tx, t.space, t.Name, renamed)
 		}
 		return cmp.Or(err, failure, k.renameInViews(tx, t.space, t.Name, renamed), k.refresh(tx, t.items))
 	})

@@ -2,6 +2,8 @@ package documents_test
 
 import (
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -117,4 +119,31 @@ func TestARuleForTheSharedLibraryRunsWhileItsMakerAdministers(t *testing.T) {
 		return details(d.FindDocuments("space=shared&q=" + name)[0])
 	}
 	apptest.Equal(t, "before and after stepping down", []string{share("before", true), share("after", false)}, []string{"filed | #Ours", "filed"})
+}
+
+func TestATagThatWasTakenOffStaysOffWhenItIsRenamed(t *testing.T) {
+	t.Parallel()
+	d := ownDesk(t)
+	tagging := d.make("filing-rules", rule("all", "file_kind=text", "add_tag=Home", false))
+	kept, cleared := d.add("kept", "one"), d.add("cleared", "two")
+	d.ChangeDocuments(body{"remove_tags": []string{"Home"}}, cleared)
+	d.Act(http.MethodPatch, "view/tags?name=Home", body{"name": "House"})
+	d.Act(http.MethodPatch, "view/tags?name=House", body{"name": "HOUSE"})
+	apptest.Equal(t, "once the rule has run again", []any{d.run(tagging), details(d.now(kept)), details(d.now(cleared))}, []any{0, "inbox | #HOUSE", "inbox"})
+	apptest.Equal(t, "changed by a rule that uses the old name anew", d.run(d.make("filing-rules", rule("all", "text_contains=one", "add_tag=Home", false))), 1)
+}
+
+func TestDetailsFollowAMovedFileWhoseNameIsUsedAgain(t *testing.T) {
+	t.Parallel()
+	d := ownDesk(t)
+	for _, to := range []string{"Bills/water", "after", "zoo"} {
+		moved := d.add("scan", "first of "+to)
+		d.ChangeDocuments(body{"notes": to, "filing_state": "filed"}, moved)
+		path := filepath.Join(d.folder, filepath.FromSlash(to)+".txt")
+		apptest.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		apptest.Must(t, os.Rename(filepath.Join(d.folder, "scan.txt"), path))
+		next := d.add("scan", "the next one")
+		apptest.Equal(t, to, []string{d.now(moved).FileName, details(d.now(moved)), d.titles("q=first+" + to), details(next)},
+			[]string{filepath.Base(path), "filed | " + to, filepath.Base(to), "inbox"})
+	}
 }

@@ -61,7 +61,7 @@ func (s *Scanner) listFolders(ctx context.Context, call *access.Call, in *struct
 // FolderRequest names a folder to add.
 type FolderRequest struct {
 	Path        string       `json:"path" minLength:"1" maxLength:"4096" doc:"An absolute path on the server."`
-	Kind        library.Kind `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading,photos,personal_videos,documents" doc:"The last two go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are."`
+	Kind        library.Kind `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading,photos,personal_videos,documents" doc:"The last three go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are."`
 	LibraryName string       `json:"library_name,omitempty" doc:"The library to put it in, made if need be. The kind's first, when absent."`
 }
 

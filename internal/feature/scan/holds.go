@@ -87,6 +87,15 @@ func ToolsMissing(ctx context.Context, call *access.Call) (n access.Notice, err 
 			n.About = append(n.About, tool.Name)
 		}
 	}
-	n.Text = "Some files cannot be read or played until the server has " + strings.Join(n.About, " and ") + "."
+	n.Text = "Some files cannot be read or played until the server has " + inWords(n.About) + "."
 	return n, err
+}
+
+// inWords gives "a, b and c".
+func inWords(names []string) string {
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }

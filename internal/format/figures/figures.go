@@ -78,6 +78,10 @@ func wordsOf(text string) []string {
 	return strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
+// otherOnes are the words that turn a label into that of another bill.
+var otherOnes = strings.Fields(`previous prior last next past
+	letzte letzter letztes nachste nachster nachstes ancien dernier derniere prochain prochaine ultima ultimo proxima proximo`)
+
 // labels ranks the phrases that may stand before a figure.
 type labels map[string]int
 
