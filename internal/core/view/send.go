@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
@@ -81,6 +82,19 @@ func sendFile(ctx context.Context, call *access.Call, viewer *access.Viewer, id 
 	if part.Length > 0 {
 		contents = part.In(file)
 	}
-	send(call, describe(handle.Name()), fmt.Sprintf("%x-%x-%x", info.Size(), info.ModTime().UnixNano(), part.Length), revalidate, contents)
+	send(call, withCharset(describe(handle.Name()), file), fmt.Sprintf("%x-%x-%x", info.Size(), info.ModTime().UnixNano(), part.Length), revalidate, contents)
 	return nil
+}
+
+// withCharset says of plain text that it is UTF-8, if its start is. A browser would take it for an older encoding.
+func withCharset(mimeType string, file io.ReaderAt) string {
+	if mimeType != "text/plain" {
+		return mimeType
+	}
+	head := make([]byte, 64<<10)
+	n, _ := file.ReadAt(head, 0) // a failure shows when it is sent
+	if head = head[:n]; n == cap(head) { // its last character may be cut short
+		head = bytes.TrimRightFunc(head, func(r rune) bool { return r == utf8.RuneError })
+	}
+	return mimeType + iif(utf8.Valid(head), "; charset=utf-8", "")
 }

@@ -83,3 +83,16 @@ func TestADocumentsDayStaysWhenTheServersZoneChanges(t *testing.T) {
 	apptest.Equal(t, "its day in a list, a suggestion and an export", []string{d.FindDocuments("year=2024")[0].Date, d.suggestions(letter).Date, rows[1][2]}, []string{"2024-04-04", "2024-04-04", "2024-04-04"})
 	apptest.Equal(t, "its name there", files, map[string]string{"2024-04-04 letter.txt": "Dated 4 April 2024, and edited"})
 }
+
+func TestATextOriginalIsShownInItsEncodingAndRunsNothing(t *testing.T) {
+	t.Parallel()
+	d := ownDesk(t)
+	for name, c := range map[string][2]string{
+		"new":  {"<html><script>1</script>Grüße", "text/plain; charset=utf-8"},
+		"long": {strings.Repeat("請", 30_000), "text/plain; charset=utf-8"},
+		"old":  {"Gr\xfc\xdfe", "text/plain"},
+	} {
+		header := d.Do(http.MethodGet, "/stream/view/items/"+d.add(name, c[0]).ID.String()+"/original", nil).Header()
+		apptest.Equal(t, name, []any{header.Get("Content-Type"), strings.Contains(header.Get("Content-Security-Policy"), "sandbox")}, []any{c[1], true})
+	}
+}

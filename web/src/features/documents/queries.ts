@@ -1,10 +1,12 @@
-import { queryOptions, useQuery } from '@tanstack/react-query'
+import { queryOptions, useQueries, useQuery } from '@tanstack/react-query'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import type { operations } from '../../api/schema.gen'
 import type { Schemas } from '../../api/types'
 import { serverUrl } from '../../api/urls'
 import type { DocumentSearch } from '../../routes/documents'
+import { useSpace } from '../photos/useSpace'
+import { distinct } from './words'
 
 export type Doc = Schemas['Document']
 export type CustomField = Schemas['DocumentField']
@@ -63,9 +65,12 @@ export const namesQuery = (space: Space, list: NameList, counts = false) =>
     },
   })
 
-/** The names to offer as one types. */
-export const useNames = (space: Space, list: NameList) =>
-  useQuery(namesQuery(space, list)).data?.map(({ name }) => name) ?? []
+/** The names to offer as one types: the space's own, then those seen in the other. */
+export function useNames(space: Space, list: NameList): string[] {
+  const spaces = new Set([space, ...useSpace().spaces.map(({ name }) => name)])
+  const lists = useQueries({ queries: [...spaces].map((one) => namesQuery(one, list)) })
+  return distinct(lists.flatMap(({ data }) => data?.map(({ name }) => name) ?? []))
+}
 
 export const fieldsQuery = (space: Space, counts = false) =>
   queryOptions({

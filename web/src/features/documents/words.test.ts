@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { formatDay, withPoint } from './words'
+import { distinct, formatDay, withPoint } from './words'
 
 afterEach(() => vi.unstubAllEnvs())
 
@@ -10,4 +10,8 @@ test.each(['Pacific/Kiritimati', 'Pacific/Pago_Pago'])('a day is the same day in
 
 test('only a comma that must be a decimal one becomes a point', () => {
   expect(['12,5', ' -0,99', '1,234', '1.5'].map(withPoint)).toEqual(['12.5', '-0.99', '1,234', '1.5'])
+})
+
+test('a name that both libraries have is offered once', () => {
+  expect(distinct(['Ärzte', 'Bank', 'ärzte', 'Water'])).toEqual(['Ärzte', 'Bank', 'Water'])
 })

@@ -57,3 +57,9 @@ export const kindNames = {
 export function optionsOf<T extends string>(names: Record<T, string>): { id: T; name: string }[] {
   return (Object.keys(names) as T[]).map((id) => ({ id, name: names[id] }))
 }
+
+/** Keeps the first spelling of each name. */
+export function distinct(names: string[]): string[] {
+  const seen = new Set<string>()
+  return names.filter((name) => seen.size < seen.add(name.toLowerCase()).size)
+}

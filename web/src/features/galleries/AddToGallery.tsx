@@ -21,6 +21,7 @@ interface Props {
 
 export function AddToGallery({ items, onDone }: Props) {
   const [isOpen, setOpen] = useState(false)
+  if (items.some(({ kind }) => kind === 'documents')) return null
   if (items.some(({ shared, state }) => shared || state === 'hidden' || state === 'trashed')) return null
   return (
     <>

@@ -4,6 +4,7 @@ import type { ComponentType } from 'react'
 import type { Schemas } from '../../api/types'
 import { EmptyTrash } from '../declutter/EmptyTrash'
 import { Tidy } from '../declutter/Tidy'
+import { OpenDocument } from '../documents/OpenDocument'
 import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
 import { SpaceNotices } from '../family/SpaceNotices'
@@ -43,7 +44,12 @@ export const frameNotices: ComponentType[] = [SpaceNotices, Interrupted]
 export const emptyActions: ComponentType<{ space: Space }>[] = [UploadButton]
 
 /** Shown in the bar when items are selected, and in the viewer. */
-export const selectionActions: ComponentType<SelectionProps>[] = [AddToGallery, SendToShared, EmptyTrash]
+export const selectionActions: ComponentType<SelectionProps>[] = [
+  OpenDocument,
+  AddToGallery,
+  SendToShared,
+  EmptyTrash,
+]
 
 export const trashActions: ComponentType<{ space: Space }>[] = [EmptyTrash]
 

@@ -170,7 +170,9 @@ function Page({ doc, number, q, asText, isTarget }: PageProps) {
         {!asText && <p className={styles.aside}>This page cannot be drawn now. Here is its text.</p>}
         {data && <Marked spans={data.spans} />}
         {data?.spans.every(({ text }) => !text.trim()) && (
-          <p className={styles.aside}>No text on page {number}.</p>
+          <p className={styles.aside}>
+            {doc.text_state === 'read' ? `No text on page ${number}.` : 'Its text is yet to be read.'}
+          </p>
         )}
         <FormError error={error} />
       </div>
