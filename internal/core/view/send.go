@@ -92,7 +92,7 @@ func withCharset(mimeType string, file io.ReaderAt) string {
 		return mimeType
 	}
 	head := make([]byte, 64<<10)
-	n, _ := file.ReadAt(head, 0) // a failure shows when it is sent
+	n, _ := file.ReadAt(head, 0)         // a failure shows when it is sent
 	if head = head[:n]; n == cap(head) { // its last character may be cut short
 		head = bytes.TrimRightFunc(head, func(r rune) bool { return r == utf8.RuneError })
 	}

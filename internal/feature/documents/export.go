@@ -1,13 +1,10 @@
 package documents
 
 import (
-	"archive/zip"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/csv"
-	"fmt"
-	"io"
-	"net/http"
 	"path"
 	"slices"
 	"strconv"
@@ -18,8 +15,8 @@ import (
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/format/photo"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/zipstream"
 )
 
 const listName = "documents.csv"
@@ -50,20 +47,20 @@ func export(ctx context.Context, call *access.Call, ids []db.ID) error {
 	if err != nil || len(all) < len(ids) {
 		return cmp.Or(err, problem.ErrNotFound)
 	}
-	httpx.Attachment(call.Response.Header(), "Documents.zip", "application/zip")
-	archive := zip.NewWriter(call.Response)
-	names, used := make([]string, len(all)), map[string]bool{listName: true}
-	for i := 0; i < len(all) && err == nil; i++ {
-		names[i], err = addOriginal(ctx, call.Viewer, archive, all[i], used)
-	}
-	if err = cmp.Or(err, addList(archive, all, names)); err != nil || archive.Close() != nil {
-		panic(http.ErrAbortHandler) // so that half a zip is not taken for a whole one
-	}
+	zipstream.Send(call.Response, "Documents", func(archive zipstream.Archive) (err error) {
+		names, used := make([]string, len(all)), zipstream.Names{listName: 1}
+		for i, d := range all {
+			if names[i], err = addOriginal(ctx, call.Viewer, archive, d, used); err != nil {
+				return err
+			}
+		}
+		return addList(ctx, archive, all, names)
+	})
 	return nil
 }
 
 // addOriginal returns the file's name in the zip, which is empty if it cannot be reached.
-func addOriginal(ctx context.Context, viewer *access.Viewer, archive *zip.Writer, d Document, used map[string]bool) (string, error) {
+func addOriginal(ctx context.Context, viewer *access.Viewer, archive zipstream.Archive, d Document, used zipstream.Names) (string, error) {
 	handle, err := viewer.ItemFile(ctx, d.ID, string(photo.Primary))
 	if err != nil {
 		return "", ctx.Err()
@@ -73,22 +70,13 @@ func addOriginal(ctx context.Context, viewer *access.Viewer, archive *zip.Writer
 		return "", ctx.Err()
 	}
 	defer file.Close()
-	name := httpx.FileName(d.FileName)
-	if !strings.HasPrefix(name, d.Date) {
-		name = d.Date + " " + name
+	extension := path.Ext(d.FileName)
+	stem := strings.TrimSuffix(d.FileName, extension)
+	if !strings.HasPrefix(stem, d.Date) {
+		stem = d.Date + " " + stem
 	}
-	stem, extension := strings.TrimSuffix(name, path.Ext(name)), path.Ext(name)
-	stem = strings.ToValidUTF8(stem[:min(len(stem), 220)], "")
-	name = stem + extension
-	for n := 2; used[view.NameKey(name)]; n++ {
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
-	}
-	used[view.NameKey(name)] = true
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: name, Modified: info.ModTime(), Method: zip.Store})
-	if err == nil {
-		_, err = io.Copy(entry, file)
-	}
-	return name, err
+	name := used.GiveParts(strings.ToValidUTF8(stem[:min(len(stem), 220)], ""), extension)
+	return name, archive.Add(ctx, name, info.ModTime(), file)
 }
 
 // asText keeps a spreadsheet from taking a cell for a formula.
@@ -99,7 +87,7 @@ func asText(cell string) string {
 	return cell
 }
 
-func addList(archive *zip.Writer, all []Document, names []string) error {
+func addList(ctx context.Context, archive zipstream.Archive, all []Document, names []string) error {
 	var custom []DocumentValue
 	var latest time.Time
 	for _, d := range all {
@@ -119,17 +107,12 @@ func addList(archive *zip.Writer, all []Document, names []string) error {
 			heads = append(heads, asText(c.Name+" currency"))
 		}
 	}
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: listName, Modified: latest, Method: zip.Deflate})
-	if err != nil {
-		return err
-	}
-	// Without the mark, Excel reads it in the system's code page.
-	_, err = io.WriteString(entry, "\uFEFF")
 	rows := [][]string{heads}
 	for i, d := range all {
 		rows = append(rows, rowOf(d, names[i], custom))
 	}
-	return cmp.Or(err, csv.NewWriter(entry).WriteAll(rows))
+	list := bytes.NewBufferString("\uFEFF") // without the mark, Excel reads it in the system's code page
+	return cmp.Or(csv.NewWriter(list).WriteAll(rows), archive.Add(ctx, listName, latest, list))
 }
 
 func rowOf(d Document, file string, custom []DocumentValue) []string {
