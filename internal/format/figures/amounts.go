@@ -60,7 +60,9 @@ func rankOf(words []string) int {
 
 var (
 	rateOrTerm = regexp.MustCompile(`\d+(?:[.,]\d+)? ?%|\b\d\d? (?:days|tagen?|jours|dias)\b`)
-	yearless   = regexp.MustCompile(` \d\d?` + ordinal + `\.? (?:of |de )?([a-z]{3,10})\b|\b([a-z]{3,10})\.? \d\d?` + ordinal + `(?:[:,]? |:?$)`)
+	yearless   = []*regexp.Regexp{
+		regexp.MustCompile(` \d\d?` + ordinal + `\.? (?:of |de )?[a-z]{3,10}\b`), regexp.MustCompile(`\b[a-z]{3,10}\.? \d\d?` + ordinal + `(?:[:,]? |:?$)`),
+	}
 	// Cents may stand alone, or after the currency's sign or an apostrophe.
 	bareCents, oddCents = regexp.MustCompile(`([$£€])\.(\d\d)\b`), regexp.MustCompile(`(\d)(?:(€)|')(\d\d)\b`)
 	credit              = regexp.MustCompile(`^(?:-(?: |$)| ?(?:[$£€] ?)?cr\b)`)
@@ -127,12 +129,15 @@ func plainer(line string) string {
 	for _, m := range slices.Backward(datesIn(line, Locale{}, time.Date(2100, 1, 1, 0, 0, 0, 0, time.UTC))) {
 		line = line[:m.start] + " " + line[m.end:]
 	}
-	line = yearless.ReplaceAllStringFunc(rateOrTerm.ReplaceAllString(line, " "), func(found string) string {
-		if slices.ContainsFunc(wordsOf(found), func(word string) bool { return monthNames[word] > 0 }) {
-			return " "
-		}
-		return found
-	})
+	line = rateOrTerm.ReplaceAllString(line, " ")
+	for _, form := range yearless {
+		line = form.ReplaceAllStringFunc(line, func(found string) string {
+			if slices.ContainsFunc(wordsOf(found), func(word string) bool { return monthNames[word] > 0 }) {
+				return " "
+			}
+			return found
+		})
+	}
 	return strings.ReplaceAll(oddCents.ReplaceAllString(bareCents.ReplaceAllString(line, "${1}0.$2"), "$1,$3$2"), "t.t.c", "ttc")
 }
 

@@ -14,6 +14,8 @@ const (
 	notADate = iota + 1
 	ofSomethingElse
 	unlabelled
+	// narrowed has a word before "date", which may qualify it or be the end of another column.
+	narrowed
 	dated
 	issued
 )
@@ -26,7 +28,7 @@ var dateLabels = labelled(map[int]string{
 		fecha de factura, fecha de la factura, fecha factura, fecha de emision, fecha de expedicion, emitida el, emitido el, expedido el`,
 	dated: `date, datum, den, vom, fecha, le`,
 	ofSomethingElse: `due, due date, by, before, until, expires, expiry, expiry date, expiration date, valid, born, birth, birth date, dob, period, from, to, since,
-		delivery date, order date, start date, end date, payment date, renewal date, your letter of, your letter dated, delivered, shipped,
+		delivery date, ship date, order date, start date, end date, payment date, renewal date, your letter of, your letter dated, delivered, shipped,
 		fallig, falligkeit, falligkeitsdatum, zahlbar, zahlungsziel, bis, gultig, geboren, geb, geburtsdatum, geburtstag, lieferdatum, leistungsdatum, bestelldatum,
 		ablaufdatum, zeitraum, zeitraum vom, leistungszeitraum, leistungszeitraum vom, abrechnungszeitraum, abrechnungszeitraum vom, schreiben vom, nachricht vom, seit,
 		echeance, limite, avant le, jusqu au, expire le, expiration, ne le, nee le, naissance, livraison, periode, au, depuis le, payable le, courrier du,
@@ -130,11 +132,13 @@ func (m mention) rank(before, above string, column int) int {
 	}
 	// "Ship date", "date of service" and "your email dated" are the dates of other things, however many such there are.
 	lead := wordBefore(before, label[0])
-	isField := rank == issued && slices.ContainsFunc(label, func(word string) bool { return word == "date" || word == "fecha" || strings.HasSuffix(word, "datum") })
+	isField := slices.ContainsFunc(label, func(word string) bool { return word == "date" || word == "fecha" || strings.HasSuffix(word, "datum") })
 	if slices.Contains(otherOnes, lead) {
 		return ofSomethingElse
 	} else if (lead != "" && !isField) || (between > 0 && rank == dated) {
 		return unlabelled
+	} else if lead != "" && rank == dated {
+		return narrowed
 	}
 	return rank
 }
