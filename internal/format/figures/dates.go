@@ -133,14 +133,15 @@ func (m mention) rank(before, above string, column int) int {
 	// "Ship date", "date of service" and "your email dated" are the dates of other things, however many such there are.
 	lead := wordBefore(before, label[0])
 	isField := slices.ContainsFunc(label, func(word string) bool { return word == "date" || word == "fecha" || strings.HasSuffix(word, "datum") })
-	if slices.Contains(otherOnes, lead) {
+	switch {
+	case slices.Contains(otherOnes, lead):
 		return ofSomethingElse
-	} else if (lead != "" && !isField) || (between > 0 && rank == dated) {
-		return unlabelled
-	} else if lead != "" && rank == dated {
+	case rank == issued && (lead == "" || isField), lead == "" && between == 0:
+		return rank
+	case isField && between == 0 && strings.HasSuffix(strings.TrimSpace(before), ":"):
 		return narrowed
 	}
-	return rank
+	return unlabelled
 }
 
 // wordBefore returns the letters that one space alone parts from the last such word in a text.

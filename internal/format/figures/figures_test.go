@@ -137,6 +137,7 @@ func TestDates(t *testing.T) {
 		{"fr-FR", "Tél 06 12 2024", ""},
 		{"en-GB", "Meter read on 02/04/2024\nAda Marsh Date: 04/04/2024", "2024-04-04"},
 		{"en-GB", "Reading date: 02/04/2024\nDate: 04/04/2024", "2024-04-04"},
+		{"es-ES", "En Madrid, a 4 de abril de 2024\ncon fecha 1 de marzo de 2024 recibimos", "2024-04-04"},
 		{"en-GB", "Nothing but words", ""},
 		{"en-GB", "31/02/2024 and 13/13/2024 and 2024-13-05", ""},
 		{"en-GB", "192.168.1.10 and 10.1.12.2020", ""},
