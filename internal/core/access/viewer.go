@@ -76,6 +76,14 @@ func (v *Viewer) Write(ctx context.Context, change func(*db.Tx) error) error {
 	return v.store.Write(ctx, v.scope, change)
 }
 
+// WriteFleeting is Write for what is not worth a wait for the disk.
+func (v *Viewer) WriteFleeting(ctx context.Context, change func(*db.Tx) error) error {
+	if v.store == nil {
+		return problem.ErrNotFound
+	}
+	return v.store.WriteFleeting(ctx, v.scope, change)
+}
+
 // Curates reports whether the Viewer may change what everyone sees of a title.
 func (v *Viewer) Curates() bool { return v.Role.atLeast(Curator) && v.Permits(Curate) }
 

@@ -122,7 +122,7 @@ func (c Config) heartbeat(ctx context.Context, call *access.Call, in *struct {
 	if beat.State == idle {
 		beat = Heartbeat{Name: beat.Name, State: idle}
 	}
-	err = call.Write(ctx, func(tx *db.Tx) error {
+	err = call.WriteFleeting(ctx, func(tx *db.Tx) error {
 		if beat.WorkID != nil {
 			if err := c.noteTitle(ctx, tx, in.ID, beat); err != nil {
 				return err
@@ -173,7 +173,7 @@ func prune(tx *db.Tx, profile db.ID, table, key string) {
 }
 
 func closePlayer(ctx context.Context, call *access.Call, in *access.ByID) error {
-	return call.Write(ctx, func(tx *db.Tx) error {
+	return call.WriteFleeting(ctx, func(tx *db.Tx) error {
 		tx.Exec(`DELETE FROM player_device_states WHERE profile_id = ? AND device_id = ?`, call.Profile.ID, in.ID)
 		return nil
 	})
@@ -191,7 +191,7 @@ func command(ctx context.Context, call *access.Call, in *struct {
 	Body RemoteCommand
 }) error {
 	asked := in.Body
-	return call.Write(ctx, func(tx *db.Tx) error {
+	return call.WriteFleeting(ctx, func(tx *db.Tx) error {
 		p, err := livePlayer(tx, in.ID)
 		if err != nil {
 			return err

@@ -70,7 +70,7 @@ func (c Config) set(ctx context.Context, call *access.Call, in *struct {
 	if given(choice.PlayerID != nil, choice.WorkID != nil) != 1 || places > given(choice.WorkID != nil) || in.ID.IsZero() {
 		return problem.Invalid("Choose a device to follow, or else a title with at most one of a second, a chapter and a percentage.")
 	}
-	return call.Write(ctx, func(tx *db.Tx) error {
+	return call.WriteFleeting(ctx, func(tx *db.Tx) error {
 		work, err := choice.title(tx, profile)
 		if err != nil {
 			return err
@@ -102,7 +102,7 @@ func (choice CompanionChoice) title(tx *db.Tx, profile db.ID) (*shelf.Work, erro
 }
 
 func stop(ctx context.Context, call *access.Call, in *access.ByID) error {
-	return call.Write(ctx, func(tx *db.Tx) error {
+	return call.WriteFleeting(ctx, func(tx *db.Tx) error {
 		tx.Exec(`DELETE FROM companion_sessions WHERE profile_id = ? AND companion_device_id = ?`, call.Profile.ID, in.ID)
 		return nil
 	})

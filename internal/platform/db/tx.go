@@ -56,6 +56,19 @@ func (s *Store) Write(ctx context.Context, scope Scope, change func(*Tx) error) 
 	return s.transact(ctx, conn, scope, change)
 }
 
+// WriteFleeting runs, under scope, a change that is soon out of date, as a heartbeat is.
+// It does not wait for the disk, so a power cut may lose it.
+func (s *Store) WriteFleeting(ctx context.Context, scope Scope, change func(*Tx) error) error {
+	s.peopleWaiting.Add(1)
+	conn, err := s.pool.Conn(ctx)
+	s.peopleWaiting.Add(-1)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return s.transact(ctx, conn, scope, change)
+}
+
 // WriteBehind runs background work that can be done again. It lets people go
 // first, and survives a kill but perhaps not a power cut.
 func (s *Store) WriteBehind(ctx context.Context, change func(*Tx) error) error {

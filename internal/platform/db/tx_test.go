@@ -106,6 +106,7 @@ func TestOnlyAPersonsWriteIsSynced(t *testing.T) {
 	const normal, full = "1", "2"
 	testenv.Must(t, s.Write(t.Context(), "", synchronous(full)))
 	testenv.Must(t, s.WriteBehind(t.Context(), synchronous(normal)))
+	testenv.Must(t, s.WriteFleeting(t.Context(), "", synchronous(normal)))
 }
 
 // The clock here is synctest's, which moves only when everyone is waiting.
