@@ -105,6 +105,13 @@ func (c Config) introduce(read db.Reader, s *Scene, top db.ID, cast textindex.Ca
 	for i := range s.Cast {
 		met := &s.Cast[i]
 		met.Description, met.Role = secrets.Censor(met.Description), secrets.Censor(met.Role)
+		if !met.NameOnly && !in.everything {
+			guises := met.member.Guises()
+			met.Description, met.Role = guises.Censor(met.Description), guises.Censor(met.Role)
+		}
+	}
+	for i := orZero(s.ChapterIndex) + 1; i < len(s.Chapters) && r.status == textindex.Ready; i++ {
+		s.Chapters[i] = secrets.Mask(s.Chapters[i])
 	}
 	if s.Previous != nil && r.status == textindex.Ready {
 		s.Previous.Description = secrets.Censor(s.Previous.Description)
@@ -173,7 +180,7 @@ const (
 	toCome
 	unplaced
 	reached
-	// metBefore is in an earlier episode.
+	// metBefore is in an earlier episode whose subtitles cannot say how they were named.
 	metBefore
 )
 
@@ -188,6 +195,9 @@ func (in *introduction) standingOf(m *textindex.Member) (best standing, role str
 			s = secret
 		case a.Season != nil && a.Episode != nil && *a.Season > 0:
 			s = []standing{toCome, reached, metBefore}[1+cmp.Or(cmp.Compare(in.season, float64(*a.Season)), cmp.Compare(in.episode, float64(*a.Episode)))]
+			if s == metBefore && slices.Contains(in.subtitled, textindex.Episode{Season: float64(*a.Season), Number: float64(*a.Episode)}) {
+				s = reached
+			}
 		case a.Season != nil, a.Percent != nil && (in.percent < *a.Percent || in.percent == 0) && *a.Percent > 0:
 			s = toCome
 		case a.Percent != nil && (in.percent > 0 || in.season > 0):
@@ -240,8 +250,9 @@ func (in *introduction) meet(m *textindex.Member, mentions []textindex.Mention) 
 		if self.Name = fullest.Text; !named || familiar || standing == metBefore {
 			self.Name = m.Label
 		}
-		// Only a mention places someone of whom the Universe does not say where they come in.
-		self.NameOnly = !familiar && (standing == toCome || (standing == unplaced && !named))
+		// Only a mention places someone of whom the Universe does not say where they come in. All that
+		// it says of someone who is not in this title at all is from one that has yet to be finished.
+		self.NameOnly = !familiar && (standing == toCome || (standing == unplaced && !named) || len(m.Appearances) == 0)
 	}
 	for _, key := range slices.Sorted(maps.Keys(byName)) {
 		card := *byName[key]

@@ -11,12 +11,12 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
-// Scene is a title up to one place. Nothing from beyond that place is in it, but for a book's contents.
+// Scene is a title up to one place. Nothing from beyond that place is in it, but for the titles of chapters.
 type Scene struct {
 	Work            shelf.Work `json:"work"`
 	StartSeconds    float64    `json:"start_seconds" doc:"Where the title starts, in a file that holds several."`
 	DurationSeconds float64    `json:"duration_seconds" doc:"Of this edition; 0 for a book."`
-	Chapters        []string   `json:"chapters" doc:"The titles of a book's or an audiobook's. One may be empty."`
+	Chapters        []string   `json:"chapters" doc:"The titles of a book's or an audiobook's. One may be empty, and those to come have an ellipsis for a name that has not been said."`
 	ChapterIndex    *int       `json:"chapter_index,omitempty" doc:"The one that the place is in."`
 	Basis           string     `json:"basis" enum:"subtitles,text,universe,indexing,unreadable,no_cast" doc:"What says who has been met: the first mention in the subtitles or in a book's text; or, with neither or with one that is unreadable, only the Universe. Nobody new is listed while it is being indexed."`
 	Cast            []Met      `json:"cast" doc:"Those named last come first."`
@@ -49,6 +49,8 @@ type reach struct {
 	season, episode float64
 	status          textindex.Status
 	mentions        []textindex.Mention
+	// subtitled is the episodes of the show whose subtitles name anyone.
+	subtitled []textindex.Episode
 }
 
 func orZero[T any](value *T) (zero T) {
@@ -148,6 +150,9 @@ func (s *Scene) watched(read db.Reader, r *reach, files []shelf.File, second flo
 	r.percent, r.season, r.episode = 0, orZero(s.Work.Parent.Position), orZero(s.Work.Position)
 	earlier, err := textindex.SpokenBefore(read, s.Work.Show.ID, r.season, r.episode)
 	if r.mentions = append(r.mentions, earlier...); err != nil {
+		return err
+	}
+	if r.subtitled, err = textindex.Subtitled(read, s.Work.Show.ID); err != nil {
 		return err
 	}
 	previous, err := shelf.Next(read, shelf.Query{Parent: s.Work.Show.ID, Types: []catalog.Type{catalog.Episode}, Reverse: true}, s.Work.ID)

@@ -23,6 +23,9 @@ func TestNoReplyNamesAnyoneBeforeTheSubtitlesDo(t *testing.T) {
 	}
 	s, _ := at(9)
 	apptest.Equal(t, "before the index has it", s.Basis+castOf(s), "indexing")
+	a.Exec(`UPDATE library_folders SET offline_since = '2000'`)
+	s, _ = at(9)
+	apptest.Equal(t, "while its drive is away", s.Basis, "unreadable")
 	index(t, a)
 
 	saidAt := map[string]float64{"Wren": 2, "Eve Reed": 2, "Greycloak": 3, "Alder": 4, "Ysolde": 5, "Osric": 6, "smuggler": 6, "Hal Moor": 6, "father": 6, "Yarrow": 7, "judge": 9}
@@ -42,7 +45,8 @@ func TestNoReplyNamesAnyoneBeforeTheSubtitlesDo(t *testing.T) {
 		[]any{"A ferrier.", "Only Wren.", true, "Flood", "Flood"})
 	apptest.Equal(t, "a guise has its bearer's id", a.Strings(`SELECT label FROM fictional_entities WHERE id = ?`, s.Cast[0].ID), []string{})
 	s, _ = at(8)
-	apptest.Equal(t, "later", castOf(s), "Tam Yarrow, Osric Thane, Ysolde?, Wren Alder, Greycloak?")
+	apptest.Equal(t, "later", castOf(s), "Tam Yarrow?, Osric Thane, Ysolde?, Wren Alder, Greycloak?")
+	apptest.Equal(t, "of one from the sequel, and of one with a guise", []string{s.Cast[0].Description, s.Cast[1].Description}, []string{"", "A smuggler."})
 	apptest.Equal(t, "the titles that would give him away", len(s.Cast[1].AlsoIn), 0)
 
 	a.Exec(`UPDATE entity_relationships SET source_provider = 'wikidata'`)
@@ -100,6 +104,18 @@ func TestAShowGoesByItsEarlierEpisodes(t *testing.T) {
 		[]any{"Wren", false, "Part 1", "What happens in 1", "Tidelands"})
 	s, _ = sceneAt(a.Client, s.Work.ID, "position_seconds", 5000)
 	apptest.Equal(t, "at its end", castOf(s), "Ysolde, Wren")
+
+	// The Universe has her come in with the second episode.
+	third := func() string {
+		index(t, a)
+		s, _ := sceneAt(a.Client, a.Find("episode", "Part 3").ID, "position_seconds", 0)
+		return castOf(s)
+	}
+	const second = "TV/Neap/Season 01/Neap - S01E02 - Part 2.en.srt"
+	a.Write(second, srt("Who is that, Wren?"))
+	apptest.Equal(t, "after an episode that does not name her", third(), "Wren")
+	a.Delete(second)
+	apptest.Equal(t, "after one with no subtitles", third(), "Wren, Ysolde")
 }
 
 func TestABookGoesByTheFirstMentionInItsText(t *testing.T) {
@@ -110,14 +126,14 @@ func TestABookGoesByTheFirstMentionInItsText(t *testing.T) {
 	a.Write("Books/Ebb.epub", synth.EPUB(tags, nil, []synth.Chapter{
 		{Title: "Slack", Paragraphs: []string{filler, "Then Wren rowed."}},
 		{Title: "Turn", Paragraphs: []string{filler, "It was Osric Thane."}},
-		{Title: "Race", Paragraphs: []string{filler}},
+		{Title: "Osric Rows", Paragraphs: []string{filler}},
 	}))
-	tags.Chapters = []format.Chapter{{Title: "Slack"}, {Title: "Turn", StartSeconds: 3}, {Title: "Race", StartSeconds: 6}}
+	tags.Chapters = []format.Chapter{{Title: "Slack"}, {Title: "Turn", StartSeconds: 3}, {Title: "Osric Rows", StartSeconds: 6}}
 	a.Write("Audiobooks/Ada Marsh/Ebb/Ebb.mp3", apptest.MP3(tags))
 	index(t, a)
 	book := a.Find("book", "Ebb").ID
 	s, reply := sceneAt(a.Client, book, "chapter_index", 0)
-	apptest.Equal(t, "after one chapter", []any{s.Basis, s.Chapters, castOf(s), strings.Contains(reply, "Osric")}, []any{"text", []string{"Slack", "Turn", "Race"}, "Wren", false})
+	apptest.Equal(t, "after one chapter", []any{s.Basis, s.Chapters, castOf(s), strings.Contains(reply, "Osric")}, []any{"text", []string{"Slack", "Turn", "… Rows"}, "Wren", false})
 	s, _ = sceneAt(a.Client, book, "chapter_index", 1)
 	apptest.Equal(t, "after two", []any{castOf(s), s.Cast[0].JustNamed, s.Cast[1].JustNamed}, []any{"Osric Thane, Wren", true, false})
 	s, _ = sceneAt(a.Client, book, "percent", 60)
@@ -127,9 +143,9 @@ func TestABookGoesByTheFirstMentionInItsText(t *testing.T) {
 		apptest.Equal(t, fmt.Sprint("heard to ", second), castOf(s), want)
 	}
 
-	// His is the last place that has a tag. A page ends just before it, or just after.
+	// A page ends just before his name, or just after.
 	var spine, body, paragraph int
-	_, err := fmt.Sscanf(a.Strings(`SELECT max(place) FROM book_name_tags`)[0][6:], "%06x%06x%06x", &spine, &body, &paragraph)
+	_, err := fmt.Sscanf(a.Strings(`SELECT place FROM book_name_tags WHERE matched_text = 'Osric Thane'`)[0][6:], "%06x%06x%06x", &spine, &body, &paragraph)
 	apptest.Must(t, err)
 	tablet, phone := db.NewID().String(), "companions/"+db.NewID().String()
 	for end, want := range map[int]string{len("It was "): "Wren", len("It was Osric"): "Osric Thane, Wren"} {

@@ -23,7 +23,7 @@ const tidelands = `{"version": 1, "universe": {"id": "tidelands", "name": "Tidel
 		{"id": "wren", "type": "character", "name": "Wren Alder", "description": "A ferrier. She is the child of Osric.",
 		 "appears": [{"in": "film", "played_by": [{"name": "Eve Reed"}]}, {"in": "novel"}, {"in": "show"}, {"in": "sequel"}],
 		 "relations": [{"type": "father", "to": "osric"}, {"type": "enemy", "to": "osric", "spoiler_for": "film"}]},
-		{"id": "osric", "type": "character", "name": "Osric Thane", "aliases": ["Greycloak"], "description": "A smuggler.",
+		{"id": "osric", "type": "character", "name": "Osric Thane", "aliases": ["Greycloak"], "description": "A smuggler. He goes by Greycloak.",
 		 "appears": [{"in": "film", "played_by": [{"name": "Hal Moor"}]}, {"in": "novel"}, {"in": "show"}, {"in": "sequel", "spoiler_for": "film"}]},
 		{"id": "ysolde", "type": "character", "name": "Ysolde", "description": "A judge.",
 		 "appears": [{"in": "film", "percent": 90}, {"in": "show", "season": 1, "episode": 2}, {"in": "sequel", "percent": 50}]},

@@ -225,7 +225,10 @@ func (f *Finder) fits(form Form, words []word, at int, shouted bool) bool {
 			return false
 		}
 	}
-	w := words[at]
+	w, end := words[at], at+len(form.words)
+	if (at > 0 && runsOn(words[at-1], w)) || (end < len(words) && runsOn(words[end-1], words[end])) {
+		return false
+	}
 	if len(form.words) > 1 || form.words[0].small || !w.capital {
 		return true
 	}
@@ -239,25 +242,13 @@ func (f *Finder) fits(form Form, words []word, at int, shouted bool) bool {
 		return true
 	}
 	// Beside another name it is part of someone else's.
-	if w.joined && !titled && words[at-1].capital && (!words[at-1].opens || (form.surname && !f.ordinary(words[at-1]))) {
+	if w.joined && !titled && words[at-1].capital && !isSelf(words[at-1].key) && (!words[at-1].opens || (form.surname && !f.ordinary(words[at-1]))) {
 		return false
 	}
-	return at+1 == len(words) || !words[at+1].joined || !words[at+1].capital || among(" i im ive ", words[at+1].key)
+	return at+1 == len(words) || !words[at+1].joined || !words[at+1].capital || isSelf(words[at+1].key)
 }
 
-var (
-	// Subtitles for the hard of hearing say who speaks or sighs, often before the story has.
-	aside       = regexp.MustCompile(`\[[^\]]*\]|\([^)]*\)|（[^）]*）|(?m:^[-– ]*\p{Lu}[\p{L}.'’]*(?: [\p{Lu}\d][\p{L}.'’]*){0,2} ?:)`)
-	sentenceEnd = regexp.MustCompile(`[.!?…]["”’]?\s+|[。！？]`)
-)
-
-// Spoken blanks what nobody says in a line of subtitles, and leaves the rest where it is.
-func Spoken(line string) string {
-	return aside.ReplaceAllStringFunc(line, func(unsaid string) string { return strings.Repeat(":", len(unsaid)) })
-}
-
-// Said returns a line of subtitles without what nobody says.
-func Said(line string) string { return aside.ReplaceAllString(line, " ") }
+var sentenceEnd = regexp.MustCompile(`[.!?…]["”’]?\s+|[。！？]`)
 
 // Secrets is the words of names that have not been said.
 type Secrets map[string]bool
@@ -281,6 +272,32 @@ func NewSecrets(bearers []Bearer, told []string) Secrets {
 		delete(secrets, w.key)
 	}
 	return secrets
+}
+
+// Guises is the words that only a Bearer's guises have. Beside who they are, any of them would unmask them.
+func (b Bearer) Guises() Secrets {
+	var guises Bearer
+	for _, form := range b.forms() {
+		if form.Sort == Guise {
+			guises.Aliases = append(guises.Aliases, form.Text)
+		}
+	}
+	return NewSecrets([]Bearer{guises}, []string{b.Label})
+}
+
+// Mask returns a heading with an ellipsis for each run of them.
+func (s Secrets) Mask(heading string) string {
+	var masked strings.Builder
+	from := 0
+	for _, w := range split(heading) {
+		if s[w.key] && !w.small {
+			if between := heading[from:w.start]; from == 0 || strings.TrimSpace(between) != "" {
+				masked.WriteString(between + "…")
+			}
+			from = w.end
+		}
+	}
+	return masked.String() + heading[from:]
 }
 
 // In reports whether a text has any of them, written as a name.

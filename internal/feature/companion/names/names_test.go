@@ -47,6 +47,21 @@ func TestOnlyWhatIsSurelyANameIsFound(t *testing.T) {
 		"The Sallows, a green ledger, the Point.": "The Sallows,The green ledger",
 		"Hollis is here. Hollis Crake.":           "Hollis Crake",
 		"LOWEN: Hush. [Josiah sighs] (Edda)":      "",
+		"LOWEN (on the radio): Hush.":             "",
+		"Lowen [softly]: Hush.":                   "",
+		"[sighs] Lowen: Hush, Pim.":               "Pim Tolliver",
+		">> LOWEN & JOSIAH: Hush.":                "",
+		"— Lowen: Hush.":                          "",
+		"-Hush. -LOWEN, ON TV: Row.":              "",
+		"LOWEN SIGHS":                             "",
+		"LOWEN SIGHS\nRow on, Pim.":               "Pim Tolliver",
+		"TELL JOSIAH\nTO ROW.":                    "Josiah Crake",
+		"* Lowen seufzt *":                        "",
+		"D**n it, Pim, d**n it.":                  "Pim Tolliver",
+		"ミナ：来て":                                   "",
+		"ミナトへ。ルミナの":                               "",
+		"Hello, I'm Pim.":                         "Pim Tolliver",
+		"I’m Sedge.":                              "Will Sedge",
 		"- Edda: Wait.\n- Row, Pim.":              "Pim Tolliver",
 	} {
 		spoken := names.Spoken(text)
@@ -68,6 +83,11 @@ func TestADescriptionStopsBeforeANameThatHasNotBeenSaid(t *testing.T) {
 	} {
 		testenv.Equal(t, description, secrets.Censor(description), want)
 	}
+}
+
+func TestAHeadingLosesTheNamesThatHaveNotBeenSaid(t *testing.T) {
+	secrets := names.NewSecrets(invented(), []string{"Edda"})
+	testenv.Equal(t, "masked", secrets.Mask("Josiah Crake Meets Edda at Lowen’s Grave"), "… Meets Edda at …’s Grave")
 }
 
 func FuzzMentionsStayWithinTheText(f *testing.F) {

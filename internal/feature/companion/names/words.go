@@ -20,7 +20,8 @@ type word struct {
 	// joined is true if nothing but space, a hyphen or the stop of "Mr." lies between it and the word before.
 	joined bool
 	// clipped is true if it has lost an ending, as "Pim's" has.
-	clipped bool
+	clipped  bool
+	katakana bool
 }
 
 func isApostrophe(r rune) bool { return r == '\'' || r == '’' }
@@ -69,6 +70,7 @@ func bare(text string, start, end int) word {
 	}
 	first, _ := utf8.DecodeRuneInString(text[start:])
 	w := word{key: fold.Text(text[start:end]), start: start, end: end, clipped: end < whole, capital: unicode.IsUpper(first), small: unicode.IsLower(first)}
+	w.katakana = first == 'ー' || unicode.Is(unicode.Katakana, first)
 	if w.key == "" {
 		w.key = text[start:end]
 	}
@@ -76,6 +78,14 @@ func bare(text string, start, end int) word {
 }
 
 func isInitial(w word) bool { return w.capital && utf8.RuneCountInString(w.key) == 1 && w.key != "i" }
+
+// runsOn is true of two katakana with nothing between them, which are of one word.
+func runsOn(before, after word) bool {
+	return before.katakana && after.katakana && before.end == after.start
+}
+
+// isSelf is true of "I", whose capital is not a name's.
+func isSelf(key string) bool { return among(" i im ive ", key) }
 
 func among(list, key string) bool { return strings.Contains(list, " "+key+" ") }
 

@@ -48,9 +48,12 @@ func Spoken(read db.Reader, files []shelf.File, seconds float64) (mentions []Men
 		}
 		var track *int64
 		var state string
+		// A file on a drive that is away is not waited for.
 		// Subtitles in another script than the labels name nobody, so having tags counts for more than the language.
 		err := read.Query(`
-			SELECT (SELECT state FROM subtitle_index_assets WHERE asset_id = ?1), (
+			SELECT coalesce((SELECT state FROM subtitle_index_assets WHERE asset_id = ?1), (
+				SELECT 'Failed' FROM media_assets a CROSS JOIN main.library_directories d ON d.id = a.directory_id
+				CROSS JOIN main.library_folders f ON f.id = d.folder_id WHERE a.id = ?1 AND f.offline_since IS NOT NULL)), (
 				SELECT id FROM subtitle_index_tracks t WHERE asset_id = ?1 AND NOT forced AND `+isCurrent+`
 				ORDER BY EXISTS (SELECT 1 FROM main.subtitle_name_tags WHERE track_id = t.id) DESC, language = ?2 DESC, language = ?3 DESC, id)`,
 			file.ID, language.Primary(preferred), fallbackLanguage).Scan(&state, &track)
@@ -106,6 +109,19 @@ func SpokenBefore(read db.Reader, show db.ID, season, episode float64) ([]Mentio
 			WHERE c.asset_id = a.id AND (s.position, other.position) >= (?2, ?3))
 		ORDER BY 1, 2`, show, season, episode),
 		func(m *Mention) []any { return []any{&m.Entity, &m.Written} })
+}
+
+// Episode is a place in a show.
+type Episode struct{ Season, Number float64 }
+
+// Subtitled returns the episodes of a show whose subtitles name anyone.
+func Subtitled(read db.Reader, show db.ID) ([]Episode, error) {
+	return db.Collect(read.Query(`
+		SELECT s.position, w.position FROM works s CROSS JOIN works w ON w.parent_id = s.id
+		WHERE s.parent_id = ? AND EXISTS (
+			SELECT 1 FROM main.work_owned_assets o CROSS JOIN main.subtitle_index_tracks t ON t.asset_id = o.asset_id
+			CROSS JOIN main.subtitle_name_tags n ON n.track_id = t.id WHERE o.work_id = w.id AND NOT t.forced AND `+isCurrent+`)`, show),
+		func(e *Episode) []any { return []any{&e.Season, &e.Number} })
 }
 
 // ChaptersOf returns the chapters of an EPUB, once it has been searched for names.
