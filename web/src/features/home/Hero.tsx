@@ -1,6 +1,6 @@
 import { Link } from '@tanstack/react-router'
 import { ChevronLeft, ChevronRight } from 'lucide-react'
-import { type TouchEvent, useRef, useState } from 'react'
+import { lazy, Suspense, type TouchEvent, useRef, useState } from 'react'
 import type { Slide } from '../../api/types'
 import {
   Banner,
@@ -15,8 +15,11 @@ import { StartButton } from '../../catalog/StartButton'
 import { byline, isUnderway, typeNames } from '../../catalog/words'
 import { buttonClass, IconButton } from '../../ui/Button'
 import { formatDuration, joinFacts } from '../../ui/format'
-import { ContinueInOther } from '../align'
 import styles from './Hero.module.css'
+
+const ContinueInOther = lazy(async () => ({
+  default: (await import('../align/SwitchButtons')).ContinueInOther,
+}))
 
 const swipePixels = 48
 
@@ -70,7 +73,9 @@ export function Hero({ slides }: { slides: Slide[] }) {
         <BannerProgress work={resume ?? work} />
         <BannerActions>
           <StartButton work={work} resume={resume} />
-          <ContinueInOther work={work} />
+          <Suspense>
+            {(work.type === 'book' || work.type === 'audiobook') && <ContinueInOther work={work} />}
+          </Suspense>
           <Link {...titleLink(work)} className={buttonClass({ size: 'large' })}>
             Details
           </Link>
