@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { spokenAt } from './Narrator'
+import { spokenAt } from './spoken'
 
 const sentence = (cfi: string, start: number | null, end: number | null, sure = start !== null) => ({
   cfi,
