@@ -50,18 +50,19 @@ export function deviceId(): string {
 }
 
 /** Offers a full-window player or reader to other devices, unless its title is one that they must not learn of. */
-export function useOnAir(work: Work, screen: Controlled, playback?: Playback) {
-  const report = useEffectEvent(() => ({ ...screen.report(), work_id: work.id }))
-  const obey = useEffectEvent((command: Command) => screen.obey(command))
+export function useOnAir(work: Work, screen: Controlled | undefined, playback?: Playback) {
+  const report = useEffectEvent(() => ({ state: 'idle' as const, ...screen?.report(), work_id: work.id }))
+  const obey = useEffectEvent((command: Command) => screen?.obey(command))
+  const isOffered = screen !== undefined && !work.in_vault
   useEffect(() => {
-    if (work.in_vault) return
+    if (!isOffered) return
     onAir.show({ report: () => report(), obey: (command) => obey(command) })
     const unsubscribe = playback?.subscribe(() => onAir.touch())
     return () => {
       unsubscribe?.()
       onAir.show(undefined)
     }
-  }, [work.in_vault, playback])
+  }, [isOffered, playback])
   useEffect(() => onAir.touch())
 }
 

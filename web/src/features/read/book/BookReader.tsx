@@ -9,7 +9,7 @@ import { joinFacts } from '../../../ui/format'
 import { Scrubber } from '../../../ui/Scrubber'
 import { Loading } from '../../../ui/Spinner'
 import { useShortcuts } from '../../../ui/useShortcuts'
-import { useOnAir } from '../../companion/onAir'
+import { type Controlled, useOnAir } from '../../companion/onAir'
 import { BookmarkList, BookmarkToggle, useReaderBookmarks } from '../bookmarks'
 import { EndDialog } from '../EndDialog'
 import { ReaderFooter, ReaderFrame } from '../ReaderFrame'
@@ -48,7 +48,7 @@ export function BookReader({ work, file, saved }: Props) {
   const [selected, setSelected] = useState<Passage>()
   /** The place before a jump, offered until reading goes on. */
   const [origin, setOrigin] = useState<Place>()
-  const [lastSaved, setLastSaved] = useState<Place>()
+  const [lastSaved, setLastSaved] = useState<Place | 'spoken'>()
 
   // Only the reader's own moves are saved. Laying the same text out at another width is not one,
   // or the place would creep backwards with each change of device.
@@ -119,9 +119,22 @@ export function BookReader({ work, file, saved }: Props) {
     onSelect: setSelected,
     onHighlightPressed: (cfi): void => setPanel(highlights.all.find((highlight) => highlight.cfi === cfi)),
   })
+  const bookmarks = useReaderBookmarks(work.id)
+  const highlights = useHighlights(work.id, file.id, book)
+  const search = useBookSearch(book)
+  const along = useReadAlong({
+    work,
+    file,
+    book,
+    saveHere,
+    onSpoken: (cfi) => {
+      savedCfi.current = cfi
+      setLastSaved('spoken')
+    },
+  })
   // A look at a note or a search result is no place that has been reached.
-  const reached = lastSaved ?? origin ?? place
-  useOnAir(work, {
+  const reached = lastSaved === 'spoken' ? place : (lastSaved ?? origin ?? place)
+  const screen: Controlled = {
     report: () => ({
       state: 'reading',
       file_id: file.id,
@@ -133,19 +146,9 @@ export function BookReader({ work, file, saved }: Props) {
       if (action === 'next' || action === 'previous') reader.turn(action === 'next' ? 1 : -1)
       else if (cfi) void jump(startOf(cfi)).then(save)
     },
-  })
-  const bookmarks = useReaderBookmarks(work.id)
-  const highlights = useHighlights(work.id, file.id, book)
-  const search = useBookSearch(book)
-  const along = useReadAlong({
-    work,
-    file,
-    book,
-    saveHere,
-    onSpoken: (cfi) => {
-      savedCfi.current = cfi
-    },
-  })
+  }
+  // Until a page is turned by hand, a narrator who is only paused is still the one to control.
+  useOnAir(work, lastSaved === 'spoken' && along.controls ? undefined : screen)
   useShortcuts({ ...turningShortcuts(reader), '/': () => setPanel('search') })
 
   // Looking up a mark or a word is not reading on, so the saved place waits for the next turn.
