@@ -26,6 +26,7 @@ test('Home features titles, and Recently added narrows to the chosen types', asy
     'Watch',
     'Listen',
     'Read',
+    'View',
     'Collections',
     'Search',
   ])

@@ -63,7 +63,7 @@ func AddRoutes(r *access.Router, in *intake.Intake) {
 
 func pathOf(call *access.Call) string { return path.Clean("/" + call.Request.PathValue("path")) }
 
-func options(_ context.Context, call *access.Call, _ intake.Sent) error {
+func options(_ context.Context, call *access.Call, _ intake.Sent) error { //nolint:unparam // it is a handler
 	call.Response.Header().Set("DAV", "1, 2")
 	call.Response.Header().Set("Allow", "OPTIONS, PROPFIND, PROPPATCH, HEAD, GET, PUT, MKCOL, MOVE, DELETE, LOCK, UNLOCK")
 	return nil

@@ -65,7 +65,7 @@ func strays(read db.Reader, source db.ID) (all []stray, err error) {
 	return all, err
 }
 
-func tidyable(read db.Reader, call *access.Call, id db.ID) (view.Source, error) {
+func tidyable(read db.Reader, call *access.Call, id db.ID) error {
 	s, err := view.SourceByID(read, id)
 	switch {
 	case err != nil:
@@ -74,12 +74,12 @@ func tidyable(read db.Reader, call *access.Call, id db.ID) (view.Source, error) 
 	case !s.Managed():
 		err = problem.Conflict("This folder is linked, so Alcove never moves what is in it.")
 	}
-	return s, err
+	return err
 }
 
 func previewTidy(ctx context.Context, call *access.Call, in *access.ByID) (p TidyPreview, err error) {
 	read := call.Read(ctx)
-	if _, err := tidyable(read, call, in.ID); err != nil {
+	if err := tidyable(read, call, in.ID); err != nil {
 		return p, err
 	}
 	all, err := strays(read, in.ID)
@@ -104,7 +104,7 @@ func begin(tx *db.Tx, source db.ID, now time.Time) {
 
 func (d *Declutter) startTidy(ctx context.Context, call *access.Call, in *access.ByID) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
-		if _, err := tidyable(tx, call, in.ID); err != nil {
+		if err := tidyable(tx, call, in.ID); err != nil {
 			return err
 		}
 		begin(tx, in.ID, tx.Now)
@@ -122,7 +122,7 @@ func scheduleTidy(ctx context.Context, call *access.Call, in *struct {
 	Body TidySchedule
 }) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
-		if _, err := tidyable(tx, call, in.ID); err != nil {
+		if err := tidyable(tx, call, in.ID); err != nil {
 			return err
 		}
 		tx.Exec(`DELETE FROM view_tidy_schedules WHERE source_id = ?`, in.ID)

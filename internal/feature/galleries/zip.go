@@ -22,7 +22,7 @@ const leftOutName = "Left out.txt"
 func (d door) zip(ctx context.Context, call *access.Call, in *access.ByID) error {
 	visit, err := d.enter(ctx, call, in.ID)
 	if err != nil || !visit.Downloads {
-		return cmp.Or(err, error(errNoDownloads))
+		return cmp.Or(err, errNoDownloads)
 	}
 	read := visit.Viewer.Read(ctx)
 	gallery, err := describe(ctx, visit)

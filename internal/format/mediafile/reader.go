@@ -107,7 +107,7 @@ func probe(ctx context.Context, file *os.File) (format.Facts, error) {
 	return video.FromProbe(description)
 }
 
-// SurvivePanic, when deferred, makes a file that breaks a reader cost that file alone.
+// SurvivePanic is deferred, so that a file that breaks a reader costs that file alone.
 func SurvivePanic(err *error) {
 	if cause := recover(); cause != nil {
 		*err = format.Damaged("it could not be read (%v)", cause)

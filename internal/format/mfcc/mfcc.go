@@ -8,8 +8,10 @@ import (
 )
 
 const (
-	// Rate is the number of samples in a second of the sound that is analysed, and Step the number in a frame.
-	Rate, Step = 11025, 441
+	// Rate is the number of samples in a second of the sound that is analysed.
+	Rate = 11025
+	// Step is the number in a frame.
+	Step = 441
 	// StepMS is the length of a frame.
 	StepMS = 1000 * Step / Rate
 

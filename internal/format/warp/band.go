@@ -127,7 +127,7 @@ func stepColumns(now, before []int32, moves, codes []byte, fits *likeness) {
 	for j, code := range codes {
 		// The move rides in the low bits, so that choosing it takes no branch.
 		here := before[j]
-		best := max(int64(here-stayCost)<<2|stayed, int64(oneBack)<<2|stepped, int64(twoBack-leapCost)<<2|leapt)
+		best := max(int64(here-stayCost)<<2+stayed, int64(oneBack)<<2+stepped, int64(twoBack-leapCost)<<2+leapt)
 		now[j], moves[j] = int32(best>>2)+int32(fits[code]), byte(best&3)
 		oneBack, twoBack = here, oneBack
 	}

@@ -338,6 +338,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/alignments/{id}/handover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make your later place in the two titles your place in both
+         * @description An app needs the `personal` permission.
+         */
+        post: operations["hand-over-place"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alignments/{id}/restart": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Match a book to its audiobook afresh, ahead of others
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        post: operations["restart-alignment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/alignments/{id}/sentences": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a book's sentences, and when each is read
+         * @description An app needs the `play` permission.
+         */
+        get: operations["list-aligned-sentences"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/all-app-passwords": {
         parameters: {
             query?: never;
@@ -749,6 +809,34 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/companions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what a companion shows, which is nothing past its place
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["get-companion"];
+        /**
+         * Have a companion follow a device, or hold a place
+         * @description An app needs the `personal` permission.
+         */
+        put: operations["set-companion"];
+        post?: never;
+        /**
+         * Have a companion do neither
+         * @description An app needs the `personal` permission.
+         */
+        delete: operations["stop-companion"];
         options?: never;
         head?: never;
         patch?: never;
@@ -1805,6 +1893,70 @@ export interface paths {
         patch: operations["change-person-marks"];
         trace?: never;
     };
+    "/api/v1/players": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your devices that are open now
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["list-players"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say what this device is doing, and take its commands
+         * @description An app needs the `personal` permission.
+         */
+        put: operations["report-player"];
+        post?: never;
+        /**
+         * Say that this device is no longer open
+         * @description An app needs the `personal` permission.
+         */
+        delete: operations["close-player"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/players/{id}/commands": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Control another of your devices
+         * @description An app needs the `personal` permission.
+         */
+        post: operations["command-player"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/playlist-imports": {
         parameters: {
             query?: never;
@@ -2449,6 +2601,26 @@ export interface paths {
          * @description An app needs the `browse` permission.
          */
         get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Search what is said in films and episodes
+         * @description An app needs the `play` permission.
+         */
+        get: operations["search-lines"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4995,6 +5167,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/alignments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List how a book is in step with its audiobooks, or the reverse
+         * @description An app needs the `browse` permission.
+         */
+        get: operations["list-alignments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works/{id}/artwork": {
         parameters: {
             query?: never;
@@ -5491,6 +5683,26 @@ export interface paths {
          * @description An app needs the `personal` permission.
          */
         get: operations["stream-activity-artwork"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/alignments/{id}/download": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the book and the audiobook as one EPUB 3 with media overlays
+         * @description An app needs the `play` permission.
+         */
+        get: operations["download-read-along"];
         put?: never;
         post?: never;
         delete?: never;
@@ -6323,6 +6535,14 @@ export interface components {
             /** Format: double */
             seconds: number;
         };
+        Actor: {
+            /** @description Some of your other titles that credit them. */
+            also_in: components["schemas"]["TitleRef"][];
+            name: string;
+            /** @description If a title credits them. */
+            person_id?: string;
+            portrait_id?: string;
+        };
         Adaptation: {
             adapted: components["schemas"]["Work"][];
             originals: components["schemas"]["Work"][];
@@ -6336,6 +6556,41 @@ export interface components {
             minutes: number;
             /** @enum {string} */
             mode: "off" | "fixed_duration" | "until_profile_switch" | "lock_on_leave";
+        };
+        Alignment: {
+            audiobook: components["schemas"]["Work"];
+            book: components["schemas"]["Work"];
+            /** @description The audiobook's edition. */
+            edition_id: string;
+            /** @description Why it failed. */
+            error?: string;
+            /** @description Whether it can be downloaded as one EPUB. */
+            exportable: boolean;
+            /** @description The EPUB. */
+            file_id: string;
+            id: string;
+            /** @description It was done without espeak-ng or ffmpeg, and will be done again once both are installed. */
+            lacks_tools: boolean;
+            /**
+             * @description Absent while there is no map. A map stays in use while it is being redone.
+             * @enum {string}
+             */
+            method?: "speech" | "overlay" | "rough";
+            /**
+             * @description Why it was refused.
+             * @enum {string}
+             */
+            mismatch?: "different" | "language" | "abridged" | "too_short" | "audio_missing" | "text_missing";
+            /**
+             * Format: int64
+             * @description How much of the work is done.
+             */
+            percent: number;
+            /**
+             * @description One that is waiting has a file that cannot be reached.
+             * @enum {string}
+             */
+            status: "pending" | "running" | "waiting" | "completed" | "refused" | "failed";
         };
         AppAddress: {
             /** @description The public one, or else the caller's own. */
@@ -6669,6 +6924,31 @@ export interface components {
             name: string;
             /** @description Given to curators alone. */
             rule?: components["schemas"]["Rule"];
+        };
+        Companion: {
+            /** @description Empty until one is made. */
+            choice: components["schemas"]["CompanionChoice"];
+            /** @description The device that it follows, while that is open. */
+            player?: components["schemas"]["Player"];
+            scene?: components["schemas"]["Scene"];
+        };
+        CompanionChoice: {
+            /**
+             * Format: int64
+             * @description The last of the scene's chapters that has been read to its end.
+             */
+            chapter_index?: number;
+            /** Format: double */
+            percent?: number;
+            /** @description Choose it again each minute while someone is looking, and it reports often. */
+            player_id?: string;
+            /**
+             * Format: double
+             * @description Counted as a title's progress is.
+             */
+            position_seconds?: number;
+            /** @description A film, episode, video, book, comic or audiobook. */
+            work_id?: string;
         };
         Contribution: {
             /**
@@ -7413,7 +7693,7 @@ export interface components {
         };
         FolderRequest: {
             /**
-             * @description The last two go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
+             * @description The last three go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
              * @enum {string}
              */
             kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading" | "photos" | "personal_videos" | "documents";
@@ -7608,6 +7888,10 @@ export interface components {
             /** @enum {string} */
             sort: "added" | "title" | "year" | "played";
         };
+        Handover: {
+            /** @description False if the later place is in a stretch that is doubtful or that the other title lacks. Nothing has then moved. */
+            in_step: boolean;
+        };
         Health: {
             /** Format: date-time */
             checked_at: string;
@@ -7617,6 +7901,32 @@ export interface components {
             latency_ms: number;
             /** @enum {string} */
             status: "healthy" | "degraded" | "unavailable";
+        };
+        Heartbeat: {
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            /** @description Whether the command next would do anything. */
+            has_next?: boolean;
+            /** @description Its browser and system, when absent. */
+            name?: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @enum {string} */
+            state: "idle" | "playing" | "paused" | "ended" | "reading";
+            /** @description Unless it is idle. A title of the Vault is not found. */
+            work_id?: string;
+        };
+        HeartbeatReply: {
+            /** @description In order. Each is given once. The event player.called says that one waits. */
+            commands: components["schemas"]["PlayerCommand"][];
+            /** @description A companion is looking, and knows only what it is told: report every second or two. */
+            followed: boolean;
         };
         Hero: {
             /** @description Only titles that have been started. */
@@ -8045,6 +8355,28 @@ export interface components {
         Merging: {
             work_ids: string[];
         };
+        Met: {
+            /** @description Some of your other titles that they are in. */
+            also_in: components["schemas"]["TitleRef"][];
+            /** @description It stops before any sentence with a name that has not been said. */
+            description?: string;
+            /** @description The entity's, unless it is name_only. */
+            id: string;
+            /** @description In the last 45 seconds; or on this page, or in this chapter. */
+            just_named: boolean;
+            /** @description In which they have just been named. */
+            line?: string;
+            /** Format: double */
+            line_seconds?: number;
+            /** @description No more of it than has been said. */
+            name: string;
+            /** @description Who is meant has yet to be shown, so nothing more is told. */
+            name_only: boolean;
+            performers: components["schemas"]["Actor"][];
+            role?: string;
+            /** @enum {string} */
+            type: "character" | "place" | "group" | "object";
+        };
         Methods: {
             /** @description They work at this address. */
             passkeys: boolean;
@@ -8350,6 +8682,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageAlignment: {
+            items: components["schemas"]["Alignment"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageApplication: {
             items: components["schemas"]["Application"][];
             /** @description Null on the last page. */
@@ -8525,6 +8862,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePlayer: {
+            items: components["schemas"]["Player"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PagePlaylist: {
             items: components["schemas"]["Playlist"][];
             /** @description Null on the last page. */
@@ -8590,8 +8932,18 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageSpokenLine: {
+            items: components["schemas"]["SpokenLine"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSubfolder: {
             items: components["schemas"]["Subfolder"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageTimedSentence: {
+            items: components["schemas"]["TimedSentence"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -8848,6 +9200,40 @@ export interface components {
             method: "direct" | "remux" | "transcode";
             /** @description From the server's root, without the first slash. */
             url: string;
+        };
+        Player: {
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            has_next: boolean;
+            id: string;
+            name: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @enum {string} */
+            state: "idle" | "playing" | "paused" | "ended" | "reading";
+            work?: components["schemas"]["Work"];
+        };
+        PlayerCommand: {
+            /** @enum {string} */
+            action: "play" | "pause" | "seek" | "next" | "previous" | "open";
+            /** @description A range, for the text that is on screen. */
+            cfi?: string;
+            /** @description Names the edition; the first, when absent. */
+            file_id?: string;
+            /** Format: int64 */
+            page?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: double */
+            position_seconds?: number;
+            /** @description What to open. */
+            work_id?: string;
         };
         Playlist: {
             /** @description The first four covers in it. */
@@ -9108,6 +9494,10 @@ export interface components {
             /** Format: double */
             total_seconds: number;
         };
+        Recap: {
+            description: string;
+            work: components["schemas"]["Work"];
+        };
         Recognition: {
             /** @description The languages that it has, by its own names, such as eng or chi_sim. */
             available: string[];
@@ -9174,6 +9564,20 @@ export interface components {
             parent_ids: string[];
             /** @description Those in this tree. */
             partner_ids: string[];
+        };
+        RemoteCommand: {
+            /**
+             * @description In a book, next and previous turn the page.
+             * @enum {string}
+             */
+            action: "play" | "pause" | "seek" | "next" | "previous" | "hand_over";
+            /**
+             * Format: double
+             * @description Where to seek to.
+             */
+            position_seconds?: number;
+            /** @description The device to hand over to, which opens the title at the same place while this one pauses. */
+            to?: string;
         };
         ReplayGain: {
             /** Format: double */
@@ -9314,6 +9718,37 @@ export interface components {
             unchanged: number;
             /** @description Files are still being found. */
             walking: boolean;
+        };
+        Scene: {
+            /**
+             * @description What says who has been met: the first mention in the subtitles or in a book's text; or, with neither or with one that is unreadable, only the Universe. Nobody new is listed while it is being indexed.
+             * @enum {string}
+             */
+            basis: "subtitles" | "text" | "universe" | "indexing" | "unreadable" | "no_cast";
+            /** @description Those named last come first. */
+            cast: components["schemas"]["Met"][];
+            /**
+             * Format: int64
+             * @description The one that the place is in.
+             */
+            chapter_index?: number;
+            /** @description The titles of a book's or an audiobook's. One may be empty, and those to come have an ellipsis for a name that has not been said. */
+            chapters: string[];
+            /**
+             * Format: double
+             * @description Of this edition; 0 for a book.
+             */
+            duration_seconds: number;
+            /** @description The episode before. */
+            previous?: components["schemas"]["Recap"];
+            /**
+             * Format: double
+             * @description Where the title starts, in a file that holds several.
+             */
+            start_seconds: number;
+            ties: components["schemas"]["Tie"][];
+            universe?: components["schemas"]["Universe"];
+            work: components["schemas"]["Work"];
         };
         SearchResults: {
             /** @description The types, and people, series, universes and unmatched, that have results; the best first. */
@@ -9530,6 +9965,17 @@ export interface components {
             /** @enum {string} */
             boundary: "up_to_progress" | "everything";
         };
+        SpokenLine: {
+            edition_id: string;
+            /**
+             * Format: double
+             * @description Counted as a title's progress is.
+             */
+            start_seconds: number;
+            /** @description With the next line too, if the words run on into it. */
+            text: string;
+            work: components["schemas"]["Work"];
+        };
         Stream: {
             /** Format: int64 */
             bit_depth?: number;
@@ -9627,6 +10073,46 @@ export interface components {
         };
         TidySchedule: {
             nightly: boolean;
+        };
+        Tie: {
+            object_id: string;
+            /** @enum {string} */
+            source: "wikidata" | "lore" | "person";
+            subject_id: string;
+            /** @enum {string} */
+            type: "father" | "mother" | "spouse" | "child" | "sibling" | "partner" | "enemy" | "student_of" | "significant_person" | "member_of" | "allegiance" | "affiliation" | "educated_at" | "position" | "residence" | "creator" | "located_in" | "part_of" | "has_part" | "head" | "parent_organisation" | "conflict" | "occurs_at" | "participant" | "caused_by" | "causes";
+        };
+        TimedSentence: {
+            /** @description Its range. */
+            cfi: string;
+            /**
+             * Format: double
+             * @description 0 to 1.
+             */
+            confidence: number;
+            /** Format: double */
+            end_seconds: number | null;
+            /**
+             * Format: double
+             * @description How much of the book lies before it.
+             */
+            percent: number;
+            /**
+             * Format: double
+             * @description Across all the files of the edition. Null if the narrator does not read it.
+             */
+            start_seconds: number | null;
+            /** @description Whether a place may be moved on the strength of it. */
+            sure: boolean;
+        };
+        TitleRef: {
+            artwork_id: string;
+            id: string;
+            /** Format: double */
+            position: number | null;
+            title: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
         Tokens: {
             access_token: string;
@@ -10958,6 +11444,105 @@ export interface operations {
             };
         };
     };
+    "hand-over-place": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Handover"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "restart-alignment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-aligned-sentences": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Start with the sentence that is being read at this second, or else the next. */
+                at?: number;
+                /** @description Start with the sentence at this place, or else the next. */
+                cfi?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageTimedSentence"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-all-app-passwords": {
         parameters: {
             query?: {
@@ -11842,6 +12427,100 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageWork"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Companion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The companion's own device. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CompanionChoice"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "stop-companion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -13907,6 +14586,133 @@ export interface operations {
             };
         };
     };
+    "list-players": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePlayer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "report-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Any that the device makes up, and keeps. */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Heartbeat"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HeartbeatReply"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "close-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "command-player": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoteCommand"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "import-playlist": {
         parameters: {
             query?: {
@@ -15251,6 +16057,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-lines": {
+        parameters: {
+            query?: {
+                /** @description Words in a row. Case, accents and punctuation do not count, and the last of three or more may be unfinished. */
+                q?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSpokenLine"];
                 };
             };
             /** @description Error */
@@ -20555,6 +21394,41 @@ export interface operations {
             };
         };
     };
+    "list-alignments": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageAlignment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-artwork": {
         parameters: {
             query?: {
@@ -21679,6 +22553,37 @@ export interface operations {
                 };
                 content: {
                     "image/jpeg": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "download-read-along": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/epub+zip": unknown;
                 };
             };
             /** @description Error */
