@@ -18,7 +18,8 @@ import (
 )
 
 const (
-	pollEvery   = 250 * time.Millisecond
+	// pollEvery is seldom, since the lookout wakes a lane that has work.
+	pollEvery   = time.Hour
 	maxAttempts = 5
 	stopWithin  = 10 * time.Second
 	// neverRescue: one process runs the jobs, and Run recovers them when it starts.
@@ -70,16 +71,14 @@ type Queue struct {
 // New returns a queue with no handlers.
 func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	workers := river.NewWorkers()
-	client, err := river.NewClient(riversqlite.New(store.Pool()), &river.Config{
+	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
 		Queues: map[string]river.QueueConfig{
 			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
 			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
 			string(View): {MaxWorkers: 1}, string(Thumbnails): {MaxWorkers: 1}, string(Documents): {MaxWorkers: 1},
 			string(Subtitles): {MaxWorkers: 1}, string(Aligning): {MaxWorkers: 1},
 		},
-		Workers: workers,
-		// Listening would poll too, and five times as often.
-		PollOnly: true, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
+		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
 		Logger: slog.New(warningsOnly{log.Handler()}), ErrorHandler: failureLog{log},
 	})
