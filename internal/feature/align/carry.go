@@ -35,13 +35,16 @@ func (m *mapped) fields() []any {
 	return []any{&m.id, &m.file, &m.edition, &m.book, &m.audiobook, &m.firstPart}
 }
 
+// inUseFirst orders pairs by how many of their two editions hold the person's places.
+const inUseFirst = `(
+	SELECT count(*) FROM user_states s CROSS JOIN main.media_assets used ON used.id = s.asset_id
+	WHERE s.work_id IN (b.work_id, r.work_id) AND (used.id = f.id OR used.edition_id = r.id)) DESC, r.sort_order, b.sort_order, j.id`
+
 // mapsOf returns the maps of a book or an audiobook, that of the editions in use first. With a file, only those that it is in.
 func mapsOf(read db.Reader, work db.ID, file *db.ID) ([]mapped, error) {
 	return db.Collect(read.Query(selectMapped+`AND j.id IN `+ofWork+`
 		AND (?2 IS NULL OR +j.asset_id = ?2 OR +j.edition_id = (SELECT edition_id FROM media_assets WHERE id = ?2))
-		ORDER BY (
-			SELECT count(*) FROM user_states s CROSS JOIN main.media_assets used ON used.id = s.asset_id
-			WHERE s.work_id IN (b.work_id, r.work_id) AND (used.id = f.id OR used.edition_id = r.id)) DESC, r.sort_order, b.sort_order, j.id`, work, file), (*mapped).fields)
+		ORDER BY `+inUseFirst, work, file), (*mapped).fields)
 }
 
 func mapWithID(read db.Reader, id db.ID) (m mapped, err error) {
@@ -75,22 +78,39 @@ func Carry(tx *db.Tx, profile, work db.ID, before, saved progress.Progress) erro
 	done := map[db.ID]bool{}
 	for _, m := range maps {
 		other := m.otherThan(work)
+		if done[other] {
+			continue // where the first map is in doubt, another must not change the edition
+		}
+		done[other] = true
 		there, err := progress.Get(tx, other)
+		apart := false
+		if err == nil {
+			apart, err = m.isApartFrom(tx, there)
+		}
 		switch {
-		case err != nil || done[other]:
+		case err != nil || apart:
 		case saved.UpdatedAt == nil:
 			if before.Finished && there.Finished {
 				err = progress.Save(tx, profile, other, progress.Report{Finished: new(false)})
 			}
 		// A report from a device that was long offline may be older than either place.
 		case there.UpdatedAt == nil || !there.UpdatedAt.After(*saved.UpdatedAt):
-			done[other], err = m.carry(tx, profile, work, saved)
+			_, err = m.carry(tx, profile, work, saved)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// isApartFrom reports whether a place is part way through an edition that the map is not of, such as a PDF or
+// a recording that was refused. A title has one place, so carrying another to it would take the person out of that edition.
+func (m mapped) isApartFrom(read db.Reader, place progress.Progress) (bool, error) {
+	if place.FileID == nil || place.Finished {
+		return false, nil
+	}
+	return read.Query(`SELECT 1 FROM media_assets WHERE id = ? AND +id <> ? AND +edition_id <> ?`, place.FileID, m.file, m.edition).Exists()
 }
 
 // carry reports whether it could tell where a place is in the other title.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"slices"
 
@@ -89,6 +90,12 @@ func partsOf(ctx context.Context, viewer *access.Viewer, edition db.ID) (parts [
 
 // makeMap takes the best way that the book and the installed programs allow.
 func makeMap(ctx context.Context, viewer *access.Viewer, p pair, task narration.Task) (made outcome, err error) {
+	// A pair that stopped the server would be the first to be taken up at each start.
+	defer func() {
+		if cause := recover(); cause != nil {
+			made, err = outcome{}, fmt.Errorf("a fault in Alcove: %v", cause)
+		}
+	}()
 	file, size, err := openFile(ctx, viewer, p.file)
 	if err != nil {
 		return made, err

@@ -52,7 +52,7 @@ func listAlignments(ctx context.Context, call *access.Call, in *struct {
 			status IN ('completed', 'refused') AND method IS NOT 'overlay' AND tool_count < ?2
 		FROM alignment_jobs j
 		CROSS JOIN media_assets f ON f.id = j.asset_id CROSS JOIN editions b ON b.id = f.edition_id CROSS JOIN editions r ON r.id = j.edition_id
-		WHERE j.id IN `+ofWork+` ORDER BY method IS NULL, r.sort_order, b.sort_order, j.id`, in.ID, allTools),
+		WHERE j.id IN `+ofWork+` ORDER BY method IS NULL, `+inUseFirst, in.ID, allTools),
 		func(a *Alignment) []any {
 			return []any{&a.ID, &a.Book.ID, &a.FileID, &a.Audiobook.ID, &a.EditionID, &a.Status, &a.Percent, &a.Method, &a.Mismatch, &a.Error, &a.Exportable, &a.LacksTools}
 		})

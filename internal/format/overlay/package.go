@@ -21,6 +21,9 @@ var (
 	manifestEnd    = regexp.MustCompile(`</(\w+:)?manifest\s*>`)
 	modifiedMeta   = regexp.MustCompile(`<(?:\w+:)?meta\s[^>]*["']dcterms:modified["'][^>]*>[^<]*</[^>]*>`)
 	dublinCoreTag  = regexp.MustCompile(`<dc:\w+\s[^>]*>`)
+	dateElement    = regexp.MustCompile(`<dc:date\b(?:[^>]*/>|[^>]*>[^<]*</dc:date\s*>)`)
+
+	propertiesAttribute = regexp.MustCompile(`\sproperties\s*=`)
 	// olderAttribute is one that EPUB 2 has and EPUB 3 forbids.
 	olderAttribute = regexp.MustCompile(`\s\w+:(?:role|file-as|scheme|event|type)\s*=\s*(?:"[^"]*"|'[^']*')`)
 )
@@ -43,6 +46,10 @@ func (e *Edition) rewritePackage() error {
 		if item.Attr("media-type") == "application/x-dtbncx+xml" {
 			ncx = e.files.Follow(e.files.Package, item.Attr("href"))
 		}
+		// An item that has properties is of EPUB 3, and declares its own.
+		if needed := e.properties[item.Attr("href")]; len(needed) > 0 && !propertiesAttribute.MatchString(tag) {
+			tag = strings.Replace(tag, "item", `item properties="`+strings.Join(needed, " ")+`"`, 1)
+		}
 		if id := e.overlays[item.Attr("href")]; id != "" {
 			return strings.Replace(tag, "item", `item media-overlay="`+id+`"`, 1)
 		}
@@ -57,6 +64,13 @@ func (e *Edition) rewritePackage() error {
 `, e.seconds, activeClass, e.modified.UTC().Format("2006-01-02T15:04:05Z"))
 	text = packageVersion.ReplaceAllString(modifiedMeta.ReplaceAllString(xmlDeclaration.ReplaceAllString(text, ""), ""), `$1"3.0"`)
 	text = dublinCoreTag.ReplaceAllStringFunc(text, func(tag string) string { return olderAttribute.ReplaceAllString(tag, "") })
+	dates := 0
+	text = dateElement.ReplaceAllStringFunc(text, func(date string) string {
+		if dates++; dates > 1 {
+			return "" // EPUB 3 allows one
+		}
+		return date
+	})
 	for end, added := range map[*regexp.Regexp]string{metadataEnd: e.metadata.String(), manifestEnd: e.manifest.String()} {
 		found := end.FindStringSubmatch(text)
 		if found == nil {

@@ -31,9 +31,32 @@ type page struct {
 	tokens []token
 	// marks has the token of each mark. See package cfi.
 	marks []int
+	// properties are those that EPUB 3 has a manifest declare of such a page.
+	properties []string
 }
 
-var namedEntity = regexp.MustCompile(`&[A-Za-z][A-Za-z0-9]*;`)
+var (
+	namedEntity = regexp.MustCompile(`&[A-Za-z][A-Za-z0-9]*;`)
+	// encodingMeta may name an encoding that the page no longer has, or do so in a way that EPUB 3 forbids.
+	encodingMeta = regexp.MustCompile(`(?i)^<meta\s[^>]*charset\s*=[^>]*/>$`)
+)
+
+func propertyOf(tag xml.StartElement) string {
+	switch tag.Name.Local {
+	case "svg":
+		return "svg"
+	case "math":
+		return "mathml"
+	case "script":
+		isData := func(a xml.Attr) bool {
+			return a.Name.Local == "type" && !strings.HasSuffix(a.Value, "script") && a.Value != "module"
+		}
+		if !slices.ContainsFunc(tag.Attr, isData) {
+			return "scripted"
+		}
+	}
+	return ""
+}
 
 // parsePage mends a section that is only HTML in the way that a browser does.
 func parsePage(text string) (page, error) {
@@ -80,6 +103,12 @@ func parseXML(text string) (p page, err error) {
 		switch next := next.(type) {
 		case xml.StartElement:
 			name := cfi.LocalName(next.Name.Local)
+			if property := propertyOf(next); property != "" && !slices.Contains(p.properties, property) {
+				p.properties = append(p.properties, property)
+			}
+			if !counted && encodingMeta.MatchString(written) {
+				written = ""
+			}
 			isMark, closed := cfi.MarkOf(name)
 			if isMark && counted {
 				p.marks = append(p.marks, len(p.tokens))

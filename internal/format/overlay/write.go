@@ -42,7 +42,9 @@ type Edition struct {
 	// written replaces or adds entries, by name.
 	written map[string][]byte
 	// overlays has the id of the overlay of each section that has one, by its link.
-	overlays           map[string]string
+	overlays map[string]string
+	// properties has what the manifest must declare of each section, by its link.
+	properties         map[string][]string
 	manifest, metadata strings.Builder
 	seconds            float64
 }
@@ -53,7 +55,10 @@ func Add(book ebook.Contents, clips []Clip, sounds []Sound, modified time.Time) 
 	if book.Files == nil || Has(book) {
 		return nil, format.ErrUnknownFormat
 	}
-	e := &Edition{files: book.Files, sounds: sounds, modified: modified, written: map[string][]byte{}, overlays: map[string]string{}}
+	e := &Edition{
+		files: book.Files, sounds: sounds, modified: modified,
+		written: map[string][]byte{}, overlays: map[string]string{}, properties: map[string][]string{},
+	}
 	for index, section := range book.Sections {
 		own := 0
 		for own < len(clips) && clips[own].Section == index {
@@ -114,6 +119,7 @@ func (e *Edition) addSection(index int, section ebook.Section, clips []Clip) err
 	} else if err != nil {
 		return err
 	}
+	e.properties[section.Link] = page.properties
 	var runs, own []run
 	var pars strings.Builder
 	link, total := e.linkTo(entry), 0.0

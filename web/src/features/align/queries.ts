@@ -2,6 +2,9 @@ import { useQuery } from '@tanstack/react-query'
 import { api, unwrap } from '../../api/client'
 import { keys } from '../../api/keys'
 import type { Schemas, Work } from '../../api/types'
+import { useStore } from '../../playback/store'
+import { currentWork } from '../listen/AudioPlayer'
+import { useAudioPlayer } from '../listen/ListenProvider'
 
 export type Alignment = Schemas['Alignment']
 export type TimedSentence = Schemas['TimedSentence']
@@ -12,7 +15,7 @@ export function isUnderway({ status }: Alignment): boolean {
   return status === 'pending' || status === 'running'
 }
 
-/** A book's pairings with its audiobooks, or the reverse. Those with a map come first. */
+/** A book's pairings with its audiobooks, or the reverse. Those with a map come first, and of them the editions in use. */
 export function useAlignments({ id, type }: Work): Alignment[] {
   const { data } = useQuery({
     queryKey: [...keys.catalog, 'alignments', id],
@@ -26,8 +29,16 @@ export function useAlignments({ id, type }: Work): Alignment[] {
 
 /** The pairing that has a map, of the editions in use if there are several. */
 export function useMap(work: Work, fits: (alignment: Alignment) => boolean = () => true) {
-  const mapped = useAlignments(work).filter((alignment) => alignment.method && fits(alignment))
-  return mapped.find(({ book, file_id }) => book.progress?.file_id === file_id) ?? mapped[0]
+  const player = useAudioPlayer()
+  const workId = useStore(player, (state) => currentWork(state)?.id)
+  const editionId = useStore(player, ({ file }) => file?.edition_id)
+  return useAlignments(work).find(
+    (alignment) =>
+      alignment.method &&
+      fits(alignment) &&
+      // One recording's timings are of no use with another in the player.
+      (alignment.audiobook.id !== workId || !editionId || alignment.edition_id === editionId),
+  )
 }
 
 export async function fetchSentences(id: string, query: { at?: number; cfi?: string; limit: number }) {

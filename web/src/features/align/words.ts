@@ -25,7 +25,7 @@ const apart = 'Your places in the two are kept apart.'
 
 /** A heading and a sentence or two on how a pairing stands. */
 export function describe({ status, method, mismatch, error, lacks_tools }: Alignment): [string, string] {
-  if (status === 'running') return ['Matching the book to the audiobook', 'This takes a few minutes at most.']
+  if (status === 'running') return ['Matching the book to the audiobook', 'A long book takes some minutes.']
   if (status === 'pending') return ['Waiting to be matched', 'Books are matched one at a time.']
   if (status === 'waiting') return ['Waiting for a drive', 'Matching goes on once every file can be reached.']
   if (status === 'failed') return ['These could not be matched', `Alcove stopped at this: ${error}.`]
