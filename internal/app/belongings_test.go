@@ -31,12 +31,15 @@ func TestWhatAPersonLeftInATitleIsHiddenWithIt(t *testing.T) {
 	a.Scan()
 	kit.Furnish(kit.Playable())
 	queueAll(kit, kit.Playable())
+	film := kit.Works("type=movie")[0].ID.String() // a device may take any id
+	kit.Expect(http.StatusOK, http.MethodPut, "/api/v1/players/"+film, apptest.Body{"state": "playing", "work_id": film})
+	kit.Act(http.MethodPut, "companions/"+film, apptest.Body{"work_id": film})
 	told := func() (routes []string) {
 		w := newWalk(t, a)
 		ids := w.ids()
 		for _, r := range w.requests {
 			for _, id := range append([]string{absentID}, ids[r.idSort]...) {
-				own := strings.Contains(r.route, "playlists") // Kit's own stay, though empty
+				own := strings.Contains(r.route, "playlists") || strings.Contains(r.route, "companions") // Kit's own stay, though empty
 				if r.method == http.MethodGet && !costly.MatchString(r.route) {
 					reply := r.call(kit, id)
 					if strings.Contains(reply, "Secret") || (id != absentID && !own && strings.HasPrefix(reply, "200 ") && strings.Contains(r.route, "{id}")) {
@@ -49,7 +52,7 @@ func TestWhatAPersonLeftInATitleIsHiddenWithIt(t *testing.T) {
 		return slices.Compact(routes)
 	}
 	before := told()
-	for _, route := range []string{"activity", "queue", "home", "works/{id}/bookmarks", "works/{id}/highlights", "playlists/{id}/items", "copies"} {
+	for _, route := range []string{"activity", "queue", "home", "works/{id}/bookmarks", "works/{id}/highlights", "playlists/{id}/items", "copies", "players", "companions/{id}"} {
 		apptest.Equal(t, route+" tells of them at first", slices.Contains(before, "GET /api/v1/"+route), true)
 	}
 	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries`, kit.Profile)

@@ -397,6 +397,8 @@ func (w *walk) add(base request, op operation) {
 			switch s := parameter.Schema; {
 			case parameter.In == "path":
 				continue
+			case parameter.Name == "space" && documentBodies[base.route] != "":
+				continue // an administrator would change the Shared Library, which the walk then reads; anyone else is refused
 			case parameter.In != "query":
 				unknown(parameter.Name)
 			case known:

@@ -127,7 +127,7 @@ test('everything works behind nginx, and stays under the sub-path', async ({
   await test.step('Settings tells of the proxy', async () => {
     await page.goto(`${site}/settings/network`)
     await expect(page.getByText('through the trusted proxy at 127.0.0.1')).toBeVisible()
-    const headings = ['You count as outside the home', 'How Alcove is reached']
+    const headings = ['You count as outside the home', 'Public links', 'How Alcove is reached']
     await expect(page.getByRole('main').getByRole('heading', { level: 2 })).toHaveText(headings)
   })
 
