@@ -1,0 +1,1 @@
+var e={groups:`_groups_qqkux_1`,copies:`_copies_qqkux_2`,lines:`_lines_qqkux_3`,group:`_group_qqkux_1`,picture:`_picture_qqkux_29`,heading:`_heading_qqkux_39`};export{e as t};

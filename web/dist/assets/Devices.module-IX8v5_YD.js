@@ -1,0 +1,1 @@
+var e={column:`_column_ko2j4_1`,rows:`_rows_ko2j4_8`,row:`_row_ko2j4_8`,picture:`_picture_ko2j4_26`,words:`_words_ko2j4_45`,actions:`_actions_ko2j4_62`,tags:`_tags_ko2j4_69`,ticks:`_ticks_ko2j4_84`,tick:`_tick_ko2j4_84`,code:`_code_ko2j4_121`};export{e as t};

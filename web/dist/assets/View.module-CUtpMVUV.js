@@ -1,0 +1,1 @@
+var e={head:`_head_b30bd_1`,trail:`_trail_b30bd_7`,more:`_more_b30bd_12`,strip:`_strip_b30bd_18`,grid:`_grid_b30bd_19`,cover:`_cover_b30bd_59`,searchBox:`_searchBox_b30bd_97`,filters:`_filters_b30bd_126`,count:`_count_b30bd_132`,unshown:`_unshown_b30bd_137`};export{e as t};

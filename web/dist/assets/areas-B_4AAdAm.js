@@ -1,1 +1,0 @@
-import{Hn as e,Zn as t,ar as n}from"./vendor-Ba8CsGxE.js";var r={watch:{name:`Watch`,icon:t,holds:`films, shows and videos`},listen:{name:`Listen`,icon:e,holds:`music and audiobooks`},read:{name:`Read`,icon:n,holds:`books and comics`}};function i(e){return e===`book`||e===`comic`?`read`:e===`album`||e===`track`||e===`audiobook`?`listen`:`watch`}export{r as n,i as t};

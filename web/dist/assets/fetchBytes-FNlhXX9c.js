@@ -1,1 +1,0 @@
-import{l as e}from"./client-BWz4E3LG.js";async function t(t,n){let r=()=>Promise.reject(new e(0)),i=await fetch(t,{signal:n}).catch(r);if(!i.ok)throw await e.of(i);return i.blob().catch(r)}export{t};

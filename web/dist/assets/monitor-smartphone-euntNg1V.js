@@ -1,1 +1,0 @@
-import{sr as e}from"./vendor-Ba8CsGxE.js";var t={name:`monitor-smartphone`,size:24,node:[[`path`,{d:`M10 14v4`,key:`1v8uk5`}],[`path`,{d:`M18 5a2 2 0 0 0-2-2H4a2 2 0 0 0-2 2v7a2 2 0 0 0 2 2h7`,key:`1k4kve`}],[`path`,{d:`M7 18h4`,key:`1wj8o8`}],[`rect`,{x:`15`,y:`9`,width:`7`,height:`12`,rx:`2`,key:`ta5biy`}]]};t.node;var n=e(t);export{n as t};

@@ -1,0 +1,1 @@
+import{b as e,v as t}from"./tanstack-Dyhbgo_T.js";function n(){let n=e();return t(n.stores.location,e=>e.state.__TSR_index!==0)}export{n as t};

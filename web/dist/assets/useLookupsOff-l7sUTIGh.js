@@ -1,1 +1,0 @@
-import{E as e}from"./tanstack-DnaFmPxu.js";import{et as t,lt as n}from"./index-CgsJGeBQ.js";function r(){let{mayCurate:r}=n(),{data:i}=e({...t,enabled:r,staleTime:6e4,refetchInterval:!1});return i?.enabled===!1}export{r as t};

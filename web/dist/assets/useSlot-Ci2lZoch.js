@@ -1,1 +1,0 @@
-import{r as e}from"./rolldown-runtime-BLXQ4ufn.js";import{$t as t,Zt as n}from"./vendor-Ba8CsGxE.js";import{i as r}from"./react-EXtuPkYa.js";var i=e(r(),1);function a(e=!0){let[n,r]=i.useState(e),a=i.useRef(!1),o=i.useCallback(e=>{a.current=!0,r(!!e)},[]);return t(()=>{a.current||r(!1)},[]),[o,n]}function o(e=!0){let t=n(),[r,i]=a(e);return{id:i?t:void 0,ref:r}}export{o as t};
