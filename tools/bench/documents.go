@@ -44,11 +44,12 @@ func benchDocuments(alcove, scratch string, count int) error {
 		defer s.stop()
 		servers[i] = s
 	}
-	for _, search := range []struct{ what, text string }{
-		{"a word in 20", "zeppelin"}, {"a word in 2%", "boathouse"}, {"a word in all", "invoice"}, {"its start", "inv"},
-		{"a phrase in all", `"amount due"`}, {"common and rare", "invoice zeppelin"},
+	for _, search := range []struct{ what, text, sort string }{
+		{"a word in 20", "zeppelin", "added"}, {"a word in 1%", "boathouse", "added"}, {"the same, by date", "boathouse", "document_date"},
+		{"a word in all", "invoice", "added"}, {"its start", "inv", "added"},
+		{"a phrase in all", `"amount due"`, "added"}, {"common and rare", "invoice zeppelin", "added"},
 	} {
-		if err := compareSearches(servers, search.what, search.text); err != nil {
+		if err := compareSearches(servers, search.what, search.text, search.sort); err != nil {
 			return err
 		}
 	}
@@ -56,7 +57,7 @@ func benchDocuments(alcove, scratch string, count int) error {
 }
 
 // compareSearches asks each server in turn for what the screen asks: a page with its snippets, and the facets. Both are making thumbnails meanwhile.
-func compareSearches(servers [2]*server, what, text string) error {
+func compareSearches(servers [2]*server, what, text, sort string) error {
 	const tries = 15
 	least := [2]time.Duration{time.Hour, time.Hour}
 	for range tries {
@@ -64,7 +65,7 @@ func compareSearches(servers [2]*server, what, text string) error {
 			var page, facets struct{ Items []struct{} }
 			began := time.Now()
 			query := "q=" + url.QueryEscape(text)
-			if err := errors.Join(s.getJSON("view/documents?limit=50&"+query, &page), s.getJSON("view/document-facets?"+query, &facets)); err != nil {
+			if err := errors.Join(s.getJSON("view/documents?limit=50&sort="+sort+"&"+query, &page), s.getJSON("view/document-facets?"+query, &facets)); err != nil {
 				return err
 			} else if len(page.Items) == 0 {
 				return fmt.Errorf("a search for %s found nothing", text)
@@ -90,7 +91,7 @@ func writeDocumentLibrary(dir string, count int) error {
 			}
 			text.WriteString([]string{" ", " ", " ", " ", " ", " ", " ", ".\n"}[n%8])
 		}
-		if i%50 == 0 { // the worst case: the larger library just reaches the bound on matches
+		if i%100 == 0 { // the worst case: the larger library just reaches the bound on matches
 			text.WriteString("boathouse ")
 		}
 		if i%max(count/20, 1) == 0 {

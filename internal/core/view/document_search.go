@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// MaxMatches is how many matches a search takes, the latest added first. It is why a common word costs no more in a large library.
-	MaxMatches = 1000
+	// MaxMatches is how many matches are counted or sorted, the latest added first. It is why a common word costs no more in a large library.
+	MaxMatches = 500
 	// maxEndings is how many words may start with a typed one for the index to be read only as far as the search needs.
 	maxEndings = 64
 	// apart is a token that no text folds to. It keeps a phrase from running from one page or detail into the next.
@@ -97,16 +97,38 @@ func (s Selection) Search(read db.Reader, space db.ID, q Query) (found Selection
 	if len(q.terms) == 0 {
 		return s.Containing(q), false, nil
 	}
+	match, err := q.matchIn(read, space)
+	if err != nil {
+		return found, false, err
+	}
+	keys, err := db.Column[int64](s.latestMatching(read, `i.search_key`, match, MaxMatches+1))
+	chosen := append([]int64{}, keys[:min(len(keys), MaxMatches)]...)
+	return Selection{}.Where(`i.search_key IN (SELECT value FROM json_each(?))`, db.JSON(chosen)), len(keys) > MaxMatches, err
+}
+
+// Latest lists the matches of Search in the order that the index has them, the latest added first, so it needs no bound
+// but limit. It goes on from the document after, unless that is zero.
+func (s Selection) Latest(read db.Reader, space db.ID, q Query, after db.ID, limit int) ([]db.ID, error) {
+	match, err := q.matchIn(read, space)
+	if err != nil || len(q.terms) == 0 {
+		return nil, err
+	}
+	if !after.IsZero() { // should it have been deleted, the item before it in time marks the place
+		s = s.Where(`document_search.rowid <= (SELECT search_key - (id = ?) FROM main.local_items WHERE id <= ? ORDER BY id DESC LIMIT 1)`, after, after)
+	}
+	return db.Column[db.ID](s.latestMatching(read, `i.id`, match, limit))
+}
+
+func (q Query) matchIn(read db.Reader, space db.ID) (string, error) {
 	phrases := []string{`"` + spaceToken(space) + `"`}
 	for _, t := range q.terms {
 		phrase, err := t.spelledOut(read)
-		if phrases = append(phrases, phrase); err != nil {
-			return found, false, err
+		if err != nil {
+			return "", err
 		}
+		phrases = append(phrases, phrase)
 	}
-	keys, err := db.Column[int64](s.latestMatching(read, `i.search_key`, strings.Join(phrases, " AND "), MaxMatches+1))
-	chosen := append([]int64{}, keys[:min(len(keys), MaxMatches)]...)
-	return Selection{}.Where(`i.search_key IN (SELECT value FROM json_each(?))`, db.JSON(chosen)), len(keys) > MaxMatches, err
+	return strings.Join(phrases, " AND "), nil
 }
 
 func (s Selection) latestMatching(read db.Reader, column, match string, limit int) db.Rows {

@@ -3,7 +3,6 @@ package documents
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -58,14 +57,18 @@ func (f finding) rows(read db.Reader, columns, rest string, args ...any) db.Rows
 	return f.Joined(read, columns, f.join, rest, args...)
 }
 
-// find takes a search's latest matches, or with everything all of them. Any other list is read in order from an index.
-func (f DocumentFilter) find(read db.Reader, viewer *access.Viewer, sort Sort, everything bool) (found finding, err error) {
+func (f DocumentFilter) putAway() bool {
+	return f.State == string(view.Hidden) || f.State == string(view.Trashed)
+}
+
+// narrow applies all of a filter but its words, which are left in the finding's query.
+func (f DocumentFilter) narrow(read db.Reader, viewer *access.Viewer) (found finding, err error) {
 	if found.space, err = f.open(read, viewer); err != nil {
 		return found, err
 	}
-	space, putAway := found.space.ID, f.State == string(view.Hidden) || f.State == string(view.Trashed)
+	space := found.space.ID
 	found.Selection, found.query, found.join = view.DocumentsIn(space), view.ParseQuery(f.Text), byItem
-	if putAway {
+	if f.putAway() {
 		found.Selection = view.DocumentsIn(space, view.State(f.State))
 	}
 	if !f.SavedView.IsZero() {
@@ -73,21 +76,27 @@ func (f DocumentFilter) find(read db.Reader, viewer *access.Viewer, sort Sort, e
 			return found, err
 		}
 	}
-	details, args := f.onDetails(space)
+	if details, args := f.onDetails(space); found.query.IsEmpty() {
+		found.Selection = found.Where(details, args...)
+	} else if len(args) > 1 { // the search's own query has no d
+		found.Selection = found.Where(`EXISTS (SELECT 1 FROM main.doc_item_details d WHERE d.item_id = i.id AND `+details+`)`, args...)
+	}
+	return found, nil
+}
+
+// find takes a search's latest matches, or with everything all of them. Any other list is read in order from an index.
+func (f DocumentFilter) find(read db.Reader, viewer *access.Viewer, sort Sort, everything bool) (finding, error) {
+	found, err := f.narrow(read, viewer)
 	switch {
+	case err != nil:
 	case !found.query.IsEmpty() && !everything:
-		if len(args) > 1 {
-			found.Selection = found.Where(`EXISTS (SELECT 1 FROM main.doc_item_details d WHERE d.item_id = i.id AND `+details+`)`, args...)
-		}
-		found.Selection, found.partial, err = found.Search(read, space, found.query)
-		return found, err
+		found.Selection, found.partial, err = found.Search(read, found.space.ID, found.query)
 	case !found.query.IsEmpty():
 		found.Selection = found.Containing(found.query)
-	case !putAway:
+	case !f.putAway():
 		found.join = `JOIN main.doc_item_details d INDEXED BY doc_item_details_by_` + string(sort) + ` ON i.id = +d.item_id`
 	}
-	found.Selection = found.Where(details, args...)
-	return found, nil
+	return found, err
 }
 
 func (f DocumentFilter) onDetails(space db.ID) (condition string, args []any) {
@@ -121,6 +130,43 @@ type place struct {
 	ID  db.ID  `json:"id"`
 }
 
+// latest reads a search only as far as one page needs, so it reaches every match.
+func (f DocumentFilter) latest(read db.Reader, viewer *access.Viewer, after place, limit int) ([]place, error) {
+	found, err := f.narrow(read, viewer)
+	if err != nil {
+		return nil, err
+	}
+	ids, err := found.Latest(read, found.space.ID, found.query, after.ID, limit)
+	places := make([]place, len(ids))
+	for i, id := range ids {
+		places[i].ID = id
+	}
+	return places, err
+}
+
+func (f DocumentFilter) sorted(read db.Reader, viewer *access.Viewer, sort Sort, after place, limit int) ([]place, error) {
+	found, err := f.find(read, viewer, sort, false)
+	if err != nil {
+		return nil, err
+	}
+	key, descending := sort.key()
+	beyond, direction := ">", ""
+	if descending {
+		beyond, direction = "<", " DESC"
+	}
+	order := `d.item_id` + direction
+	if key != "" {
+		order = key + direction + `, ` + order
+	}
+	if resuming := !after.ID.IsZero(); resuming && key == "" {
+		found.Selection = found.Where(`d.item_id `+beyond+` ?`, after.ID)
+	} else if resuming {
+		found.Selection = found.Where(`(`+key+`, d.item_id) `+beyond+` (?, ?)`, after.Key, after.ID)
+	}
+	return db.Collect(found.rows(read, cmp.Or(key, `''`)+`, d.item_id`, `ORDER BY `+order+` LIMIT CAST(? AS INTEGER)`, limit),
+		func(p *place) []any { return []any{&p.Key, &p.ID} })
+}
+
 func list(ctx context.Context, call *access.Call, in *struct {
 	DocumentFilter
 	Sort Sort `query:"sort" enum:"added,document_date,title,correspondent" doc:"When absent, the order that you have set. Dates run from the latest."`
@@ -132,28 +178,17 @@ func list(ctx context.Context, call *access.Call, in *struct {
 			return page, err
 		}
 	}
-	found, err := in.find(read, call.Viewer, in.Sort, false)
 	var after place
-	resuming, failure := in.After(&after)
-	if err = cmp.Or(err, failure); err != nil {
+	if _, err := in.After(&after); err != nil {
 		return page, err
 	}
-	key, descending := in.Sort.key()
-	beyond, direction := ">", ""
-	if descending {
-		beyond, direction = "<", " DESC"
+	query := view.ParseQuery(in.Text)
+	var places []place
+	if in.Sort == byAdded && !query.IsEmpty() {
+		places, err = in.latest(read, call.Viewer, after, in.Limit+1)
+	} else {
+		places, err = in.sorted(read, call.Viewer, in.Sort, after, in.Limit+1)
 	}
-	order := `d.item_id` + direction
-	if key != "" {
-		order = key + direction + `, ` + order
-	}
-	if resuming && key == "" {
-		found.Selection = found.Where(`d.item_id `+beyond+` ?`, after.ID)
-	} else if resuming {
-		found.Selection = found.Where(`(`+key+`, d.item_id) `+beyond+` (?, ?)`, after.Key, after.ID)
-	}
-	places, err := db.Collect(found.rows(read, cmp.Or(key, `''`)+`, d.item_id`, `ORDER BY `+order+` LIMIT CAST(? AS INTEGER)`, in.Limit+1),
-		func(p *place) []any { return []any{&p.Key, &p.ID} })
 	if err != nil {
 		return page, err
 	}
@@ -163,114 +198,14 @@ func list(ctx context.Context, call *access.Call, in *struct {
 		ids[i] = p.ID
 	}
 	page.NextCursor = chosen.NextCursor
-	if page.Items, err = load(read, ids); err != nil || found.query.IsEmpty() {
+	if page.Items, err = load(read, ids); err != nil || query.IsEmpty() {
 		return page, err
 	}
-	snippets, err := view.Snippets(read, ids, found.query)
+	snippets, err := view.Snippets(read, ids, query)
 	for i, d := range page.Items {
 		if snippet, has := snippets[d.ID]; has {
 			page.Items[i].Snippet = &snippet
 		}
 	}
 	return page, err
-}
-
-// mostCounted keeps counting as cheap in a large library as in a small one.
-const mostCounted = 5000
-
-// DocumentFacets counts what a filter finds. Each list has the most common first, but years run from the latest.
-type DocumentFacets struct {
-	Count          int             `json:"count"`
-	Partial        bool            `json:"partial" doc:"There are more, and only the latest added are counted: 1,000 of a search, else 5,000. What only the others may have is listed with 0."`
-	Correspondents []DocumentFacet `json:"correspondents"`
-	Types          []DocumentFacet `json:"document_types"`
-	Tags           []DocumentFacet `json:"tags"`
-	Years          []DocumentFacet `json:"years"`
-}
-
-// DocumentFacet is how many documents have a name.
-type DocumentFacet struct {
-	DocumentLabel
-	Count int `json:"count"`
-}
-
-func facets(ctx context.Context, call *access.Call, in *struct{ DocumentFilter }) (f DocumentFacets, err error) {
-	read := call.Read(ctx)
-	found, err := in.find(read, call.Viewer, byAdded, false)
-	if err != nil {
-		return f, err
-	}
-	var ids []db.ID
-	named, years := map[db.ID]int{}, map[string]int{}
-	err = found.rows(read, `d.item_id, d.correspondent_id, d.doc_type_id, substr(d.document_date, 1, 4)`, `ORDER BY d.item_id DESC LIMIT CAST(? AS INTEGER)`, mostCounted+1).
-		Each(func(row db.Row) error {
-			var id, from, ofType db.ID
-			var year string
-			err := row.Scan(&id, &from, &ofType, &year)
-			if found.partial = found.partial || len(ids) == mostCounted; len(ids) < mostCounted {
-				ids = append(ids, id)
-				named[from]++
-				named[ofType]++
-				years[year]++
-			}
-			return err
-		})
-	if err != nil {
-		return f, err
-	}
-	f.Count, f.Partial = len(ids), found.partial
-	if f.Tags, err = countTags(read, found, ids); err != nil {
-		return f, err
-	}
-	f.Correspondents, f.Types, f.Years = []DocumentFacet{}, []DocumentFacet{}, []DocumentFacet{}
-	err = read.Query(`SELECT id, kind, name, color FROM doc_names WHERE space_id = ? AND kind IN ('correspondent', 'document_type') ORDER BY match_key`, found.space.ID).
-		Each(func(row db.Row) error {
-			var id db.ID
-			var kind nameKind
-			var facet DocumentFacet
-			err := row.Scan(&id, &kind, &facet.Name, &facet.Color)
-			if facet.Count = named[id]; facet.Count > 0 || f.Partial {
-				into := map[nameKind]*[]DocumentFacet{correspondent: &f.Correspondents, documentType: &f.Types}[kind]
-				*into = append(*into, facet)
-			}
-			return err
-		})
-	if err == nil && f.Partial {
-		err = addYears(read, found.space.ID, years)
-	}
-	for year, count := range years {
-		if year != "" {
-			f.Years = append(f.Years, DocumentFacet{DocumentLabel{Name: year}, count})
-		}
-	}
-	slices.SortFunc(f.Years, func(a, b DocumentFacet) int { return cmp.Compare(b.Name, a.Name) })
-	for _, list := range [][]DocumentFacet{f.Correspondents, f.Types, f.Tags} {
-		slices.SortStableFunc(list, func(a, b DocumentFacet) int { return cmp.Compare(b.Count, a.Count) })
-	}
-	return f, err
-}
-
-// countTags takes ids that were found through read.
-func countTags(read db.Reader, found finding, ids []db.ID) ([]DocumentFacet, error) {
-	return db.Collect(read.Query(`
-		SELECT coalesce(n.name, min(used.name)), n.color, sum(used.count) FROM (
-			SELECT (SELECT match_key FROM main.tags WHERE id = l.tag_id) AS match_key, min(l.name) AS name, count(*) AS count
-			FROM json_each(?1) counted CROSS JOIN main.local_item_tag_links l ON l.item_id = unhex(counted.value) WHERE l.source <> 'removed' GROUP BY l.tag_id
-			UNION ALL SELECT match_key, name, 0 FROM doc_names WHERE ?3 AND space_id = ?2 AND kind = 'tag') used
-		LEFT JOIN main.doc_names n ON n.space_id = ?2 AND n.kind = 'tag' AND n.match_key = used.match_key
-		GROUP BY used.match_key ORDER BY used.match_key`, db.IDs(ids), found.space.ID, found.partial),
-		func(f *DocumentFacet) []any { return []any{&f.Name, &f.Color, &f.Count} })
-}
-
-// addYears steps through the index from one year to the next.
-func addYears(read db.Reader, space db.ID, years map[string]int) error {
-	for year := "0"; ; {
-		more, err := read.Query(`
-			SELECT substr(document_date, 1, 4) FROM doc_item_details WHERE space_id = ? AND document_date > ? ORDER BY document_date LIMIT 1`, space, year+"~").Find(&year)
-		if !more {
-			return err
-		} else if _, counted := years[year]; !counted {
-			years[year] = 0
-		}
-	}
 }

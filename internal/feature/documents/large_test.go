@@ -1,10 +1,13 @@
 package documents_test
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/documents"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -51,4 +54,33 @@ func TestALargeLibraryIsListedFromIndexesAndCountedUpToABound(t *testing.T) {
 			t.Errorf("a page by %s is not read in order:\n%s", sort, plan)
 		}
 	}
+}
+
+func TestASearchGoesOnPastTheBoundOnCountsAndPastADeletedDocument(t *testing.T) {
+	t.Parallel()
+	d := ownDesk(t)
+	d.copies(d.add("oldest", "heron"), view.MaxMatches+20)
+	d.a.Exec(`INSERT INTO local_item_texts (item_id, file_kind, sample_hash) SELECT id, 'text', 0 FROM local_items WHERE true ON CONFLICT DO NOTHING`)
+	d.a.Exec(`INSERT OR IGNORE INTO local_item_metadata (item_id, container) SELECT id, 'text' FROM local_items`)
+	d.a.Change(func(tx *db.Tx) error {
+		ids, err := db.Column[db.ID](tx.Query(`SELECT id FROM local_items`))
+		for _, id := range ids {
+			err = cmp.Or(err, view.SetDetailWords(tx, id, "heron"))
+		}
+		return err
+	})
+	facets := apptest.Get[documents.DocumentFacets](d.Client, "view/document-facets?q=heron")
+	apptest.Equal(t, "the count", []any{facets.Count, facets.Partial}, []any{view.MaxMatches, true})
+
+	want, got := d.a.Strings(`SELECT hex(id) FROM local_items ORDER BY id DESC`), []string{}
+	for cursor := new(""); cursor != nil; {
+		page := apptest.Get[httpx.Page[documents.Document]](d.Client, "view/documents?q=heron&limit=200&cursor="+*cursor)
+		for _, found := range page.Items {
+			got = append(got, fmt.Sprintf("%X", found.ID[:]))
+		}
+		if cursor = page.NextCursor; len(got) == 200 {
+			d.a.Exec(`DELETE FROM local_items WHERE id = ?`, page.Items[199].ID)
+		}
+	}
+	apptest.Equal(t, "every match, once", got, want)
 }

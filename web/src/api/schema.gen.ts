@@ -7217,7 +7217,7 @@ export interface components {
             /** Format: int64 */
             count: number;
             document_types: components["schemas"]["DocumentFacet"][];
-            /** @description There are more, and only the latest added are counted: 1,000 of a search, else 5,000. What only the others may have is listed with 0. */
+            /** @description There are more, and only the latest added are counted: 500 of a search, else 5,000. What only the others may have is listed with 0. */
             partial: boolean;
             tags: components["schemas"]["DocumentFacet"][];
             years: components["schemas"]["DocumentFacet"][];

@@ -118,7 +118,7 @@ function Cabinet({ sort, inboxCount }: { sort: Sort; inboxCount: number }) {
           <p role="status">
             {facets && facets.count > 0 && !facets.partial && formatCount(facets.count, 'document')}
             {facets?.partial &&
-              `${formatAtLeast(facets.count, true)} documents${search.q ? '. These are the latest added: add a word or a filter to reach the others.' : ''}`}
+              `${formatAtLeast(facets.count, true)} documents${search.q && sort !== 'added' ? '. These are the latest added: add a word or a filter to reach the others.' : ''}`}
           </p>
           <Applied search={search} onChange={set} />
         </div>
