@@ -49,7 +49,7 @@ export interface ViewTab {
 export const tabs: ViewTab[] = [
   { to: '/view', name: 'Photos', icon: Images, row: 'always' },
   { to: '/view/documents', name: 'Documents', icon: FileText, row: 'always', needs: 'documents' },
-  { to: '/view/search', name: 'Search', icon: Search, row: 'always' },
+  { to: '/view/search', name: 'Search', icon: Search, row: 'wide' },
   { to: '/view/galleries', name: 'Galleries', icon: BookImage, row: 'always' },
   { to: '/view/map', name: 'Map', icon: MapPin, row: 'wide' },
   { to: '/view/folders', name: 'Folders', icon: Folder, row: 'wide' },
