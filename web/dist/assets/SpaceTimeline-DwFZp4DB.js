@@ -1,1 +1,0 @@
-import{a as e}from"./feed-DCUF2Ir0.js";import{i as t}from"./parts-COx0k9cP.js";import{t as n}from"./Timeline-B2vbNwo1.js";import{r}from"./useSpace-CwEhWjQJ.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({filter:i,children:o}){let{space:s,changeable:c}=r();return a.jsx(n,{feed:e({...i,space:s},c),actions:t,empty:o})}export{o as t};
