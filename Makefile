@@ -1,6 +1,8 @@
 # See docs/development.md.
 
 export CGO_ENABLED := 0
+# Without their paths, checkouts share what Go has compiled.
+export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 
 NODE_MODULES := web/node_modules/.package-lock.json
 FUZZ_TIME ?= 1m

@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 )
 
 func TestAWrongCallExitsWithTwoAndChangesNothing(t *testing.T) {
@@ -159,7 +160,7 @@ func TestCtrlCEndsAWaitForStandardInput(t *testing.T) {
 
 // tamper changes the store behind Alcove's back.
 func (u *user) tamper(statement string) {
-	store, err := db.Open(u.t.Context(), db.Options{Path: app.StorePath(u.data)})
+	store, err := db.Open(u.t.Context(), db.Options{Path: app.StorePath(u.data), Steps: upgrades.Steps})
 	apptest.Must(u.t, err)
 	defer store.Close()
 	_, err = store.Pool().ExecContext(u.t.Context(), "PRAGMA foreign_keys = OFF; "+statement)

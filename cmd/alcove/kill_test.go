@@ -12,12 +12,13 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 )
 
 // read opens the store only for a moment, so that each scan recovers from the last kill by itself.
 func (u *user) read(query string) []string {
 	u.t.Helper()
-	store, err := db.Open(u.t.Context(), db.Options{Path: app.StorePath(u.data)})
+	store, err := db.Open(u.t.Context(), db.Options{Path: app.StorePath(u.data), Steps: upgrades.Steps})
 	apptest.Must(u.t, err)
 	defer store.Close()
 	rows, err := db.Column[string](store.Read(u.t.Context()).Query(query))

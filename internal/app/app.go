@@ -43,6 +43,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -128,7 +129,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	}
 	a := &App{Config: config, Gate: gate, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
 	a.Store, err = db.Open(ctx, db.Options{
-		Path: StorePath(a.DataDir), Exclusive: a.Exclusive, LongBatches: a.LongBatches,
+		Path: StorePath(a.DataDir), Steps: upgrades.Steps, Exclusive: a.Exclusive, LongBatches: a.LongBatches,
 		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,
 	})
 	if errors.Is(err, db.ErrInUse) {

@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
@@ -12,7 +13,7 @@ func storePath(t testing.TB) string { return filepath.Join(t.TempDir(), "databas
 // newStore returns a store with the real schema and a table, notes, to play with.
 func newStore(t testing.TB) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), Options{Path: storePath(t), Exclusive: true})
+	s, err := Open(t.Context(), Options{Path: storePath(t), Steps: upgrades.Steps, Exclusive: true})
 	testenv.Must(t, err)
 	t.Cleanup(func() { testenv.Must(t, s.Close()) })
 	exec(t, s, `CREATE TABLE notes (text UNIQUE)`)

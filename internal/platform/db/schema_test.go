@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
@@ -16,7 +17,7 @@ const schemaHeading = `-- The schema after every step in upgrades/, by table. Ge
 `
 
 func TestSchemaSnapshotIsTrue(t *testing.T) {
-	s, err := Open(t.Context(), Options{Path: storePath(t)})
+	s, err := Open(t.Context(), Options{Path: storePath(t), Steps: upgrades.Steps})
 	testenv.Must(t, err)
 	defer s.Close()
 	statements := column(t, s.Read(t.Context()), `
@@ -39,7 +40,7 @@ func TestSchemaSnapshotIsTrue(t *testing.T) {
 func TestManualNamesEveryTable(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/data-store.md")
 	testenv.Must(t, err)
-	s, err := Open(t.Context(), Options{Path: storePath(t)})
+	s, err := Open(t.Context(), Options{Path: storePath(t), Steps: upgrades.Steps})
 	testenv.Must(t, err)
 	defer s.Close()
 	tables, err := Tables(s.Read(t.Context()))

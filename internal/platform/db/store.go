@@ -8,6 +8,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -28,6 +29,8 @@ const writerPragmas = `
 type Options struct {
 	// Path is the database file. Its folder also holds the lock and the snapshots.
 	Path string
+	// Steps are those of the upgrades package.
+	Steps fs.FS
 	// Exclusive holds the lock until Close. A server and a scan need it; commands
 	// that only look, or add a row, work beside them without it.
 	Exclusive bool
@@ -61,7 +64,7 @@ type Store struct {
 
 // Open opens the store, creating or upgrading it as needed.
 func Open(ctx context.Context, options Options) (*Store, error) {
-	steps, err := loadSteps(upgradeFiles)
+	steps, err := loadSteps(options.Steps)
 	if err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package db
 
 import (
 	"crypto/sha256"
-	"embed"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -16,9 +15,6 @@ import (
 	"github.com/ncruces/go-sqlite3"
 )
 
-//go:embed upgrades/*.sql
-var upgradeFiles embed.FS
-
 // step is one file of upgrades/, named NNNN_feature.sql.
 type step struct {
 	number      int
@@ -28,17 +24,17 @@ type step struct {
 }
 
 func loadSteps(files fs.FS) ([]step, error) {
-	entries, err := fs.ReadDir(files, "upgrades")
+	names, err := fs.Glob(files, "*.sql")
 	if err != nil {
 		return nil, err
 	}
-	steps := make([]step, len(entries))
-	for i, entry := range entries {
-		digits, name, _ := strings.Cut(strings.TrimSuffix(entry.Name(), ".sql"), "_")
+	steps := make([]step, len(names))
+	for i, file := range names {
+		digits, name, _ := strings.Cut(strings.TrimSuffix(file, ".sql"), "_")
 		if number, _ := strconv.Atoi(digits); number != i+1 {
-			return nil, fmt.Errorf("upgrade step %s should be number %d", entry.Name(), i+1)
+			return nil, fmt.Errorf("upgrade step %s should be number %d", file, i+1)
 		}
-		content, err := fs.ReadFile(files, "upgrades/"+entry.Name())
+		content, err := fs.ReadFile(files, file)
 		if err != nil {
 			return nil, err
 		}

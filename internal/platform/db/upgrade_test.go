@@ -13,6 +13,7 @@ import (
 	"github.com/fsnotify/fsnotify"
 	"github.com/ncruces/go-sqlite3"
 
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
@@ -24,11 +25,11 @@ const (
 // stepsOf returns the real first step, which makes the ledger, and then those given.
 func stepsOf(t testing.TB, later ...string) []step {
 	t.Helper()
-	first, err := fs.ReadFile(upgradeFiles, "upgrades/0001_store.sql")
+	first, err := fs.ReadFile(upgrades.Steps, "0001_store.sql")
 	testenv.Must(t, err)
-	files := fstest.MapFS{"upgrades/0001_store.sql": {Data: first}}
+	files := fstest.MapFS{"0001_store.sql": {Data: first}}
 	for i, statements := range later {
-		files[fmt.Sprintf("upgrades/%04d_test_step.sql", i+2)] = &fstest.MapFile{Data: []byte(statements)}
+		files[fmt.Sprintf("%04d_test_step.sql", i+2)] = &fstest.MapFile{Data: []byte(statements)}
 	}
 	steps, err := loadSteps(files)
 	testenv.Must(t, err)
@@ -76,7 +77,7 @@ func TestEachStepRunsOnceAndIsRecorded(t *testing.T) {
 
 func TestStepsMustBeNumberedWithoutGaps(t *testing.T) {
 	for _, second := range []string{"0003_gap.sql", "0001_twice.sql", "notes.sql"} {
-		_, err := loadSteps(fstest.MapFS{"upgrades/0001_store.sql": {}, "upgrades/" + second: {}})
+		_, err := loadSteps(fstest.MapFS{"0001_store.sql": {}, second: {}})
 		if err == nil || !strings.Contains(err.Error(), second+" should be number 2") {
 			t.Errorf("%s: %v", second, err)
 		}

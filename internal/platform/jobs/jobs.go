@@ -49,7 +49,23 @@ const (
 	Subtitles Lane = "subtitles"
 	// Aligning is for matching books to their audiobooks, each of which takes minutes.
 	Aligning Lane = "aligning"
+	// Filing is for changing the files of managed folders, so that no two jobs reach for one file.
+	Filing Lane = "filing"
+	// Backups is for making, sending and checking them.
+	Backups Lane = "backups"
+	// Deliveries is for webhooks and notifications, whose receivers may be slow.
+	Deliveries Lane = "deliveries"
+	// Upkeep is for scheduled tasks.
+	Upkeep Lane = "upkeep"
 )
+
+func oneWorkerEach(lanes ...Lane) map[string]river.QueueConfig {
+	queues := map[string]river.QueueConfig{}
+	for _, lane := range lanes {
+		queues[string(lane)] = river.QueueConfig{MaxWorkers: 1}
+	}
+	return queues
+}
 
 // Job is a job's arguments, stored as JSON.
 type Job interface {
@@ -72,12 +88,9 @@ type Queue struct {
 func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	workers := river.NewWorkers()
 	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
-		Queues: map[string]river.QueueConfig{
-			string(Scanning): {MaxWorkers: 1}, string(Background): {MaxWorkers: 1}, string(Lookups): {MaxWorkers: 1},
-			string(Messages): {MaxWorkers: 1}, string(Copying): {MaxWorkers: 1}, string(Vault): {MaxWorkers: 1},
-			string(View): {MaxWorkers: 1}, string(Thumbnails): {MaxWorkers: 1}, string(Documents): {MaxWorkers: 1},
-			string(Subtitles): {MaxWorkers: 1}, string(Aligning): {MaxWorkers: 1},
-		},
+		Queues: oneWorkerEach(
+			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning,
+			Filing, Backups, Deliveries, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
 		Logger: slog.New(warningsOnly{log.Handler()}), ErrorHandler: failureLog{log},

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"testing"
 )
 
@@ -15,13 +14,23 @@ import (
 // beside the checkout because its contents may not be redistributed.
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
-	_, thisFile, _, _ := runtime.Caller(0)
-	checkout := filepath.Join(filepath.Dir(thisFile), "..", "..", "..")
-	path := filepath.Join(append([]string{checkout, "..", "shared"}, elements...)...)
+	path := filepath.Join(append([]string{checkout(t), "..", "shared"}, elements...)...)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("skipped: the third-party test files are not at %s", path)
 	}
 	return path
+}
+
+// checkout is the folder of go.mod, at or above the one in which a package's tests run.
+func checkout(t testing.TB) string {
+	dir, err := os.Getwd()
+	Must(t, err)
+	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+			break
+		}
+	}
+	return dir
 }
 
 // Tool returns the path of an installed program.

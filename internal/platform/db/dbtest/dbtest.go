@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
@@ -19,7 +20,7 @@ type Store struct {
 // New opens an empty store that is checked for damage, and closed, when the test ends.
 func New(t testing.TB) Store {
 	t.Helper()
-	store, err := db.Open(t.Context(), db.Options{Path: filepath.Join(t.TempDir(), "library.db"), Exclusive: true})
+	store, err := db.Open(t.Context(), db.Options{Path: filepath.Join(t.TempDir(), "library.db"), Steps: upgrades.Steps, Exclusive: true})
 	testenv.Must(t, err)
 	t.Cleanup(func() {
 		damage, err := store.Damage(context.Background())
