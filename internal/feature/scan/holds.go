@@ -6,7 +6,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
-	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/tools"

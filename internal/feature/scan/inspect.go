@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/library"
-	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/filename"
 	"github.com/alcove-library/alcove/internal/format/mediafile"

@@ -7,7 +7,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
-	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/library"
-	"github.com/alcove-library/alcove/internal/feature/scan/titles"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
