@@ -21,6 +21,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
@@ -91,6 +92,7 @@ type App struct {
 	Config
 	Store      *db.Store
 	Gate       *httpx.Gate
+	Tasks      *tasks.Registry
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
@@ -154,6 +156,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	if a.queue, err = jobs.New(a.Store, a.Log); err != nil {
 		return err
 	}
+	a.Tasks = tasks.New(a.Store, a.queue, a.Log)
 	a.signIn = signin.New(signin.Config{
 		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
 	})

@@ -44,7 +44,13 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	streams, keeper := stream.New(a.reader, a.pictures, a.Documents.Remember), personal.New(a.pictures, align.Carry, a.Log)
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures, a.Family.Leaving)
-	notices.AddRoutes(r, signin.Unsecured, identify.ReviewsWaiting, family.ReviewsWaiting, scan.ToolsMissing, network.ProxyUntrusted(a.Gate))
+	notices.AddRoutes(r,
+		signin.Unsecured,
+		identify.ReviewsWaiting,
+		family.ReviewsWaiting,
+		scan.ToolsMissing,
+		network.ProxyUntrusted(a.Gate),
+	)
 	home.AddRoutes(r)
 	browse.AddRoutes(r, identify.Names())
 	search.AddRoutes(r)

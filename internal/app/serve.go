@@ -15,6 +15,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/companion/textindex"
@@ -80,6 +81,9 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	if err != nil {
 		return err
 	}
+	if err := a.Store.WriteBehind(ctx, tasks.Recover); err != nil {
+		return err
+	}
 	a.queue.Every(24*time.Hour, tidyUpJob{})
 	a.queue.Every(time.Hour, textindex.SweepJob{})
 	a.queue.Every(time.Hour, family.TransferJob{})
@@ -91,6 +95,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })
+	group.Go(func() error { return a.Tasks.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	a.answer(ctx, group, ports.Main, handler)

@@ -53,6 +53,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"view_public_links",
+			"scheduled_task_runs", "system_activity", "transaction_log",
 			"player_device_states", "player_device_commands", "companion_sessions",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
 			"view_intake_files", "device_photo_downloads",

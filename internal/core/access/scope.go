@@ -170,12 +170,12 @@ application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
 		WHEN t.event_type = 'library.item_removed' THEN t.library_id IN ({libraries}) AND {rated}
-		WHEN t.subject_type = 'provider' THEN {administers}
+		WHEN t.subject_type IN ('provider', 'server') THEN {administers}
 		WHEN t.event_type = 'metadata.review_required' AND NOT {curates} THEN false
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END),` + viewScope + galleryScope + intakeScope + documentScope + companionScope
+	END),` + viewScope + galleryScope + intakeScope + documentScope + companionScope + upkeepScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`

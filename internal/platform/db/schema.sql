@@ -1600,6 +1600,17 @@ CREATE TABLE river_queue (
     updated_at TIMESTAMP NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
+CREATE TABLE scheduled_task_runs (
+    id              BLOB PRIMARY KEY,
+    task_key        TEXT NOT NULL,
+    started_at      TEXT NOT NULL,
+    finished_at     TEXT,
+    outcome         TEXT NOT NULL CHECK (outcome IN ('running', 'succeeded', 'failed', 'skipped', 'interrupted')),
+    items_processed INTEGER,
+    message         TEXT
+) WITHOUT ROWID;
+CREATE INDEX ix_scheduled_task_runs_task_started ON scheduled_task_runs (task_key, started_at DESC);
+
 CREATE VIRTUAL TABLE search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
 CREATE TABLE series_aliases (
@@ -1719,6 +1730,23 @@ CREATE INDEX subtitle_name_tags_entity ON subtitle_name_tags (entity_id);
 
 CREATE VIRTUAL TABLE subtitle_search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
 
+CREATE TABLE system_activity (
+    id              INTEGER PRIMARY KEY AUTOINCREMENT,
+    occurred_at     TEXT NOT NULL,
+    action_type     TEXT NOT NULL,
+    category        TEXT NOT NULL CHECK (category IN ('added', 'changed', 'review', 'problem', 'system')),
+    collection_name TEXT NOT NULL, -- the headline
+    entity_id       BLOB,
+    entity_type     TEXT,
+    library_id      BLOB,
+    profile_id      BLOB,
+    changes_json    TEXT,
+    detail          TEXT
+);
+CREATE INDEX system_activity_by_action ON system_activity (action_type);
+CREATE INDEX system_activity_by_category ON system_activity (category);
+CREATE INDEX system_activity_by_time ON system_activity (occurred_at);
+
 CREATE TABLE tags (
     id         BLOB PRIMARY KEY,
     name       TEXT NOT NULL,
@@ -1752,6 +1780,16 @@ CREATE TABLE text_tracks (
     hearing_impaired INTEGER NOT NULL,
     UNIQUE (asset_id, provider, source_id)
 ) WITHOUT ROWID;
+
+CREATE TABLE transaction_log (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    table_name TEXT NOT NULL,
+    row_id     TEXT NOT NULL,
+    operation  TEXT NOT NULL CHECK (operation IN ('INSERT', 'UPDATE', 'DELETE')),
+    old_values TEXT,
+    new_values TEXT,
+    created_at TEXT NOT NULL
+);
 
 CREATE TABLE universe_placements (
     work_id      BLOB PRIMARY KEY REFERENCES works (id) ON DELETE CASCADE,

@@ -52,6 +52,15 @@ func Append(tx *db.Tx, eventType string, subject Subject, audience Audience, pay
 		audience.LibraryID, audience.RatingAge, audience.ProfileID)
 }
 
+// Server is the subject of an event about the server itself, which only administrators hear of.
+// A failure to read it fails the transaction.
+func Server(tx *db.Tx) Subject {
+	subject := Subject{Type: "server"}
+	id, _ := db.Recall(tx, ServerIDKey)
+	_ = subject.ID.UnmarshalText([]byte(id))
+	return subject
+}
+
 // Fleeting returns an event for one listener, which is not added to the list.
 func Fleeting(read db.Reader, eventType string, subject Subject) (Event, error) {
 	server, err := db.Recall(read, ServerIDKey)

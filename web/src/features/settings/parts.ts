@@ -16,7 +16,7 @@ import {
 } from 'lucide-react'
 import type { Folder } from '../../api/types'
 
-export const groups = ['Library', 'Household', 'Server', 'Upkeep'] as const
+export const groups = ['Library', 'Files', 'Household', 'Connections', 'Server'] as const
 
 export interface Part {
   group: (typeof groups)[number]
@@ -34,21 +34,21 @@ export const parts: Part[] = [
   { group: 'Library', to: '/settings', name: 'Libraries', icon: LibraryBig },
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
   { group: 'Library', to: '/settings/text-recognition', name: 'Text recognition', icon: ScanText },
-  { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
-  { group: 'Household', to: '/settings/sign-in', name: 'Sign-in', icon: KeyRound },
-  { group: 'Household', to: '/settings/vault', name: 'Vault', icon: Vault },
-  { group: 'Server', to: '/settings/apps', name: 'Apps and keys', icon: Blocks },
-  { group: 'Server', to: '/settings/network', name: 'Network', icon: Network },
-  { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
   {
-    group: 'Upkeep',
+    group: 'Files',
     to: '/settings/problems',
     name: 'Problems',
     icon: TriangleAlert,
     count: 'problem_count',
   },
-  { group: 'Upkeep', to: '/settings/missing', name: 'Missing', icon: FileX, count: 'missing_count' },
-  { group: 'Upkeep', to: '/settings/duplicates', name: 'Duplicates', icon: Copy },
+  { group: 'Files', to: '/settings/missing', name: 'Missing', icon: FileX, count: 'missing_count' },
+  { group: 'Files', to: '/settings/duplicates', name: 'Duplicates', icon: Copy },
+  { group: 'Household', to: '/settings/people', name: 'People', icon: Users, forHouseholds: true },
+  { group: 'Household', to: '/settings/sign-in', name: 'Sign-in', icon: KeyRound },
+  { group: 'Household', to: '/settings/vault', name: 'Vault', icon: Vault },
+  { group: 'Connections', to: '/settings/network', name: 'Network', icon: Network },
+  { group: 'Connections', to: '/settings/apps', name: 'Apps and keys', icon: Blocks },
+  { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
 ]
 
 /** The part whose address is the longest start of a path. */

@@ -1,0 +1,58 @@
+// Package activity keeps the Activity log: what Alcove did, for administrators to read. It never
+// tells of the Vault, of what a Personal Space holds, or of what anyone watched, heard or read.
+package activity
+
+import (
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// Category is what the log is filtered by.
+type Category string
+
+// The categories.
+const (
+	Added Category = "added"
+	// Changed is for what was moved, retagged or removed.
+	Changed Category = "changed"
+	Review  Category = "review"
+	Problem Category = "problem"
+	System  Category = "system"
+)
+
+// The kinds of entity that an entry takes its library from. A Work's entry links to it.
+const (
+	Work   = "Work"
+	Folder = "Folder"
+)
+
+// Entry is one thing that Alcove did.
+type Entry struct {
+	// Action names it for programs, and for ever, such as MediaAdded.
+	Action   string
+	Category Category
+	// Headline is a title, a file's name or a count. Detail is the sentence under it.
+	Headline, Detail string
+	EntityType       string
+	EntityID         db.ID
+	// LibraryID must be given for anything in a library, unless the entity is a Work or a Folder that still exists.
+	LibraryID db.ID
+	// ProfileID is who caused it, if a person did.
+	ProfileID db.ID
+	// Facts are stored as a JSON object.
+	Facts any
+}
+
+// Record adds an entry to the log, unless it is of a library in the Vault.
+func Record(tx *db.Tx, e Entry) {
+	var facts any
+	if e.Facts != nil {
+		facts = db.JSON(e.Facts)
+	}
+	tx.Exec(`
+		INSERT INTO main.system_activity
+			(occurred_at, action_type, category, collection_name, detail, entity_type, entity_id, profile_id, changes_json, library_id)
+		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, its.library FROM (SELECT coalesce(?10,
+			(SELECT library_id FROM main.works WHERE id = ?7), (SELECT library_id FROM main.library_folders WHERE id = ?7)) AS library) its
+		WHERE NOT EXISTS (SELECT 1 FROM main.vault_libraries WHERE library_id = its.library)`,
+		tx.Now, e.Action, e.Category, e.Headline, db.OrNull(e.Detail), db.OrNull(e.EntityType), e.EntityID, e.ProfileID, facts, e.LibraryID)
+}
