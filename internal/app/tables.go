@@ -16,6 +16,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"applications", "app_passwords", "profile_given_pins", "profile_sealed_spaces", "view_tidy_schedules",
 			"doc_names", "doc_item_details", "doc_field_definitions", "doc_field_values", "doc_rules", "doc_rule_actions", "doc_saved_views", "household_locales",
 			"view_spaces", "view_sources", "profile_view_policies",
+			"notification_settings", "notification_channels", "notification_channel_state",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",
@@ -54,6 +55,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"view_public_links",
 			"scheduled_task_runs", "system_activity", "transaction_log",
+			"notifications", "notification_rate_marks",
 			"player_device_states", "player_device_commands", "companion_sessions",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
 			"view_intake_files", "device_photo_downloads",

@@ -34,6 +34,9 @@ var unscoped = map[string][]string{
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
 		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies", "profile_given_pins", "profile_sealed_spaces",
 	},
+	"only routes for administrators read them": {
+		"notification_settings", "notification_channels", "notification_channel_state", "notification_rate_marks",
+	},
 	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
 	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {

@@ -166,6 +166,7 @@ vault_matches AS {view} main.vault_matches t WHERE {work} t.work_id)),
 vault_field_sources AS {view} main.vault_field_sources t WHERE {work} t.work_id)),
 vault_activity AS {view} main.vault_activity t WHERE {administers} AND {file} t.asset_id)),
 vault_lookup_servers AS {view} main.vault_lookup_servers t WHERE {inside}),
+notifications AS {view} main.notifications t WHERE {administers}),
 application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
