@@ -18,6 +18,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/mail"
 	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/core/operations"
 	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
@@ -105,6 +106,7 @@ type App struct {
 	Aligner    *align.Aligner
 	Family     *family.Family
 	Declutter  *declutter.Declutter
+	Operations operations.Kinds
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -157,6 +159,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		return err
 	}
 	a.Tasks = tasks.New(a.Store, a.queue, a.Log)
+	a.Operations = operations.Kinds{}
 	a.signIn = signin.New(signin.Config{
 		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
 	})

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/operations"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
@@ -145,6 +146,7 @@ func (tidyUpJob) Lane() jobs.Lane { return jobs.Background }
 func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 	err := a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
 		events.Prune(tx)
+		operations.Prune(tx)
 		access.PruneSessions(tx)
 		access.PruneDevices(tx)
 		signin.Prune(tx)

@@ -53,7 +53,7 @@ func BackupClasses() map[string]db.BackupClass {
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
-			"view_public_links",
+			"view_public_links", "media_operations",
 			"scheduled_task_runs", "system_activity", "transaction_log",
 			"notifications", "notification_rate_marks",
 			"player_device_states", "player_device_commands", "companion_sessions",

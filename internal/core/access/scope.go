@@ -152,6 +152,8 @@ library_directories AS {view} main.library_directories t
 	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
 ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
+media_operations AS {view} main.media_operations t
+	WHERE {administers} AND (t.profile_id IS NULL OR +t.profile_id = {profile}) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
 playlist_files AS {view} main.playlist_files t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 vault_asset_performers AS {view} main.vault_asset_performers t WHERE {work} t.work_id)),
@@ -171,6 +173,7 @@ application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
 		WHEN t.event_type = 'library.item_removed' THEN t.library_id IN ({libraries}) AND {rated}
+		WHEN t.subject_type = 'operation' THEN EXISTS (SELECT 1 FROM media_operations o WHERE o.id = t.subject_id)
 		WHEN t.subject_type IN ('provider', 'server') THEN {administers}
 		WHEN t.event_type = 'metadata.review_required' AND NOT {curates} THEN false
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
