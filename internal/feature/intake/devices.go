@@ -10,6 +10,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 const maxDownloads = 500
@@ -142,7 +143,7 @@ func reportPhotoDownload(ctx context.Context, call *access.Call, in *struct{ Bod
 			report.StoredAt = tx.Now
 		}
 		tx.Exec(`INSERT OR REPLACE INTO main.device_photo_downloads VALUES (?, ?, ?, ?, ?, ?)`,
-			call.App.Device, call.Profile.ID, report.ItemID, min(max(report.StoredBytes, 0), MaxFileBytes), report.StoredAt, tx.Now)
+			call.App.Device, call.Profile.ID, report.ItemID, min(max(report.StoredBytes, 0), resumable.MaxFileBytes), report.StoredAt, tx.Now)
 		return nil
 	})
 }

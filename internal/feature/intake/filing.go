@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/photo"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
@@ -67,14 +68,14 @@ func (in *Intake) resume(ctx context.Context, id db.ID, from ...state) error {
 }
 
 func (in *Intake) ifStill(ctx context.Context, id db.ID, states []state, work func(*entry) error) error {
-	err := in.alone(id, func() error {
+	err := in.holds.Alone(id, func() error {
 		found, err := entries(in.Store.Read(ctx), `id = ? AND +state IN (SELECT value FROM json_each(?))`, id, db.JSON(states))
 		if len(found) == 0 {
 			return err
 		}
 		return work(&found[0])
 	})
-	if errors.Is(err, errBusy) {
+	if errors.Is(err, resumable.ErrBusy) {
 		return nil
 	}
 	return err

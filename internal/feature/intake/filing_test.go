@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 var noon = time.Date(2001, 6, 15, 12, 0, 0, 0, time.UTC)
@@ -101,7 +102,7 @@ func TestTwoPeopleUploadOneFileAndNeitherLearnsOfTheOther(t *testing.T) {
 	apptest.Equal(t, "outcomes", []string{a.Upload("a.jpg", photo), kit.Upload("a.jpg", photo), kit.Upload("b.jpg", photo)}, []string{"filed", "filed", "duplicate"})
 	apptest.Equal(t, "names, which no number sets apart", [][]string{a.PhotoNames(""), kit.PhotoNames("")}, [][]string{{"a.jpg"}, {"a.jpg"}})
 
-	apptest.Equal(t, "the other's lists", len(rejections(kit))+len(apptest.Items[intake.UnfinishedUpload](kit, "view/uploads")), 0)
+	apptest.Equal(t, "the other's lists", len(rejections(kit))+len(apptest.Items[resumable.UnfinishedUpload](kit, "view/uploads")), 0)
 	refused := apptest.Items[intake.RejectedFile](a.Client, "view/rejected")[0].ID.String()
 	kit.Expect(http.StatusNotFound, http.MethodGet, "/stream/view/rejected/"+refused, nil)
 	kit.Expect(http.StatusNotFound, http.MethodDelete, "/api/v1/view/rejected/"+refused, nil)

@@ -4,19 +4,16 @@ package intake
 import (
 	"context"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 const (
-	// MaxFileBytes is the size of the largest file that may be sent.
-	MaxFileBytes = 50 << 30
-	abandonAfter = 24 * time.Hour
 	// strayFor is how long a sidecar waits for its photo before it is listed as rejected.
 	strayFor = time.Hour
 	// keepFor is how long a rejected file is kept, and a filed one is remembered for the sake of its other half.
@@ -42,8 +39,8 @@ type Config struct {
 // Intake has the feature's routes and its rounds.
 type Intake struct {
 	Config
-	// busy has a *hold for the id of each file that is being written or filed.
-	busy sync.Map
+	// holds has each file that is being written or filed.
+	holds resumable.Holds
 	// dropped is the Import areas as Import last saw them.
 	dropped map[string]sighting
 }

@@ -11,43 +11,15 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/format/photo"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-const (
-	// maxNameBytes leaves room, in the 255 that disks allow, for a number and a sidecar's extension.
-	maxNameBytes = 220
-	maxPathBytes = 2048
-	// sameShotWithin allows for one file being dated by the clock on the spot, and the other in UTC.
-	sameShotWithin = 15 * time.Hour
-)
-
-var errBadName = problem.Invalid("A file needs a name, in a path of at most %d bytes.", maxPathBytes)
-
-// split parts a path as it was sent into its folder and a name that any disk takes.
-func split(sent string) (folder, name string, err error) {
-	folder, name = path.Split(path.Clean("/" + strings.ToValidUTF8(sent, "_")))
-	name = strings.TrimRight(strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || strings.ContainsRune(`<>:"\|?*`, r) {
-			return '_'
-		}
-		return r
-	}, norm.NFC.String(name)), ". ")
-	if name == "" || len(sent) > maxPathBytes {
-		return "", "", errBadName
-	}
-	if len(name) > maxNameBytes {
-		const kept = 24 // of its end, where the extensions are
-		name = strings.ToValidUTF8(name[:maxNameBytes-kept]+name[len(name)-kept:], "")
-	}
-	return folder, name, nil
-}
+// sameShotWithin allows for one file being dated by the clock on the spot, and the other in UTC.
+const sameShotWithin = 15 * time.Hour
 
 func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 

@@ -6,38 +6,29 @@ import (
 	"io"
 	"net/http"
 	"path"
-	"runtime"
-	"syscall"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
-)
-
-// silentFor is how long a sender may send nothing, before its file is free for another attempt.
-const silentFor = 30 * time.Second
-
-var (
-	errTooLarge = problem.New(http.StatusRequestEntityTooLarge, "A file may be %d GB at most.", MaxFileBytes>>30)
-	errDiskFull = problem.New(http.StatusInsufficientStorage, "The server's disk is full. Nothing of this file was kept: send it again once there is room.")
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // begin records a file that is about to be sent to the Viewer's own space.
 func (in *Intake) begin(ctx context.Context, viewer *access.Viewer, from origin, sent string, size int64, modified time.Time) (e *entry, err error) {
-	e = &entry{id: db.NewID(), owner: viewer.OwnSpace(), origin: from, sender: senderOf(viewer), state: receiving, size: size, expires: time.Now().Add(abandonAfter)}
+	e = &entry{id: db.NewID(), owner: viewer.OwnSpace(), origin: from, sender: senderOf(viewer), state: receiving, size: size, expires: time.Now().Add(resumable.AbandonAfter)}
 	if e.path = path.Join(stagingFolder, e.id.String()); modified.Unix() > 0 && modified.Before(time.Now()) {
 		e.modifiedNS = modified.UnixNano()
 	}
-	switch e.folder, e.name, err = split(sent); {
+	switch e.folder, e.name, err = resumable.Split(sent); {
 	case e.owner.IsZero():
 		return nil, problem.ErrNotFound
 	case err != nil:
 		return nil, err
-	case size > MaxFileBytes:
-		return nil, errTooLarge
+	case size > resumable.MaxFileBytes:
+		return nil, resumable.ErrTooLarge
 	}
-	return e, orDiskFull(in.save(ctx, e))
+	return e, resumable.OrDiskFull(in.save(ctx, e))
 }
 
 func senderOf(viewer *access.Viewer) db.ID {
@@ -47,28 +38,13 @@ func senderOf(viewer *access.Viewer) db.ID {
 	return viewer.App.Device
 }
 
-func isDiskFull(err error) bool {
-	const handleDiskFull, diskFull = syscall.Errno(39), syscall.Errno(112)
-	if runtime.GOOS == "windows" && (errors.Is(err, handleDiskFull) || errors.Is(err, diskFull)) {
-		return true
-	}
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || db.IsFull(err)
-}
-
-func orDiskFull(err error) error {
-	if isDiskFull(err) {
-		return errDiskFull
-	}
-	return err
-}
-
 // receive appends to a file. One that the disk has failed is given up, since what it holds is in doubt, and the store needs what room there is.
 func (in *Intake) receive(ctx context.Context, e *entry, piece io.Reader) (int64, error) {
 	written, err := in.Root.Permit().Append(e.path, piece)
 	if err == nil {
 		return written, nil
 	}
-	if err = in.giveUp(ctx, e, err); errors.Is(err, errDiskFull) {
+	if err = in.giveUp(ctx, e, err); errors.Is(err, resumable.ErrDiskFull) {
 		// A sender that is answered in mid-piece sees only a broken connection, and would try for ever.
 		_, _ = io.Copy(io.Discard, piece)
 	}
@@ -77,7 +53,7 @@ func (in *Intake) receive(ctx context.Context, e *entry, piece io.Reader) (int64
 
 func (in *Intake) giveUp(ctx context.Context, e *entry, cause error) error {
 	in.note(ctx, in.discard(ctx, e))
-	return orDiskFull(cause)
+	return resumable.OrDiskFull(cause)
 }
 
 // complete accepts a file that is whole, along with any other changes, and files it. Once it is accepted, a failure is the sweep's to put right.
@@ -102,16 +78,10 @@ func (in *Intake) complete(ctx context.Context, e *entry, with ...func(*db.Tx)) 
 		}
 		return nil
 	})
-	if isDiskFull(err) {
+	if resumable.IsDiskFull(err) {
 		return in.giveUp(ctx, e, err)
 	} else if err == nil {
 		in.note(ctx, in.file(ctx, e))
 	}
 	return err
-}
-
-// noDeadline is for a request whose file has arrived, since a large one takes minutes to file.
-func noDeadline(call *access.Call) {
-	socket := http.NewResponseController(call.Response)
-	_, _ = socket.SetReadDeadline(time.Time{}), socket.SetWriteDeadline(time.Time{}) // one that is not on a socket has none
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // settledAfter is how long a dropped file must stay as it is, to be taken for whole.
@@ -123,7 +124,7 @@ func (in *Intake) take(ctx context.Context, owner db.ID, area, name string) erro
 		return err
 	}
 	e := &entry{id: db.NewID(), owner: owner, origin: fromImport, state: waiting, path: name, expires: time.Now().Add(keepFor)}
-	if e.folder, e.name, err = split(strings.TrimPrefix(name, area)); err != nil {
+	if e.folder, e.name, err = resumable.Split(strings.TrimPrefix(name, area)); err != nil {
 		return err
 	}
 	if err := in.save(ctx, e); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // Sent is what one backup app has sent, as the tree of names that it gave it. Changing it never touches a filed photo.
@@ -80,7 +81,7 @@ func (s Sent) vacant(read db.Reader, at string) error {
 		return cmp.Or(err, fs.ErrExist)
 	}
 	above, err := s.find(read, path.Dir(path.Clean(at)))
-	if err == nil && (!above.Version.IsZero() || len(at) > maxPathBytes) {
+	if err == nil && (!above.Version.IsZero() || len(at) > resumable.MaxPathBytes) {
 		return fs.ErrNotExist
 	}
 	return err
@@ -152,11 +153,11 @@ func (s Sent) Rename(ctx context.Context, from, to string) error {
 	} else if moved.Version.IsZero() {
 		return s.call.Write(ctx, func(tx *db.Tx) error { return s.move(tx, from, to) })
 	}
-	folder, name, err := split(to)
+	folder, name, err := resumable.Split(to)
 	if err != nil {
 		return err
 	}
-	return in.alone(moved.Version, func() error {
+	return in.holds.Alone(moved.Version, func() error {
 		found, err := entries(s.call.Read(ctx), `id = ? AND +state NOT IN ('filed', 'duplicate')`, moved.Version)
 		var e *entry
 		if len(found) > 0 {
@@ -221,11 +222,11 @@ func (s Sent) Receive(ctx context.Context, at string, modified time.Time) (repla
 	if err != nil {
 		return false, err
 	}
-	return replaced, in.alone(e.id, func() (err error) {
-		if e.size, err = in.receive(ctx, e, &patient{s.call, MaxFileBytes}); err != nil {
+	return replaced, in.holds.Alone(e.id, func() (err error) {
+		if e.size, err = in.receive(ctx, e, &patient{s.call, resumable.MaxFileBytes}); err != nil {
 			return err
 		}
-		noDeadline(s.call)
+		resumable.NoDeadline(s.call.Response)
 		err = in.complete(ctx, e, func(tx *db.Tx) {
 			if e.modifiedNS == 0 {
 				modified = tx.Now
@@ -249,10 +250,10 @@ type patient struct {
 }
 
 func (p *patient) Read(into []byte) (int, error) {
-	_ = http.NewResponseController(p.call.Response).SetReadDeadline(time.Now().Add(silentFor)) // one that is not on a socket has none
+	_ = http.NewResponseController(p.call.Response).SetReadDeadline(time.Now().Add(resumable.SilentFor)) // one that is not on a socket has none
 	n, err := p.call.Request.Body.Read(into)
 	if p.room -= int64(n); p.room < 0 {
-		return 0, errTooLarge
+		return 0, resumable.ErrTooLarge
 	} else if err != nil && !errors.Is(err, io.EOF) {
 		return n, errCutShort
 	}

@@ -19,8 +19,8 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
-	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // cappedAt stands for a proxy's 100 MB.
@@ -90,7 +90,7 @@ func TestALargeUploadGoesInPiecesThroughAProxyAndResumes(t *testing.T) {
 		go func() { ended <- patch(from, from+cappedAt, body) }()
 		_, _ = feed.Write(video[from : from+20_000])
 		apptest.Eventually(t, "some arrived", func() bool {
-			return apptest.Items[intake.UnfinishedUpload](a.Client, "view/uploads")[0].ReceivedBytes > int64(from)
+			return apptest.Items[resumable.UnfinishedUpload](a.Client, "view/uploads")[0].ReceivedBytes > int64(from)
 		})
 		return func() {
 			feed.CloseWithError(io.ErrUnexpectedEOF)
@@ -157,12 +157,12 @@ func TestAFullDiskFailsAnUploadPlainlyAndLeavesNothing(t *testing.T) {
 func TestUploadsAreBoundedInSizeAndTime(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	over := a.BeginUpload(apptest.Uploads, "over.mov", intake.MaxFileBytes+1)
+	over := a.BeginUpload(apptest.Uploads, "over.mov", resumable.MaxFileBytes+1)
 	if over.Code != http.StatusRequestEntityTooLarge || !strings.Contains(over.Body.String(), "50 GB") {
 		t.Errorf("status %d: %s", over.Code, over.Body)
 	}
 	apptest.Equal(t, "no name", a.BeginUpload(apptest.Uploads, "../..", 1).Code, http.StatusUnprocessableEntity)
-	left := a.BeginUpload(apptest.Uploads, "left.mov", intake.MaxFileBytes).Header().Get("Location")
+	left := a.BeginUpload(apptest.Uploads, "left.mov", resumable.MaxFileBytes).Header().Get("Location")
 	ended := a.BeginUpload(apptest.Uploads, "ended.mov", 4).Header().Get("Location")
 	apptest.Equal(t, "statuses", []int{
 		a.SendPiece(left, 0, []byte("12")).Code, a.SendPiece(ended, 0, []byte("12")).Code, a.SendPiece(ended, 2, []byte("345")).Code,

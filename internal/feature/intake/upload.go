@@ -1,42 +1,55 @@
 package intake
 
 import (
-	"cmp"
 	"context"
 	"io"
-	"strconv"
+	"net/http"
 	"time"
-
-	tusd "github.com/tus/tusd/v2/pkg/handler"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
-// upload is one request's dealings with the journal, as tusd wants a store, and a file in it.
-// No change heeds its context's end: what has arrived is kept, though its sender goes.
+func (in *Intake) addUploads(r *access.Router, base string, policy access.Policy, from origin) {
+	for _, pattern := range resumable.Patterns(base) {
+		r.Handle(pattern, policy, access.HandlerOf(func(ctx context.Context, call *access.Call) {
+			u := &upload{intake: in, viewer: call.Viewer, from: from}
+			var err error
+			if from == fromDevice {
+				u.viewer, err = call.ForBackup(ctx)
+			}
+			if err == nil {
+				err = in.holds.Serve(ctx, call.Response, call.Request, base, u)
+			}
+			if err != nil {
+				r.Refuse(call.Response, call.Request, err)
+			}
+		}))
+	}
+}
+
+// upload is one request's dealings with the journal.
 type upload struct {
 	intake *Intake
-	call   *access.Call
 	viewer *access.Viewer
 	from   origin
-
-	entry   *entry
-	failure error
+	entry  *entry
 }
 
-// fail keeps the first error for the router to tell.
-func (u *upload) fail(err error) error {
-	u.failure = cmp.Or(u.failure, err)
-	return err
-}
-
-func (u *upload) find(ctx context.Context, given string) (err error) {
-	var id db.ID
-	_ = id.UnmarshalText([]byte(given)) // the router has checked it
+func (u *upload) Find(ctx context.Context, id db.ID) (err error) {
 	u.entry, err = oneEntry(u.viewer.Read(ctx), `id = ? AND origin = ? AND sender_id IS ?`, id, u.from, senderOf(u.viewer))
 	return err
+}
+
+func (u *upload) Begin(ctx context.Context, file resumable.Announcement) (err error) {
+	u.entry, err = u.intake.begin(ctx, u.viewer, u.from, file.Path, file.Size, file.Modified)
+	return err
+}
+
+func (u *upload) Progress() resumable.Progress {
+	return resumable.Progress{ID: u.entry.id, Size: u.entry.size, Received: u.intake.offsetOf(u.entry), Open: u.entry.state == receiving}
 }
 
 // offsetOf goes by the file itself, which no stop can leave out of step.
@@ -47,66 +60,39 @@ func (in *Intake) offsetOf(e *entry) int64 {
 	return in.stampOf(e.path).size
 }
 
-func (u *upload) NewLock(string) (tusd.Lock, error) {
-	return &hold{intake: u.intake, id: u.entry.id}, nil
-}
-
-func (u *upload) NewUpload(ctx context.Context, info tusd.FileInfo) (_ tusd.Upload, err error) {
-	said := info.MetaData
-	modified, _ := strconv.ParseInt(said["lastModified"], 10, 64) // it is optional
-	u.entry, err = u.intake.begin(ctx, u.viewer, u.from, cmp.Or(said["relativePath"], said["filename"]), info.Size, time.UnixMilli(modified))
-	if err == nil && info.Size == 0 { // tusd would finish it without the lock
-		err = u.intake.alone(u.entry.id, func() error { return u.FinishUpload(ctx) })
-	}
-	return u, u.fail(err)
-}
-
-// GetUpload finishes one that a stop left whole, so that none is said to be whole before it has been accepted.
-func (u *upload) GetUpload(ctx context.Context, id string) (tusd.Upload, error) {
-	err := u.find(ctx, id)
-	if err == nil && u.intake.offsetOf(u.entry) == u.entry.size {
-		err = u.FinishUpload(ctx)
-	}
-	return u, u.fail(err)
-}
-
-func (u *upload) GetInfo(context.Context) (tusd.FileInfo, error) {
-	return tusd.FileInfo{ID: u.entry.id.String(), Size: u.entry.size, Offset: u.intake.offsetOf(u.entry)}, nil
-}
-
-// WriteChunk keeps what came of a piece that was cut short, which tusd shows it as a short one.
-func (u *upload) WriteChunk(ctx context.Context, _ int64, piece io.Reader) (int64, error) {
-	ctx, e := context.WithoutCancel(ctx), u.entry
-	if e.state != receiving {
-		return 0, nil
-	}
+func (u *upload) Receive(ctx context.Context, piece io.Reader) (int64, error) {
+	e := u.entry
 	written, err := u.intake.receive(ctx, e, piece)
 	if err == nil && u.intake.offsetOf(e) < e.size {
-		e.expires = time.Now().Add(abandonAfter)
-		if err = u.intake.save(ctx, e); isDiskFull(err) {
+		e.expires = time.Now().Add(resumable.AbandonAfter)
+		if err = u.intake.save(ctx, e); resumable.IsDiskFull(err) {
 			err = u.intake.giveUp(ctx, e, err)
 		}
 	}
-	return written, u.fail(err)
+	return written, err
 }
 
-func (u *upload) FinishUpload(ctx context.Context) error {
-	if u.entry.state != receiving {
-		return nil
+func (u *upload) Finish(ctx context.Context) error { return u.intake.complete(ctx, u.entry) }
+
+func (u *upload) Discard(ctx context.Context) error { return u.intake.discard(ctx, u.entry) }
+
+func (u *upload) Describe(header http.Header) {
+	if header.Set("Alcove-State", string(u.entry.state)); u.entry.state == rejected {
+		header.Set("Alcove-Reason", u.entry.reason.sentence())
 	}
-	noDeadline(u.call)
-	return u.fail(u.intake.complete(context.WithoutCancel(ctx), u.entry))
 }
 
-func (u *upload) GetReader(context.Context) (io.ReadCloser, error) {
-	return nil, tusd.ErrNotImplemented
-}
-
-func (u *upload) AsTerminatableUpload(tusd.Upload) tusd.TerminatableUpload { return u }
-
-func (u *upload) Terminate(ctx context.Context) error {
-	if u.entry.state != receiving {
-		return u.fail(problem.Conflict("All of it has arrived already."))
+func (in *Intake) listUnfinished(ctx context.Context, call *access.Call, input *struct{ httpx.Paging }) (httpx.Page[resumable.UnfinishedUpload], error) {
+	found, err := entries(call.Read(ctx), `state = 'receiving' AND origin = ? AND sender_id IS ?`, fromBrowser, senderOf(call.Viewer))
+	if err != nil {
+		return httpx.Page[resumable.UnfinishedUpload]{}, err
 	}
-	return u.fail(u.intake.discard(context.WithoutCancel(ctx), u.entry))
+	all := make([]resumable.UnfinishedUpload, len(found))
+	for i, e := range found {
+		all[i] = resumable.UnfinishedUpload{ID: e.id, FileName: e.name, SizeBytes: e.size, ReceivedBytes: in.offsetOf(&e), ExpiresAt: e.expires}
+		if e.modifiedNS != 0 {
+			all[i].ModifiedAt = time.Unix(0, e.modifiedNS).UTC()
+		}
+	}
+	return httpx.PageOf(input.Paging, all, func(u resumable.UnfinishedUpload) string { return u.ID.String() })
 }

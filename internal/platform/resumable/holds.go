@@ -1,8 +1,9 @@
-package intake
+package resumable
 
 import (
 	"context"
 	"net/http"
+	"sync"
 
 	tusd "github.com/tus/tusd/v2/pkg/handler"
 
@@ -10,12 +11,16 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
-var errBusy = problem.New(http.StatusLocked, "Another request is still working on this file. Try again in a moment.")
+// ErrBusy refuses work on a file that something else has in hand.
+var ErrBusy = problem.New(http.StatusLocked, "Another request is still working on this file. Try again in a moment.")
+
+// Holds keeps two workers off one file. Its zero value holds nothing.
+type Holds struct{ busy sync.Map }
 
 // hold is one worker's claim on a file. It is also the lock that tusd wants.
 type hold struct {
-	intake *Intake
-	id     db.ID
+	among *Holds
+	id    db.ID
 	// interrupt asks the worker to let go.
 	interrupt func()
 	released  chan struct{}
@@ -24,7 +29,7 @@ type hold struct {
 // try returns the hold that is in the way, if there is one.
 func (h *hold) try(interrupt func()) *hold {
 	h.interrupt, h.released = interrupt, make(chan struct{})
-	if other, taken := h.intake.busy.LoadOrStore(h.id, h); taken {
+	if other, taken := h.among.busy.LoadOrStore(h.id, h); taken {
 		inTheWay, _ := other.(*hold)
 		return inTheWay
 	}
@@ -46,17 +51,17 @@ func (h *hold) Lock(ctx context.Context, interrupt func()) error {
 
 // Unlock lets go.
 func (h *hold) Unlock() error {
-	h.intake.busy.Delete(h.id)
+	h.among.busy.Delete(h.id)
 	close(h.released)
 	return nil
 }
 
-// alone runs work unless something else has the file in hand.
-func (in *Intake) alone(id db.ID, work func() error) error {
-	h := &hold{intake: in, id: id}
-	if h.try(func() {}) != nil {
-		return errBusy
+// Alone runs work unless something else has the file in hand.
+func (h *Holds) Alone(id db.ID, work func() error) error {
+	held := &hold{among: h, id: id}
+	if held.try(func() {}) != nil {
+		return ErrBusy
 	}
-	defer func() { _ = h.Unlock() }() // it never fails
+	defer func() { _ = held.Unlock() }() // it never fails
 	return work()
 }
