@@ -97,13 +97,13 @@ func inVault(t *testing.T, name string, owner bool) hiding {
 		box := providertest.NewStashBox(t)
 		box.Teach(`{"id":"1","title":"Secret Lights","images":[{"url":"PICTURE"}],"studio":{"name":"Secret Studio"},
 			"performers":[{"performer":{"name":"Secret Actor","images":[{"url":"PICTURE"}]}}]}`)
-		keyholder.LookUpOn(box, libraries[library.Movies], true)
-		keyholder.LookUpOn(box, libraries[library.AdultContent], false)
+		keyholder.LookUpOn(box, libraries[library.Movies], false)
+		keyholder.LookUpOn(box, libraries[library.AdultContent], true) // the library of one film, since a PHASH runs ffmpeg 25 times
 		s.a.Scan()
+		s.a.LookUpVault()
 		s.a.Delete(filepath.Join(s.root, "Away"))
 		result, err := s.a.ScanAll(t.Context())
 		apptest.Must(t, err)
-		s.a.LookUpVault()
 		for _, work := range apptest.Items[shelf.Work](keyholder, "vault/titles") {
 			for _, picture := range []*db.ID{&work.ArtworkID, work.BackdropID} {
 				if picture != nil {

@@ -46,6 +46,7 @@ func New(t *testing.T, adjustments ...func(*app.Config)) *Alcove {
 		adjust(&config)
 	}
 	var err error
+	startWithEmptyStore(t, config.DataDir)
 	a.App, err = app.Open(t.Context(), config)
 	Must(t, err)
 	closing := make(chan struct{})
