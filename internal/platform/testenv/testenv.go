@@ -14,15 +14,15 @@ import (
 // beside the checkout because its contents may not be redistributed.
 func Shared(t testing.TB, elements ...string) string {
 	t.Helper()
-	path := filepath.Join(append([]string{checkout(t), "..", "shared"}, elements...)...)
+	path := filepath.Join(append([]string{Checkout(t), "..", "shared"}, elements...)...)
 	if _, err := os.Stat(path); err != nil {
 		t.Skipf("skipped: the third-party test files are not at %s", path)
 	}
 	return path
 }
 
-// checkout is the folder of go.mod, at or above the one in which a package's tests run.
-func checkout(t testing.TB) string {
+// Checkout is the folder of go.mod, at or above the one in which a package's tests run.
+func Checkout(t testing.TB) string {
 	dir, err := os.Getwd()
 	Must(t, err)
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

@@ -1,0 +1,7 @@
+//go:build !linux
+
+package destination
+
+import "os"
+
+func forgetCached(*os.File) {}
