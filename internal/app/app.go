@@ -14,6 +14,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/mail"
@@ -94,6 +95,8 @@ type App struct {
 	Store      *db.Store
 	Gate       *httpx.Gate
 	Tasks      *tasks.Registry
+	Permits    library.Gate
+	Filer      *filing.Filer
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
@@ -195,9 +198,11 @@ func (a *App) wire(ctx context.Context) (err error) {
 		return err
 	}
 	a.wireFamily(ctx)
+	a.Permits = library.Gate{Reserved: []string{a.DataDir, a.View.Root.Path}, OnStep: a.OnFileStep}
+	a.Filer = filing.New(a.Store, a.Permits)
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
-		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root,
+		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer,
 		IndexView: func(ctx context.Context, tx *db.Tx) error { return a.View.RequestIndex(ctx, tx, nil) },
 	})
 	a.Scanner.HandleJobs(func(result scan.Result) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
@@ -41,6 +42,7 @@ func (a *App) Check(ctx context.Context) []Finding {
 		{"Tables", false, foreignTables},
 		{"Machine key", false, a.keyMismatch},
 		{"Folders", false, outsideVault(offlineFolders)},
+		{"Moves", false, filing.Unfinished},
 		{"Tools", false, outsideVault(missingTools)},
 	} {
 		finding := Finding{Check: check.name}

@@ -10,6 +10,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
+			"naming_templates", "folder_organise_log",
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",

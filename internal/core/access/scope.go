@@ -150,6 +150,8 @@ library_folders AS {view} main.library_folders t
 	WHERE {administers} AND ((t.library_id IS NULL AND NOT {inside}) OR +t.library_id IN ({libraries}))),
 library_directories AS {view} main.library_directories t
 	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
+naming_templates AS {view} main.naming_templates t WHERE {administers} AND +t.library_id IN ({libraries})),
+folder_organise_log AS {view} main.folder_organise_log t WHERE {administers} AND NOT {inside}),
 ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 media_operations AS {view} main.media_operations t

@@ -72,7 +72,8 @@ func Attach(tx *db.Tx, work db.ID, f *File, before *KnownFile) (covered map[int]
 			UPDATE media_assets SET edition_id = ?2, directory_id = ?3, file_name = ?4, file_size_bytes = ?5,
 				modified_ns = ?6, sample_hash = ?7, container = ?8, part_order = ?9, part_title = ?10, duration_sec = ?11,
 				page_count = ?12, width_px = ?13, height_px = ?14, streams = ?15, replay_gain = ?16, missing_since = NULL,
-				fingerprint = iif(modified_ns = ?6 AND sample_hash = ?7, fingerprint, NULL)
+				fingerprint = iif(modified_ns = ?6 AND sample_hash = ?7, fingerprint, NULL),
+				is_filed = is_filed AND directory_id = ?3 AND file_name = ?4 AND modified_ns = ?6
 			WHERE id = ?1`, columns...)
 		tx.Exec(`DELETE FROM media_asset_chapters WHERE asset_id = ?`, f.ID)
 		tx.Exec(`DELETE FROM unmatched_assets WHERE asset_id = ? AND reason <> ?`, f.ID, f.Unmatched)

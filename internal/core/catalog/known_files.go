@@ -21,12 +21,14 @@ type KnownFile struct {
 	Offline bool
 	// Pinned means that a person has said which Work it is.
 	Pinned bool
+	// Filed means that Alcove gave it its path, which so says nothing new about which Work it is.
+	Filed bool
 }
 
 func knownFiles(read db.Reader, condition string, args ...any) ([]KnownFile, error) {
 	return db.Collect(read.Query(`
 		SELECT a.id, a.edition_id, e.work_id, a.directory_id, f.path, d.path, a.file_name,
-			a.file_size_bytes, a.modified_ns, a.sample_hash, a.missing_since IS NOT NULL, f.offline_since IS NOT NULL, a.placement_locked
+			a.file_size_bytes, a.modified_ns, a.sample_hash, a.missing_since IS NOT NULL, f.offline_since IS NOT NULL, a.placement_locked, a.is_filed
 		FROM media_assets a
 		JOIN editions e ON e.id = a.edition_id
 		JOIN library_directories d ON d.id = a.directory_id
@@ -35,7 +37,7 @@ func knownFiles(read db.Reader, condition string, args ...any) ([]KnownFile, err
 		func(f *KnownFile) []any {
 			return []any{
 				&f.ID, &f.EditionID, &f.WorkID, &f.DirectoryID, &f.Folder, &f.Directory, &f.Name,
-				&f.Size, &f.ModifiedNS, &f.SampleHash, &f.Missing, &f.Offline, &f.Pinned,
+				&f.Size, &f.ModifiedNS, &f.SampleHash, &f.Missing, &f.Offline, &f.Pinned, &f.Filed,
 			}
 		})
 }

@@ -51,3 +51,12 @@ func DropEmptyDirectories(tx *db.Tx, folder db.ID) {
 			AND NOT EXISTS (SELECT 1 FROM lore_files l WHERE l.directory_id = library_directories.id)
 			AND NOT EXISTS (SELECT 1 FROM ingestion_log l WHERE l.directory_id = library_directories.id)`, folder)
 }
+
+// NoteMove counts a file into or out of a directory, known or not, that the next scan is to read again.
+func NoteMove(tx *db.Tx, folder db.ID, path string, files int) (id db.ID, err error) {
+	err = tx.Query(`
+		INSERT INTO library_directories (id, folder_id, path, file_count) VALUES (?1, ?2, ?3, max(?4, 0))
+		ON CONFLICT (folder_id, path) DO UPDATE SET signature = 0, sidecars = 0, file_count = max(file_count + ?4, 0)
+		RETURNING id`, db.NewID(), folder, path, files).Scan(&id)
+	return id, err
+}

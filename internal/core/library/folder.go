@@ -28,16 +28,20 @@ type Folder struct {
 	// Removed folders are no longer read, by their own scan or an outer folder's.
 	Removed bool
 	InVault bool
+	// Managed folders are the only ones that Alcove changes. See Gate.
+	Managed bool
+	// KeepsCopies files an exact copy under a numbered name, where otherwise one of the two goes.
+	KeepsCopies bool
 }
 
 // Folders returns every folder that read can see, removed ones too, by path.
 func Folders(read db.Reader) ([]Folder, error) {
 	return db.Collect(read.Query(`
 		SELECT f.id, f.library_id, l.kind, f.path, f.offline_since IS NOT NULL, f.suits_children, f.removed_at IS NOT NULL,
-			f.library_id IN (SELECT library_id FROM main.vault_libraries)
+			f.library_id IN (SELECT library_id FROM main.vault_libraries), f.managed_since IS NOT NULL, f.keeps_copies
 		FROM library_folders f LEFT JOIN libraries l ON l.id = f.library_id ORDER BY f.path`),
 		func(f *Folder) []any {
-			return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.SuitsChildren, &f.Removed, &f.InVault}
+			return []any{&f.ID, &f.LibraryID, &f.Kind, &f.Path, &f.Offline, &f.SuitsChildren, &f.Removed, &f.InVault, &f.Managed, &f.KeepsCopies}
 		})
 }
 
@@ -180,7 +184,9 @@ func MarkRemoved(tx *db.Tx, id db.ID) error {
 	if err := tx.Query(`SELECT id FROM library_folders WHERE id = ? AND removed_at IS NULL`, id).Scan(&id); err != nil {
 		return err
 	}
-	tx.Exec(`UPDATE library_folders SET removed_at = ? WHERE id = ?`, tx.Now, id)
+	tx.Exec(`
+		UPDATE library_folders SET removed_at = ?, managed_since = NULL, is_destination = 0, files_arrivals_since = NULL
+		WHERE id = ?`, tx.Now, id)
 	// Were it added again halfway through, every directory must be read afresh.
 	tx.Exec(`UPDATE library_directories SET signature = 0, sidecars = 0 WHERE folder_id = ?`, id)
 	return nil

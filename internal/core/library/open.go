@@ -37,8 +37,20 @@ func OpenIn(root *os.Root, path string) (*os.File, fs.FileInfo, error) {
 // Present is false for a folder whose drive is away: it cannot be listed, or it
 // is the empty mount point of one that held files.
 func Present(path string, heldFiles bool) bool {
-	entries, err := os.ReadDir(path)
-	return err == nil && (!heldFiles || slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !IsLitter(entry.Name()) }))
+	dir, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	for {
+		names, err := dir.Readdirnames(16)
+		if err != nil {
+			return !heldFiles && errors.Is(err, io.EOF)
+		}
+		if !heldFiles || slices.ContainsFunc(names, func(name string) bool { return !IsLitter(name) }) {
+			return true
+		}
+	}
 }
 
 // ReadDir lists a directory within root, in no order.

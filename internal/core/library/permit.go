@@ -6,7 +6,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
-// ViewRoot is the folder that holds every managed source of View, and the only one that Alcove changes.
+// ViewRoot is the folder that holds every managed source of View.
 type ViewRoot struct {
 	Path string
 	// Step is for tests: see safefile.Grant.

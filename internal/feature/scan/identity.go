@@ -87,8 +87,12 @@ func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew
 	if parent != nil {
 		target.ParentID = parent.ID
 	}
-	var known catalog.Entry
-	var found bool
+	known, found, err := p.filedSelf(title, &target)
+	if found || err != nil {
+		moved = found && known.MatchKey != target.MatchKey
+		known.MatchKey, p.taken[known.ID] = target.MatchKey, true
+		return &known, moved, err
+	}
 	if !parentIsNew {
 		known, found, err = catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
 	}
@@ -114,6 +118,37 @@ func (p *placing) locate(title *titles.Title, parent *catalog.Entry, parentIsNew
 	}
 	p.taken[known.ID] = true
 	return &known, moved, nil
+}
+
+// filedSelf returns the Work of a title whose files Alcove has named, since such a name cannot
+// make it another. It leaves in target the key that the Work is to have: the new one if that is
+// free and no file still answers to the old.
+func (p *placing) filedSelf(title *titles.Title, target *catalog.Entry) (none catalog.Entry, found bool, err error) {
+	if len(p.former) == 0 {
+		return none, false, nil
+	}
+	files := title.Files()
+	i := slices.IndexFunc(files, func(file *titles.File) bool { return p.former[file] != nil })
+	if i < 0 || !p.former[files[i]].Filed || !p.unchanged(titles.Entry{Name: files[i].Name, Size: files[i].Size, ModifiedNS: files[i].ModifiedNS}) {
+		return none, false, nil
+	}
+	former, err := p.formerWorks(title)
+	if len(former) == 0 || former[0].Type != target.Type || former[0].ParentID != target.ParentID || former[0].LibraryID != target.LibraryID {
+		return none, false, err
+	}
+	work := former[0]
+	if work.MatchKey == target.MatchKey {
+		return work, true, nil
+	}
+	_, taken, err := catalog.Find(p.tx, target.LibraryID, target.ParentID, target.MatchKey)
+	if err != nil {
+		return none, false, err
+	}
+	all, err := catalog.FilesUnder(p.tx, work.ID)
+	if taken || slices.ContainsFunc(all, func(f catalog.KnownFile) bool { return !f.Filed && !f.Pinned && !f.Missing }) {
+		target.MatchKey = work.MatchKey
+	}
+	return work, true, err
 }
 
 // amongNamesakes keeps a title apart from another that has its key and another

@@ -17,6 +17,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/placement"
@@ -45,6 +46,7 @@ type Scanner struct {
 	dataDir   string
 	viewRoot  library.ViewRoot
 	indexView func(context.Context, *db.Tx) error
+	filer     *filing.Filer
 
 	latest atomic.Pointer[run]
 	// shown is the latest that was not of the Vault alone.
@@ -64,6 +66,8 @@ type Config struct {
 	Log      *slog.Logger
 	DataDir  string
 	ViewRoot library.ViewRoot
+	// Filer moves no file while a scan runs.
+	Filer *filing.Filer
 	// IndexView queues a look at View's folders, which are watched and rescanned with the catalogue's.
 	IndexView func(context.Context, *db.Tx) error
 	// Changed is called after a scan, or the removal of a folder, has changed the catalogue.
@@ -75,6 +79,7 @@ func New(c Config) *Scanner {
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
 		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed, viewRoot: c.ViewRoot, indexView: c.IndexView,
+		filer: c.Filer,
 	}
 }
 
@@ -88,7 +93,15 @@ type Result struct {
 
 // Scan brings the catalogue up to date with one folder and those inside it, or
 // with all of them if folder is zero.
-func (s *Scanner) Scan(ctx context.Context, folder db.ID) (Result, error) {
+func (s *Scanner) Scan(ctx context.Context, folder db.ID) (result Result, err error) {
+	err = s.filer.Holding(ctx, func(ctx context.Context) error {
+		result, err = s.scan(ctx, folder)
+		return err
+	})
+	return result, err
+}
+
+func (s *Scanner) scan(ctx context.Context, folder db.ID) (Result, error) {
 	began := time.Now()
 	r, err := s.begin(ctx, folder)
 	if err != nil {

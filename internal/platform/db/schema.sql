@@ -670,6 +670,34 @@ CREATE TABLE folder_first_checks (
     ended_at   TEXT
 ) WITHOUT ROWID;
 
+CREATE TABLE folder_organise_log (
+    id              INTEGER PRIMARY KEY,
+    operation_id    BLOB NOT NULL,
+    lead_id         INTEGER, -- the line of the file that this sidecar travels with
+    asset_id        BLOB,
+    action          TEXT CHECK (action IN ('rename', 'copy', 'discard', 'make_folder', 'remove_folder')),
+    -- Paths are within a library folder, or else within the Import folder, which is then the root.
+    source_id       BLOB,
+    old_root        TEXT,
+    old_path        TEXT NOT NULL,
+    target_id       BLOB,
+    new_root        TEXT,
+    new_path        TEXT NOT NULL,
+    outcome         TEXT NOT NULL,
+    intended        TEXT, -- the outcome that success will have
+    detail          TEXT,
+    -- Of what was at the old path, so that it can be put back as it was.
+    modified_ns     INTEGER,
+    file_mode       INTEGER,
+    is_merging      INTEGER NOT NULL,
+    keeps_original  INTEGER NOT NULL, -- a merge left it at the old path, where nothing else may change it
+    at              TEXT NOT NULL
+);
+CREATE INDEX folder_organise_log_operation ON folder_organise_log (operation_id, id);
+CREATE INDEX folder_organise_log_originals ON folder_organise_log (source_id, old_path COLLATE NOCASE) WHERE keeps_original;
+CREATE INDEX folder_organise_log_outcome ON folder_organise_log (operation_id, outcome, id);
+CREATE INDEX folder_organise_log_unfinished ON folder_organise_log (id) WHERE outcome = 'moving';
+
 CREATE TABLE household_locales (
     household_id BLOB PRIMARY KEY REFERENCES households ON DELETE CASCADE,
     locale       TEXT NOT NULL
@@ -755,7 +783,7 @@ CREATE TABLE library_folders (
     offline_since   TEXT,
     last_scanned_at TEXT,
     created_at      TEXT NOT NULL
-) WITHOUT ROWID;
+, managed_since TEXT, is_destination INTEGER NOT NULL DEFAULT 0, keeps_copies INTEGER NOT NULL DEFAULT 0, files_arrivals_since TEXT) WITHOUT ROWID;
 
 CREATE TABLE library_profile_grants (
     library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
@@ -982,7 +1010,7 @@ CREATE TABLE media_assets (
     ingested_at     TEXT NOT NULL,
     missing_since   TEXT,
     -- A person has said which Work it is, so it stays with its edition whatever a scan reads in it.
-    placement_locked INTEGER NOT NULL DEFAULT 0,
+    placement_locked INTEGER NOT NULL DEFAULT 0, is_filed INTEGER NOT NULL DEFAULT 0,
     UNIQUE (directory_id, file_name)
 ) WITHOUT ROWID;
 CREATE INDEX media_assets_edition ON media_assets (edition_id);
@@ -1088,6 +1116,11 @@ CREATE TABLE music_play_stats (
     PRIMARY KEY (profile_id, work_id)
 ) WITHOUT ROWID;
 CREATE INDEX music_play_stats_work ON music_play_stats (work_id);
+
+CREATE TABLE naming_templates (
+    library_id BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
+    template   TEXT NOT NULL
+) WITHOUT ROWID;
 
 CREATE TABLE narrative_root_user_overrides (
     qid         TEXT PRIMARY KEY REFERENCES narrative_roots ON DELETE CASCADE,

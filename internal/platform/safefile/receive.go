@@ -12,6 +12,9 @@ import (
 // Append adds to a file that is arriving in pieces, and makes it if need be. What it counts is on disk, even with an error.
 func (p Permit) Append(name string, piece io.Reader) (written int64, err error) {
 	err = p.within(func(root *os.Root) error {
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
 		if err := errors.Join(p.Step("append"), makeParents(root, name)); err != nil {
 			return err
 		}
@@ -27,7 +30,12 @@ func (p Permit) Append(name string, piece io.Reader) (written int64, err error) 
 
 // Backdate gives a file that has arrived the time that it had where it came from.
 func (p Permit) Backdate(name string, modified time.Time) error {
-	return p.within(func(root *os.Root) error { return root.Chtimes(filepath.FromSlash(name), time.Time{}, modified) })
+	return p.within(func(root *os.Root) error {
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
+		return root.Chtimes(filepath.FromSlash(name), time.Time{}, modified)
+	})
 }
 
 // Inspect reads the folder, out of which no name or link can lead.

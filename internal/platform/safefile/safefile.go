@@ -10,6 +10,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 	"io/fs"
 	"os"
@@ -24,15 +25,23 @@ import (
 // ErrMismatch means that a copy is not what it should be. It has been removed.
 var ErrMismatch = errors.New("the copy differs from the original")
 
+// ErrAway means that the folder itself is not there, as when its drive has been unplugged.
+var ErrAway = errors.New("the folder is not there")
+
 // Permit is leave to change one folder. Only core/library issues one.
 type Permit struct {
 	folder string
 	// step is told before each step that touches the disk, and stops the change there with an error.
 	step func(name string) error
+	// guard and batch may be nil.
+	guard func(name string) error
+	batch *batch
 }
 
 // Grant is for core/library alone. step may be nil: tests use it to stop a change as a kill would, with nothing cleaned up.
-func Grant(folder string, step func(name string) error) Permit { return Permit{folder, step} }
+func Grant(folder string, step func(name string) error) Permit {
+	return Permit{folder: folder, step: step}
+}
 
 // Step marks a point in a caller's own sequence at which a test may stop it.
 func (p Permit) Step(name string) error {
@@ -50,21 +59,45 @@ type Digest struct {
 
 // DigestOf reads to the end.
 func DigestOf(contents io.Reader) (Digest, error) {
-	hash := sha256.New()
-	size, err := io.Copy(hash, contents)
-	return Digest{size, hex.EncodeToString(hash.Sum(nil))}, err
+	d := newDigester()
+	_, err := io.Copy(d, contents)
+	return d.digest(), err
 }
+
+// digester works out the Digest of what is written to it.
+type digester struct {
+	hash hash.Hash
+	size int64
+}
+
+func newDigester() *digester { return &digester{hash: sha256.New()} }
+
+func (d *digester) Write(piece []byte) (int, error) {
+	d.size += int64(len(piece))
+	return d.hash.Write(piece)
+}
+
+func (d *digester) digest() Digest { return Digest{d.size, hex.EncodeToString(d.hash.Sum(nil))} }
 
 // within gives change the folder, out of which no name or link can lead.
 func (p Permit) within(change func(*os.Root) error) error {
 	if p.folder == "" {
 		return fs.ErrPermission
 	}
+	if p.batch != nil && p.batch.root != nil {
+		return change(p.batch.root)
+	}
 	root, err := os.OpenRoot(p.folder)
-	if err != nil {
+	if errors.Is(err, fs.ErrNotExist) {
+		return &fs.PathError{Op: "open", Path: p.folder, Err: ErrAway}
+	} else if err != nil {
 		return err
 	}
-	defer root.Close()
+	if p.batch != nil {
+		p.batch.root = root
+	} else {
+		defer root.Close()
+	}
 	return change(root)
 }
 
@@ -106,8 +139,17 @@ func draftOf(name string) string {
 // Put writes a new file beside its name, reads it back, and only then names it. The error is
 // fs.ErrExist if the name is taken, and ErrMismatch if what was written is not want.
 func (p Permit) Put(name string, contents io.Reader, want Digest) error {
+	return p.put(name, contents, func(*os.Root, string) (Digest, error) { return want, nil })
+}
+
+// put asks what the draft should hold once it is written.
+func (p Permit) put(name string, contents io.Reader, wanted func(root *os.Root, draft string) (Digest, error)) error {
+	p.batch = nil // a new file is on disk, with the folders above it, before anything relies on it
 	return p.within(func(root *os.Root) error {
 		draft := draftOf(name)
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
 		if err := p.Step("write"); err != nil {
 			return err
 		}
@@ -118,6 +160,10 @@ func (p Permit) Put(name string, contents io.Reader, want Digest) error {
 		err := writeSynced(root, draft, contents)
 		if stop := p.Step("verify"); stop != nil {
 			return stop
+		}
+		var want Digest
+		if err == nil {
+			want, err = wanted(root, draft)
 		}
 		if err == nil {
 			var written Digest
@@ -146,6 +192,9 @@ func writeSynced(root *os.Root, name string, contents io.Reader) error {
 // Move renames a file within the folder. The error is fs.ErrExist if another file has the name.
 func (p Permit) Move(from, to string) error {
 	return p.within(func(root *os.Root) error {
+		if err := errors.Join(p.allowed(root, from), p.allowed(root, to)); err != nil {
+			return err
+		}
 		if err := makeParents(root, to); err != nil {
 			return err
 		}
@@ -182,27 +231,35 @@ func (p Permit) rename(root *os.Root, from, to string) error {
 // Remove deletes a file, or a folder that is empty. One that has gone already is no error.
 func (p Permit) Remove(name string) error {
 	return p.within(func(root *os.Root) error {
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
 		if err := p.Step("remove"); err != nil {
 			return err
 		}
-		name = filepath.FromSlash(name)
-		if err := root.Remove(name); err != nil {
+		if err := root.Remove(filepath.FromSlash(name)); err != nil {
 			return unlessGone(err)
 		}
-		return syncFolderOf(root, name)
+		return p.syncSoon(root, name)
 	})
 }
 
 // MakeFolder makes a folder, and those above it.
 func (p Permit) MakeFolder(name string) error {
-	return p.within(func(root *os.Root) error { return makeParents(root, name+"/.keep") })
+	return p.within(func(root *os.Root) error {
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
+		return p.makeParents(root, name+"/.keep")
+	})
 }
 
 // RemoveEmptyFolders removes dir and those above it for as long as they are empty, and leaves top.
 func (p Permit) RemoveEmptyFolders(dir, top string) {
 	_ = p.within(func(root *os.Root) error { // an empty folder that stays does no harm
 		for ; dir != top && dir != "."; dir = path.Dir(dir) {
-			if info, err := root.Lstat(filepath.FromSlash(dir)); err != nil || !info.IsDir() || root.Remove(filepath.FromSlash(dir)) != nil {
+			if info, err := root.Lstat(filepath.FromSlash(dir)); err != nil || !info.IsDir() ||
+				p.allowed(root, dir) != nil || root.Remove(filepath.FromSlash(dir)) != nil {
 				break
 			}
 		}
@@ -210,22 +267,31 @@ func (p Permit) RemoveEmptyFolders(dir, top string) {
 	})
 }
 
-func makeParents(root *os.Root, name string) error {
+func makeParents(root *os.Root, name string) error { return Permit{}.makeParents(root, name) }
+
+func (p Permit) makeParents(root *os.Root, name string) error {
 	dir := path.Dir(name)
 	if _, err := root.Stat(filepath.FromSlash(dir)); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := makeParents(root, dir); err != nil {
+	if err := p.makeParents(root, dir); err != nil {
 		return err
+	}
+	if p.guard != nil {
+		if err := p.Step("make folder"); err != nil {
+			return err
+		}
 	}
 	if err := root.Mkdir(filepath.FromSlash(dir), 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
-	return syncFolderOf(root, filepath.FromSlash(dir))
+	return p.syncSoon(root, dir)
 }
 
-func syncFolderOf(root *os.Root, name string) error {
-	folder, err := root.Open(filepath.Dir(name))
+func syncFolderOf(root *os.Root, name string) error { return syncFolder(root, filepath.Dir(name)) }
+
+func syncFolder(root *os.Root, dir string) error {
+	folder, err := root.Open(dir)
 	if err != nil {
 		return err
 	}
