@@ -36,6 +36,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
+	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/feature/read"
@@ -71,6 +72,8 @@ type Config struct {
 	ViewRoot string
 	// OnFileStep is for tests: see safefile.Grant.
 	OnFileStep func(name string) error
+	// OnCommit is for tests: see db.Options.
+	OnCommit func() error
 	// Reset sets aside a store that would be refused.
 	Reset bool
 	// Converting is convert.DefaultLimits, when zero.
@@ -137,7 +140,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	a := &App{Config: config, Gate: gate, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
 	a.Store, err = db.Open(ctx, db.Options{
 		Path: StorePath(a.DataDir), Steps: upgrades.Steps, Exclusive: a.Exclusive, LongBatches: a.LongBatches,
-		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery,
+		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery, OnCommit: a.OnCommit,
 	})
 	if errors.Is(err, db.ErrInUse) {
 		return nil, fmt.Errorf("another Alcove is serving or scanning with the data folder %s; stop it first, or give this one its own with --data", a.DataDir)
@@ -163,6 +166,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	}
 	a.Tasks = tasks.New(a.Store, a.queue, a.Log)
 	a.Operations = operations.Kinds{}
+	oversight.HandleJobs(a.Store, a.queue)
 	a.signIn = signin.New(signin.Config{
 		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
 	})

@@ -25,6 +25,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/live"
 	"github.com/alcove-library/alcove/internal/feature/network"
 	"github.com/alcove-library/alcove/internal/feature/notices"
+	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
 	"github.com/alcove-library/alcove/internal/feature/profiles"
@@ -67,6 +68,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	bookmarks.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
+	oversight.AddRoutes(r, a.Operations)
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})

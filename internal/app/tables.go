@@ -9,6 +9,7 @@ func BackupClasses() map[string]db.BackupClass {
 		db.Configuration: {
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
+			"excluded_source_files", "recycled_titles", "recycled_files",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
 			"naming_templates", "folder_organise_log",
 			"vault_lookup_servers", "vault_library_lookups",
@@ -54,7 +55,7 @@ func BackupClasses() map[string]db.BackupClass {
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
-			"view_public_links", "media_operations",
+			"view_public_links", "media_operations", "folder_kind_changes",
 			"scheduled_task_runs", "system_activity", "transaction_log",
 			"notifications", "notification_rate_marks",
 			"player_device_states", "player_device_commands", "companion_sessions",

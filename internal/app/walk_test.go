@@ -75,6 +75,8 @@ var (
 		"filing rule":     `SELECT id FROM doc_rules`,
 		"saved view":      `SELECT id FROM doc_saved_views`,
 		"alignment":       `SELECT id FROM alignment_jobs`,
+		"operation":       `SELECT id FROM media_operations`,
+		"recycled title":  `SELECT id FROM recycled_titles`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -93,6 +95,7 @@ var (
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
 		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
+		"operations": "operation", "recycle-bin": "recycled title",
 		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
 		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}

@@ -36,7 +36,13 @@ type Alcove struct {
 // New opens an Alcove that is checked for damage, and closed, when the test ends.
 func New(t *testing.T, adjustments ...func(*app.Config)) *Alcove {
 	t.Helper()
-	a := &Alcove{t: t, Media: RealTempDir(t), clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
+	return NewAt(t, RealTempDir(t), adjustments...)
+}
+
+// NewAt is New with a Media of the caller's.
+func NewAt(t *testing.T, media string, adjustments ...func(*app.Config)) *Alcove {
+	t.Helper()
+	a := &Alcove{t: t, Media: media, clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
 	config := app.Config{
 		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery, Transport: providertest.Transport(t),
 		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
@@ -177,6 +183,12 @@ func (a *Alcove) Scan() scan.Counts {
 	result, err := a.ScanAll(a.t.Context())
 	Must(a.t, err)
 	return result.Counts
+}
+
+// Work runs the jobs that change files and scan, as a server would, until none is left.
+func (a *Alcove) Work() {
+	a.t.Helper()
+	Must(a.t, a.WorkOff(a.t.Context()))
 }
 
 // Run serves until the test ends, with the job queue and the watcher, and returns the address.

@@ -156,6 +156,11 @@ ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 media_operations AS {view} main.media_operations t
 	WHERE {administers} AND (t.profile_id IS NULL OR +t.profile_id = {profile}) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+excluded_source_files AS {view} main.excluded_source_files t
+	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+recycled_files AS {view} main.recycled_files t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id)),
+recycled_titles AS {view} main.recycled_titles t WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+folder_kind_changes AS {view} main.folder_kind_changes t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id)),
 playlist_files AS {view} main.playlist_files t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 vault_asset_performers AS {view} main.vault_asset_performers t WHERE {work} t.work_id)),

@@ -37,8 +37,20 @@ func OpenOn(read db.Reader, folder db.ID) ([]Operation, error) {
 	return where(read, isOpen+` AND folder_id = ? ORDER BY id`, folder)
 }
 
-// List returns the operations in any of some states, newest first. It starts below before, unless that is zero.
-func List(read db.Reader, states []State, before db.ID, limit int) ([]Operation, error) {
-	return where(read, `status IN (SELECT value FROM json_each(?1)) AND (?2 IS NULL OR id < ?2) ORDER BY id DESC LIMIT ?3`,
-		db.JSON(states), before, limit)
+// Filter narrows a list. What is zero narrows nothing.
+type Filter struct {
+	States []State
+	Folder db.ID
+	// Before is the last operation of the page before.
+	Before db.ID
+}
+
+// List returns some operations, newest first.
+func List(read db.Reader, f Filter, limit int) ([]Operation, error) {
+	if len(f.States) == 0 {
+		f.States = []State{Waiting, Running, Paused, Done, Failed, Cancelled}
+	}
+	return where(read, `
+		status IN (SELECT value FROM json_each(?1)) AND (?2 IS NULL OR folder_id = ?2) AND (?3 IS NULL OR id < ?3)
+		ORDER BY id DESC LIMIT ?4`, db.JSON(f.States), f.Folder, f.Before, limit)
 }

@@ -42,6 +42,9 @@ func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
 		reading: d, tx: tx, taken: map[db.ID]bool{},
 		former: map[*titles.File]*catalog.KnownFile{}, covered: map[*titles.File]map[int]db.ID{},
 	}
+	if deleted, err := p.deletedMeanwhile(title); deleted || err != nil {
+		return err
+	}
 	if p.library, err = d.libraryFor(tx, title.Kind); err != nil {
 		return err
 	}

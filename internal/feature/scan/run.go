@@ -40,6 +40,7 @@ type folderScan struct {
 	// elsewhere holds the absolute paths below it that are not its to read.
 	elsewhere map[string]bool
 	strays    strays
+	excluded  map[string]library.Exclusion
 	busy      *activity
 	counts    counters
 	abandoned atomic.Bool
@@ -49,6 +50,8 @@ type folderScan struct {
 	mutex sync.Mutex
 	// unseen starts as every known directory, and ends as those that have gone.
 	unseen map[string]library.Directory
+	// revisions are those of its exclusions.
+	revisions []step
 }
 
 // begin finds out which folders are there before any file is looked at, so that
@@ -81,11 +84,12 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 	}
 	for _, folder := range chosen(all, id) {
 		known, err := library.Directories(s.store.Read(ctx), folder.ID)
-		if err != nil {
+		excluded, failure := library.Exclusions(s.store.Read(ctx), folder.ID)
+		if err = errors.Join(err, failure); err != nil {
 			r.close()
 			return nil, err
 		}
-		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, busy: s.unsettled.Load(), unseen: known}
+		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, excluded: excluded, busy: s.unsettled.Load(), unseen: known}
 		if library.Present(folder.Path, holdsFiles(known)) {
 			f.root, _ = os.OpenRoot(folder.Path) // nil if it has gone this instant
 		}
@@ -153,7 +157,7 @@ func holdsFiles(known map[string]library.Directory) bool {
 func (r *run) close() {
 	for _, f := range r.folders {
 		f.root.Close()
-		f.unseen = nil
+		f.unseen, f.excluded, f.revisions = nil, nil, nil
 	}
 	r.losses = nil
 	r.running.Store(false)
@@ -166,7 +170,7 @@ func (f *folderScan) absolute(path string) string {
 // finish deals with what has gone, and records that the folders were scanned.
 func (r *run) finish(ctx context.Context) error {
 	for _, f := range r.folders {
-		if err := r.noteVanished(ctx, f); err != nil {
+		if err := errors.Join(r.noteVanished(ctx, f), r.reviseExclusions(ctx, f)); err != nil {
 			return err
 		}
 	}

@@ -135,6 +135,7 @@ func (f *folderScan) list(dir string, above ancestry) (*listing, ancestry) {
 		}
 	}
 
+	l.dropExcluded()
 	l.sidecars = int64(digest(above.digest, l.Sidecars) | 1)
 	if len(l.Media)+len(l.playlists)+len(l.lore)+len(l.faults) > 0 {
 		signature := digest(digest(digest(uint64(l.sidecars), l.Media), l.playlists), l.lore)

@@ -42,6 +42,8 @@ type Options struct {
 	Version string
 	// OnQuery, if set, is told of each query on the read-only pool, scope applied.
 	OnQuery func(query string, args []any)
+	// OnCommit is for tests. It is asked before each commit, which fails with what it returns.
+	OnCommit func() error
 }
 
 // Store is the unscoped handle. Jobs and commands hold it; routes never do.
@@ -50,6 +52,7 @@ type Store struct {
 	lock    *flock.Flock
 	onQuery func(string, []any)
 
+	onCommit    func() error
 	longBatches bool
 
 	// pool holds the one writing connection, which the job queue shares.
@@ -79,6 +82,7 @@ func open(ctx context.Context, options Options, steps []step) (_ *Store, err err
 		return nil, err
 	}
 	s := &Store{path: options.Path, lock: flock.New(options.Path + ".lock"), onQuery: options.OnQuery, longBatches: options.LongBatches}
+	s.onCommit = options.OnCommit
 	if err := s.prepare(ctx, options, steps); err != nil {
 		return nil, errors.Join(err, s.lock.Close())
 	}

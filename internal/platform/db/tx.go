@@ -108,6 +108,9 @@ func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, chang
 	for i := 0; i < len(tx.beforeCommit); i++ { // each may add more
 		tx.beforeCommit[i]()
 	}
+	if tx.err == nil && s.onCommit != nil {
+		tx.err = s.onCommit()
+	}
 	if tx.err != nil {
 		return tx.err
 	}

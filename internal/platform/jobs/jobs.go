@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -79,9 +78,10 @@ type Queue struct {
 	store   *db.Store
 	client  *river.Client[*sql.Tx]
 	workers *river.Workers
-	// The kinds given to Handle and to Every, and what Handle refused.
-	handled, periodic []string
-	problems          []error
+	// What was given to Handle, by kind, and to Every, and what Handle refused.
+	handlers map[string]func(ctx context.Context, args []byte) error
+	periodic []Job
+	problems []error
 }
 
 // New returns a queue with no handlers.
@@ -98,7 +98,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make the job queue: %w", err)
 	}
-	return &Queue{store: store, client: client, workers: workers}, nil
+	return &Queue{store: store, client: client, workers: workers, handlers: map[string]func(context.Context, []byte) error{}}, nil
 }
 
 // Handle names the handler of one kind of job. A second one makes Run fail.
@@ -111,13 +111,13 @@ func Handle[J Job](q *Queue, work func(context.Context, J) error) {
 		return err
 	})
 	var job J
-	q.handled = append(q.handled, job.Kind())
+	q.handlers[job.Kind()] = decoding(work)
 	q.problems = append(q.problems, river.AddWorkerSafely(q.workers, worker))
 }
 
 // Every enqueues job when Run starts, and at each interval after that.
 func (q *Queue) Every(interval time.Duration, job Job) {
-	q.periodic = append(q.periodic, job.Kind())
+	q.periodic = append(q.periodic, job)
 	q.client.PeriodicJobs().Add(river.NewPeriodicJob(river.PeriodicInterval(interval),
 		func() (river.JobArgs, *river.InsertOpts) {
 			return job, &river.InsertOpts{Queue: string(job.Lane())}
@@ -174,8 +174,11 @@ func (q *Queue) checkHandlers(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, kind := range slices.Concat(q.periodic, unfinished) {
-		if !slices.Contains(q.handled, kind) {
+	for _, job := range q.periodic {
+		unfinished = append(unfinished, job.Kind())
+	}
+	for _, kind := range unfinished {
+		if q.handlers[kind] == nil {
 			return fmt.Errorf("this version of Alcove has no handler for the job %q", kind)
 		}
 	}

@@ -1,0 +1,18 @@
+package app
+
+import (
+	"context"
+
+	"github.com/alcove-library/alcove/internal/platform/jobs"
+)
+
+// Jobs returns the queue, for tests that work it a step at a time.
+func (a *App) Jobs() *jobs.Queue { return a.queue }
+
+// WorkOff does what a server would about files, from its start until nothing is left, and in the caller's goroutine.
+func (a *App) WorkOff(ctx context.Context) error {
+	if err := a.queue.Restart(ctx, jobs.Filing); err != nil {
+		return err
+	}
+	return a.queue.WorkOff(ctx, jobs.Filing, jobs.Scanning)
+}
