@@ -19,6 +19,8 @@ type TrackFile struct {
 	Track, Album db.ID
 	// Vault is its library, if that is in the Vault.
 	Vault db.ID
+	// former holds the paths from which Alcove has moved it, by which older playlists know it.
+	former []string
 }
 
 // ComparablePath is blind to case and Unicode form, as the systems on which playlists are made often are.
@@ -37,6 +39,10 @@ func (f TrackFinder) Want(endings []string) {
 
 // Load looks for files of the wanted names among those that read sees.
 func (f TrackFinder) Load(read db.Reader) error {
+	former, err := f.formerPaths(read)
+	if err != nil {
+		return err
+	}
 	return read.Query(`
 		SELECT f.path, d.path, a.file_name, a.id, w.id, w.parent_id, v.library_id
 		FROM media_assets a
@@ -49,21 +55,50 @@ func (f TrackFinder) Load(read db.Reader) error {
 		var t TrackFile
 		var folder, directory, name string
 		err := row.Scan(&folder, &directory, &name, &t.File, &t.Track, &t.Album, &t.Vault)
-		if found, wanted := f[ComparablePath(name)]; wanted {
-			t.Path = ComparablePath("/" + path.Join(filepath.ToSlash(folder), directory, name))
-			f[ComparablePath(name)] = append(found, t)
+		t.former = former[t.File]
+		names := []string{ComparablePath(name)}
+		for _, old := range t.former {
+			if !slices.Contains(names, path.Base(old)) {
+				names = append(names, path.Base(old))
+			}
+		}
+		for _, key := range names {
+			if found, wanted := f[key]; wanted {
+				t.Path = ComparablePath("/" + path.Join(filepath.ToSlash(folder), directory, name))
+				f[key] = append(found, t)
+			}
 		}
 		return err
 	})
+}
+
+func (f TrackFinder) formerPaths(read db.Reader) (map[db.ID][]string, error) {
+	former := map[db.ID][]string{}
+	err := read.Query(`
+		SELECT l.asset_id, f.path, l.old_path FROM main.folder_organise_log l CROSS JOIN main.library_folders f ON f.id = l.source_id
+		WHERE l.action = 'rename' AND l.outcome = l.intended AND l.lead_id IS NULL AND l.asset_id IS NOT NULL`).Each(func(row db.Row) error {
+		var file db.ID
+		var folder, old string
+		err := row.Scan(&file, &folder, &old)
+		if _, wanted := f[ComparablePath(path.Base(old))]; wanted {
+			former[file] = append(former[file], ComparablePath("/"+path.Join(filepath.ToSlash(folder), old)))
+		}
+		return err
+	})
+	return former, err
 }
 
 // Find takes the first ending that fits exactly one of the allowed tracks.
 func (f TrackFinder) Find(endings []string, allowed func(TrackFile) bool) (TrackFile, bool) {
 	for _, ending := range endings {
 		ending = ComparablePath(ending)
+		fits := func(whole string) bool { return strings.HasSuffix(whole, "/"+ending) }
 		fitting := slices.DeleteFunc(slices.Clone(f[path.Base(ending)]), func(t TrackFile) bool {
-			return !strings.HasSuffix(t.Path, "/"+ending) || !allowed(t)
+			return (!fits(t.Path) && !slices.ContainsFunc(t.former, fits)) || !allowed(t)
 		})
+		if len(fitting) > 1 { // a file that has the path now goes before one that had it
+			fitting = slices.DeleteFunc(fitting, func(t TrackFile) bool { return !fits(t.Path) })
+		}
 		if len(fitting) == 1 {
 			return fitting[0], true
 		}

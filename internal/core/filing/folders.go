@@ -71,7 +71,7 @@ func (f *Filer) removeEmpty(ctx context.Context, operation db.ID, dirs []Place, 
 	for _, l := range lines {
 		permit, _ := b.permit(l.From, true, false) // it was given above
 		if err := permit.Remove(l.From.Path); err != nil {
-			l.Outcome, l.Detail, stayed = Skipped, Reason(err), append(stayed, l)
+			l.Outcome, l.Detail, stayed = Failed, Reason(err), append(stayed, l)
 		}
 	}
 	if len(stayed) > 0 {

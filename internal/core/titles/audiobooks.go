@@ -14,7 +14,8 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/fold"
 )
 
-const partsPerDisc = 100_000
+// PartsPerDisc is what a disc counts for in the PartOrder of an audiobook.
+const PartsPerDisc = 100_000
 
 // part is one file of an audiobook.
 type part struct {
@@ -106,7 +107,7 @@ func (g *grouping) addAudiobook(parts []*part, home *Directory) {
 	files := make([]*File, len(parts))
 	for i, p := range parts {
 		files[i] = p.File
-		p.PartOrder = p.disc*partsPerDisc + i
+		p.PartOrder = p.disc*PartsPerDisc + i
 		p.PartTitle = cmp.Or(p.Facts.Title, text(p.entry().Stem()))
 		p.Edition = catalog.Edition{Key: "parts"}
 		// A whole book kept beside its own parts is another edition, not one more part.

@@ -228,13 +228,16 @@ func (p Permit) IsEmptyFolder(name string) (empty bool) {
 	return empty
 }
 
-// RestoreFolder makes a folder again, with the permissions that it had.
-func (p Permit) RestoreFolder(name string, mode fs.FileMode) error {
-	if err := p.MakeFolder(name); err != nil {
-		return err
-	}
+// SetFolderMode gives a folder that has been made again the permissions that it had.
+func (p Permit) SetFolderMode(name string, mode fs.FileMode) error {
 	return p.within(func(root *os.Root) error {
-		_ = root.Chmod(filepath.FromSlash(name), mode) // not every file system has permissions
-		return nil
+		if err := p.allowed(root, name); err != nil {
+			return err
+		}
+		info, err := root.Lstat(filepath.FromSlash(name))
+		if err != nil || !info.IsDir() || info.Mode().Perm() == mode {
+			return err
+		}
+		return root.Chmod(filepath.FromSlash(name), mode|info.Mode()&(fs.ModeSetgid|fs.ModeSticky))
 	})
 }
