@@ -40,6 +40,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
 	"github.com/alcove-library/alcove/internal/feature/read"
+	"github.com/alcove-library/alcove/internal/feature/removal"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
@@ -123,6 +124,7 @@ type App struct {
 	converter *convert.Converter
 	copies    *convert.Copies
 	signIn    *signin.SignIn
+	remover   *removal.Remover
 }
 
 // StorePath returns where the store of a data folder is.
@@ -214,6 +216,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 			a.OnScan(result)
 		}
 	})
+	a.wireRemoval()
 	a.Vault = vault.New(vault.Config{
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,

@@ -69,6 +69,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
 	oversight.AddRoutes(r, a.Operations)
+	a.remover.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})

@@ -76,6 +76,7 @@ var (
 		"saved view":      `SELECT id FROM doc_saved_views`,
 		"alignment":       `SELECT id FROM alignment_jobs`,
 		"operation":       `SELECT id FROM media_operations`,
+		"excluded file":   `SELECT id FROM excluded_source_files`,
 		"recycled title":  `SELECT id FROM recycled_titles`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
@@ -95,7 +96,7 @@ var (
 		"copies": "copy", "downloads": "copy", "copy_id": "copy", "devices": "device", "applications": "application", "keys": "key", "app-passwords": "app password",
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
 		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
-		"operations": "operation", "recycle-bin": "recycled title",
+		"operations": "operation", "recycle-bin": "recycled title", "through": "recycled title", "excluded_ids": "excluded file",
 		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
 		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
@@ -140,6 +141,8 @@ var (
 		"POST /api/v1/profiles/{id}/invitation":         `{"email": "kit@example.com"}`,
 		"POST /api/v1/profiles/{id}/temporary-password": `{}`,
 		"PATCH /api/v1/profiles/{id}/account":           `{"enabled": false}`,
+		"POST /api/v1/works/{id}/deletion":              `{"confirmation": "stale"}`,
+		"POST /api/v1/excluded-files/add-back":          `{"excluded_ids": ["ID"]}`,
 		"POST /api/v1/view/contribution-previews":       `{"item_ids": ["ID"]}`,
 		"POST /api/v1/view/contributions":               `{"item_ids": ["ID"], "idempotency_key": "walked"}`,
 		"POST /api/v1/view/contributions/{id}/decision": `{"accept": true, "revision": 1}`,

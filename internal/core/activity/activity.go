@@ -56,3 +56,8 @@ func Record(tx *db.Tx, e Entry) {
 		WHERE NOT EXISTS (SELECT 1 FROM main.vault_libraries WHERE library_id = its.library)`,
 		tx.Now, e.Action, e.Category, e.Headline, db.OrNull(e.Detail), db.OrNull(e.EntityType), e.EntityID, e.ProfileID, facts, e.LibraryID)
 }
+
+// Forget removes the entries about some entities, as for a title that is deleted.
+func Forget(tx *db.Tx, entities []db.ID) {
+	tx.Exec(`DELETE FROM main.system_activity WHERE entity_id IN (SELECT unhex(value) FROM json_each(?))`, db.IDs(entities))
+}

@@ -105,6 +105,11 @@ func Fail(tx *db.Tx, id db.ID, reason string) { move(tx, id, isOpen, Failed, rea
 // Forget removes the record of an operation, as of a routine run that found nothing to do.
 func Forget(tx *db.Tx, id db.ID) { tx.Exec(`DELETE FROM media_operations WHERE id = ?`, id) }
 
+// ForgetFailed removes the failed operations of a kind, when a new one takes over what they left.
+func ForgetFailed(tx *db.Tx, kind Kind) {
+	tx.Exec(`DELETE FROM media_operations WHERE parent_id IS NULL AND status = 'failed' AND operation_type = ?`, kind)
+}
+
 // Prune forgets the operations that ended long ago.
 func Prune(tx *db.Tx) {
 	tx.Exec(`DELETE FROM media_operations WHERE parent_id IS NULL AND finished_at < ?`, tx.Now.Add(-keptFor))

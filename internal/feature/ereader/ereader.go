@@ -29,3 +29,11 @@ func Merge(tx *db.Tx, from, into db.ID) {
 			SELECT a.id FROM main.editions e JOIN main.media_assets a ON a.edition_id = e.id
 			WHERE e.work_id = ?1 AND +a.missing_since IS NOT NULL)`, from, into)
 }
+
+// Forget drops the places that e-readers have reported in some files, which are about to be deleted, unless another file has the same digest.
+func Forget(tx *db.Tx, files []db.ID) {
+	tx.Exec(`
+		DELETE FROM ereader_places WHERE document IN (
+			SELECT document FROM main.ereader_documents WHERE asset_id IN (SELECT unhex(value) FROM json_each(?1))
+			EXCEPT SELECT document FROM main.ereader_documents WHERE asset_id NOT IN (SELECT unhex(value) FROM json_each(?1)))`, db.IDs(files))
+}

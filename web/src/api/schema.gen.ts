@@ -1122,6 +1122,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/excluded-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files that scans pass over, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-excluded-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/excluded-files/add-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Have excluded files scanned again
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["add-back-files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/files/{id}/chapters/{index}": {
         parameters: {
             query?: never;
@@ -1734,6 +1774,166 @@ export interface paths {
          * @description For administrators. An app needs the `administer` permission.
          */
         delete: operations["remove-openid-provider"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List long operations, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-operations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get an operation's progress
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-operation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End an operation, keeping what it has done
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["cancel-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/dismiss": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up on a failed operation
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["dismiss-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List an operation's files that need attention
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-operation-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/pause": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause an operation
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["pause-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Carry on with a paused operation
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["resume-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try a failed operation again
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["retry-operation"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -2480,6 +2680,70 @@ export interface paths {
          * @description An app needs the `personal` permission.
          */
         delete: operations["delete-reader-bookmark"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recycle-bin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the titles in the recycle bin, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-recycle-bin"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove all that is in the recycle bin for good
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["empty-recycle-bin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recycle-bin/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a deleted title's files for good
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["destroy-title"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/recycle-bin/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put a deleted title's files back
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["restore-title"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -5323,6 +5587,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/deletion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say exactly what deleting a title would do
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["preview-deletion"];
+        put?: never;
+        /**
+         * Delete a title as previewed
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["delete-title"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works/{id}/fields": {
         parameters: {
             query?: never;
@@ -6547,6 +6835,9 @@ export interface components {
             adapted: components["schemas"]["Work"][];
             originals: components["schemas"]["Work"][];
         };
+        AddBackRequest: {
+            excluded_ids: string[];
+        };
         AdminPIN: {
             /**
              * Format: int64
@@ -6699,6 +6990,10 @@ export interface components {
         BackupTarget: {
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
             profile_id: string | null;
+        };
+        BinOperation: {
+            /** @description Absent if no file is to be touched. */
+            operation_id?: string;
         };
         Bookmark: {
             chapter_title: string | null;
@@ -7066,6 +7361,37 @@ export interface components {
             role: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+        };
+        DeletedFile: {
+            /**
+             * @description One that stays on disk is passed over by scans.
+             * @enum {string}
+             */
+            fate: "recycled" | "stays" | "missing";
+            path: string;
+            /** @description Why it stays. */
+            reason?: string;
+            /** Format: int64 */
+            size_bytes: number;
+        };
+        Deletion: {
+            /** @description Other titles that would have no file left: those that share one with it, and what it is the last part of. */
+            also_deleted: string[];
+            /** @description To send back. It is refused if anything here has changed. */
+            confirmation: string;
+            files: components["schemas"]["DeletedFile"][];
+            /**
+             * Format: int64
+             * @description How long the recycle bin keeps a file.
+             */
+            kept_days: number;
+            title: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+        };
+        DeletionRequest: {
+            /** @description From the preview. */
+            confirmation: string;
         };
         Departure: {
             url: string;
@@ -7501,6 +7827,21 @@ export interface components {
             size_bytes: number;
             source: string;
         };
+        ExcludedFile: {
+            /** Format: date-time */
+            excluded_at: string;
+            excluded_by: string;
+            id: string;
+            path: string;
+            /**
+             * @description Its title was deleted, and it is in a read-only folder, is protected by a merge, or could not be moved; or a merge has copied it.
+             * @enum {string}
+             */
+            reason: "as_is" | "protected" | "delete_failed" | "merged";
+            /** Format: int64 */
+            size_bytes: number;
+            title: string;
+        };
         "Export-documentsRequest": {
             item_ids: string[];
         };
@@ -7665,6 +8006,11 @@ export interface components {
             tried: number;
             /** Format: int64 */
             unmatched: number;
+        };
+        FlaggedFile: {
+            id: string;
+            path: string;
+            reason: string;
         };
         Folder: {
             /** Format: int64 */
@@ -8636,6 +8982,35 @@ export interface components {
             /** @enum {string} */
             name: "mine" | "shared";
         };
+        OperationView: {
+            actions: ("retry" | "pause" | "resume" | "cancel" | "dismiss")[];
+            /** Format: date-time */
+            created_at: string;
+            /** Format: int64 */
+            done: number;
+            /** Format: date-time */
+            finished_at?: string;
+            /**
+             * Format: int64
+             * @description How many files need attention.
+             */
+            flagged_files: number;
+            folder_id?: string;
+            id: string;
+            kind: string;
+            /** @description Why it waits or failed, or what it came to. */
+            reason: string;
+            /** @description What it is doing now. */
+            stage: string;
+            /** @enum {string} */
+            state: "waiting" | "running" | "paused" | "done" | "failed" | "cancelled";
+            title: string;
+            /**
+             * Format: int64
+             * @description 0 while it is not known.
+             */
+            total: number;
+        };
         "Order-filing-rulesRequest": {
             /** @description They take each other's places. Any that you leave out keep theirs. */
             rule_ids: string[];
@@ -8767,6 +9142,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageExcludedFile: {
+            items: components["schemas"]["ExcludedFile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageFilingRule: {
             items: components["schemas"]["FilingRule"][];
             /** @description Null on the last page. */
@@ -8774,6 +9154,11 @@ export interface components {
         };
         PageFirstCheck: {
             items: components["schemas"]["FirstCheck"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageFlaggedFile: {
+            items: components["schemas"]["FlaggedFile"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -8842,6 +9227,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageOperationView: {
+            items: components["schemas"]["OperationView"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageOwnDevice: {
             items: components["schemas"]["OwnDevice"][];
             /** @description Null on the last page. */
@@ -8894,6 +9284,11 @@ export interface components {
         };
         PageReaderBookmark: {
             items: components["schemas"]["ReaderBookmark"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageRecycledTitle: {
+            items: components["schemas"]["RecycledTitle"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -9508,6 +9903,23 @@ export interface components {
         };
         RecoveryCodes: {
             codes: string[];
+        };
+        RecycledTitle: {
+            /** Format: date-time */
+            deleted_at: string;
+            deleted_by: string;
+            /** Format: date-time */
+            expires_at: string;
+            id: string;
+            /** @description Its files are on their way in or out. */
+            moving: boolean;
+            /** @description Where its files were. */
+            paths: string[];
+            /** Format: int64 */
+            size_bytes: number;
+            title: string;
+            /** @enum {string} */
+            type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
         RejectedFile: {
             /**
@@ -13094,6 +13506,72 @@ export interface operations {
             };
         };
     };
+    "list-excluded-files": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description List the originals that merges have copied, in place of the files of deleted titles. */
+                merged?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageExcludedFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-back-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddBackRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "rename-chapter": {
         parameters: {
             query?: never;
@@ -14301,6 +14779,254 @@ export interface operations {
         };
     };
     "remove-openid-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-operations": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Any, when absent. */
+                state?: ("waiting" | "running" | "paused" | "done" | "failed" | "cancelled")[];
+                /** @description Only those on this folder. */
+                folder_id?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageOperationView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationView"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "cancel-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "dismiss-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-operation-files": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFlaggedFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "pause-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "resume-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "retry-operation": {
         parameters: {
             query?: never;
             header?: never;
@@ -15830,6 +16556,133 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-recycle-bin": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRecycledTitle"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "empty-recycle-bin": {
+        parameters: {
+            query?: {
+                /** @description The newest title to remove, so that one deleted since the list was read is spared. All, when absent. */
+                through?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinOperation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "destroy-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinOperation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "restore-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinOperation"];
+                };
             };
             /** @description Error */
             default: {
@@ -21761,6 +22614,72 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageCopy"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-deletion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deletion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-title": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DeletionRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BinOperation"];
                 };
             };
             /** @description Error */
