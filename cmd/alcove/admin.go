@@ -1,16 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 	"text/tabwriter"
-
-	"golang.org/x/term"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -97,15 +91,7 @@ type resetPasswordCommand struct {
 }
 
 func (c *resetPasswordCommand) Run(ctx context.Context, admin *adminCommand) error {
-	// Were the prompt interrupted, the terminal would go on hiding what is typed.
-	if state, err := term.GetState(int(os.Stdin.Fd())); err == nil {
-		defer term.Restore(int(os.Stdin.Fd()), state) //nolint:errcheck // there is nothing else to try
-	}
-	var password string
-	err := untilStopped(ctx, func() (err error) {
-		password, err = readPassword()
-		return err
-	})
+	password, err := askSecret(ctx, "New password: ", "Once more: ")
 	if err != nil {
 		return err
 	}
@@ -113,28 +99,4 @@ func (c *resetPasswordCommand) Run(ctx context.Context, admin *adminCommand) err
 		account, err := signin.ResetPassword(tx, c.Email, password)
 		return account.Email + " has the new password, and is signed out everywhere.", err
 	})
-}
-
-func readPassword() (string, error) {
-	input := int(os.Stdin.Fd())
-	if !term.IsTerminal(input) {
-		line, err := bufio.NewReader(os.Stdin).ReadString('\n')
-		if errors.Is(err, io.EOF) {
-			err = nil
-		}
-		return strings.TrimRight(line, "\r\n"), err
-	}
-	var typed [2][]byte
-	for i, prompt := range []string{"New password: ", "Once more: "} {
-		var err error
-		fmt.Fprint(os.Stderr, prompt)
-		typed[i], err = term.ReadPassword(input)
-		if fmt.Fprintln(os.Stderr); err != nil {
-			return "", err
-		}
-	}
-	if string(typed[0]) != string(typed[1]) {
-		return "", errors.New("the two passwords differ, so nothing was changed")
-	}
-	return string(typed[0]), nil
 }

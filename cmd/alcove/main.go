@@ -35,6 +35,7 @@ type commands struct {
 	Inspect inspectCommand `cmd:"" help:"Show what Alcove reads from files, as JSON."`
 	Check   checkCommand   `cmd:"" help:"Look for damage in the store."`
 	Admin   adminCommand   `cmd:"" help:"Make API keys, or get back in."`
+	Backup  backupCommand  `cmd:"" help:"Back up, or restore."`
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }

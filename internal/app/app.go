@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
+	"github.com/alcove-library/alcove/internal/core/backup"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/household"
@@ -98,6 +99,7 @@ type App struct {
 	Config
 	Store      *db.Store
 	Gate       *httpx.Gate
+	Backup     *backup.Engine
 	Tasks      *tasks.Registry
 	Permits    library.Gate
 	Filer      *filing.Filer
@@ -140,10 +142,12 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 		return nil, err
 	}
 	a := &App{Config: config, Gate: gate, reader: mediafile.NewReader(filepath.Join(config.DataDir, "cache", "pdf"))}
-	a.Store, err = db.Open(ctx, db.Options{
-		Path: StorePath(a.DataDir), Steps: upgrades.Steps, Exclusive: a.Exclusive, LongBatches: a.LongBatches,
-		Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery, OnCommit: a.OnCommit,
-	})
+	if err = a.BackupSite().Finish(ctx, a.Exclusive); err == nil {
+		a.Store, err = db.Open(ctx, db.Options{
+			Path: StorePath(a.DataDir), Steps: upgrades.Steps, Exclusive: a.Exclusive, LongBatches: a.LongBatches,
+			Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery, OnCommit: a.OnCommit,
+		})
+	}
 	if errors.Is(err, db.ErrInUse) {
 		return nil, fmt.Errorf("another Alcove is serving or scanning with the data folder %s; stop it first, or give this one its own with --data", a.DataDir)
 	}
@@ -157,7 +161,7 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 }
 
 func (a *App) wire(ctx context.Context) (err error) {
-	if a.key, err = secrets.LoadMachineKey(filepath.Join(a.DataDir, "keys", "machine.key")); err != nil {
+	if a.key, err = secrets.LoadMachineKey(keyPath(a.DataDir)); err != nil {
 		return err
 	}
 	if err := a.seed(ctx); err != nil {
@@ -188,6 +192,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 		},
 	})
 	a.resolver = metadata.NewResolver(a.catalog, metadata.DefaultPriorities())
+	if err := a.wireBackup(ctx); err != nil {
+		return err
+	}
 	a.pictures = artwork.NewCopies(a.Store, filepath.Join(a.DataDir, "cache", "artwork"), filepath.Join(a.DataDir, "artwork"), a.reader, a.Log)
 	a.Aligner = align.New(a.Store, a.queue, filepath.Join(a.DataDir, "cache", "alignment"), a.Log)
 	a.StoryIndex = textindex.New(a.Store, a.queue, a.Log)
@@ -228,7 +235,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 
 // afterScan connects what a scan has found before it ends, and leaves the lookups to the server.
 func (a *App) afterScan(ctx context.Context) error {
-	if err := errors.Join(a.Universes.Connect(ctx), search.Compact(ctx, a.Store)); err != nil {
+	if err := errors.Join(a.Backup.Attach(ctx), a.Universes.Connect(ctx), search.Compact(ctx, a.Store)); err != nil {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {

@@ -99,6 +99,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Tasks.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
 	group.Go(func() error { return a.Intake.Run(ctx) })
+	group.Go(func() error { return a.Backup.Run(ctx) })
 	a.answer(ctx, group, ports.Main, handler)
 	if ports.Proxy != nil {
 		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))

@@ -7,6 +7,7 @@ func BackupClasses() map[string]db.BackupClass {
 	classes := map[string]db.BackupClass{}
 	for class, tables := range map[db.BackupClass][]string{
 		db.Configuration: {
+			"storage_metadata", "backup_restores", "waiting_titles", "waiting_personal_state",
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"excluded_source_files", "recycled_titles", "recycled_files",
@@ -40,7 +41,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"view_received_files", "view_sent_names", "view_devices",
 		},
 		db.Rebuildable: {
-			"storage_metadata", "data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",
+			"data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",
 			"works", "editions", "media_assets", "media_asset_chapters", "media_asset_coverage", "text_tracks",
 			"media_inspection_holds", "unmatched_assets", "persons", "person_roles",
 			"canonical_values", "canonical_value_arrays", "bridge_ids", "text_track_contents", "person_aliases", "person_groups",

@@ -37,8 +37,9 @@ var unscoped = map[string][]string{
 	"only routes for administrators read them": {
 		"notification_settings", "notification_channels", "notification_channel_state", "notification_rate_marks",
 	},
-	"they are about providers, and name no title": {"lookup_settings", "metadata_providers", "provider_health"},
-	"no route reads them":                         {"provider_response_cache", "series_aliases", "lore_files"},
+	"they are about providers, and name no title":                                {"lookup_settings", "metadata_providers", "provider_health"},
+	"routes only count them, and leave out the Vault's and what people imported": {"backup_restores", "waiting_titles", "waiting_personal_state"},
+	"no route reads them": {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {
 		"doc_rule_actions", "text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides", "fictional_entity_aliases",
 		"view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",

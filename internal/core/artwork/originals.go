@@ -39,7 +39,10 @@ func ExplainUpload(err error) error {
 	return err
 }
 
-func (c *Copies) originalPath(name string) string { return filepath.Join(c.originals, name[:2], name) }
+func (c *Copies) originalPath(name string) string { return OriginalPath(c.originals, name) }
+
+// OriginalPath is where, in the folder of originals, the picture that Keep named is.
+func OriginalPath(originals, name string) string { return filepath.Join(originals, name[:2], name) }
 
 // Thumbnail returns a small JPEG of a picture that is not kept. Nothing of the original's bytes passes through.
 func (c *Copies) Thumbnail(ctx context.Context, encoded []byte) ([]byte, error) {

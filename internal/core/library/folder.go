@@ -235,7 +235,7 @@ func MarkOffline(tx *db.Tx, id db.ID) {
 	tx.Exec(`UPDATE library_folders SET offline_since = coalesce(offline_since, ?) WHERE id = ?`, tx.Now, id)
 }
 
-// MarkScanned records that a folder was there and was read to the end.
+// MarkScanned records that a folder was there and was read to the end. After a restore, its arrivals count from now.
 func MarkScanned(tx *db.Tx, id db.ID) {
-	tx.Exec(`UPDATE library_folders SET offline_since = NULL, last_scanned_at = ? WHERE id = ?`, tx.Now, id)
+	tx.Exec(`UPDATE library_folders SET offline_since = NULL, last_scanned_at = ?1, files_arrivals_since = min(files_arrivals_since, ?1) WHERE id = ?2`, tx.Now, id)
 }

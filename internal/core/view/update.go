@@ -26,6 +26,9 @@ import (
 // readAtOnce bounds the memory that one huge directory takes.
 const readAtOnce = 500
 
+// NotSeenSinceRestore is the time of a file that is only missing because no scan has looked for it yet.
+const NotSeenSinceRestore = -1
+
 // knownFile is a row of local_files.
 type knownFile struct {
 	item db.ID
@@ -282,6 +285,10 @@ func (r *run) identify(ctx context.Context, l listing, known map[string]knownFil
 			twins = slices.DeleteFunc(append(twins, earlier[sample]...), func(t Twin) bool { return t.IsDocument != here.IsDocument })
 			one.item, one.isCopy = among(twins, here)
 		}
+		// It was edited after the backup was made, as far as anyone can tell.
+		if before := known[name]; one.item.IsZero() && before.missing && before.modifiedNS == NotSeenSinceRestore && !claimed[before.item] {
+			one.item = before.item
+		}
 		if one.isNew = one.item.IsZero(); one.isNew {
 			one.item = db.NewID()
 		}
@@ -303,7 +310,8 @@ type Twin struct {
 // Twins lists those in a space. read must be unscoped.
 func Twins(read db.Reader, space db.ID, size, sample int64) ([]Twin, error) {
 	return db.Collect(read.Query(`
-		SELECT f.item_id, s.path, d.path || '/' || f.file_name, f.missing_since IS NOT NULL, f.item_id IN (SELECT item_id FROM local_item_texts)
+		SELECT f.item_id, s.path, d.path || '/' || f.file_name, f.missing_since IS NOT NULL,
+			(SELECT content_kind = 'documents' FROM local_items WHERE id = f.item_id)
 		FROM local_files f CROSS JOIN view_directories d ON d.id = f.directory_id CROSS JOIN view_sources s ON s.id = d.source_id
 		WHERE f.role = 'primary' AND f.sample_hash = ? AND +f.file_size_bytes = ? AND s.space_id = ? ORDER BY +f.id`, sample, size, space),
 		func(t *Twin) []any { return []any{&t.Item, &t.Folder, &t.Path, &t.Missing, &t.IsDocument} })

@@ -167,9 +167,8 @@ func refresh(tx *db.Tx, items ...db.ID) error {
 	return nil
 }
 
-// Arrived puts a new document in the Inbox.
+// Arrived puts a new document in the Inbox. One that was restored has its details already.
 func Arrived(tx *db.Tx, item db.ID) error {
 	tx.Exec(`INSERT OR IGNORE INTO doc_item_details (item_id, space_id) SELECT id, space_id FROM main.local_items WHERE id = ?`, item)
-	sortKeys(tx, item)
-	return nil
+	return refresh(tx, item)
 }

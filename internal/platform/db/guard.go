@@ -4,10 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
+	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
 )
 
@@ -43,9 +46,7 @@ func (s *Store) prepare(ctx context.Context, options Options, steps []step) erro
 			return err
 		}
 	}
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := s.lock.TryLockContext(waiting, 20*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
+	if err := take(ctx, s.lock); errors.Is(err, ErrInUse) {
 		// A server that was starting may have upgraded it meanwhile.
 		if applied, err := inspect(s.path, steps); err == nil && applied == len(steps) && !options.Exclusive {
 			return nil
@@ -60,7 +61,7 @@ func (s *Store) prepare(ctx context.Context, options Options, steps []step) erro
 
 	applied, err := inspect(s.path, steps)
 	if refused(err) && options.Reset {
-		applied, err = 0, setAside(s.path)
+		applied, err = 0, SetAside(s.path, time.Now())
 	}
 	if err != nil || applied == len(steps) {
 		return err
@@ -120,16 +121,37 @@ func inspect(path string, steps []step) (applied int, err error) {
 	return len(had), nil
 }
 
-// setAside renames the store with its log. The log goes first, so that a stop
+// Lock takes a store's lock without opening it, for work on the file itself.
+func Lock(ctx context.Context, path string) (io.Closer, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(path + ".lock")
+	return lock, take(ctx, lock)
+}
+
+func take(ctx context.Context, lock *flock.Flock) error {
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	_, err := lock.TryLockContext(waiting, 20*time.Millisecond)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return ErrInUse
+	}
+	return err
+}
+
+// SetAside renames the store with its log. The log goes first, so that a stop
 // halfway never leaves an old log beside a new database.
-func setAside(path string) error {
-	aside := fmt.Sprintf("%s.set-aside-%s", path, fileTimestamp())
+func SetAside(path string, at time.Time) error {
 	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
-		if err := os.Rename(path+suffix, aside+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Rename(path+suffix, AsideName(path, at)+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("set the store aside: %w", err)
 		}
 	}
 	return nil
 }
 
-func fileTimestamp() string { return time.Now().UTC().Format("20060102T150405.000Z") }
+// AsideName is what a file is called once it has been set aside.
+func AsideName(path string, at time.Time) string {
+	return path + ".set-aside-" + at.UTC().Format("20060102T150405.000Z")
+}

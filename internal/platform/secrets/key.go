@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/crypto/chacha20poly1305"
 )
@@ -20,29 +21,44 @@ import (
 var ErrWrongKey = errors.New("the value was not sealed with this machine's key")
 
 // MachineKey seals secrets, so that a copy of the database alone reveals none.
-type MachineKey struct{ aead cipher.AEAD }
+type MachineKey struct {
+	aead cipher.AEAD
+	raw  []byte
+}
+
+// ParseMachineKey reverses Bytes.
+func ParseMachineKey(raw []byte) (*MachineKey, error) {
+	aead, err := chacha20poly1305.NewX(raw)
+	if err != nil {
+		return nil, err
+	}
+	return &MachineKey{aead, raw}, nil
+}
+
+// Bytes is the key itself, for a backup that is encrypted.
+func (k *MachineKey) Bytes() []byte { return slices.Clone(k.raw) }
 
 // LoadMachineKey reads the key at path, and makes one there if there is none.
 func LoadMachineKey(path string) (*MachineKey, error) {
 	key, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if err = createKey(path); err == nil {
+		if err = StoreMachineKey(path, randomBytes(chacha20poly1305.KeySize)); err == nil {
 			key, err = os.ReadFile(path)
 		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("load the machine key: %w", err)
 	}
-	aead, err := chacha20poly1305.NewX(key)
+	parsed, err := ParseMachineKey(key)
 	if err != nil {
 		return nil, fmt.Errorf("the machine key at %s is damaged; restore it, or delete it to have a new one made", path)
 	}
-	return &MachineKey{aead}, nil
+	return parsed, nil
 }
 
-// createKey makes the key appear whole or not at all. Linking fails if the name
+// StoreMachineKey makes a key appear whole or not at all. Linking fails if the name
 // is taken, so of two processes that race, both end up with the winner's key.
-func createKey(path string) error {
+func StoreMachineKey(path string, raw []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -51,7 +67,7 @@ func createKey(path string) error {
 		return err
 	}
 	defer os.Remove(draft.Name())
-	_, err = draft.Write(randomBytes(chacha20poly1305.KeySize))
+	_, err = draft.Write(raw)
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err != nil {
 		return err
 	}

@@ -1,0 +1,244 @@
+package backup
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/db"
+)
+
+// titleIDs name a title in all its editions, and editionIDs one edition of it.
+func titleIDs() []format.IDType {
+	return []format.IDType{
+		format.WikidataID, format.IMDbID, format.TMDBID, format.TVDBID, format.TVmazeID, format.MusicBrainzReleaseGroup,
+		format.OpenLibraryID, format.ComicVineID, format.YouTubeID, format.YouTubeChannelID,
+	}
+}
+
+func editionIDs() []format.IDType {
+	return []format.IDType{format.ISBN, format.ASIN, format.MusicBrainzReleaseID}
+}
+
+// waitingTitle is the key of waiting_titles.
+type waitingTitle struct{ restore, id db.ID }
+
+// sighting is what a waiting title has turned out to be.
+type sighting struct {
+	// id is zero while it has not been found.
+	id db.ID
+	// described is false for an id that the backup knew nothing of.
+	described bool
+	// work is the Work itself, or that of a file even if the file has not been found.
+	work db.ID
+	// sameCut is true of a Work that has a file which it had.
+	sameCut bool
+}
+
+// recogniser finds waiting titles in the catalogue.
+type recogniser struct {
+	// byFileAlone is for a pass during a scan, when a title's own file may be about to turn up.
+	byFileAlone bool
+	seen        map[waitingTitle]sighting
+	// shelves has the top-level Works outside the Vault, by each of their identifiers and keys. It is made when first needed.
+	shelves map[string][]db.ID
+}
+
+func (rec *recogniser) find(read db.Reader, title waitingTitle) (s sighting, err error) {
+	if s, known := rec.seen[title]; known {
+		return s, nil
+	}
+	rec.seen[title] = s // ends a circle of parents
+	var table string
+	var withheld bool
+	var r recognition
+	described, err := read.Query(`SELECT table_name, is_withheld, recognition_json FROM waiting_titles WHERE restore_id = ? AND id = ?`, title.restore, title.id).
+		Find(&table, &withheld, db.JSON(&r))
+	switch {
+	case !described || !recognisable(table):
+	case table == works:
+		s, err = rec.findWork(read, title, r, withheld)
+	case table == files && len(r.Files) == 1:
+		s, err = rec.findFile(read, title, r, withheld)
+	case table == persons:
+		_, err = read.Query(`
+			SELECT id FROM persons WHERE wikidata_qid = ?1
+			UNION ALL SELECT id FROM persons WHERE (?1 IS NULL OR wikidata_qid IS NULL)
+				AND id IN (SELECT id FROM persons WHERE match_key = ?2 UNION SELECT person_id FROM person_aliases WHERE match_key = ?2 AND alias_type = 'spelling')`,
+			db.OrNull(r.IDs[string(format.WikidataID)]), r.Key).Find(&s.id)
+	case table != files:
+		_, err = read.Query(`SELECT id FROM `+table+` WHERE match_key = ?`, r.Key).Find(&s.id)
+	}
+	s.described = described
+	rec.seen[title] = s
+	return s, err
+}
+
+const onItsSide = `(w.library_id IN (SELECT library_id FROM vault_libraries)) = `
+
+// locate returns the file with the same contents, and the Work that the mark stood for in it. Of several copies it takes the likeliest.
+func locate(read db.Reader, m fileMark, withheld bool, preferred db.ID) (file, work db.ID, extra bool, err error) {
+	_, err = read.Query(`
+		SELECT a.id, coalesce((SELECT work_id FROM media_asset_coverage WHERE asset_id = a.id AND position = ?4), iif(?4 > 1, NULL, w.id)), e.is_extra
+		FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
+		CROSS JOIN library_directories d ON d.id = a.directory_id
+		WHERE a.sample_hash = ?1 AND a.file_size_bytes = ?2 AND +a.missing_since IS NULL AND coalesce(+a.fingerprint = ?3, true) AND `+onItsSide+`?5
+		ORDER BY w.id IS NOT ?9, w.library_id IS NOT ?6, (d.path <> ?7) + (a.file_name <> ?8), a.id`,
+		m.Sample, m.Size, db.OrNull(m.SHA256), m.Stretch, withheld, m.Library, m.Directory, m.Name, preferred).Find(&file, &work, &extra)
+	return file, work, extra, err
+}
+
+// retagged returns the file of a Work that is the same cut as the mark, though its bytes differ.
+func retagged(read db.Reader, m fileMark, work db.ID) (file db.ID, err error) {
+	_, err = read.Query(`
+		SELECT a.id FROM work_owned_assets o CROSS JOIN media_assets a ON a.id = o.asset_id
+		WHERE o.work_id = ?1 AND a.missing_since IS NULL AND a.part_order = ?2
+			AND iif(?3 > 0, abs(a.duration_sec - ?3) < 0.5, a.file_name = ?4 AND coalesce(a.page_count, 0) = ?5)
+		ORDER BY a.file_name <> ?4, a.id`, work, m.Part, m.Seconds, m.Name, m.Pages).Find(&file)
+	return file, err
+}
+
+func (rec *recogniser) findFile(read db.Reader, title waitingTitle, r recognition, withheld bool) (s sighting, err error) {
+	work, err := rec.find(read, waitingTitle{title.restore, r.Parent})
+	if err != nil {
+		return s, err
+	}
+	s.id, s.work, _, err = locate(read, r.Files[0], withheld, work.id)
+	if s.id.IsZero() && err == nil && !rec.byFileAlone {
+		s.work = work.id
+		s.id, err = retagged(read, r.Files[0], work.id)
+	}
+	return s, err
+}
+
+func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognition, withheld bool) (s sighting, err error) {
+	// One that a person placed was restored under its own id.
+	_, err = read.Query(`SELECT id FROM works w WHERE id = ? AND ready_at IS NOT NULL AND `+onItsSide+`?`, title.id, withheld).Find(&s.id)
+	if err != nil {
+		return s, err
+	}
+	byFiles, err := workOfFiles(read, r, withheld, s.id)
+	s.id = cmp.Or(s.id, byFiles)
+	s.sameCut = !s.id.IsZero() && s.id == byFiles
+	switch {
+	case err != nil || !s.id.IsZero() || rec.byFileAlone:
+	case !r.Parent.IsZero():
+		s.id, err = rec.findPart(read, title, r)
+	case !withheld:
+		s.id, err = rec.findOnShelves(read, r)
+	}
+	if s.work = s.id; !s.sameCut && !s.id.IsZero() && len(r.Files) > 0 && err == nil {
+		var file db.ID
+		file, err = retagged(read, r.Files[0], s.id)
+		s.sameCut = !file.IsZero()
+	}
+	return s, err
+}
+
+// workOfFiles returns the Work that now holds most of a title's files, whatever it is called and however it is keyed.
+func workOfFiles(read db.Reader, r recognition, withheld bool, preferred db.ID) (best db.ID, err error) {
+	votes := map[db.ID]int{}
+	for _, mark := range r.Files {
+		_, id, extra, err := locate(read, mark, withheld, preferred)
+		for r.Type.Container() && !id.IsZero() && err == nil {
+			var work catalog.Entry
+			if work, _, err = catalog.Get(read, id); work.Type == r.Type {
+				break
+			}
+			id = work.ParentID
+		}
+		if err != nil {
+			return best, err
+		}
+		if votes[id]++; !id.IsZero() && !extra && (best.IsZero() || votes[id] > votes[best]) {
+			best = id
+		}
+	}
+	return best, nil
+}
+
+// findPart goes by a Work's parent, and its place in that.
+func (rec *recogniser) findPart(read db.Reader, title waitingTitle, r recognition) (db.ID, error) {
+	parent, err := rec.find(read, waitingTitle{title.restore, r.Parent})
+	if parent.id.IsZero() || err != nil {
+		return db.ID{}, err
+	}
+	parts, err := db.Column[db.ID](read.Query(`
+		SELECT id FROM works WHERE parent_id = ?1 AND work_type = ?2 AND +ready_at IS NOT NULL
+			AND iif(?3 IS NULL, match_key = ?5, position = ?3 AND coalesce(disc, 1) = ?4)`, parent.id, r.Type, r.Position, max(r.Disc, 1), r.Key))
+	return sole(parts), err
+}
+
+func sole(ids []db.ID) db.ID {
+	if len(ids) != 1 {
+		return db.ID{}
+	}
+	return ids[0]
+}
+
+// handles lists the ways to look a top-level Work up, in tiers, the surest first.
+func handles(t catalog.Type, key string, ids map[string]string) (tiers [4][]string) {
+	for i, kinds := range [][]format.IDType{titleIDs(), editionIDs()} {
+		for _, kind := range kinds {
+			if value := ids[string(kind)]; value != "" {
+				tiers[i] = append(tiers[i], string(t)+" "+string(kind)+" "+value)
+			}
+		}
+	}
+	tiers[2] = []string{string(t) + " key " + key}
+	// An album's variant is only its folder, but a show's is its year.
+	if stem, _, varies := strings.Cut(key, catalog.KeyVariant); varies && t != catalog.Show {
+		tiers[3] = []string{string(t) + " stem " + stem}
+	}
+	return tiers
+}
+
+// findOnShelves takes the first tier that has a candidate, if it has exactly one. A different title's identifier rules one out.
+func (rec *recogniser) findOnShelves(read db.Reader, r recognition) (db.ID, error) {
+	if err := rec.listShelves(read); err != nil {
+		return db.ID{}, err
+	}
+	for _, tier := range handles(r.Type, r.Key, r.IDs) {
+		var candidates []db.ID
+		for _, handle := range tier {
+			for _, id := range rec.shelves[handle] {
+				var theirs map[string]string
+				there, err := read.Query(`SELECT `+idsOfWork+` FROM works w WHERE id = ?`, id).Find(db.JSON(&theirs))
+				if err != nil {
+					return db.ID{}, err
+				}
+				differs := slices.ContainsFunc(titleIDs(), func(kind format.IDType) bool {
+					a, b := r.IDs[string(kind)], theirs[string(kind)]
+					return a != "" && b != "" && a != b
+				})
+				if there && !differs && !slices.Contains(candidates, id) {
+					candidates = append(candidates, id)
+				}
+			}
+		}
+		if len(candidates) > 0 {
+			return sole(candidates), nil
+		}
+	}
+	return db.ID{}, nil
+}
+
+func (rec *recogniser) listShelves(read db.Reader) error {
+	if rec.shelves != nil {
+		return nil
+	}
+	rec.shelves = map[string][]db.ID{}
+	return read.Query(`SELECT id, work_type, match_key, ` + idsOfWork + ` FROM works w WHERE parent_id IS NULL AND +ready_at IS NOT NULL AND ` + onItsSide + `false`).
+		Each(func(row db.Row) error {
+			var work catalog.Entry
+			var ids map[string]string
+			err := row.Scan(&work.ID, &work.Type, &work.MatchKey, db.JSON(&ids))
+			tiers := handles(work.Type, work.MatchKey, ids)
+			for _, handle := range slices.Concat(tiers[:]...) {
+				rec.shelves[handle] = append(rec.shelves[handle], work.ID)
+			}
+			return err
+		})
+}
