@@ -8,7 +8,9 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/approval"
 	"github.com/alcove-library/alcove/internal/core/household"
+	"github.com/alcove-library/alcove/internal/feature/devices"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -51,7 +53,7 @@ func (c *keyCreateCommand) Run(ctx context.Context, admin *adminCommand) error {
 		if err != nil {
 			return "", err
 		}
-		return access.CreateKey(tx, owner, c.Label, c.Role)
+		return devices.IssueKey(tx, approval.Console(), owner, devices.NewKey{Label: c.Label, Role: c.Role})
 	})
 }
 

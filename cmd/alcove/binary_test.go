@@ -129,6 +129,8 @@ type server struct {
 	cookies       []*http.Cookie
 	// stop ends it as Ctrl-C does, and returns its exit code.
 	stop func() int
+	// kill ends it as kill -9 does.
+	kill func()
 }
 
 var printedLink = regexp.MustCompile(`(https?://[^/\s]+)\S*`)
@@ -141,6 +143,10 @@ func (u *user) start(args ...string) *server {
 	apptest.Must(u.t, err)
 	apptest.Must(u.t, cmd.Start())
 	s := &server{t: u.t, stop: sync.OnceValue(func() int { return interrupt(cmd) })}
+	s.kill = func() {
+		apptest.Must(u.t, cmd.Process.Kill())
+		s.stop()
+	}
 	u.t.Cleanup(func() { s.stop() })
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if match := printedLink.FindStringSubmatch(lines.Text()); match != nil {

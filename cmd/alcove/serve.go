@@ -30,6 +30,8 @@ type serveCommand struct {
 	CopiesGB       float64 `name:"copies-gb" help:"How many gigabytes of offline copies to keep." env:"ALCOVE_COPIES_GB" default:"500" placeholder:"N"`
 	CopiesDays     int     `help:"How many days to keep an offline copy." env:"ALCOVE_COPIES_DAYS" default:"30" placeholder:"N"`
 
+	AllowLoopbackReceivers bool `help:"Let webhooks and notifications go to programs on this computer." env:"ALCOVE_ALLOW_LOOPBACK_RECEIVERS"`
+
 	PublicURL    string   `name:"public-url" group:"Proxies and HTTPS" help:"The address by which others reach Alcove. Its path is the base path." env:"ALCOVE_PUBLIC_URL" placeholder:"URL"`
 	BasePath     string   `group:"Proxies and HTTPS" help:"Serve under this path, such as /alcove." env:"ALCOVE_BASE_PATH" placeholder:"PATH"`
 	AllowedHost  []string `group:"Proxies and HTTPS" help:"Another name to answer to, such as media.example.com or *.example.com." env:"ALCOVE_ALLOWED_HOST" placeholder:"NAME"`
@@ -79,6 +81,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config := c.config()
 	config.Exclusive, config.OnScan, config.Reach = true, display.summariseChanges, c.reach()
 	config.ViewRoot = c.ViewRoot
+	config.Receivers.AllowLoopback = c.AllowLoopbackReceivers
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
 	return with(ctx, config, func(a *app.App) error {

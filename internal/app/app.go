@@ -37,6 +37,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
+	"github.com/alcove-library/alcove/internal/feature/notifications"
 	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
@@ -47,6 +48,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/feature/vault"
+	"github.com/alcove-library/alcove/internal/feature/webhooks"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
@@ -56,6 +58,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
 	"github.com/alcove-library/alcove/internal/provider"
+	"github.com/alcove-library/alcove/internal/provider/receiver"
 )
 
 // keyCheck is a known value sealed in the store, which tells whether the machine
@@ -88,6 +91,8 @@ type Config struct {
 	Reach httpx.Reach
 	// Transport carries requests to providers. It is Go's own, when nil.
 	Transport http.RoundTripper
+	// Receivers is how webhooks and notifications get out.
+	Receivers receiver.Network
 	// OnScan, if set, is told of each scan that the server runs.
 	OnScan func(scan.Result)
 	// OnQuery, if set, is told of each read. See db.Options.
@@ -116,6 +121,9 @@ type App struct {
 	Family     *family.Family
 	Declutter  *declutter.Declutter
 	Operations operations.Kinds
+
+	Webhooks      *webhooks.Webhooks
+	Notifications *notifications.Notifications
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -213,6 +221,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.wireFamily(ctx)
 	a.Permits = library.Gate{Reserved: []string{a.DataDir, a.View.Root.Path}, OnStep: a.OnFileStep}
 	a.Filer = filing.New(a.Store, a.Permits)
+	a.wireIntegrations()
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
 		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer,

@@ -59,6 +59,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.converter.AddRoutes(r)
 	a.copies.AddRoutes(r)
 	devices.AddRoutes(r, a.key, a.Log)
+	a.Webhooks.AddRoutes(r)
+	a.Notifications.AddRoutes(r)
 	keeper.AddRoutes(r)
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)

@@ -26,6 +26,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/vault"
+	"github.com/alcove-library/alcove/internal/feature/webhooks"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -100,6 +101,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	group.Go(func() error { return a.Backup.Run(ctx) })
+	a.runIntegrations(ctx, group)
 	a.answer(ctx, group, ports.Main, handler)
 	if ports.Proxy != nil {
 		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))
@@ -154,6 +156,7 @@ func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
 		provider.Prune(tx)
 		story.Prune(tx)
 		vault.Prune(tx)
+		webhooks.Prune(tx)
 		return nil
 	})
 	return errors.Join(err, a.View.Pictures.Prune(ctx), a.pictures.Prune(ctx))

@@ -52,6 +52,7 @@ test('a key is shown once, and has the role that was chosen', async ({ page, ser
   await page.getByLabel('What will use it').fill('Tagging script')
   await page.getByRole('radio', { name: /^Curator/ }).check()
   await page.getByRole('button', { name: 'Make the key' }).click()
+  await page.getByRole('button', { name: 'Approve' }).click()
   const key = await page.getByRole('code').innerText()
   await page.getByRole('button', { name: 'Done' }).click()
   await expect(page.getByRole('heading', { name: 'Tagging script' })).toBeVisible()

@@ -18,6 +18,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 	"github.com/alcove-library/alcove/internal/provider/providertest"
+	"github.com/alcove-library/alcove/internal/provider/receiver/receivertest"
 )
 
 // Alcove is an open Alcove with one mixed folder, Media. Its Client is the Owner's.
@@ -45,7 +46,7 @@ func NewAt(t *testing.T, media string, adjustments ...func(*app.Config)) *Alcove
 	a := &Alcove{t: t, Media: media, clock: time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)}
 	config := app.Config{
 		DataDir: t.TempDir(), Exclusive: true, Version: "test", OnQuery: a.noteQuery, Transport: providertest.Transport(t),
-		Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
+		Receivers: receivertest.Nowhere(), Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
 	config.Reach.AllowedHosts = []string{"example.com"} // the Host of httptest's requests
 	for _, adjust := range adjustments {

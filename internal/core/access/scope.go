@@ -175,7 +175,6 @@ vault_matches AS {view} main.vault_matches t WHERE {work} t.work_id)),
 vault_field_sources AS {view} main.vault_field_sources t WHERE {work} t.work_id)),
 vault_activity AS {view} main.vault_activity t WHERE {administers} AND {file} t.asset_id)),
 vault_lookup_servers AS {view} main.vault_lookup_servers t WHERE {inside}),
-notifications AS {view} main.notifications t WHERE {administers}),
 application_events AS {view} main.application_events t
 	WHERE (t.profile_id IS NULL OR t.profile_id = {profile}) AND CASE
 		WHEN t.subject_type = 'folder' THEN EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.subject_id)
@@ -186,7 +185,7 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END),` + viewScope + galleryScope + intakeScope + documentScope + companionScope + upkeepScope
+	END),` + viewScope + galleryScope + intakeScope + documentScope + companionScope + upkeepScope + integrationScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`

@@ -5,6 +5,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/events"
 )
 
 // Resolver takes statements in and keeps the catalogue true to the cascade.
@@ -86,10 +87,25 @@ func (r *Resolver) update(tx *db.Tx, work *catalog.Entry, moved bool, statements
 	if err := r.catalog.Update(tx, work, details); err != nil {
 		return err
 	}
+	announce(tx, work, former, values)
 	if work.Type.Container() && (moved || work.Year != before.Year || work.RatingAge != before.RatingAge) {
 		return r.passDown(tx, work)
 	}
 	return nil
+}
+
+// announce tells the event list which fields of a Work on the shelves have another answer.
+func announce(tx *db.Tx, work *catalog.Entry, former, values Values) {
+	var changed []Field
+	for _, v := range slices.Concat(former, values) {
+		if !slices.Equal(former.All(v.Field), values.All(v.Field)) && !slices.Contains(changed, v.Field) {
+			changed = append(changed, v.Field)
+		}
+	}
+	if work.Ready && len(changed) > 0 {
+		events.Append(tx, "metadata.updated", events.Subject{Type: "work", ID: work.ID}, events.Audience{LibraryID: work.LibraryID, RatingAge: &work.RatingAge},
+			map[string]any{"type": work.Type, "title": work.Title, "fields": changed})
+	}
 }
 
 // passDown gives a Work's children its library, year and rating, in the same

@@ -57,7 +57,7 @@ func Raise(tx *db.Tx, m Message) error {
 		INSERT INTO main.notification_rate_marks (channel_id, event_id, suppressed_count, latest_body)
 		SELECT value, ?2, 1, ?3 FROM json_each(?1)
 		WHERE (value IN (SELECT id FROM main.notification_channels) OR (value = ?4 AND EXISTS (SELECT 1 FROM main.mail_settings)))
-			AND value NOT IN (SELECT channel_id FROM main.notification_channel_state WHERE state = 'off')
+			AND value NOT IN (SELECT channel_id FROM main.notification_channel_state WHERE state <> 'healthy')
 		ON CONFLICT DO UPDATE SET suppressed_count = suppressed_count + 1, latest_body = ?3`,
 		db.JSON(route), m.Event, m.Body, Email)
 	return nil

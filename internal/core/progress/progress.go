@@ -7,7 +7,6 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -136,8 +135,7 @@ func savePlace(tx *db.Tx, profile db.ID, work *catalog.Entry, report Report) err
 			asset_id = ?3, position_seconds = ?4, cfi = ?5, page = ?6, percent = ?7, finished = ?8, updated_at = max(updated_at, ?9)`,
 		profile, work.ID, extent.file, report.PositionSeconds, report.CFI, report.Page, percent, finished, at)
 	if finished && !before.Finished {
-		events.Append(tx, "playback.completed", events.Subject{Type: "work", ID: work.ID},
-			events.Audience{ProfileID: profile}, map[string]any{"type": work.Type, "title": work.Title})
+		Announce(tx, "playback.completed", profile, work.ID, nil)
 	}
 	return nil
 }

@@ -28,6 +28,8 @@ const (
 	mostCommands = 20
 
 	idle    = "idle"
+	playing = "playing"
+	paused  = "paused"
 	reading = "reading"
 )
 
@@ -128,11 +130,15 @@ func (c Config) heartbeat(ctx context.Context, call *access.Call, in *struct {
 				return err
 			}
 		}
+		beat.Name = cmp.Or(strings.TrimSpace(beat.Name), call.Player())
+		if err := announce(tx, profile, in.ID, beat); err != nil {
+			return err
+		}
 		tx.Exec(`
 			INSERT INTO player_device_states VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)
 			ON CONFLICT DO UPDATE SET client = ?3, playback_state = ?4, work_id = ?5, asset_id = ?6, position_seconds = ?7,
 				cfi = ?8, page = ?9, percent = ?10, has_next = ?11, updated_at = ?12`,
-			profile, in.ID, cmp.Or(strings.TrimSpace(beat.Name), call.Player()), beat.State, beat.WorkID, beat.FileID,
+			profile, in.ID, beat.Name, beat.State, beat.WorkID, beat.FileID,
 			beat.PositionSeconds, beat.CFI, beat.Page, beat.Percent, beat.HasNext, tx.Now)
 		prune(tx, profile, "player_device_states", "device_id")
 		reply.Commands, err = db.Collect(tx.Query(`SELECT command FROM player_device_commands WHERE device_id = ? AND created_at > ? ORDER BY id`,
@@ -174,8 +180,9 @@ func prune(tx *db.Tx, profile db.ID, table, key string) {
 
 func closePlayer(ctx context.Context, call *access.Call, in *access.ByID) error {
 	return call.WriteFleeting(ctx, func(tx *db.Tx) error {
+		err := announce(tx, call.Profile.ID, in.ID, Heartbeat{State: idle})
 		tx.Exec(`DELETE FROM player_device_states WHERE profile_id = ? AND device_id = ?`, call.Profile.ID, in.ID)
-		return nil
+		return err
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/approval"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -44,6 +45,7 @@ type ApplicationChange struct {
 	Name        *string             `json:"name,omitempty"`
 	Permissions []access.Permission `json:"permissions,omitempty" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer"`
 	Enabled     *bool               `json:"enabled,omitempty"`
+	approval.Answer
 }
 
 // fitsALine reports whether a name can be shown as it is, without disguising the words around it.
@@ -121,8 +123,10 @@ func changeApplication(ctx context.Context, call *access.Call, in *struct {
 			return err
 		}
 		widens := (a.Enabled && !was.Enabled) || !slices.Equal(a.Permissions, access.Shared(a.Permissions, was.Permissions))
-		if err := call.RequireProof(); widens && err != nil {
-			return err
+		if widens {
+			if err := cmp.Or(call.RequireProof(), approveWidening(tx, call, in.ID, a, in.Body.Answer)); err != nil {
+				return err
+			}
 		}
 		tx.Exec(`UPDATE applications SET name = ?, permissions = ?, is_enabled = ? WHERE id = ?`, a.Name, db.JSON(a.Permissions), a.Enabled, in.ID)
 		return nil

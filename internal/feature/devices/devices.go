@@ -46,6 +46,7 @@ func AddRoutes(r *access.Router, key *secrets.MachineKey, log *slog.Logger) {
 	access.Route(r, op("GET /api/v1/keys", "list-keys", "List the API keys"), listKeys)
 	access.Route(r, op("POST /api/v1/keys", "create-key", "Make a key that acts as you").Creating(), createKey)
 	access.Action(r, op("DELETE /api/v1/keys/{id}", "revoke-key", "Revoke a key"), revokeKey)
+	access.Route(r, op("GET /api/v1/approvals", "list-approvals", "List what has been approved, newest first"), listApprovals)
 }
 
 // Device is a paired phone, television or script.

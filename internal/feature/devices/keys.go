@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/approval"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -16,6 +17,7 @@ type NewKey struct {
 	Label         string      `json:"label"`
 	Role          access.Role `json:"role" enum:"consumer,curator,administrator"`
 	ApplicationID db.ID       `json:"application_id,omitzero" required:"false" doc:"Its permissions then cap the key, which stops when it does."`
+	approval.Answer
 }
 
 // IssuedKey is the only reply that ever holds a key.
@@ -38,12 +40,8 @@ func createKey(ctx context.Context, call *access.Call, in *struct{ Body NewKey }
 	if err := cmp.Or(checkName(strings.TrimSpace(wanted.Label)), call.RequireProof()); err != nil {
 		return issued, err
 	}
-	err = call.Write(ctx, func(tx *db.Tx) error {
-		known, err := tx.Query(`SELECT 1 WHERE ?1 IS NULL OR ?1 IN (SELECT id FROM applications)`, wanted.ApplicationID).Exists()
-		if !known {
-			return cmp.Or(err, problem.Invalid("There is no such application."))
-		}
-		issued.Key, err = access.CreateKeyFor(tx, wanted.ApplicationID, call.Profile.ID, wanted.Label, wanted.Role)
+	err = call.Write(ctx, func(tx *db.Tx) (err error) {
+		issued.Key, err = IssueKey(tx, approval.By(call.Viewer), call.Profile.ID, wanted)
 		return err
 	})
 	return issued, err

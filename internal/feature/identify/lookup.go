@@ -159,7 +159,7 @@ func (l *lookup) finish(ctx context.Context, failed error) error {
 		judgeFolder(tx, l.folder, firstCheckTitles)
 		// With no catalogue to ask, the question stands.
 		if work.Ready && (l.question != nil || l.outcome != NeedsReview) {
-			ask(tx, work, l.question)
+			return ask(tx, work, l.question)
 		}
 		return nil
 	})

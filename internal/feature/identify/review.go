@@ -8,6 +8,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -65,10 +66,10 @@ type question struct {
 }
 
 // ask makes q the one question about a Work, or leaves it none.
-func ask(tx *db.Tx, work *catalog.Entry, q *question) {
+func ask(tx *db.Tx, work *catalog.Entry, q *question) error {
 	if q == nil {
 		tx.Exec(`DELETE FROM review_queue WHERE entity_id = ?`, work.ID)
-		return
+		return nil
 	}
 	// Another question gets another id, so that an answer to the old one is refused.
 	tx.Exec(`DELETE FROM review_queue WHERE entity_id = ? AND review_reason <> ?`, work.ID, q.Reason)
@@ -76,7 +77,11 @@ func ask(tx *db.Tx, work *catalog.Entry, q *question) {
 		tx.Exec(`INSERT INTO review_queue VALUES (?, ?, ?, ?, ?)`, db.NewID(), work.ID, q.Reason, db.JSON(q.Candidates), tx.Now)
 		events.Append(tx, "metadata.review_required", events.Subject{Type: "work", ID: work.ID},
 			events.Audience{LibraryID: work.LibraryID, RatingAge: &work.RatingAge}, map[string]any{"reason": q.Reason, "title": work.Title})
+		return notify.Raise(tx, notify.Message{
+			Event: notify.ReviewWaiting, LibraryID: work.LibraryID, Body: "A lookup was unsure of its match. The choices are under Needs review.",
+		})
 	}
+	return nil
 }
 
 // Review is a question that waits for a person.

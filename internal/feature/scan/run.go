@@ -8,13 +8,13 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/events"
 )
 
 // run is one scan.
@@ -44,8 +44,9 @@ type folderScan struct {
 	busy      *activity
 	counts    counters
 	abandoned atomic.Bool
-	// announced belongs to the writer.
+	// These belong to the writer.
 	announced bool
+	lastHeard time.Time
 
 	mutex sync.Mutex
 	// unseen starts as every known directory, and ends as those that have gone.
@@ -102,8 +103,7 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 	newlyOffline := slices.DeleteFunc(slices.Clone(r.offline), func(f library.Folder) bool { return f.Offline })
 	err = writeEach(ctx, s.store, newlyOffline, func(tx *db.Tx, folder library.Folder) error {
 		library.MarkOffline(tx, folder.ID)
-		announce(tx, "ingestion.failed", folder, map[string]string{"reason": "offline"})
-		return nil
+		return announceFailure(tx, folder, "offline")
 	})
 	if err != nil {
 		r.close()
@@ -195,7 +195,9 @@ func (r *run) finish(ctx context.Context) error {
 			library.MarkScanned(tx, f.ID)
 			if f.announced || f.Offline {
 				library.DropEmptyDirectories(tx, f.ID)
-				announce(tx, "ingestion.completed", f.Folder, f.counts.snapshot())
+				if err := announceEnd(tx, f.Folder, f.counts.snapshot()); err != nil {
+					return err
+				}
 			}
 		}
 		if !changed {
@@ -225,14 +227,6 @@ func (r *run) noteVanished(ctx context.Context, f *folderScan) error {
 	return nil
 }
 
-// touch announces a folder's scan the first time that it has something to store.
-func (f *folderScan) touch(tx *db.Tx) {
-	if !f.announced {
-		f.announced = true
-		announce(tx, "ingestion.started", f.Folder, struct{}{})
-	}
-}
-
 func (r *run) reportFailure(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
@@ -240,12 +234,10 @@ func (r *run) reportFailure(ctx context.Context) {
 	// The scan's own error is the one to report; this may well fail the same way.
 	_ = r.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		for _, f := range r.folders {
-			announce(tx, "ingestion.failed", f.Folder, map[string]string{"reason": "error"})
+			if err := announceFailure(tx, f.Folder, "error"); err != nil {
+				return err
+			}
 		}
 		return nil
 	})
-}
-
-func announce(tx *db.Tx, eventType string, folder library.Folder, payload any) {
-	events.Append(tx, eventType, events.Subject{Type: "folder", ID: folder.ID}, events.Audience{LibraryID: folder.LibraryID}, payload)
 }

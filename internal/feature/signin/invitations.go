@@ -10,6 +10,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/household"
 	"github.com/alcove-library/alcove/internal/core/mail"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -89,7 +90,7 @@ func (s *SignIn) invite(ctx context.Context, call *access.Call, in *struct {
 		access.NoteWayIn(tx, m.ID, access.ByInvitation, call.Profile.Name)
 		i.ExpiresAt = tx.Now.Add(handedOverFor)
 		tx.Exec(`INSERT OR REPLACE INTO account_invitations VALUES (?, ?, ?)`, account.ID, secrets.Digest(code), i.ExpiresAt)
-		return nil
+		return notify.Raise(tx, notify.Message{Event: notify.AccountInvited, About: m.ID.String(), Body: fmt.Sprintf("%s invited %s to sign in.", call.Profile.Name, m.Name)})
 	})
 	server, failure := mail.Settings(call.Read(ctx))
 	if err = cmp.Or(err, failure); err != nil {

@@ -15,6 +15,9 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
+// needsStep starts the type of a problem that the caller can do something about.
+const needsStep = "urn:alcove:needs:"
+
 // Explain turns a handler's error into an RFC 9457 problem. An error that was
 // not written for a person is logged, and its text is kept from the caller.
 func Explain(log *slog.Logger, r *http.Request, err error) *huma.ErrorModel {
@@ -24,7 +27,10 @@ func Explain(log *slog.Logger, r *http.Request, err error) *huma.ErrorModel {
 	if refusal, ok := errors.AsType[*problem.Problem](err); ok {
 		model := newProblem(refusal.Status, refusal.Sentence)
 		if refusal.Step != "" {
-			model.Type = "urn:alcove:needs:" + refusal.Step
+			model.Type = needsStep + refusal.Step
+		}
+		if refusal.Shown != nil {
+			model.Errors = []*huma.ErrorDetail{{Location: "body." + refusal.Step, Value: refusal.Shown}}
 		}
 		return model
 	}
@@ -49,7 +55,7 @@ func WriteProblem(w http.ResponseWriter, model *huma.ErrorModel) {
 // NameInvalidInput puts the first fault into the detail of a validation
 // problem, and keeps the caller's input, which may be a password, out of it.
 func NameInvalidInput(_ huma.Context, _ string, reply any) (any, error) {
-	if model, ok := reply.(*huma.ErrorModel); ok && len(model.Errors) > 0 {
+	if model, ok := reply.(*huma.ErrorModel); ok && len(model.Errors) > 0 && !strings.HasPrefix(model.Type, needsStep) {
 		first := model.Errors[0]
 		model.Detail = "The request was refused: " + strings.TrimPrefix(first.Location+": "+first.Message, ": ") + "."
 		for _, fault := range model.Errors {

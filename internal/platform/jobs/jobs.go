@@ -52,8 +52,6 @@ const (
 	Filing Lane = "filing"
 	// Backups is for making, sending and checking them.
 	Backups Lane = "backups"
-	// Deliveries is for webhooks and notifications, whose receivers may be slow.
-	Deliveries Lane = "deliveries"
 	// Upkeep is for scheduled tasks.
 	Upkeep Lane = "upkeep"
 )
@@ -90,7 +88,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
 		Queues: oneWorkerEach(
 			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning,
-			Filing, Backups, Deliveries, Upkeep),
+			Filing, Backups, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
 		Logger: slog.New(warningsOnly{log.Handler()}), ErrorHandler: failureLog{log},

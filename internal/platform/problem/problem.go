@@ -14,6 +14,8 @@ type Problem struct {
 	Sentence string
 	// Step names what the caller can do to be let through, for a program to act on.
 	Step string
+	// Shown is what the caller must be shown to take that step.
+	Shown any
 }
 
 func (p *Problem) Error() string { return p.Sentence }

@@ -1,4 +1,4 @@
-const steps = ['password', 'profile', 'admin_pin', 'confirmation', 'pin', 'code'] as const
+const steps = ['password', 'profile', 'admin_pin', 'confirmation', 'pin', 'code', 'approval'] as const
 
 /** What a caller can do to be let through. */
 export type Step = (typeof steps)[number]
@@ -6,7 +6,7 @@ export type Step = (typeof steps)[number]
 interface ProblemBody {
   type?: string
   detail?: string
-  errors?: { location?: string; message?: string }[] | null
+  errors?: { location?: string; message?: string; value?: unknown }[] | null
 }
 
 /** A failed request. Its message is a sentence fit to show; status 0 means that no answer came. */
@@ -14,6 +14,8 @@ export class ApiError extends Error {
   readonly status: number
   /** The step that would mend the refusal, if one would. */
   readonly needs: Step | undefined
+  /** What the person must be shown to take that step. */
+  readonly shown: unknown
   /** Messages about single fields of the request body, by field name. */
   readonly fields: Record<string, string> = {}
 
@@ -23,6 +25,7 @@ export class ApiError extends Error {
     this.name = 'ApiError'
     this.status = status
     this.needs = steps.find((step) => problem.type === `urn:alcove:needs:${step}`)
+    this.shown = problem.errors?.[0]?.value
     for (const { location, message } of problem.errors ?? []) {
       if (location?.startsWith('body.') && message) this.fields[location.slice('body.'.length)] = message
     }

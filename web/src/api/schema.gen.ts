@@ -550,6 +550,26 @@ export interface paths {
         patch: operations["change-application"];
         trace?: never;
     };
+    "/api/v1/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what has been approved, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-approvals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/artwork/{id}": {
         parameters: {
             query?: never;
@@ -1729,6 +1749,182 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notification-channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the channels, email first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-notification-channels"];
+        put?: never;
+        /**
+         * Add a channel
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["create-notification-channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notification-channels/{channel}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change where one leads
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-notification-channel"];
+        post?: never;
+        /**
+         * Delete one
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["delete-notification-channel"];
+        options?: never;
+        head?: never;
+        /**
+         * Switch one on or off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["switch-notification-channel"];
+        trace?: never;
+    };
+    "/api/v1/notification-channels/{channel}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send a test, even in quiet hours
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["test-notification-channel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notification-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the routes, quiet hours and whether details are sent
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-notification-settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Change them
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["change-notification-settings"];
+        trace?: never;
+    };
+    "/api/v1/notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the inbox, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-notifications"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notifications/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark everything up to a time as read
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["read-notifications"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notifications/unread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count what is unread
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["count-unread-notifications"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/notifications/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Mark one as read or unread
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["mark-notification"];
         trace?: never;
     };
     "/api/v1/openid-providers": {
@@ -5391,6 +5587,178 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/webhook-consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the webhooks that ask to hear what you play
+         * @description For a session in its own account's profile.
+         */
+        get: operations["list-webhook-consents"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhook-consents/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Let one hear it, or stop it
+         * @description For a session in its own account's profile.
+         */
+        put: operations["set-webhook-consent"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhook-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the events that a webhook can hear
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-webhook-events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the webhooks
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-webhooks"];
+        put?: never;
+        /**
+         * Add a webhook
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["create-webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change one, and answer for it from now on
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-webhook"];
+        post?: never;
+        /**
+         * Delete one, with its history
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["delete-webhook"];
+        options?: never;
+        head?: never;
+        /**
+         * Switch one on or off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["switch-webhook"];
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/attempts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List its attempts, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-webhook-attempts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace its signing secret
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["renew-webhook-secret"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/webhooks/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send it a test
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["test-webhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works": {
         parameters: {
             query?: never;
@@ -6930,9 +7298,23 @@ export interface components {
             permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
         };
         ApplicationChange: {
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
             enabled?: boolean;
             name?: string;
             permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
+        };
+        Approval: {
+            /** Format: date-time */
+            approved_at: string;
+            /** @description Their name at the time. */
+            approved_by: string;
+            id: string;
+            item_id: string;
+            /** @description application_credential, application, webhook or notification_channel. Later releases may add others. */
+            item_kind: string;
+            statement: components["schemas"]["Statement"];
+            statement_hash: string;
         };
         Attention: {
             /** @description Lookups are on. */
@@ -7158,6 +7540,23 @@ export interface components {
             shift_seconds?: number;
             title?: string;
             trashed?: boolean;
+        };
+        ChannelSettings: {
+            /** @description Lets it be on a private network, and there take plain HTTP. */
+            allow_private?: boolean;
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
+            /** @enum {string} */
+            kind: "ntfy" | "gotify" | "pushover" | "discord" | "slack" | "telegram" | "apprise" | "webhook";
+            name: string;
+            /** @description Pushover's user key, or Telegram's chat id. */
+            recipient?: string;
+            token?: string;
+            /** @description When it is absent, a change keeps it, and the token and recipient unless they are given. */
+            url?: string;
+        };
+        ChannelSwitch: {
+            enabled: boolean;
         };
         Chapter: {
             file_id: string;
@@ -8844,6 +9243,8 @@ export interface components {
         NewKey: {
             /** @description Its permissions then cap the key, which stops when it does. */
             application_id?: string;
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
             label: string;
             /** @enum {string} */
             role: "consumer" | "curator" | "administrator";
@@ -8953,6 +9354,81 @@ export interface components {
             /** @enum {string} */
             key: "secure-account" | "needs-review" | "contributions-waiting" | "missing-tools" | "untrusted-proxy";
             text: string;
+        };
+        Notification: {
+            /** @description That of the latest time. */
+            body: string;
+            /**
+             * Format: int64
+             * @description How often it happened, each time within ten minutes of the last.
+             */
+            count: number;
+            /** Format: date-time */
+            created_at: string;
+            event: string;
+            id: string;
+            /** @description By any administrator. */
+            read: boolean;
+            title: string;
+            /** Format: date-time */
+            updated_at: string;
+        };
+        NotificationChannel: {
+            allow_private: boolean;
+            /** Format: int64 */
+            consecutive_failures: number;
+            /** @description Empty for email. */
+            host: string;
+            /** @description A UUID, or email. */
+            id: string;
+            /** @enum {string} */
+            kind: "email" | "ntfy" | "gotify" | "pushover" | "discord" | "slack" | "telegram" | "apprise" | "webhook";
+            /** Format: date-time */
+            last_attempt_at: string | null;
+            last_error?: string;
+            /** Format: date-time */
+            last_success_at: string | null;
+            name: string;
+            /**
+             * @description It needs attention once it has switched itself off.
+             * @enum {string}
+             */
+            state: "healthy" | "needs_attention" | "off";
+            /** Format: date-time */
+            switched_off_at: string | null;
+            /** @description What must be set up before it can send. */
+            trouble?: string;
+        };
+        NotificationMark: {
+            read: boolean;
+        };
+        NotificationRoute: {
+            /** @description Their ids, or inbox. */
+            channels: string[];
+            event: string;
+            title: string;
+        };
+        NotificationSettings: {
+            /** @description Without it, only the title of a notification leaves the machine. */
+            include_details: boolean;
+            quiet_hours?: components["schemas"]["QuietHours"];
+            routes: components["schemas"]["NotificationRoute"][];
+        };
+        NotificationSettingsChange: {
+            include_details?: boolean;
+            /** @description With from and until both empty, there are none. */
+            quiet_hours?: components["schemas"]["QuietHours"];
+            /** @description For each event named, all of its channels. */
+            routes?: {
+                [key: string]: string[];
+            };
+        };
+        NotificationsRead: {
+            /**
+             * Format: date-time
+             * @description The newest updated_at that was seen, so that what came since stays unread.
+             */
+            through: string;
         };
         "Open-public-linkRequest": {
             token: string;
@@ -9064,6 +9540,11 @@ export interface components {
         };
         PageApplication: {
             items: components["schemas"]["Application"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageApproval: {
+            items: components["schemas"]["Approval"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -9224,6 +9705,16 @@ export interface components {
         };
         PageNotice: {
             items: components["schemas"]["Notice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageNotification: {
+            items: components["schemas"]["Notification"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageNotificationChannel: {
+            items: components["schemas"]["NotificationChannel"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -9394,6 +9885,26 @@ export interface components {
         };
         PageViewSource: {
             items: components["schemas"]["ViewSource"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageWebhook: {
+            items: components["schemas"]["Webhook"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageWebhookAttempt: {
+            items: components["schemas"]["WebhookAttempt"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageWebhookConsent: {
+            items: components["schemas"]["WebhookConsent"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageWebhookEvent: {
+            items: components["schemas"]["WebhookEvent"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -9855,6 +10366,14 @@ export interface components {
             place: number;
             work: components["schemas"]["Work"];
         };
+        QuietHours: {
+            /** @example 22:00 */
+            from: string;
+            /** @example Europe/Lisbon */
+            time_zone: string;
+            /** @example 07:00 */
+            until: string;
+        };
         Reachability: {
             allowed_hosts: string[];
             base_path: string;
@@ -10101,6 +10620,11 @@ export interface components {
         SavedViewDraft: {
             name: string;
             rule: components["schemas"]["Rule"];
+        };
+        SavedWebhook: {
+            id: string;
+            /** @description Present when it is a new one. */
+            secret?: string;
         };
         ScanRequest: {
             /** @description Every folder, when absent. */
@@ -10388,6 +10912,14 @@ export interface components {
             text: string;
             work: components["schemas"]["Work"];
         };
+        Statement: {
+            can: string[];
+            kind_label: string;
+            notes?: string[];
+            /** @description The host that Alcove sends data to. Absent if it sends none. */
+            sends_to?: string;
+            title: string;
+        };
         Stream: {
             /** Format: int64 */
             bit_depth?: number;
@@ -10620,6 +11152,10 @@ export interface components {
             /** @enum {string} */
             reason: "no_match" | "no_identity" | "no_youtube_id" | "kept_as_is";
             work: components["schemas"]["Work"];
+        };
+        UnreadNotifications: {
+            /** Format: int64 */
+            count: number;
         };
         UntrustedProxy: {
             address: string;
@@ -11089,6 +11625,78 @@ export interface components {
             /** Format: date-time */
             last_used_at: string | null;
             name: string;
+        };
+        Webhook: {
+            /** @description The administrator who answers for it, and whose sight it has. */
+            acts_as: string;
+            allow_private: boolean;
+            /** Format: date-time */
+            created_at: string;
+            enabled: boolean;
+            events: string[];
+            /**
+             * Format: int64
+             * @description Events of the last week that never were.
+             */
+            given_up: number;
+            host: string;
+            id: string;
+            name: string;
+            /** @description Why nothing can be sent until it is saved again. */
+            trouble?: string;
+            /**
+             * Format: int64
+             * @description Events that are still to be delivered.
+             */
+            waiting: number;
+        };
+        WebhookAttempt: {
+            /** Format: int64 */
+            attempt_number: number;
+            /** Format: date-time */
+            attempted_at: string;
+            delivered: boolean;
+            /** Format: int64 */
+            duration_ms: number;
+            event_id: string;
+            event_type: string;
+            /**
+             * Format: int64
+             * @description Absent if the receiver did not answer.
+             */
+            http_status?: number;
+            id: string;
+            is_test: boolean;
+            result: string;
+        };
+        WebhookConsent: {
+            host: string;
+            id: string;
+            name: string;
+            shared: boolean;
+        };
+        WebhookConsentChange: {
+            shared: boolean;
+        };
+        WebhookEvent: {
+            /** @enum {string} */
+            group: "Library" | "Playback" | "Server";
+            name: string;
+            type: string;
+        };
+        WebhookSettings: {
+            /** @description Lets the receiver be on a private network, and there take plain HTTP. */
+            allow_private?: boolean;
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
+            events: string[];
+            name: string;
+            /** @description A change keeps the one that there is, when absent. */
+            url?: string;
+        };
+        WebhookSwitch: {
+            /** @description Switching off drops what is waiting, and nothing is kept for it meanwhile. */
+            enabled: boolean;
         };
         Work: {
             /** Format: date-time */
@@ -12261,6 +12869,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-approvals": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageApproval"];
+                };
             };
             /** @description Error */
             default: {
@@ -14664,6 +15305,382 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-notification-channels": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageNotificationChannel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-notification-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelSettings"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationChannel"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-notification-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id, or email. */
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelSettings"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-notification-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id, or email. */
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-notification-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id, or email. */
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChannelSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-notification-channel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id, or email. */
+                channel: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-notification-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NotificationSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-notification-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NotificationSettingsChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-notifications": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageNotification"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "read-notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NotificationsRead"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "count-unread-notifications": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnreadNotifications"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "mark-notification": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NotificationMark"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
@@ -22149,6 +23166,357 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ViewZip"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-webhook-consents": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWebhookConsent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-webhook-consent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookConsentChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-webhook-events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWebhookEvent"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-webhooks": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "create-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookSettings"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WebhookSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-webhook-attempts": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageWebhookAttempt"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "renew-webhook-secret": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedWebhook"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-webhook": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebhookAttempt"];
                 };
             };
             /** @description Error */

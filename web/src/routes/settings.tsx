@@ -54,6 +54,26 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'notifications',
+    component: lazyRouteComponent(() => import('../features/notifications/pages'), 'InboxPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'notifications/channels',
+    component: lazyRouteComponent(() => import('../features/notifications/pages'), 'ChannelsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'webhooks',
+    component: lazyRouteComponent(() => import('../features/webhooks/WebhooksPage'), 'WebhooksPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'approvals',
+    component: lazyRouteComponent(() => import('../features/approvals/ApprovalsPage'), 'ApprovalsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'vault',
     component: lazyRouteComponent(() => import('../features/vault/VaultSettings'), 'VaultSettings'),
   }),

@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
 import {
+  Bell,
   CircleHelp,
   Heart,
   History,
@@ -22,6 +23,7 @@ import { useSignOut } from '../api/handOver'
 import { useSession } from '../api/useSession'
 import { attentionQuery } from '../features/identify/queries'
 import { useSecureAccountCard } from '../features/notices/SecureAccount'
+import { unreadQuery } from '../features/notifications/unread'
 import { VaultMenuItems } from '../features/vault/VaultGuard'
 import { Menu, MenuItem, MenuSection } from '../ui/Menu'
 import { ProfileAvatar } from '../ui/ProfileAvatar'
@@ -46,9 +48,13 @@ const ownPages = [
 ] as const
 
 export function AccountMenu() {
-  const { session, mayCurate } = useSession()
+  const { session, mayCurate, isAdministrator } = useSession()
   const [isOpen, setIsOpen] = useState(false)
   const reviews = useQuery({ ...attentionQuery, enabled: mayCurate && isOpen }).data?.reviews
+  const unread = useQuery({
+    ...unreadQuery,
+    enabled: isAdministrator && !session?.admin_locked && isOpen,
+  }).data
   const [theme, setTheme] = useState(savedTheme)
   const navigate = useNavigate()
   const signOut = useSignOut()
@@ -95,6 +101,15 @@ export function AccountMenu() {
         {mayCurate && (
           <MenuItem icon={CircleHelp} textValue="Needs review" onAction={() => navigate({ to: '/review' })}>
             Needs review {reviews ? <TabCount count={reviews} /> : null}
+          </MenuItem>
+        )}
+        {isAdministrator && (
+          <MenuItem
+            icon={Bell}
+            textValue="Notifications"
+            onAction={() => navigate({ to: '/settings/notifications' })}
+          >
+            Notifications {unread ? <TabCount count={unread} /> : null}
           </MenuItem>
         )}
         {session.manages_household && (

@@ -13,6 +13,7 @@ import { formatCount, joinFacts } from '../../ui/format'
 import { Menu, MenuItem } from '../../ui/Menu'
 import { Section } from '../../ui/Page'
 import { Note } from '../../ui/Panel'
+import { useApproval } from '../approvals/useApproval'
 import { type Application, applicationsQuery, appsKey, type Permission } from './queries'
 import { PermissionTags, Row, Rows } from './Rows'
 import { Ticks } from './Ticks'
@@ -49,7 +50,10 @@ function ApplicationRow({ application }: { application: Application }) {
   const { id, name, enabled } = application
   const [dialog, setDialog] = useState<'edit' | 'delete'>()
   const close = () => setDialog(undefined)
-  const toggle = useChange(() => change(id, { enabled: !enabled }), { touches: appsKey })
+  const { approving, question } = useApproval()
+  const toggle = useChange(() => approving((approval) => change(id, { enabled: !enabled, approval })), {
+    touches: appsKey,
+  })
   const devices = formatCount(application.device_count, 'device')
   const keys = formatCount(application.key_count, 'key')
   return (
@@ -77,6 +81,7 @@ function ApplicationRow({ application }: { application: Application }) {
     >
       {!enabled && <Note warning>Switched off. Its devices and keys are shut out until it is on again.</Note>}
       <PermissionTags permissions={application.permissions} />
+      {question}
       {dialog === 'edit' && <ApplicationDialog application={application} onClose={close} />}
       {dialog === 'delete' && (
         <Confirm
@@ -96,9 +101,10 @@ function ApplicationRow({ application }: { application: Application }) {
 
 function ApplicationDialog({ application, onClose }: { application?: Application; onClose: () => void }) {
   const [permissions, setPermissions] = useState<Permission[]>(application?.permissions ?? ['browse', 'play'])
+  const { approving, question } = useApproval()
   const save = useChange(
     async ({ name, client_id }: Pick<Application, 'name' | 'client_id'>) => {
-      if (application) await change(application.id, { name, permissions })
+      if (application) await approving((approval) => change(application.id, { name, permissions, approval }))
       else await unwrap(api.POST('/api/v1/applications', { body: { name, client_id, permissions } }))
     },
     { touches: appsKey, inForm: true },
@@ -136,6 +142,7 @@ function ApplicationDialog({ application, onClose }: { application?: Application
           onChange={setPermissions}
         />
       </Form>
+      {question}
     </Dialog>
   )
 }

@@ -12,6 +12,7 @@ import { Form } from '../../ui/Form'
 import { joinFacts } from '../../ui/format'
 import { Section } from '../../ui/Page'
 import { Note } from '../../ui/Panel'
+import { useApproval } from '../approvals/useApproval'
 import { type Application, applicationsQuery, appsKey, type Key, keysQuery } from './queries'
 import { Row, Rows } from './Rows'
 import { Ticks } from './Ticks'
@@ -69,9 +70,16 @@ export function Keys() {
 function NewKey({ applications, onClose }: { applications: Application[]; onClose: () => void }) {
   const [[role = 'consumer'], setRole] = useState<Key['role'][]>([])
   const [application, setApplication] = useState('')
+  const { approving, question } = useApproval()
   const make = useChange(
     (label: string) =>
-      unwrap(api.POST('/api/v1/keys', { body: { label, role, application_id: application || undefined } })),
+      approving((approval) =>
+        unwrap(
+          api.POST('/api/v1/keys', {
+            body: { label, role, application_id: application || undefined, approval },
+          }),
+        ),
+      ),
     { touches: appsKey, inForm: true },
   )
   if (make.data) return <IssuedKey secret={make.data.key} onClose={onClose} />
@@ -106,6 +114,7 @@ function NewKey({ applications, onClose }: { applications: Application[]; onClos
           onChange={setApplication}
         />
       </Form>
+      {question}
     </Dialog>
   )
 }

@@ -16,14 +16,18 @@ interface RowsProps<T> {
 /** A card of rows, with its loading, empty and error states. */
 export function Rows<T>({ query: { data, error, refetch }, empty, children }: RowsProps<T>) {
   if (!data) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
-  return data.length === 0 ? empty : <ul className={styles.rows}>{data.map(children)}</ul>
+  return data.length === 0 ? empty : <RowCard>{data.map(children)}</RowCard>
+}
+
+export function RowCard({ children }: { children: ReactNode }) {
+  return <ul className={styles.rows}>{children}</ul>
 }
 
 interface RowProps {
   picture: ReactNode
   title: ReactNode
   facts: string
-  actions: ReactNode
+  actions?: ReactNode
   children?: ReactNode
 }
 
@@ -36,7 +40,7 @@ export function Row({ picture, title, facts, actions, children }: RowProps) {
         <Note>{facts}</Note>
         {children}
       </div>
-      <div className={styles.actions}>{actions}</div>
+      {actions && <div className={styles.actions}>{actions}</div>}
     </li>
   )
 }

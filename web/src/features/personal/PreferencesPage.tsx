@@ -14,6 +14,7 @@ import { Switch } from '../../ui/Switch'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { useListen } from '../listen'
 import { gapless, levelling } from '../listen/sound'
+import { PlaybackConsents } from '../webhooks/PlaybackConsents'
 import styles from './Personal.module.css'
 
 export function PreferencesPage() {
@@ -25,6 +26,7 @@ export function PreferencesPage() {
       <HeroSettings hero={data.hero} />
       <LanguageSettings languages={data.languages} />
       <MusicSettings />
+      <PlaybackConsents />
     </div>
   )
 }

@@ -1,5 +1,7 @@
 import type { LinkProps } from '@tanstack/react-router'
 import {
+  BadgeCheck,
+  Bell,
   Blocks,
   Copy,
   FileX,
@@ -12,6 +14,7 @@ import {
   TriangleAlert,
   Users,
   Vault,
+  Webhook,
   Wrench,
 } from 'lucide-react'
 import type { Folder } from '../../api/types'
@@ -48,6 +51,9 @@ export const parts: Part[] = [
   { group: 'Household', to: '/settings/vault', name: 'Vault', icon: Vault },
   { group: 'Connections', to: '/settings/network', name: 'Network', icon: Network },
   { group: 'Connections', to: '/settings/apps', name: 'Apps and keys', icon: Blocks },
+  { group: 'Connections', to: '/settings/notifications', name: 'Notifications', icon: Bell },
+  { group: 'Connections', to: '/settings/webhooks', name: 'Webhooks', icon: Webhook },
+  { group: 'Connections', to: '/settings/approvals', name: 'Approvals', icon: BadgeCheck },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
 ]
 
