@@ -224,7 +224,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.wireIntegrations()
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
-		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer,
+		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer, Lookups: a.Identifier,
 		IndexView: func(ctx context.Context, tx *db.Tx) error { return a.View.RequestIndex(ctx, tx, nil) },
 	})
 	a.Scanner.HandleJobs(func(result scan.Result) {
@@ -232,6 +232,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 			a.OnScan(result)
 		}
 	})
+	a.Operations[scan.ChangeFolderKind] = operations.Hooks{Retry: a.Scanner.RetryKindChange}
 	a.wireRemoval()
 	a.Vault = vault.New(vault.Config{
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,

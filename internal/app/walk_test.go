@@ -112,7 +112,7 @@ var (
 		"folder": {".", "Harbour Lights (2001)", "Secret Lights (1951)", "Ada Marsh"},
 		"path":   {"Ada Marsh", "Harbour Coast"},
 		"limit":  {"2"}, // and each cursor is followed
-		"cursor": {},
+		"cursor": {}, "library_name": {},
 		"number": {"1"}, "segment": {"0"}, "index": {"0"}, "stream": {"2"}, "recipe": {"480"},
 		"title": {}, "name": {}, "author": {}, "before": {}, "file": {},
 		"supports": {"mp4,h264,flac"}, "quality": {}, "audio": {}, "burn": {}, "at": {}, "from": {}, "cfi": {},
@@ -145,6 +145,7 @@ var (
 		"POST /api/v1/profiles/{id}/invitation":         `{"email": "kit@example.com"}`,
 		"POST /api/v1/profiles/{id}/temporary-password": `{}`,
 		"PATCH /api/v1/profiles/{id}/account":           `{"enabled": false}`,
+		"POST /api/v1/folders/{id}/kind-change": `{"kind": "comics", "library_name": "two\nlines"}`,
 		"POST /api/v1/works/{id}/deletion":              `{"confirmation": "stale"}`,
 		"POST /api/v1/excluded-files/add-back":          `{"excluded_ids": ["ID"]}`,
 		"POST /api/v1/view/contribution-previews":       `{"item_ids": ["ID"]}`,

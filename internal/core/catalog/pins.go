@@ -16,6 +16,19 @@ func Pin(tx *db.Tx, work db.ID) {
 	tx.Exec(`DELETE FROM unmatched_assets WHERE asset_id IN (`+filesOfWork+`)`, work)
 }
 
+// PinFile keeps one file with the Work that it has, or lets the next reading place it.
+func PinFile(tx *db.Tx, file db.ID, pinned bool) {
+	tx.Exec(`UPDATE media_assets SET placement_locked = ? WHERE id = ?`, pinned, file)
+}
+
+// UnpinOutside lets go of those files of a folder whose Works are not in a library.
+func UnpinOutside(tx *db.Tx, folder, library db.ID) {
+	tx.Exec(`
+		UPDATE media_assets SET placement_locked = 0
+		WHERE directory_id IN (SELECT id FROM main.library_directories WHERE folder_id = ?) AND placement_locked
+			AND (SELECT w.library_id FROM main.editions e JOIN main.works w ON w.id = e.work_id WHERE e.id = edition_id) <> ?`, folder, library)
+}
+
 // Unpin lets the next reading of a Work's files, and of those below it, place them again.
 func Unpin(tx *db.Tx, work db.ID) ([]KnownFile, error) {
 	below, err := FilesUnder(tx, work)

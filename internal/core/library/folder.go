@@ -230,6 +230,12 @@ func MarkForChildren(tx *db.Tx, id db.ID, suits bool) error {
 	return nil
 }
 
+// Reassign gives a folder to a library of another kind. Its titles follow when it is next scanned.
+func Reassign(tx *db.Tx, id, library db.ID) {
+	tx.Exec(`UPDATE library_folders SET library_id = ?, suits_children = 0, is_destination = 0 WHERE id = ?`, library, id)
+	tx.Exec(`UPDATE library_directories SET signature = 0, sidecars = 0 WHERE folder_id = ?`, id)
+}
+
 // MarkOffline records that a folder's drive is away. Nothing of it is forgotten.
 func MarkOffline(tx *db.Tx, id db.ID) {
 	tx.Exec(`UPDATE library_folders SET offline_since = coalesce(offline_since, ?) WHERE id = ?`, tx.Now, id)

@@ -30,19 +30,26 @@ func All(read db.Reader) ([]Info, error) {
 	return all, err
 }
 
-// Ensure returns the library of that kind and name, making it if need be. With
-// no name it is the kind's oldest library. It never picks a Vault library.
-func Ensure(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {
+// Choose returns the library of that kind and name. With no name it is the kind's oldest
+// library. It never picks a Vault library. The id is zero for one that is yet to be made.
+func Choose(read db.Reader, kind Kind, name string) (Info, error) {
 	name = strings.TrimSpace(name)
-	found, err := tx.Query(`
-		SELECT id FROM libraries
+	chosen := Info{Name: cmp.Or(name, kind.info().defaultName), Kind: kind, Area: kind.Area()}
+	_, err := read.Query(`
+		SELECT id, name FROM libraries
 		WHERE kind = ?1 AND (?2 = '' OR name = ?2 COLLATE NOCASE)
 			AND id NOT IN (SELECT library_id FROM main.vault_libraries)
-		ORDER BY id LIMIT 1`, kind, name).Find(&id)
-	if found || err != nil {
-		return id, err
+		ORDER BY id LIMIT 1`, kind, name).Find(&chosen.ID, &chosen.Name)
+	return chosen, err
+}
+
+// Ensure returns the library that Choose does, making it if need be.
+func Ensure(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {
+	chosen, err := Choose(tx, kind, name)
+	if !chosen.ID.IsZero() || err != nil {
+		return chosen.ID, err
 	}
-	return create(tx, kind, name)
+	return create(tx, kind, chosen.Name)
 }
 
 func create(tx *db.Tx, kind Kind, name string) (id db.ID, err error) {

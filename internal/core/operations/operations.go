@@ -77,7 +77,7 @@ func Begin(tx *db.Tx, id db.ID) bool {
 
 // Progress records how far a running operation has come. It is false once a person has paused or cancelled it.
 func Progress(tx *db.Tx, id db.ID, done, total int, stage string) bool {
-	tx.Exec(`UPDATE media_operations SET done_count = ?, total_count = ?, stage = ? WHERE id = ?`, done, total, stage, id)
+	tx.Exec(`UPDATE media_operations SET done_count = ?, total_count = ?, stage = ? WHERE id = ? AND finished_at IS NULL`, done, total, stage, id)
 	if tx.Exec(`UPDATE media_operations SET announced_at = ? WHERE id = ? AND announced_at <= ?`, tx.Now, id, tx.Now.Add(-announceEvery)) > 0 {
 		announce(tx, id)
 	}

@@ -41,6 +41,7 @@ func (s *Scanner) HandleJobs(report func(Result)) {
 	})
 	jobs.Handle(s.queue, func(ctx context.Context, _ forgetRemovedJob) error { return s.ForgetRemovedFolders(ctx) })
 	jobs.Handle(s.queue, s.fingerprintFiles)
+	jobs.Handle(s.queue, s.changeKind)
 }
 
 // RequestAll queues a scan of every folder, as part of another change.

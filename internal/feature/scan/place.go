@@ -53,6 +53,11 @@ func (d *reading) place(tx *db.Tx, title *titles.Title) (err error) {
 			return err
 		}
 	}
+	if d.folder.change != nil {
+		if err := p.crossKinds(title, nil, nil); err != nil {
+			return err
+		}
+	}
 	remains, err := p.leavePinned(title)
 	if remains && err == nil {
 		err = p.placeTitle(title, nil, false)

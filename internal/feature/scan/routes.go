@@ -17,6 +17,8 @@ func (s *Scanner) AddRoutes(r *access.Router) {
 	access.Route(r, op("POST /api/v1/folders", "add-folder", "Add a folder and scan it", http.StatusCreated), s.addFolder)
 	access.Action(r, op("DELETE /api/v1/folders/{id}", "remove-folder", "Take a folder's titles out of Alcove, touching no file", http.StatusAccepted), s.removeFolder)
 	access.Action(r, op("PATCH /api/v1/folders/{id}", "change-folder", "Say whether a folder of videos suits children", 0), s.changeFolder)
+	access.Route(r, op("GET /api/v1/folders/{id}/kind-change", "preview-kind-change", "Say what changing what a folder is would do", 0), previewKindChange)
+	access.Route(r, op("POST /api/v1/folders/{id}/kind-change", "change-folder-kind", "Change what a folder is, touching no file", http.StatusAccepted), s.startKindChange)
 	access.Route(r, op("GET /api/v1/server-folders", "browse-server", "Look for a folder on the server", 0), s.browseServer)
 	access.Action(r, op("PATCH /api/v1/libraries/{id}", "rename-library", "Rename a library", 0), renameLibrary)
 	access.Route(r, op("GET /api/v1/scan", "get-scan", "Get the progress of the scan", 0), s.getStatus)

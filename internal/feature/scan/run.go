@@ -41,6 +41,7 @@ type folderScan struct {
 	elsewhere map[string]bool
 	strays    strays
 	excluded  map[string]library.Exclusion
+	change    *kindChange
 	busy      *activity
 	counts    counters
 	abandoned atomic.Bool
@@ -86,11 +87,12 @@ func (s *Scanner) begin(ctx context.Context, id db.ID) (*run, error) {
 	for _, folder := range chosen(all, id) {
 		known, err := library.Directories(s.store.Read(ctx), folder.ID)
 		excluded, failure := library.Exclusions(s.store.Read(ctx), folder.ID)
-		if err = errors.Join(err, failure); err != nil {
+		change, fault := latestKindChange(s.store.Read(ctx), folder)
+		if err = errors.Join(err, failure, fault); err != nil {
 			r.close()
 			return nil, err
 		}
-		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, excluded: excluded, busy: s.unsettled.Load(), unseen: known}
+		f := &folderScan{Folder: folder, elsewhere: elsewhere, strays: strayed, excluded: excluded, change: change, busy: s.unsettled.Load(), unseen: known}
 		if library.Present(folder.Path, holdsFiles(known)) {
 			f.root, _ = os.OpenRoot(folder.Path) // nil if it has gone this instant
 		}

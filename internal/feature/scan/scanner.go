@@ -47,6 +47,7 @@ type Scanner struct {
 	viewRoot  library.ViewRoot
 	indexView func(context.Context, *db.Tx) error
 	filer     *filing.Filer
+	lookups   Lookups
 
 	latest atomic.Pointer[run]
 	// shown is the latest that was not of the Vault alone.
@@ -68,6 +69,7 @@ type Config struct {
 	ViewRoot library.ViewRoot
 	// Filer moves no file while a scan runs.
 	Filer *filing.Filer
+	Lookups Lookups
 	// IndexView queues a look at View's folders, which are watched and rescanned with the catalogue's.
 	IndexView func(context.Context, *db.Tx) error
 	// Changed is called after a scan, or the removal of a folder, has changed the catalogue.
@@ -79,7 +81,7 @@ func New(c Config) *Scanner {
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
 		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed, viewRoot: c.ViewRoot, indexView: c.IndexView,
-		filer: c.Filer,
+		filer: c.Filer, lookups: c.Lookups,
 	}
 }
 
