@@ -145,7 +145,7 @@ var (
 		"POST /api/v1/profiles/{id}/invitation":         `{"email": "kit@example.com"}`,
 		"POST /api/v1/profiles/{id}/temporary-password": `{}`,
 		"PATCH /api/v1/profiles/{id}/account":           `{"enabled": false}`,
-		"POST /api/v1/folders/{id}/kind-change": `{"kind": "comics", "library_name": "two\nlines"}`,
+		"POST /api/v1/folders/{id}/kind-change":         `{"kind": "comics", "library_name": "two\nlines"}`,
 		"POST /api/v1/works/{id}/deletion":              `{"confirmation": "stale"}`,
 		"POST /api/v1/excluded-files/add-back":          `{"excluded_ids": ["ID"]}`,
 		"POST /api/v1/view/contribution-previews":       `{"item_ids": ["ID"]}`,

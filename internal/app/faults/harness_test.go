@@ -25,6 +25,8 @@ type scenario struct {
 	check func(t *testing.T, a *app.App, w *world)
 	// again, if set, is what a person or a schedule does after a failure, besides pressing Retry.
 	again func(t *testing.T, a *app.App)
+	// scans is for a job that runs among the scans, whose commits are then its steps too.
+	scans bool
 
 	// What the job is meant to do that would otherwise be a fault: make a second copy, change
 	// the bytes of files, take titles out of the library, remove files for good.
@@ -127,11 +129,12 @@ func (r *rig) run(from image, step func(name string) error, then func(*app.App))
 	for busy := true; busy; {
 		armed.Store(true)
 		err := a.Jobs().WorkOff(ctx, jobs.Filing)
-		armed.Store(false)
+		armed.Store(r.scans)
 		apptest.Must(r.t, errors.Join(err, a.Jobs().WorkOff(ctx, jobs.Scanning)))
 		busy, err = jobs.Busy(a.Store.Read(ctx), jobs.Filing)
 		apptest.Must(r.t, err)
 	}
+	armed.Store(false)
 	then(a)
 }
 
@@ -143,7 +146,10 @@ func (r *rig) stopAtEachStep() {
 }
 
 func (r *rig) failAtEachStep() {
-	for failing := range r.steps {
+	for failing, name := range r.steps {
+		if strings.HasPrefix(name, "record ") {
+			continue // it only announces the commit that is the next step
+		}
 		taken := 0
 		r.run(r.start, func(string) error {
 			if taken++; taken-1 == failing {

@@ -110,7 +110,8 @@ func TestVictim(t *testing.T) {
 	defer cancel()
 	go func() { _ = a.Jobs().Run(ctx) }()
 	apptest.Eventually(t, "the work ended", func() bool {
-		busy, err := jobs.Busy(a.Store.Read(ctx), jobs.Filing)
-		return !busy && err == nil && next.Load() >= 0 && int(next.Load()) <= fatal && next.CompareAndSwap(next.Load(), -1<<30)
+		filing, err := jobs.Busy(a.Store.Read(ctx), jobs.Filing)
+		scanning, failure := jobs.Busy(a.Store.Read(ctx), jobs.Scanning)
+		return !filing && !scanning && errors.Join(err, failure) == nil && next.Load() >= 0 && int(next.Load()) <= fatal && next.CompareAndSwap(next.Load(), -1<<30)
 	})
 }

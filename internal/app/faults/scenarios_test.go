@@ -6,5 +6,6 @@ import "slices"
 func scenarios() []scenario {
 	return slices.Concat(
 		deleting(),
+		changingKind(),
 	)
 }

@@ -147,6 +147,7 @@ func (p *pass) recycle(ctx context.Context) error {
 			return nil
 		})
 	}
+	defer p.tidyBins(leads) // a move that fails has made its directory
 	return errors.Join(err, p.carry(ctx, leads, moves))
 }
 

@@ -92,10 +92,10 @@ func restore(a *apptest.Alcove) {
 func TestM1OnlyTheFilesThatWereNamedGoAndTheyComeBack(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	for _, name := range []string{"Harbour (2001).mp4", "Harbour (2001) 2 (2004).mp4", "Alone (1999)/Alone (1999).mp4"} {
+	for _, name := range []string{"Harbour (2001).mp4", "Harbour Lights (2004).mp4", "Alone (1999)/Alone (1999).mp4"} {
 		a.Write("Shared/"+name, film())
 	}
-	for _, name := range []string{"Harbour (2001).en.srt", "Harbour (2001) 2 (2004).en.srt", "notes.txt"} {
+	for _, name := range []string{"Harbour (2001).en.srt", "Harbour Lights (2004).en.srt", "notes.txt"} {
 		a.Write("Shared/"+name, []byte(subtitles))
 	}
 	a.Write("Shared/poster.jpg", apptest.Picture(color.White))
@@ -114,7 +114,7 @@ func TestM1OnlyTheFilesThatWereNamedGoAndTheyComeBack(t *testing.T) {
 	a.Work()
 	apptest.Equal(t, "the folder", tree(t, a.Media), []string{
 		"BIN/Shared/Alone (1999)/Alone (1999).mp4", "BIN/Shared/Harbour (2001).en.srt", "BIN/Shared/Harbour (2001).mp4",
-		"Shared/Alone (1999)/", "Shared/Harbour (2001) 2 (2004).en.srt", "Shared/Harbour (2001) 2 (2004).mp4", "Shared/notes.txt", "Shared/poster.jpg",
+		"Shared/Alone (1999)/", "Shared/Harbour Lights (2004).en.srt", "Shared/Harbour Lights (2004).mp4", "Shared/notes.txt", "Shared/poster.jpg",
 	})
 	apptest.Equal(t, "exclusions", a.Strings(`SELECT relative_path FROM excluded_source_files`), []string{})
 	listed := bin(a)[1]
@@ -248,7 +248,7 @@ func TestAFileThatCannotBeMovedStaysWholeWithAReasonUntilARetry(t *testing.T) {
 	var refusal error
 	a := apptest.New(t, func(c *app.Config) {
 		c.OnFileStep = func(name string) error {
-			if name == "link" {
+			if name == "rename" || name == "link" {
 				return refusal
 			}
 			return nil

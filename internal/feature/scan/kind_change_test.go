@@ -2,6 +2,7 @@ package scan_test
 
 import (
 	"net/http"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -21,6 +22,7 @@ type kindChanger struct {
 
 func folderOfKind(t *testing.T, kind library.Kind) kindChanger {
 	a := apptest.New(t)
+	apptest.Must(t, os.Mkdir(a.Path("Stuff"), 0o755))
 	a.AddLibrary(a.Path("Stuff"), kind, "Old")
 	return kindChanger{a, "folders/" + a.FolderAt("Stuff").String() + "/kind-change"}
 }
@@ -49,7 +51,7 @@ func TestVideosThatWereEpisodesBecomeAShowWithEveryonesPlace(t *testing.T) {
 	kit := a.Member("Kit")
 	kit.Report(a.Works("type=video&sort=title")[1].ID, apptest.Body{"position_seconds": 4})
 	apptest.Equal(t, "the plan", a.plan("tv"), scan.KindChangePlan{LibraryName: "TV", LibraryIsNew: true, Changing: 2, LookedUp: true})
-	a.Exec(`INSERT INTO profile_library_hidden (profile_id, library_id) SELECT ?, id FROM libraries`, kit.Profile)
+	a.Exec(`INSERT INTO profile_library_hidden (profile_id, library_id, created_at) SELECT ?, id, created_at FROM libraries`, kit.Profile)
 	apptest.Equal(t, "a warning, once the library is hidden from someone", a.plan("tv").WidensAccess, true)
 	apptest.Equal(t, "the plan for another area", a.plan("music"), scan.KindChangePlan{LibraryName: "Music", LibraryIsNew: true, Leaving: 2, LookedUp: true})
 

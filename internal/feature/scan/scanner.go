@@ -68,7 +68,7 @@ type Config struct {
 	DataDir  string
 	ViewRoot library.ViewRoot
 	// Filer moves no file while a scan runs.
-	Filer *filing.Filer
+	Filer   *filing.Filer
 	Lookups Lookups
 	// IndexView queues a look at View's folders, which are watched and rescanned with the catalogue's.
 	IndexView func(context.Context, *db.Tx) error
