@@ -10,6 +10,7 @@ export const keys = {
   scan: ['scan'],
   preferences: ['preferences'],
   queue: ['queue'],
+  operations: ['operations'],
   bookmarks: (id: string) => ['bookmarks', id],
   readerBookmarks: (id: string) => ['reader-bookmarks', id],
   highlights: (id: string) => ['highlights', id],

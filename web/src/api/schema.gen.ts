@@ -1330,6 +1330,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/folders/{id}/kind-change": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say what changing what a folder is would do
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["preview-kind-change"];
+        put?: never;
+        /**
+         * Change what a folder is, touching no file
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["change-folder-kind"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/genres": {
         parameters: {
             query?: never;
@@ -8817,6 +8841,40 @@ export interface components {
             /** @enum {string} */
             role: "consumer" | "curator" | "administrator";
         };
+        KindChangePlan: {
+            /**
+             * Format: int64
+             * @description Files that are read afresh and move to the library.
+             */
+            changing: number;
+            /**
+             * Format: int64
+             * @description Files that are not of that kind. Their titles leave the shelves, and are remembered for 90 days.
+             */
+            leaving: number;
+            library_is_new: boolean;
+            library_name: string;
+            /** @description The kind is one that is looked up, beginning with a first check. */
+            looked_up: boolean;
+            /**
+             * Format: int64
+             * @description Those of the changing files whose moves, merges and splits are undone.
+             */
+            placed_by_hand: number;
+            /** @description The folder is of that kind already, and only what its last change left is tried again. */
+            repairs: boolean;
+            /** @description Someone who may not see the titles now may be able to afterwards. */
+            widens_access: boolean;
+        };
+        KindChangeRequest: {
+            /**
+             * @description Its own kind repairs a change that left files behind.
+             * @enum {string}
+             */
+            kind: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            /** @description The library to put it in, made if need be. The kind's first, when absent. */
+            library_name?: string;
+        };
         Languages: {
             /** @description A language code, or empty for each video's own. */
             audio: string;
@@ -10911,6 +10969,9 @@ export interface components {
             /** @description With the next line too, if the words run on into it. */
             text: string;
             work: components["schemas"]["Work"];
+        };
+        StartedKindChange: {
+            operation_id: string;
         };
         Statement: {
             can: string[];
@@ -14499,6 +14560,77 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-kind-change": {
+        parameters: {
+            query?: {
+                /** @description Its own kind repairs a change that left files behind. */
+                kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+                /** @description The library to put it in, made if need be. The kind's first, when absent. */
+                library_name?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KindChangePlan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-folder-kind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["KindChangeRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["StartedKindChange"];
+                };
             };
             /** @description Error */
             default: {

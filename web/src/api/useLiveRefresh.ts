@@ -49,6 +49,7 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     if (client.isFetching({ queryKey: keys.catalog }) > 0) refreshCatalog.call()
     else void client.invalidateQueries({ queryKey: keys.catalog })
   }, refreshIntervalMs)
+  const refreshOperations = throttle(() => void client.invalidateQueries({ queryKey: keys.operations }), 500)
   const refreshAll = () => {
     refreshScan()
     refreshCatalog.call()
@@ -58,6 +59,7 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     source = new EventSource(serverUrl('api/v1/events'))
     for (const name of catalogEvents) source.addEventListener(name, refreshCatalog.call)
     for (const name of scanEvents) source.addEventListener(name, refreshAll)
+    source.addEventListener('operation.changed', refreshOperations.call)
     source.addEventListener('queue.changed', refreshQueue)
     source.addEventListener('player.called', ({ data }) => onAir.call(JSON.parse(data).payload.player_id))
     source.addEventListener('access.changed', () => void refreshAccess(client))
@@ -76,5 +78,6 @@ function connect(client: QueryClient, missedEvents: boolean): () => void {
     source.close()
     clearTimeout(retry)
     refreshCatalog.cancel()
+    refreshOperations.cancel()
   }
 }

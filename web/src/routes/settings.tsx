@@ -85,6 +85,16 @@ export const settingsRoutes = settings.addChildren([
       'RecognitionSettings',
     ),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'operations',
+    component: lazyRouteComponent(() => import('../features/operations/OperationsPage'), 'OperationsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'recycle-bin',
+    component: lazyRouteComponent(() => import('../features/removal/RecycleBinPage'), 'RecycleBinPage'),
+  }),
   settingsPart('problems', 'Problems'),
   settingsPart('missing', 'Missing'),
   settingsPart('duplicates', 'Duplicates'),

@@ -1,8 +1,9 @@
 import { useNavigate } from '@tanstack/react-router'
-import { Disc3, Library, Merge, Split, Tv, Undo2 } from 'lucide-react'
+import { Disc3, Library, Merge, Split, Trash2, Tv, Undo2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Edition, Schemas, WorkDetail } from '../../api/types'
+import { useSession } from '../../api/useSession'
 import { areaOf } from '../../catalog/areas'
 import { episodeCode, placeInSeries, topLevelTypes } from '../../catalog/words'
 import { Button } from '../../ui/Button'
@@ -11,6 +12,7 @@ import { joinFacts } from '../../ui/format'
 import { Note, Stack, Statement } from '../../ui/Panel'
 import { useAnnounce } from '../../ui/Toasts'
 import { describeFiles, filesOf } from '../browse/title/facts'
+import { DeleteTitle } from '../removal/DeleteTitle'
 import styles from './Editor.module.css'
 import { MergeAnotherDialog } from './MergeDialogs'
 import { ParentDialog } from './ParentDialog'
@@ -18,7 +20,8 @@ import { SeriesDialog } from './SeriesDialog'
 
 /** Where a title stands on the shelves, and which files are its own. */
 export function PlacePart({ work, fields }: { work: WorkDetail; fields: Schemas['Fields'] }) {
-  const [dialog, setDialog] = useState<'series' | 'parent' | 'merge' | 'hand back'>()
+  const [dialog, setDialog] = useState<'series' | 'parent' | 'merge' | 'hand back' | 'delete'>()
+  const { isAdministrator } = useSession()
   const close = () => setDialog(undefined)
   const opener = (name: typeof dialog, words: string) => (
     <Button size="small" onPress={() => setDialog(name)}>
@@ -90,7 +93,13 @@ export function PlacePart({ work, fields }: { work: WorkDetail; fields: Schemas[
       ) : (
         type === 'season' && <Note>A season stays with its show. Its episodes can be moved one by one.</Note>
       )}
+      {isAdministrator && (
+        <Statement icon={Trash2} title="No longer wanted?" actions={opener('delete', 'Delete…')}>
+          <Note>You are shown exactly what would go before anything does.</Note>
+        </Statement>
+      )}
 
+      {dialog === 'delete' && <DeleteTitle work={work} onClose={close} />}
       {dialog === 'series' && <SeriesDialog works={[work]} onClose={close} />}
       {dialog === 'parent' && <ParentDialog work={work} onClose={close} />}
       {dialog === 'merge' && <MergeAnotherDialog work={work} onClose={close} />}

@@ -16,6 +16,7 @@ import { KeepGoing } from '../identify/KeepGoing'
 import { pausedFoldersQuery } from '../identify/queries'
 import { describePause } from '../identify/words'
 import { AudienceButton } from '../profiles/Audience'
+import { ChangeKindDialog } from './ChangeKindDialog'
 import { RemoveFolderDialog, RenameLibraryDialog } from './LibraryDialogs'
 import styles from './Settings.module.css'
 import { describeFolder, kindNames } from './words'
@@ -28,6 +29,7 @@ interface Props {
 
 export function Libraries({ libraries, folders, onScan }: Props) {
   const [renaming, setRenaming] = useState<Library>()
+  const [changing, setChanging] = useState<Folder>()
   const [removing, setRemoving] = useState<Folder>()
 
   const rows = (own: Folder[], kind?: Kind) =>
@@ -57,6 +59,9 @@ export function Libraries({ libraries, folders, onScan }: Props) {
         <Menu trigger={<IconButton icon={Ellipsis} label={`Actions for ${folder.path}`} />}>
           <MenuItem icon={RefreshCw} onAction={() => onScan(folder.id)}>
             Scan this folder
+          </MenuItem>
+          <MenuItem icon={Shapes} onAction={() => setChanging(folder)}>
+            Change what it is…
           </MenuItem>
           <MenuItem icon={Trash2} onAction={() => setRemoving(folder)}>
             Remove from Alcove…
@@ -117,6 +122,7 @@ export function Libraries({ libraries, folders, onScan }: Props) {
         </Card>
       )}
       {renaming && <RenameLibraryDialog library={renaming} onClose={() => setRenaming(undefined)} />}
+      {changing && <ChangeKindDialog folder={changing} onClose={() => setChanging(undefined)} />}
       {removing && <RemoveFolderDialog folder={removing} onClose={() => setRemoving(undefined)} />}
     </>
   )

@@ -1,4 +1,14 @@
-import { Bookmark, Download, Ellipsis, History, Layers, ListMusic, Luggage, Orbit } from 'lucide-react'
+import {
+  Bookmark,
+  Download,
+  Ellipsis,
+  History,
+  Layers,
+  ListMusic,
+  Luggage,
+  Orbit,
+  Trash2,
+} from 'lucide-react'
 import { lazy, Suspense, useState } from 'react'
 import type { Work, WorkDetail } from '../../../api/types'
 import { downloadUrl, serverUrl } from '../../../api/urls'
@@ -24,6 +34,7 @@ const AddToUniverse = lazy(async () => ({
   default: (await import('../../universe/AddToUniverse')).AddToUniverse,
 }))
 const CopyDialog = lazy(async () => ({ default: (await import('../../devices/CopyDialog')).CopyDialog }))
+const DeleteTitle = lazy(async () => ({ default: (await import('../../removal/DeleteTitle')).DeleteTitle }))
 
 export function TitleMenu({
   work,
@@ -35,9 +46,9 @@ export function TitleMenu({
   offline: boolean
 }) {
   const start = useStart()
-  const { mayCurate } = useSession()
+  const { mayCurate, isAdministrator } = useSession()
   const [dialog, setDialog] = useState<
-    'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe' | 'copy'
+    'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe' | 'copy' | 'delete'
   >()
   const close = () => setDialog(undefined)
   const [file] = planOpening(work).files
@@ -93,6 +104,11 @@ export function TitleMenu({
                 </MenuItem>
               </>
             )}
+            {isAdministrator && !work.in_vault && (
+              <MenuItem icon={Trash2} onAction={() => setDialog('delete')}>
+                Delete…
+              </MenuItem>
+            )}
           </MenuSection>
         )}
       </Menu>
@@ -101,6 +117,7 @@ export function TitleMenu({
         {dialog === 'universe' && <AddToUniverse workIds={[work.id]} onClose={close} />}
         {dialog === 'playlist' && <AddToPlaylist workId={work.id} onClose={close} />}
         {dialog === 'copy' && <CopyDialog work={work} onClose={close} />}
+        {dialog === 'delete' && <DeleteTitle work={work} onClose={close} />}
         {dialog === 'places' && <EarlierPlaces work={work} onClose={close} />}
         {dialog === 'bookmarks' && file && (
           <BookmarksDialog

@@ -1,0 +1,30 @@
+import { infiniteQueryOptions } from '@tanstack/react-query'
+import { api, unwrap } from '../../api/client'
+import { keys } from '../../api/keys'
+import { byCursor } from '../../api/queries'
+
+/** Both lists change as operations do. */
+export const binKey = [...keys.operations, 'recycle-bin']
+
+export const binQuery = infiniteQueryOptions({
+  queryKey: binKey,
+  queryFn: ({ pageParam: cursor, signal }) =>
+    unwrap(api.GET('/api/v1/recycle-bin', { params: { query: { cursor, limit: 25 } }, signal })),
+  staleTime: 0,
+  ...byCursor,
+})
+
+export function exclusionsQuery(merged: boolean) {
+  return infiniteQueryOptions({
+    queryKey: [...binKey, merged ? 'merged' : 'excluded'],
+    queryFn: ({ pageParam: cursor, signal }) =>
+      unwrap(
+        api.GET('/api/v1/excluded-files', {
+          params: { query: { cursor, merged, limit: merged ? 10 : 500 } },
+          signal,
+        }),
+      ),
+    staleTime: 0,
+    ...byCursor,
+  })
+}
