@@ -11,7 +11,7 @@ SHA256 := $(shell command -v sha256sum || echo shasum -a 256)
 WEB_SOURCES_HASH = cd web && find src index.html package.json package-lock.json tsconfig.json vite.config.ts \
 	-type f ! -name '*.test.*' ! -name '.*' | LC_ALL=C sort | xargs $(SHA256) | $(SHA256) | cut -c1-64
 
-.PHONY: build test test-go test-web lint web web-check bench fuzz
+.PHONY: build test test-go test-web lint web web-check bench fuzz kills
 
 build:
 	go build -o bin/alcove ./cmd/alcove
@@ -46,6 +46,9 @@ bench: build
 	tools/install-missing ffmpeg $(if $(filter scan,$(or $(ONLY),scan)),mpd) $(if $(filter thumbnails,$(or $(ONLY),thumbnails)),vips) \
 		$(if $(filter photos,$(or $(ONLY),photos)),exiftool) $(if $(filter documents,$(or $(ONLY),documents)),tesseract) $(if $(filter alignment,$(ONLY)),espeak-ng)
 	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS)) $(if $(HOURS),-hours $(HOURS))
+
+kills:
+	go test -vet=off -count=1 -v ./internal/app/faults -run NoFault -kills 200 -seed $(or $(SEED),1)
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \
