@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -352,4 +353,25 @@ func TestWhatIsRefusedOrProtectedStays(t *testing.T) {
 	apptest.Equal(t, "the reason", excluded(a)[0].Reason, library.KeptByMerge)
 	apptest.Equal(t, "the folder", tree(t, a.Media), []string{"Gulls.epub", "Tides.epub", "Tides.txt"})
 	apptest.Equal(t, "books", a.Titles("type=book"), []string{"Tides"})
+}
+
+func TestAScanThatWasAlreadyReadingDoesNotBringATitleBack(t *testing.T) {
+	t.Parallel()
+	var midScan atomic.Pointer[func()]
+	a := apptest.New(t, func(c *app.Config) {
+		c.OnQuery = func(query string, _ []any) {
+			if strings.Contains(query, "FROM ingestion_log WHERE directory_id") { // it has listed the directory, and is about to read it
+				if interrupt := midScan.Swap(nil); interrupt != nil {
+					(*interrupt)()
+				}
+			}
+		}
+	})
+	a.Write("Tides.epub", apptest.Novel("Ada Marsh", "Tides"))
+	a.Scan()
+	book := a.Find("book", "Tides").ID
+	a.Write("cover.jpg", apptest.Picture(color.White))
+	midScan.Store(new(func() { a.DeleteTitle(book) }))
+	a.Scan()
+	apptest.Equal(t, "titles", a.Strings(`SELECT title FROM works`), []string{})
 }
