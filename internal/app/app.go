@@ -38,6 +38,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/notifications"
+	"github.com/alcove-library/alcove/internal/feature/organize"
 	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
@@ -108,6 +109,7 @@ type App struct {
 	Tasks      *tasks.Registry
 	Permits    library.Gate
 	Filer      *filing.Filer
+	Organiser  *organize.Organiser
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
@@ -234,6 +236,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	a.Operations[scan.ChangeFolderKind] = operations.Hooks{Retry: a.Scanner.RetryKindChange}
 	a.wireRemoval()
+	a.wireOrganising()
 	a.Vault = vault.New(vault.Config{
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,
@@ -249,13 +252,13 @@ func (a *App) afterScan(ctx context.Context) error {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Documents.Request(ctx, tx))
+		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.Documents.Request(ctx, tx))
 	})
 }
 
 // afterConnecting queues what follows from links and casts.
 func (a *App) afterConnecting(ctx context.Context, tx *db.Tx) error {
-	return errors.Join(a.Aligner.Request(ctx, tx), a.StoryIndex.Request(ctx, tx))
+	return errors.Join(a.Aligner.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.StoryIndex.Request(ctx, tx))
 }
 
 // afterEdit queues what afterScan does, since an edit may change what a title is linked to or would be found as.

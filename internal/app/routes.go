@@ -72,6 +72,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Scanner.AddRoutes(r)
 	oversight.AddRoutes(r, a.Operations)
 	a.remover.AddRoutes(r)
+	a.Organiser.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})

@@ -12,7 +12,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"excluded_source_files", "recycled_titles", "recycled_files",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
-			"naming_templates", "folder_organise_log",
+			"naming_templates", "organise_runs", "folder_organise_log",
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",

@@ -384,6 +384,8 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	gallery, visitor := galleryOfAll(a, owner, "Harbour Gallery")
 	collectPhotos(a, gallery)
 	stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.fileDocuments(owner)
+	a.Manage(a.Path("Comics"))
+	a.Preview("Comics")
 	w := newWalk(t, a)
 	answered := map[string]bool{}
 	all := w.replies(owner, w.ids())

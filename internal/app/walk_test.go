@@ -80,6 +80,7 @@ var (
 		"operation":       `SELECT id FROM media_operations`,
 		"excluded file":   `SELECT id FROM excluded_source_files`,
 		"recycled title":  `SELECT id FROM recycled_titles`,
+		"organise run":    `SELECT id FROM organise_runs`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -100,6 +101,7 @@ var (
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
 		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
 		"operations": "operation", "recycle-bin": "recycled title", "through": "recycled title", "excluded_ids": "excluded file",
+		"runs": "organise run", "ledgers": "organise run",
 		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
 		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
@@ -174,6 +176,10 @@ var (
 		"PUT /api/v1/works/{id}/progress":               `{"finished": true}`,
 		"POST /api/v1/folders":                          `{"path": "not from the top"}`,
 		"PATCH /api/v1/libraries/{id}":                  `{"name": "Renamed"}`,
+		"PATCH /api/v1/organise/folders/{id}":           `{"exact_copies": "keep_one"}`,
+		"POST /api/v1/organise/runs":                    `{"folder_id": "ID"}`,
+		"PUT /api/v1/libraries/{id}/naming":             `{"template": "{"}`,
+		"POST /api/v1/libraries/{id}/naming-trials":     `{"template": "{Title}"}`,
 		"POST /api/v1/scan":                             `{"folder_id": "ID"}`,
 		"PATCH /api/v1/works/{id}/marks":                `{"liked": true}`,
 		"PATCH /api/v1/people/{id}/marks":               `{"liked": true}`,

@@ -7,5 +7,6 @@ func scenarios() []scenario {
 	return slices.Concat(
 		deleting(),
 		changingKind(),
+		organising(),
 	)
 }

@@ -151,7 +151,10 @@ library_folders AS {view} main.library_folders t
 library_directories AS {view} main.library_directories t
 	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
 naming_templates AS {view} main.naming_templates t WHERE {administers} AND +t.library_id IN ({libraries})),
-folder_organise_log AS {view} main.folder_organise_log t WHERE {administers} AND NOT {inside}),
+folder_organise_log AS {view} main.folder_organise_log t WHERE {administers} AND NOT {inside} AND (
+	EXISTS (SELECT 1 FROM library_folders f WHERE f.id = coalesce(t.target_id, t.source_id))
+	OR NOT EXISTS (SELECT 1 FROM main.library_folders f WHERE f.id = coalesce(t.target_id, t.source_id)))),
+organise_runs AS {view} main.organise_runs t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.folder_id)),
 ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 media_operations AS {view} main.media_operations t

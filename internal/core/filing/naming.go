@@ -58,7 +58,9 @@ func (t Template) Name(s Subject, nth int) Name {
 	case s.Edition.Extra && name.Home == "":
 		return Name{Path: s.Path, Refusal: "An extra needs a folder of its title's own, which the template does not give."}
 	case s.Edition.Extra:
-		dir, keepsOwn = path.Join(name.Home, extrasDirectory(s.Path)), true
+		if dir, keepsOwn = path.Join(name.Home, extrasDirectory(s.Path)), true; t.loses(s, path.Join(dir, own)) != "" {
+			dir = path.Join(name.Home, "Extras")
+		}
 	case s.Disc > 0:
 		dir = path.Join(dir, "Disc "+strconv.Itoa(s.Disc))
 	}
@@ -89,17 +91,19 @@ func isDiscImage(file string) bool {
 	})
 }
 
-// extrasDirectory keeps a "Trailers" or "Featurettes", which other programs go by.
+// extrasDirectory keeps a "Trailers" or "Featurettes". It is empty for an extra that its own name marks as one.
 func extrasDirectory(file string) string {
 	if dir := path.Base(path.Dir(file)); filename.Film("Title (2000)/" + dir + "/Plain.mkv").Extra {
 		return Legal(dir)
 	}
-	return "Extras"
+	return ""
 }
 
 var (
 	leadingNumber = regexp.MustCompile(`^\d+(?:[ ._-]+|$)`)
-	plainEpisode  = regexp.MustCompile(`^Episode \d+$`)
+	// homeNumber is what a scan makes of the number on an album's directory.
+	homeNumber   = regexp.MustCompile(`(^|, )\d{1,3}$`)
+	plainEpisode = regexp.MustCompile(`^Episode \d+$`)
 )
 
 func (t Template) fieldsOf(s Subject) Fields {
@@ -176,8 +180,8 @@ func (t Template) marksOfTitle(s Subject) (marks string) {
 		add(metadata.Field(format.ISBN), " [%s]")
 		add(metadata.Field(format.ASIN), " [%s]")
 	}
-	if t.Kind == library.Music {
-		add(metadata.Edition, " [%s]")
+	if edition := homeNumber.ReplaceAllString(s.Top.One(metadata.Edition), ""); t.Kind == library.Music && edition != "" && fromName(s.Top, metadata.Edition) {
+		marks += " [" + edition + "]"
 	}
 	add(metadata.Field(format.IMDbID), " {imdb-%s}")
 	add(metadata.Field(format.TMDBID), " {tmdb-%s}")

@@ -41,6 +41,9 @@ type Fields map[Token]string
 
 const maxTemplateBytes = 300
 
+// ErrOwnLayout refuses a template for a kind that has none.
+var ErrOwnLayout = problem.Invalid("This kind of library keeps its own layout, since its folders are what groups it.")
+
 // scheme is how one kind of library is named.
 type scheme struct {
 	byDefault string
@@ -105,7 +108,7 @@ func ParseTemplate(kind library.Kind, text string) (Template, error) {
 	s, t := schemeOf(kind), Template{Kind: kind, Text: strings.TrimSpace(text)}
 	switch {
 	case s.byDefault == "":
-		return t, problem.Invalid("This kind of library keeps its own layout, since its folders are what groups it.")
+		return t, ErrOwnLayout
 	case t.Text == "" || len(t.Text) > maxTemplateBytes:
 		return t, problem.Invalid("A template needs 1 to %d characters.", maxTemplateBytes)
 	}

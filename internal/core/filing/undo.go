@@ -80,12 +80,17 @@ func Leave(tx *db.Tx, operation db.ID, reason string) {
 		reason, tx.Now, operation)
 }
 
-// Replan makes an operation's failed moves planned ones again.
+// Replan makes the moves that an operation failed at, or did not come to, planned ones again.
 func Replan(tx *db.Tx, operation db.ID) {
 	tx.Exec(`DELETE FROM folder_organise_log WHERE operation_id = ? AND outcome = 'failed' AND action = 'remove_folder'`, operation)
 	tx.Exec(`
 		UPDATE folder_organise_log SET outcome = 'planned', detail = NULL WHERE operation_id = ?1 AND coalesce(lead_id, id) IN (
-			SELECT id FROM folder_organise_log WHERE operation_id = ?1 AND outcome = 'failed' AND action IS NOT NULL)`, operation)
+			SELECT id FROM folder_organise_log WHERE operation_id = ?1 AND outcome IN ('failed', 'not_moved') AND action IS NOT NULL AND lead_id IS NULL)`, operation)
+	// An undo makes a removed copy again from the file that was kept, which it may have put back since.
+	tx.Exec(`
+		UPDATE folder_organise_log AS l SET old_path = kept.new_path FROM folder_organise_log kept
+		WHERE l.operation_id = ?1 AND l.outcome = 'planned' AND l.action = 'copy' AND l.intended = 'put_back'
+			AND kept.operation_id = ?1 AND kept.outcome = 'put_back' AND kept.action = 'rename' AND kept.old_path = l.old_path`, operation)
 }
 
 // DropPlan forgets an operation that has moved nothing.

@@ -3,6 +3,7 @@ package library
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -50,6 +51,11 @@ func SetFilesArrivals(tx *db.Tx, id db.ID, files bool) {
 	tx.Exec(`
 		UPDATE library_folders SET files_arrivals_since = iif(? AND managed_since IS NOT NULL, coalesce(files_arrivals_since, ?), NULL)
 		WHERE id = ?`, files, tx.Now, id)
+}
+
+// NoteArrivalsFiled records that nothing which arrived before a time is still to be filed.
+func NoteArrivalsFiled(tx *db.Tx, id db.ID, before time.Time) {
+	tx.Exec(`UPDATE library_folders SET files_arrivals_since = max(files_arrivals_since, ?) WHERE id = ?`, before, id)
 }
 
 // ChooseDestination makes a managed folder the one into which its library's new files go.

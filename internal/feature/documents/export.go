@@ -16,6 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/photo"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/sheet"
 	"github.com/alcove-library/alcove/internal/platform/zipstream"
 )
 
@@ -79,14 +80,6 @@ func addOriginal(ctx context.Context, viewer *access.Viewer, archive zipstream.A
 	return name, archive.Add(ctx, name, info.ModTime(), file)
 }
 
-// asText keeps a spreadsheet from taking a cell for a formula.
-func asText(cell string) string {
-	if lead := strings.TrimLeft(cell, " \u00a0"); lead != "" && strings.ContainsRune("=+-@\t\r\n＝＋－＠", []rune(lead)[0]) {
-		return "'" + cell
-	}
-	return cell
-}
-
 func addList(ctx context.Context, archive zipstream.Archive, all []Document, names []string) error {
 	var custom []DocumentValue
 	var latest time.Time
@@ -103,15 +96,15 @@ func addList(ctx context.Context, archive zipstream.Archive, all []Document, nam
 	slices.SortStableFunc(custom, func(a, b DocumentValue) int { return cmp.Compare(view.NameKey(a.Name), view.NameKey(b.Name)) })
 	heads := []string{"File", "Title", "Date", "Correspondent", "Type", "Tags", "Archive number", "Notes", "Filing", "Pages", "Added", "Problem"}
 	for _, c := range custom {
-		if heads = append(heads, asText(c.Name)); c.Kind == moneyField {
-			heads = append(heads, asText(c.Name+" currency"))
+		if heads = append(heads, sheet.AsText(c.Name)); c.Kind == moneyField {
+			heads = append(heads, sheet.AsText(c.Name+" currency"))
 		}
 	}
 	rows := [][]string{heads}
 	for i, d := range all {
 		rows = append(rows, rowOf(d, names[i], custom))
 	}
-	list := bytes.NewBufferString("\uFEFF") // without the mark, Excel reads it in the system's code page
+	list := bytes.NewBufferString(sheet.Mark)
 	return cmp.Or(csv.NewWriter(list).WriteAll(rows), archive.Add(ctx, listName, latest, list))
 }
 
@@ -125,7 +118,7 @@ func rowOf(d Document, file string, custom []DocumentValue) []string {
 		row[len(row)-1] = d.FileName + " could not be reached, and is not in this zip."
 	}
 	for i, cell := range row {
-		row[i] = asText(cell)
+		row[i] = sheet.AsText(cell)
 	}
 	for _, c := range custom {
 		var value DocumentValue
@@ -138,7 +131,7 @@ func rowOf(d Document, file string, custom []DocumentValue) []string {
 		case numberField:
 			row = append(row, value.Value)
 		default:
-			row = append(row, asText(value.Value))
+			row = append(row, sheet.AsText(value.Value))
 		}
 	}
 	return row

@@ -1330,6 +1330,17 @@ CREATE TABLE openid_providers (
     sealed_secret TEXT NOT NULL
 ) WITHOUT ROWID;
 
+CREATE TABLE organise_runs (
+    id           BLOB PRIMARY KEY,
+    folder_id    BLOB NOT NULL REFERENCES library_folders ON DELETE CASCADE,
+    stage        TEXT NOT NULL CHECK (stage IN ('planning', 'previewed', 'moving', 'ended')),
+    undoes       BLOB REFERENCES organise_runs ON DELETE CASCADE,
+    is_automatic INTEGER NOT NULL, -- it files what has arrived, and had no preview
+    created_at   TEXT NOT NULL
+) WITHOUT ROWID;
+CREATE INDEX organise_runs_folder ON organise_runs (folder_id, id);
+CREATE INDEX organise_runs_undoes ON organise_runs (undoes) WHERE undoes IS NOT NULL;
+
 CREATE TABLE password_recovery_codes (
     account_id BLOB NOT NULL REFERENCES accounts ON DELETE CASCADE,
     code_hash  TEXT NOT NULL,

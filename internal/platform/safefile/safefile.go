@@ -222,10 +222,17 @@ func (p Permit) rename(root *os.Root, from, to string) error {
 			return &fs.PathError{Op: "move", Path: to, Err: fs.ErrExist}
 		}
 	}
-	if err := errors.Join(syncFolderOf(root, to), p.Step("unlink")); err != nil {
-		return err
+	if err = errors.Join(syncFolderOf(root, to), p.Step("unlink")); err == nil {
+		err = root.Remove(from)
 	}
-	return errors.Join(root.Remove(from), syncFolderOf(root, from))
+	if err == nil {
+		return syncFolderOf(root, from)
+	}
+	// In a library folder a file that is in use must not be left with two names, which a scan would take for two files.
+	if _, absent := root.Lstat(from); absent == nil && p.guard != nil {
+		err = errors.Join(err, p.Remove(filepath.ToSlash(to)))
+	}
+	return err
 }
 
 // Remove deletes a file, or a folder that is empty. One that has gone already is no error.

@@ -1519,6 +1519,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/ledgers/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a run or another operation did with each file
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-ledger-lines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/ledgers/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a whole ledger as CSV
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["export-ledger"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/libraries": {
         parameters: {
             query?: never;
@@ -1597,6 +1637,50 @@ export interface paths {
         get: operations["list-subfolders"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/libraries/{id}/naming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a library's naming template
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-naming"];
+        /**
+         * Change a library's naming template, moving nothing
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-naming"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/libraries/{id}/naming-trials": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * See what a template would make of some files
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["try-naming"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2153,6 +2237,134 @@ export interface paths {
          * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["retry-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/organise/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the folders, with whether Alcove may change them
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-folder-modes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/organise/folders/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Switch a folder to managed or read-only, moving nothing
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["change-folder-mode"];
+        trace?: never;
+    };
+    "/api/v1/organise/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List previews and past runs, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-organise-runs"];
+        put?: never;
+        /**
+         * Work out every move for a managed folder, and make none
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["preview-organising"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/organise/runs/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a preview or a run
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-organise-run"];
+        put?: never;
+        post?: never;
+        /**
+         * Discard a preview
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["discard-preview"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/organise/runs/{id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make the moves of a preview
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["start-organising"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/organise/runs/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Put back all that a run moved
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["undo-organising"];
         delete?: never;
         options?: never;
         head?: never;
@@ -7763,6 +7975,36 @@ export interface components {
         CopyToKeep: {
             keep_file_id: string;
         };
+        Counts: {
+            /**
+             * Format: int64
+             * @description Files that get a numbered name.
+             */
+            clashes: number;
+            /**
+             * Format: int64
+             * @description Exact copies that are removed.
+             */
+            copies: number;
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            in_place: number;
+            /** Format: int64 */
+            left_alone: number;
+            /**
+             * Format: int64
+             * @description Media files, clashes included.
+             */
+            moves: number;
+            /** Format: int64 */
+            sidecars: number;
+            /**
+             * Format: int64
+             * @description Of the moves and copies, those still to be made.
+             */
+            waiting: number;
+        };
         "Create-public-linkRequest": {
             allow_downloads?: boolean;
             /**
@@ -8460,6 +8702,33 @@ export interface components {
         FolderChange: {
             suits_children: boolean;
         };
+        FolderMode: {
+            /** @description Its library's imports go here. */
+            destination: boolean;
+            /** @enum {string} */
+            exact_copies: "keep_one" | "keep_both";
+            /** @description New files are organised as they arrive. */
+            files_arrivals: boolean;
+            /** @description False for a mixed folder and for kinds that keep their own layout, which cannot be organised. */
+            has_template: boolean;
+            /** @description Nothing is changed until it passes its first check. */
+            held: boolean;
+            id: string;
+            /** @description Absent for a mixed folder. */
+            library_id?: string;
+            library_name: string;
+            /** @description Alcove may rename, move, tag and delete its files. */
+            managed: boolean;
+            path: string;
+        };
+        FolderModeChange: {
+            /** @description True makes it its library's destination. */
+            destination?: boolean;
+            /** @enum {string} */
+            exact_copies?: "keep_one" | "keep_both";
+            files_arrivals?: boolean;
+            managed?: boolean;
+        };
         FolderRequest: {
             /**
              * @description The last three go to your Personal Space, and are not among the items. When absent, familiar names such as Movies give the kind, and other files are sorted by what they are.
@@ -8883,6 +9152,26 @@ export interface components {
             /** @description A language code; off; or empty for only when they are needed. */
             subtitles: string;
         };
+        LedgerLine: {
+            /** Format: date-time */
+            at: string;
+            detail: string;
+            /** @description Within its folder. Empty for a directory that was made. */
+            from: string;
+            /** @description The outcome that a planned line will have. */
+            intended: string;
+            /**
+             * Format: int64
+             * @description Its place in the order of all lines.
+             */
+            number: number;
+            /** @description Such as planned, moved, moved_unique_name, duplicate_removed, sidecar_moved, already_correct, not_moved or failed. */
+            outcome: string;
+            /** @description It travels with the file above it. */
+            sidecar: boolean;
+            /** @description Empty if there was nowhere to go. For a removed copy, the file that was kept. */
+            to: string;
+        };
         Library: {
             /** @enum {string} */
             area: "watch" | "listen" | "read";
@@ -9210,6 +9499,21 @@ export interface components {
         NamedProvider: {
             id: string;
             name: string;
+        };
+        Naming: {
+            default: string;
+            /** @description Some of the library's own files, or an invented one if it has none. */
+            examples: components["schemas"]["NamingExample"][];
+            template: string;
+            tokens: string[];
+        };
+        NamingDraft: {
+            template: string;
+        };
+        NamingExample: {
+            /** @description Empty for an invented file. */
+            from: string;
+            to: string;
         };
         Network: {
             settings: components["schemas"]["Reachability"];
@@ -9706,6 +10010,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageFolderMode: {
+            items: components["schemas"]["FolderMode"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageGallery: {
             items: components["schemas"]["Gallery"][];
             /** @description Null on the last page. */
@@ -9738,6 +10047,11 @@ export interface components {
         };
         PageKey: {
             items: components["schemas"]["Key"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageLedgerLine: {
+            items: components["schemas"]["LedgerLine"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -9853,6 +10167,11 @@ export interface components {
         };
         PageRuleField: {
             items: components["schemas"]["RuleField"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageRun: {
+            items: components["schemas"]["Run"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -10294,6 +10613,9 @@ export interface components {
         "Prepare-view-zipRequest": {
             item_ids: string[];
         };
+        PreviewRequest: {
+            folder_id: string;
+        };
         Problem: {
             folder_id: string;
             id: string;
@@ -10669,6 +10991,20 @@ export interface components {
             join_with_previous?: "and" | "or";
             /** @enum {string} */
             match_mode: "all" | "any";
+        };
+        Run: {
+            /** @description It filed what had arrived, without a preview. */
+            automatic: boolean;
+            counts: components["schemas"]["Counts"];
+            /** Format: date-time */
+            created_at: string;
+            folder_id: string;
+            /** @description Also that of its ledger, and of its operation, by which it is paused, resumed, cancelled and retried. */
+            id: string;
+            /** @enum {string} */
+            stage: "planning" | "previewed" | "moving" | "ended";
+            undoes?: string;
+            undone_by?: string;
         };
         SavedView: {
             id: string;
@@ -14966,6 +15302,74 @@ export interface operations {
             };
         };
     };
+    "list-ledger-lines": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Every line, when absent. Changes are moves, clashes and copies, with their sidecars. */
+                show?: "changes" | "clashes" | "copies" | "in_place" | "left_alone" | "failed";
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLedgerLine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-ledger": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv; charset=utf-8": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-libraries": {
         parameters: {
             query?: {
@@ -15120,6 +15524,107 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageSubfolder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-naming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Naming"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-naming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NamingDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Naming"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "try-naming": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NamingDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Naming"];
                 };
             };
             /** @description Error */
@@ -16192,6 +16697,259 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-folder-modes": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFolderMode"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-folder-mode": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderModeChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-organise-runs": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                folder?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-organising": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-organise-run": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "discard-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "start-organising": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "undo-organising": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Run"];
+                };
             };
             /** @description Error */
             default: {

@@ -40,3 +40,16 @@ CREATE INDEX folder_organise_log_operation ON folder_organise_log (operation_id,
 CREATE INDEX folder_organise_log_outcome ON folder_organise_log (operation_id, outcome, id);
 CREATE INDEX folder_organise_log_unfinished ON folder_organise_log (id) WHERE outcome = 'moving';
 CREATE INDEX folder_organise_log_originals ON folder_organise_log (source_id, old_path COLLATE NOCASE) WHERE keeps_original;
+
+-- One organising of a folder, or the undoing of one. Its lines and its operation have its id.
+CREATE TABLE organise_runs (
+    id           BLOB PRIMARY KEY,
+    folder_id    BLOB NOT NULL REFERENCES library_folders ON DELETE CASCADE,
+    stage        TEXT NOT NULL CHECK (stage IN ('planning', 'previewed', 'moving', 'ended')),
+    undoes       BLOB REFERENCES organise_runs ON DELETE CASCADE,
+    is_automatic INTEGER NOT NULL, -- it files what has arrived, and had no preview
+    created_at   TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE INDEX organise_runs_folder ON organise_runs (folder_id, id);
+CREATE INDEX organise_runs_undoes ON organise_runs (undoes) WHERE undoes IS NOT NULL;
