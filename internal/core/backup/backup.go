@@ -89,7 +89,7 @@ func refusal(err error) error {
 	case errors.Is(err, backupfile.ErrWrongPassphrase):
 		return passphraseRefusal{problem.Invalid("That is not the backup's passphrase. Nothing was changed.")}
 	case db.Violation(err):
-		err = backupfile.ErrDamaged
+		return problem.Invalid("That file cannot be used: its rows do not fit together (%v). Nothing was changed.", err)
 	}
 	for _, fault := range []error{backupfile.ErrForeign, backupfile.ErrDamaged, backupfile.ErrNewer, backupfile.ErrTooLarge, errOtherSteps} {
 		if errors.Is(err, fault) {

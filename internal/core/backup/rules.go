@@ -94,8 +94,9 @@ func settingRules() map[string]rule {
 				"offline_since": "NULL", "last_scanned_at": "NULL", "files_arrivals_since": `max(t.files_arrivals_since, '9999-01-01T00:00:00.000Z')`,
 			},
 		},
-		"vault_library_lookups": {unsealed: true},
-		"waiting_titles":        {sealedIf: `t.is_withheld AND t.table_name NOT IN ('works', 'media_assets')`},
+		"vault_library_lookups":  {unsealed: true},
+		"waiting_titles":         {sealedIf: `t.is_withheld AND t.table_name NOT IN ('works', 'media_assets')`},
+		"waiting_personal_state": {restored: map[string]string{"id": "NULL"}},
 	}
 }
 
