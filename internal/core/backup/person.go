@@ -64,7 +64,7 @@ func (e *Engine) Export(ctx context.Context, to io.Writer, viewer *access.Viewer
 	return file.Close()
 }
 
-// worksToName returns the visible Works that a person's rows are about, with those above and below them.
+// worksToName returns the visible Works that a person's rows are about, with those above and below them and those whose files they share.
 func (s schema) worksToName(read db.Reader, viewer *access.Viewer) ([]db.ID, error) {
 	var selects []string
 	for _, t := range s.sorted() {
@@ -80,7 +80,11 @@ func (s schema) worksToName(read db.Reader, viewer *access.Viewer) ([]db.ID, err
 		visible AS NOT MATERIALIZED (
 			SELECT id, parent_id FROM works WHERE +library_id IN (SELECT unhex(value) FROM json_each(?2))
 				AND +library_id NOT IN (SELECT library_id FROM vault_libraries) AND (?3 OR +rating_age IN (SELECT value FROM json_each(?4)))),
-		used (id, parent_id) AS (SELECT id, parent_id FROM visible WHERE id IN (`+strings.Join(selects, " UNION ")+`)),
+		marked (id) AS (`+strings.Join(selects, " UNION ")+`),
+		hosts (id) AS (
+			SELECT e.work_id FROM marked CROSS JOIN visible w ON w.id = marked.id CROSS JOIN media_asset_coverage c ON c.work_id = w.id
+			CROSS JOIN media_assets a ON a.id = c.asset_id CROSS JOIN editions e ON e.id = a.edition_id),
+		used (id, parent_id) AS (SELECT id, parent_id FROM visible WHERE id IN (SELECT id FROM marked UNION SELECT id FROM hosts)),
 		below (id) AS (SELECT id FROM used UNION SELECT w.id FROM below CROSS JOIN visible w ON w.parent_id = below.id),
 		above (id) AS (SELECT parent_id FROM used UNION SELECT w.parent_id FROM above CROSS JOIN works w ON w.id = above.id)
 		SELECT id FROM below UNION SELECT id FROM above WHERE id IS NOT NULL`,

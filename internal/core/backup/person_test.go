@@ -22,7 +22,7 @@ import (
 
 // export is the Owner's.
 func export(t *testing.T, a *apptest.Alcove) []byte {
-	viewer, err := access.Console(t.Context(), a.Store)
+	viewer, err := access.OnBehalfOf(t.Context(), a.Store, a.Profile)
 	apptest.Must(t, err)
 	var file bytes.Buffer
 	apptest.Must(t, a.Backup.Export(t.Context(), &file, viewer))
@@ -75,12 +75,14 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	closed, keyholder, kit := apptest.RealTempDir(t), a.Keyholder(), a.Member("Kit")
 	a.Write("Movies/Private Folder/Lights (2001).mp4", apptest.Film(format.Facts{}))
 	a.Write("Music/Private Folder/1.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 1, "Ebb")))
+	a.Write("TV/Coast/Season 1/S01E01-E02.mp4", apptest.Film(format.Facts{}))
 	a.Write("Books/Weir.epub", apptest.Novel("Ada Marsh", "Weir"))
 	a.Write("Comics/1.cbz", apptest.Comic(format.Facts{Title: "Withdrawn"}))
 	a.Write(closed+"/Secret.mp4", apptest.Film(format.Facts{}))
 	keyholder.AddToVault(closed, "adult_content")
 	a.Scan()
-	a.Furnish(a.Playable())
+	a.Furnish(slices.DeleteFunc(a.Playable(), func(w shelf.Work) bool { return w.Type == "episode" }))
+	mark(a.Client, a.Works("type=episode&sort=title")[1].ID, 2) // its file is the first episode's
 	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries WHERE kind = 'comics'`, a.Profile)
 	a.Exec(`INSERT INTO person_marks SELECT ?, id, NULL, 5 FROM persons WHERE name = 'Ada Marsh'`, a.Profile)
 	a.Exec(`UPDATE audiobook_bookmarks SET is_global = 1`)
@@ -100,6 +102,7 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	b.Delete("Shared/Comics")
 	b.Move("Shared/Books", "Books")
 	b.Move("Shared/Music", "Music")
+	b.Move("Shared/TV/Coast", "TV/Shore")
 	b.Scan()
 	wren := b.Member("Wren")
 	owners := left(b.Client)

@@ -93,6 +93,9 @@ INSERT INTO recycled_files SELECT t.id, f.id, 'Binned.mp4', 1, NULL, {now} FROM 
 INSERT OR REPLACE INTO notification_settings VALUES ('quiet_hours', '{}', {now});
 INSERT INTO notification_channels VALUES ('phone', 'ntfy', 'Phone', 'ntfy.example', {sealed}, 0, {now});
 INSERT INTO notification_channel_state (channel_id) VALUES ('phone');
+INSERT INTO application_webhooks VALUES ({id}, {owner}, 'Lights', 'hub.example', {sealed}, {sealed}, '[]', 0, 0, {now});
+INSERT INTO webhook_playback_consents SELECT id, {kit} FROM application_webhooks;
+INSERT INTO approval_records SELECT {id}, 'webhook', hex(id), 'a digest', '{}', NULL, {owner}, NULL, 'Owner', {now} FROM application_webhooks;
 
 -- What an earlier restore left waiting.
 INSERT INTO backup_restores (id, restored_at, settled_at, backup_file_name, backup_created_at) VALUES ({id}, {now}, {now}, 'earlier', {now});
