@@ -83,12 +83,13 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	a.Scan()
 	a.Furnish(slices.DeleteFunc(a.Playable(), func(w shelf.Work) bool { return w.Type == "episode" }))
 	mark(a.Client, a.Works("type=episode&sort=title")[1].ID, 2) // its file is the first episode's
-	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries WHERE kind = 'comics'`, a.Profile)
+	a.Edit(idOf(t, a, "Withdrawn"), "content_rating", "R")
 	a.Exec(`INSERT INTO person_marks SELECT ?, id, NULL, 5 FROM persons WHERE name = 'Ada Marsh'`, a.Profile)
 	a.Exec(`UPDATE audiobook_bookmarks SET is_global = 1`)
 	keyholder.Expect(201, "POST", "/api/v1/"+route(idOf(t, a, "Secret"), "bookmarks"), body{"position_seconds": 1, "note": "Secret"})
 	kit.Expect(201, "POST", "/api/v1/playlists", body{"title": "Kit's list", "work_ids": []db.ID{idOf(t, a, "Ebb")}})
 	kit.Expect(201, "POST", "/api/v1/"+route(idOf(t, a, "Lights"), "bookmarks"), body{"position_seconds": 2, "note": "Kit's note"})
+	a.Limit(a.Client, 12, true)
 	file, want := export(t, a), left(a.Client)
 	text := unpacked(t, file)
 	for _, others := range []string{"Kit", hex.EncodeToString(kit.Profile[:]), "Secret", "Withdrawn", "Private Folder", a.Media, "Administrator", "example.com", "argon2"} {

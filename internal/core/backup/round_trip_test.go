@@ -268,7 +268,7 @@ func TestEveryRowComesBackOnTheRightTitle(t *testing.T) {
 	apptest.Equal(t, "withheld", a.Strings(`SELECT DISTINCT table_name FROM waiting_personal_state WHERE is_withheld ORDER BY 1`), []string{"audiobook_bookmarks", "user_states"})
 	a.Scan()
 	after = contents(t, a)
-	for _, table := range []string{"user_states", "audiobook_bookmarks", "pins"} {
+	for _, table := range []string{"user_states", "audiobook_bookmarks", "merged_work_keys"} {
 		apptest.Equal(t, table, after[table], before[table])
 	}
 	apptest.Equal(t, "the Vault's edits", a.Strings(`SELECT value FROM metadata_claims WHERE is_user_lock AND value LIKE 'Secret%'`), []string{})

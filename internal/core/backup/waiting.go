@@ -41,6 +41,18 @@ func Restores(read db.Reader) ([]Restore, error) {
 		})
 }
 
+// Withheld counts the rows that wait for titles of the Vault. It is for the Vault's own pages.
+func Withheld(read db.Reader) (count int, err error) {
+	err = read.Query(`SELECT count(*) FROM waiting_personal_state WHERE is_withheld`).Scan(&count)
+	return count, err
+}
+
+// ForgetHistory keeps what a person deletes from coming back with its title.
+func ForgetHistory(tx *db.Tx, profile db.ID, before time.Time) {
+	tx.Exec(`
+		DELETE FROM waiting_personal_state WHERE profile_id = ? AND table_name = 'personal_activity' AND row_json ->> '$.values.started_at' < ?`, profile, before)
+}
+
 // Settle finishes a restored store when it is first opened: the titles that came with it are given all that follows from their claims.
 func (e *Engine) Settle(ctx context.Context) error {
 	const unsettled = `SELECT 1 FROM backup_restores WHERE settled_at IS NULL`

@@ -10,6 +10,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/backup"
+	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -24,6 +25,15 @@ func film(a *apptest.Alcove, name, imdb string, seconds float64, chapters ...for
 	}
 }
 
+// scanWithoutAttaching leaves things as they are in the middle of a long scan.
+func scanWithoutAttaching(a *apptest.Alcove) {
+	a.Exec(`CREATE TABLE held AS SELECT * FROM waiting_personal_state`)
+	a.Exec(`DELETE FROM waiting_personal_state`)
+	a.Scan()
+	a.Exec(`INSERT INTO waiting_personal_state SELECT * FROM held`)
+	a.Exec(`DROP TABLE held`)
+}
+
 func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
@@ -33,8 +43,9 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	film(a, "Namesake (2004)", "tt0000004", 100)
 	a.Write("Books/a.epub", apptest.Book(format.Facts{Title: "Weir", IDs: map[format.IDType]string{format.ISBN: "9780306406157"}}, nil))
 	a.Write("Music/Tides/2.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 2, "Flow")))
+	a.Write("Comics/1.cbz", apptest.Comic(format.Facts{Title: "Same"}))
 	a.Scan()
-	for i, title := range []string{"Twice", "Namesake", "Weir", "Flow"} {
+	for i, title := range []string{"Twice", "Namesake", "Weir", "Flow", "Same"} {
 		mark(a.Client, idOf(t, a, title), i+1)
 	}
 	for _, title := range []string{"Recut", "Retagged"} {
@@ -55,9 +66,12 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	a.Write("Books/b.epub", apptest.Book(format.Facts{Title: "The Weir", IDs: map[format.IDType]string{format.ISBN: "9780306406157"}}, nil))
 	a.Write("Music/Lossless/2.flac", apptest.FLAC(apptest.Song("Herons", "Tides", 2, "Flow")))
 	moveHouse(t, a, file, backup.Options{})
-	a.Scan()
+	scanWithoutAttaching(a)
+	apptest.Must(t, a.Backup.AttachDuringScan(t.Context()))
+	apptest.Equal(t, "ratings, while the files themselves may yet turn up", ratings(a), []string{"comic Same 5"})
+	apptest.Must(t, a.Backup.Attach(t.Context()))
 
-	apptest.Equal(t, "ratings", ratings(a), []string{"book The Weir 3", "track Flow 4"})
+	apptest.Equal(t, "ratings", ratings(a), []string{"book The Weir 3", "comic Same 5", "track Flow 4"})
 	apptest.Equal(t, "places", a.Strings(`SELECT format('%s %g %s', title, percent, position_seconds) FROM user_states JOIN works w ON w.id = work_id ORDER BY 1`),
 		[]string{"Directors Recut 50 ", "Retagged 50 50.0"})
 	apptest.Equal(t, "bookmarks", a.Strings(`SELECT format('%s %s %g', title, note, position_seconds) FROM audiobook_bookmarks JOIN works w ON w.id = work_id ORDER BY 1`),
@@ -66,7 +80,7 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 
 	a.Delete("Movies/Twice Again (2003)")
 	a.Scan()
-	apptest.Equal(t, "ratings, with one candidate left", ratings(a), []string{"book The Weir 3", "movie Twice Over 1", "track Flow 4"})
+	apptest.Equal(t, "ratings, with one candidate left", ratings(a), []string{"book The Weir 3", "comic Same 5", "movie Twice Over 1", "track Flow 4"})
 }
 
 func TestWhatAPersonMadeSinceWins(t *testing.T) {
@@ -78,18 +92,13 @@ func TestWhatAPersonMadeSinceWins(t *testing.T) {
 	a.Expect(201, "POST", "/api/v1/playlists", body{"title": "Mix", "work_ids": []db.ID{idOf(t, a, "Flow")}})
 	outcome := moveHouse(t, a, write(t, a, ""), backup.Options{})
 
-	// The titles are there for a while before the pass that follows a long scan.
-	a.Exec(`CREATE TABLE held AS SELECT * FROM waiting_personal_state`)
-	a.Exec(`DELETE FROM waiting_personal_state`)
-	a.Scan()
+	scanWithoutAttaching(a)
 	album := idOf(t, a, "Tides")
 	mark(a.Client, album, 1)
 	a.Edit(album, "genre", "Jazz")
 	a.Act("POST", route(album, "artwork"), apptest.Picture(color.White))
 	chosen := a.Find("album", "Tides").ArtworkID
 	a.Exec(`DELETE FROM collections WHERE title = 'Mix'`)
-	a.Exec(`INSERT INTO waiting_personal_state SELECT * FROM held`)
-	a.Exec(`DROP TABLE held`)
 	apptest.Must(t, a.Backup.Attach(t.Context()))
 
 	apptest.Equal(t, "ratings", ratings(a), []string{"album Tides 1", "track Flow 3"})
@@ -109,10 +118,14 @@ func TestWaitingOutlastsABackupAndEndsAfterNinetyDays(t *testing.T) {
 	a.Act("POST", route(idOf(t, a, "Tides"), "artwork"), apptest.Picture(color.Black))
 	film(a, "Gone (2001)", "", 100)
 	a.Scan()
+	a.Report(idOf(t, a, "Flow"), body{"percent": 90, "sitting": body{"id": db.NewID(), "played_seconds": 9}})
+	a.Exec(`UPDATE personal_activity SET started_at = '2001-01-01T00:00:00.000Z'`)
+	between := time.Now().AddDate(-1, 0, 0)
 	a.Report(idOf(t, a, "Gone"), body{"percent": 50, "sitting": body{"id": db.NewID(), "played_seconds": 50}})
 	file := write(t, a, "")
 	a.Delete("Movies")
 	moveHouse(t, a, file, backup.Options{})
+	a.Expect(200, "DELETE", "/api/v1/activity?before="+db.FormatTime(between), nil)
 	since := a.Strings(`SELECT DISTINCT created_at FROM waiting_personal_state`)
 	moveHouse(t, a, write(t, a, ""), backup.Options{})
 	apptest.Equal(t, "waiting since", a.Strings(`SELECT DISTINCT created_at FROM waiting_personal_state`), since)
@@ -124,7 +137,7 @@ func TestWaitingOutlastsABackupAndEndsAfterNinetyDays(t *testing.T) {
 	apptest.Equal(t, "after 89 days", waiting(a), []string{"personal_activity", "user_states"})
 	apptest.Must(t, a.Backup.Purge(t.Context(), time.Now().AddDate(0, 0, 91)))
 	apptest.Equal(t, "after 91 days", waiting(a), []string{})
-	apptest.Equal(t, "history outlasts its title", a.Strings(`SELECT title FROM personal_activity`), []string{"Gone"})
+	apptest.Equal(t, "history outlasts its title, but not its deletion", a.Strings(`SELECT title FROM personal_activity`), []string{"Gone"})
 	apptest.Equal(t, "purged", a.Strings(`SELECT sum(purged_rows) FROM backup_restores`), []string{"1"})
 }
 
@@ -140,11 +153,10 @@ func TestNothingIsShownWhileItsRestrictionWaits(t *testing.T) {
 	a.Act("PATCH", "view/items", body{"item_ids": apptest.ItemIDs(a.Photos("")...), "hidden": true})
 	moveHouse(t, a, write(t, a, ""), backup.Options{})
 
-	a.Exec(`DELETE FROM waiting_personal_state`)
 	a.Move("Movies/Storm (1975).mp4", "Movies/Gale (1976).mp4")
 	a.Move("Own/hidden.jpg", "Own/2020/renamed.jpg")
 	a.Write("Own/edited.jpg", apptest.Photo(synth.Photo{}))
-	a.Scan()
+	scanWithoutAttaching(a)
 	apptest.Equal(t, "titles", a.Strings(`SELECT title || ' ' || rating_age FROM works WHERE ready_at IS NOT NULL`), []string{"Gale 17"})
 	apptest.Equal(t, "photos", a.Strings(`SELECT primary_file_name || ' ' || state FROM local_items ORDER BY 1`), []string{"edited.jpg hidden", "renamed.jpg hidden"})
 }
@@ -174,6 +186,8 @@ func TestVaultRowsAttachOnlyInsideTheVault(t *testing.T) {
 	a.Scan()
 	apptest.Equal(t, "on the wrong sides", waiting(a), []string{"audiobook_bookmarks", "audiobook_bookmarks", "metadata_claims"})
 	apptest.Equal(t, "a later backup shows the edit", strings.Contains(unpacked(t, write(t, a, "")), "Edited"), false)
+
+	apptest.Equal(t, "counted inside the Vault", apptest.Get[vault.VaultSettings](a.Keyholder(), "vault/settings").Waiting, 2)
 
 	a.Move("Movies/Out (2002).mp4", closed+"/Back.mp4")
 	a.Scan()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/backup"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -124,6 +125,7 @@ func (p *Keeper) deleteActivity(ctx context.Context, call *access.Call, in *stru
 			SELECT (SELECT count(*) FROM personal_activity a WHERE profile_id = ?1 AND started_at < ?2 AND `+worthListing+`)
 			FROM profiles WHERE id = ?1`, profile, in.Before).Scan(&deleted.Count)
 		tx.Exec(`DELETE FROM personal_activity WHERE profile_id = ? AND started_at < ?`, profile, in.Before)
+		backup.ForgetHistory(tx, profile, in.Before)
 		tx.Exec(`DELETE FROM personal_activity_artwork WHERE NOT EXISTS (SELECT 1 FROM main.personal_activity WHERE artwork_key = key)`)
 		events.Append(tx, "activity.deleted", events.Subject{Type: "profile", ID: profile}, events.Audience{ProfileID: profile},
 			map[string]any{"before": in.Before, "by_profile_id": call.Profile.ID})

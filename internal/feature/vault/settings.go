@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/backup"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -25,6 +26,7 @@ type VaultSettings struct { //nolint:revive // its name in the API
 	Problems  []VaultProblem `json:"problems" doc:"The first 200."`
 	Servers   []VaultServer  `json:"servers"`
 	LookupsOn bool           `json:"lookups_on" doc:"Alcove's one switch, without which no server is asked anything."`
+	Waiting   int            `json:"waiting" doc:"How many bookmarks, places and edits from a restore wait for their files to be scanned."`
 }
 
 // VaultFolder is a folder of a Vault library.
@@ -44,7 +46,7 @@ type VaultProblem struct { //nolint:revive // its name in the API
 
 func (v *Vault) getSettings(ctx context.Context, inside *access.Viewer, _ *struct{}) (s VaultSettings, err error) {
 	read := inside.Read(ctx)
-	var failures [3]error
+	var failures [4]error
 	s.Folders, failures[0] = db.Collect(read.Query(`
 		SELECT id, library_id, path, offline_since IS NOT NULL, (SELECT sum(file_count) FROM main.library_directories WHERE folder_id = f.id)
 		FROM library_folders f WHERE removed_at IS NULL ORDER BY path`),
@@ -57,6 +59,7 @@ func (v *Vault) getSettings(ctx context.Context, inside *access.Viewer, _ *struc
 		s.Problems[i].Path = filepath.Clean(s.Problems[i].Path)
 	}
 	s.Servers, failures[2] = v.servers(read, "true")
+	s.Waiting, failures[3] = backup.Withheld(read)
 	general, err := provider.LoadSettings(read)
 	s.LookupsOn = general.Enabled
 	return s, cmp.Or(err, cmp.Or(failures[:]...))

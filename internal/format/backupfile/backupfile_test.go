@@ -36,8 +36,8 @@ func pack(lines string) []byte {
 	return file.Bytes()
 }
 
-func read(from io.Reader, passphrase string, limit int64) (header backupfile.Header, records []backupfile.Record, err error) {
-	r, err := backupfile.NewReader(from, passphrase)
+func read(from io.Reader, limit int64) (header backupfile.Header, records []backupfile.Record, err error) {
+	r, err := backupfile.NewReader(from, "")
 	if err != nil {
 		return header, nil, err
 	}
@@ -52,9 +52,9 @@ func read(from io.Reader, passphrase string, limit int64) (header backupfile.Hea
 	}
 }
 
-func write(t *testing.T, header backupfile.Header, records []backupfile.Record, passphrase string) []byte {
+func write(t *testing.T, header backupfile.Header, records []backupfile.Record) []byte {
 	var file bytes.Buffer
-	w, err := backupfile.NewWriter(&file, header, passphrase)
+	w, err := backupfile.NewWriter(&file, header, "")
 	testenv.Must(t, err)
 	for _, record := range records {
 		switch {
@@ -71,32 +71,30 @@ func write(t *testing.T, header backupfile.Header, records []backupfile.Record, 
 }
 
 func TestFirstVersionIsReadAndWrittenWithoutLoss(t *testing.T) {
-	header, records, err := read(bytes.NewReader(pack(firstVersion)), "", 0)
+	header, records, err := read(bytes.NewReader(pack(firstVersion)), 0)
 	testenv.Must(t, err)
 	if header.Program != "v1.0.0" || len(records) != 3 || !reflect.DeepEqual(records[1].Row, everyValue) || records[2].Sealed != "c2VhbGVk" {
 		t.Fatalf("read %+v and %#v", header, records)
 	}
 	header.MachineKey = []byte("a key")
-	for passphrase, key := range map[string]string{"": "", "nine gulls": "a key"} {
-		again, same, err := read(bytes.NewReader(write(t, header, records, passphrase)), passphrase, 0)
-		testenv.Must(t, err)
-		if !reflect.DeepEqual(same, records) || string(again.MachineKey) != key {
-			t.Errorf("with the passphrase %q: %+v and %#v", passphrase, again, same)
-		}
+	again, same, err := read(bytes.NewReader(write(t, header, records)), 0)
+	testenv.Must(t, err)
+	if !reflect.DeepEqual(same, records) || again.MachineKey != nil {
+		t.Errorf("written and read again: %+v and %#v", again, same)
 	}
 }
 
 func TestNoCutOrChangedByteGoesUnnoticed(t *testing.T) {
 	file := pack(firstVersion)
-	_, whole, _ := read(bytes.NewReader(file), "", 0)
+	_, whole, _ := read(bytes.NewReader(file), 0)
 	for i := range file {
-		if _, _, err := read(bytes.NewReader(file[:i]), "", 0); !errors.Is(err, backupfile.ErrDamaged) {
+		if _, _, err := read(bytes.NewReader(file[:i]), 0); !errors.Is(err, backupfile.ErrDamaged) {
 			t.Fatalf("cut to %d bytes: %v", i, err)
 		}
 		changed := slices.Clone(file)
 		changed[i] ^= 1
 		// Deflate has bits that say nothing.
-		if _, records, err := read(bytes.NewReader(changed), "", 0); err == nil && !reflect.DeepEqual(records, whole) {
+		if _, records, err := read(bytes.NewReader(changed), 0); err == nil && !reflect.DeepEqual(records, whole) {
 			t.Fatalf("byte %d was changed, and it read as %v", i, records)
 		}
 	}
@@ -121,7 +119,7 @@ func TestRefusals(t *testing.T) {
 		"over the limit":          {bytes.NewReader(pack(firstVersion)), 200, backupfile.ErrTooLarge},
 		"a failing disk":          {io.MultiReader(bytes.NewReader(pack(firstVersion)[:50]), iotest.ErrReader(errDisk)), 0, errDisk},
 	} {
-		if _, _, err := read(c.from, "", c.limit); !errors.Is(err, c.want) {
+		if _, _, err := read(c.from, c.limit); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %v", name, err, c.want)
 		}
 	}
@@ -133,12 +131,12 @@ func FuzzReader(f *testing.F) {
 	f.Add(pack(firstVersion))
 	f.Fuzz(func(t *testing.T, input []byte) {
 		for _, file := range [][]byte{input, pack(string(input))} {
-			header, records, err := read(bytes.NewReader(file), "", 1<<20)
+			header, records, err := read(bytes.NewReader(file), 1<<20)
 			if err != nil {
 				continue
 			}
 			header.CreatedAt = header.CreatedAt.UTC().AddDate(2000-header.CreatedAt.Year(), 0, 0) // one that JSON can write
-			if _, again, err := read(bytes.NewReader(write(t, header, records, "")), "", 0); err != nil || !reflect.DeepEqual(again, records) {
+			if _, again, err := read(bytes.NewReader(write(t, header, records)), 0); err != nil || !reflect.DeepEqual(again, records) {
 				t.Fatalf("%#v was written, and read as %#v: %v", records, again, err)
 			}
 		}

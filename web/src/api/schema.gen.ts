@@ -11739,6 +11739,11 @@ export interface components {
             /** @description The first 200. */
             problems: components["schemas"]["VaultProblem"][];
             servers: components["schemas"]["VaultServer"][];
+            /**
+             * Format: int64
+             * @description How many bookmarks, places and edits from a restore wait for their files to be scanned.
+             */
+            waiting: number;
         };
         VaultSource: {
             /** @enum {string} */

@@ -59,6 +59,7 @@ INSERT INTO vault_lookup_servers VALUES ({id}, 'Box', 'https://box.example/graph
 INSERT INTO vault_library_lookups SELECT library_id, id FROM vault_libraries, vault_lookup_servers;
 INSERT INTO vault_matches SELECT {work:Secret Renamed}, id, 'Secret record', 'identify', 'identify', {now} FROM vault_lookup_servers;
 INSERT INTO vault_field_sources SELECT {work:Secret Renamed}, 'title', id, 'Secret record', 'identify', 'identify', {now} FROM vault_lookup_servers;
+UPDATE media_assets SET placement_locked = 1 WHERE id = {file:Secret Two};
 INSERT INTO vault_lookup_waits VALUES ({work:Secret Two}, NULL);
 INSERT INTO vault_artwork (id, performer_id, image) SELECT {id}, id, x'ffd8ff02' FROM vault_performers;
 

@@ -57,6 +57,13 @@ export function ManagePage() {
               each kind.
             </Note>
           )}
+          {settings.waiting > 0 && (
+            <Note>
+              Waiting since a restore:{' '}
+              {formatCount(settings.waiting, 'bookmark, place or edit', 'bookmarks, places and edits')}. Each
+              returns when its file is scanned.
+            </Note>
+          )}
           {overview.libraries.map((library) => (
             <Library key={library.id} library={library} settings={settings} />
           ))}
