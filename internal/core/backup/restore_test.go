@@ -269,6 +269,24 @@ func TestOlderBackupGoesThroughTheUpgradeSteps(t *testing.T) {
 	apptest.Equal(t, "old keys", a.Strings(`SELECT title FROM works WHERE match_key LIKE 'as it%'`), []string{})
 }
 
+func TestRestoreSetsNoFileMoving(t *testing.T) {
+	t.Parallel()
+	a := rated(t)
+	a.Exec(`UPDATE library_folders SET managed_since = created_at, files_arrivals_since = created_at WHERE library_id IS NOT NULL`)
+	a.Exec(`INSERT INTO organise_runs SELECT id, id, 'moving', NULL, 0, created_at FROM library_folders WHERE library_id IS NOT NULL`)
+	a.Exec(`
+		INSERT INTO folder_organise_log (operation_id, action, source_id, old_path, target_id, new_path, outcome, is_merging, keeps_original, at)
+		SELECT id, 'rename', id, 'Tides/1.mp3', id, 'Ebb.mp3', value, 0, 0, created_at FROM organise_runs, json_each('["planned", "moving"]')`)
+	before := apptest.FilesBelow(t, a.Media)
+	moveHouse(t, a, write(t, a, ""), backup.Options{})
+	a.Scan()
+	a.Work()
+	apptest.Equal(t, "files", apptest.FilesBelow(t, a.Media), before)
+	apptest.Equal(t, "intents", a.Strings(`SELECT outcome FROM folder_organise_log UNION SELECT stage FROM organise_runs`), []string{"ended"})
+	apptest.Equal(t, "folders that file arrivals from now on",
+		a.Strings(`SELECT count(*) FROM library_folders WHERE files_arrivals_since BETWEEN (SELECT max(ingested_at) FROM media_assets) AND last_scanned_at`), []string{"1"})
+}
+
 // meddler changes the store whenever the backup has something to write.
 type meddler struct {
 	io.Writer

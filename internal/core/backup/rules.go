@@ -105,6 +105,7 @@ func fileRules() map[string]rule {
 	return map[string]rule{
 		"import_folder":       {paths: []string{"path"}},
 		"backup_destinations": {paths: []string{"path"}},
+		"organise_runs":       {where: `t.stage IN ('moving', 'ended')`, restored: map[string]string{"stage": `'ended'`}},
 		"folder_organise_log": {
 			where: `t.outcome NOT IN ('planned', 'moving')`, paths: []string{"old_root", "new_root"},
 			sealedIf: `EXISTS (SELECT 1 FROM vault_libraries v CROSS JOIN library_folders f USING (library_id) WHERE f.id IN (t.source_id, t.target_id))`,

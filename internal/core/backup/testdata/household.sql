@@ -84,6 +84,7 @@ INSERT INTO doc_rule_actions SELECT r.id, 1, 'set_correspondent', n.id, NULL, ''
 INSERT INTO doc_saved_views VALUES ({id}, {kit}, {kit}, 'Bills', '{}', {now});
 
 INSERT INTO naming_templates SELECT id, '{Title}' FROM libraries WHERE kind = 'books';
+INSERT INTO organise_runs SELECT {id}, id, 'ended', NULL, 0, {now} FROM library_folders WHERE path LIKE '%/Movies';
 INSERT INTO folder_organise_log (operation_id, action, source_id, old_path, target_id, new_path, outcome, is_merging, keeps_original, at)
     SELECT {id}, 'rename', id, iif(path LIKE '%/Closed', 'Secret was.mp4', 'was.mp4'), id, 'is.mp4', 'moved', 0, 0, {now} FROM library_folders;
 INSERT INTO excluded_source_files SELECT {id}, id, iif(path LIKE '%/Closed', 'Secret out.mp4', 'out.mp4'), library_id, 1, 2, NULL, 'Out', 'as_is', {now}, 'Owner'
