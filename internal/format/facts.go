@@ -118,11 +118,11 @@ const (
 	MusicBrainzRecordingID  IDType = "musicbrainz_recording_id"
 	MusicBrainzReleaseID    IDType = "musicbrainz_release_id"
 	MusicBrainzReleaseGroup IDType = "musicbrainz_release_group_id"
+	WikidataID              IDType = "wikidata_id"
 )
 
 // The identifiers that only providers give.
 const (
-	WikidataID    IDType = "wikidata_id"
 	OpenLibraryID IDType = "open_library_id" // of a work, not an edition
 	AppleID       IDType = "apple_id"
 	TVmazeID      IDType = "tvmaze_id"

@@ -46,6 +46,11 @@ func numberedGenre(number string) string {
 	return ""
 }
 
+// GenreNumber returns a genre's place in the list of ID3v1, or -1.
+func GenreNumber(genre string) int {
+	return slices.IndexFunc(id3Genres, func(listed string) bool { return genre != "" && strings.EqualFold(listed, genre) })
+}
+
 // id3Genres is the list of ID3v1, with Winamp's additions. "Other" is left
 // blank, as encoders write it when nobody chose.
 var id3Genres = strings.Split("Blues|Classic Rock|Country|Dance|Disco|Funk|Grunge|Hip-Hop|Jazz|Metal|New Age|Oldies||"+

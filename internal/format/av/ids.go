@@ -26,6 +26,7 @@ var idShapes = [...]struct {
 	{IMDbID, format.IMDbID, strings.ToLower, regexp.MustCompile(`\b(tt\d{7,9})\b`)},
 	{TMDBID, format.TMDBID, strings.ToLower, regexp.MustCompile(`^(?:movie/|tv/)?(\d+)$`)},
 	{TVDBID, format.TVDBID, strings.ToLower, regexp.MustCompile(`^(?:series/)?(\d+)$`)},
+	{WikidataID, format.WikidataID, compact, regexp.MustCompile(`^(Q[1-9]\d*)$`)},
 }
 
 func compact(id string) string {

@@ -69,6 +69,7 @@ const (
 	IMDbID
 	TMDBID
 	TVDBID
+	WikidataID
 
 	fieldCount
 )
@@ -205,6 +206,8 @@ func fieldOfKey(key []byte) Field {
 		return TMDBID
 	case "tvdb", "tvdb2", "tvdbid":
 		return TVDBID
+	case "wikidata", "wikidataid":
+		return WikidataID
 	}
 	return Ignored
 }

@@ -45,6 +45,9 @@ func Parse(b []byte) (format.Facts, error) {
 		field.SetID(&facts, format.ComicVineID, numberAfter(web, "/4000-"))
 	}
 	field.SetID(&facts, format.ComicVineID, numberAfter(info.Value("notes"), "[CVDB"))
+	if number := numberAfter(info.Value("web"), "wikidata.org/wiki/Q"); number != "" {
+		field.SetID(&facts, format.WikidataID, "Q"+number)
+	}
 	facts.Year, err = field.Year(info.Value("year"))
 	if info.Unfinished {
 		err = format.Damaged("the ComicInfo document is cut short")

@@ -31,6 +31,10 @@ func normalID(kind format.IDType, value string) string {
 		value = strings.ToLower(value)
 		number, prefixed := strings.CutPrefix(value, "tt")
 		valid = prefixed && isSerial(number)
+	case format.WikidataID:
+		value = strings.ToUpper(value)
+		number, prefixed := strings.CutPrefix(value, "Q")
+		valid = prefixed && isSerial(number)
 	case format.TMDBID, format.TVDBID, format.GoodreadsID, format.ComicVineID:
 		valid = isSerial(value)
 	case format.MusicBrainzRecordingID, format.MusicBrainzReleaseID, format.MusicBrainzReleaseGroup:

@@ -182,18 +182,34 @@ func (m *metadata) dates() []string {
 }
 
 func readIdentifier(facts *format.Facts, identifier *markup.Element) {
-	scheme, value := strings.ToLower(identifier.Attr("scheme")), identifier.Text()
+	setIdentifier(facts, identifier.Attr("scheme"), identifier.Attr("id"), identifier.Text())
+}
+
+// IdentifierType says what an identifier element with those attributes and that text holds, or "".
+func IdentifierType(scheme, id, value string) format.IDType {
+	var facts format.Facts
+	setIdentifier(&facts, scheme, id, value)
+	for kind := range facts.IDs {
+		return kind
+	}
+	return ""
+}
+
+func setIdentifier(facts *format.Facts, scheme, id, value string) {
+	scheme = strings.ToLower(scheme)
 	if prefix, rest, found := strings.Cut(strings.TrimPrefix(strings.ToLower(value), "urn:"), ":"); found {
 		scheme, value = cmp.Or(scheme, prefix), rest
 	}
 	switch {
 	case scheme == "" || strings.Contains(scheme, "isbn") || scheme == "ean":
 		// One in eleven numbers of ten digits passes for an ISBN, so a bare one needs a hint.
-		if scheme != "" || len(value) != 10 || strings.Contains(strings.ToLower(identifier.Attr("id")), "isbn") {
+		if scheme != "" || len(value) != 10 || strings.Contains(strings.ToLower(id), "isbn") {
 			field.SetID(facts, format.ISBN, value)
 		}
 	case scheme == "asin" || scheme == "mobi-asin" || strings.HasPrefix(scheme, "amazon"):
 		field.SetID(facts, format.ASIN, value)
+	case scheme == "wikidata":
+		field.SetID(facts, format.WikidataID, value)
 	case scheme == "goodreads":
 		field.SetID(facts, format.GoodreadsID, value)
 	}

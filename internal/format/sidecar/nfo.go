@@ -207,7 +207,7 @@ func readVideoIDs(facts *format.Facts, element *markup.Element, kind Kind) {
 	for _, catalogue := range []struct {
 		name string
 		id   format.IDType
-	}{{"imdb", format.IMDbID}, {"tmdb", format.TMDBID}, {"tvdb", format.TVDBID}, {"youtube", format.YouTubeID}} {
+	}{{"imdb", format.IMDbID}, {"tmdb", format.TMDBID}, {"tvdb", format.TVDBID}, {"youtube", format.YouTubeID}, {"wikidata", format.WikidataID}} {
 		for unique := range element.All("uniqueid") {
 			if strings.EqualFold(unique.Attr("type"), catalogue.name) {
 				field.SetID(facts, catalogue.id, unique.Text())

@@ -27,6 +27,14 @@ const (
 // pictureHeadBytes covers the media type and description that precede a picture.
 const pictureHeadBytes = 1024
 
+// FieldOfFrame gives the meaning of a frame that holds nothing but text.
+func FieldOfFrame(id string) av.Field {
+	if kind, field := meaningOf([]byte(id)); kind == textFrame {
+		return field
+	}
+	return av.Ignored
+}
+
 func meaningOf(id []byte) (frameKind, av.Field) {
 	switch string(id) {
 	case "TIT2", "TT2":

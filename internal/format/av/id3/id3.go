@@ -35,7 +35,7 @@ func Length(f *av.File, offset int64) int64 {
 	if len(header) < headerBytes || string(header[:3]) != "ID3" || header[3] < 2 || header[3] > 4 {
 		return 0
 	}
-	length := headerBytes + syncsafe(header[6:])
+	length := headerBytes + Syncsafe(header[6:])
 	if header[3] == 4 && header[5]&tagFooter != 0 {
 		length += headerBytes
 	}
@@ -56,7 +56,7 @@ func Read(f *av.File, offset int64) int64 {
 	source, frames := &f.Source, av.Span{Start: offset + headerBytes, End: offset + length}
 	if flags&tagUnsynchronised != 0 {
 		if t.unsynchronised = t.version == 4; !t.unsynchronised {
-			source = f.ViewOf(resynchronise(f.All(frames)))
+			source = f.ViewOf(Resynchronise(f.All(frames)))
 			frames = av.Span{End: source.Size}
 		}
 	}
@@ -70,10 +70,10 @@ func Read(f *av.File, offset int64) int64 {
 
 func (t *tag) extendedHeaderLength(size av.Fields) int64 {
 	switch {
-	case isFrameID(size): // Some taggers set the flag and write no such header.
+	case IsFrameID(size): // Some taggers set the flag and write no such header.
 		return 0
 	case t.version == 4:
-		return syncsafe(size)
+		return Syncsafe(size)
 	}
 	return 4 + int64(size.BE(4))
 }
@@ -85,14 +85,14 @@ func (t *tag) readFrames(s *av.Source, frames av.Span) {
 	}
 	for frames.Len() >= headBytes {
 		var header [headerBytes]byte
-		if copy(header[:], s.Head(frames, headBytes)) < int(headBytes) || !isFrameID(header[:idBytes]) {
+		if copy(header[:], s.Head(frames, headBytes)) < int(headBytes) || !IsFrameID(header[:idBytes]) {
 			return
 		}
 		fields := av.Fields(header[idBytes:headBytes])
 		body := frames.From(headBytes)
 		length := int64(fields.BE(idBytes))
 		if t.version == 4 {
-			length = version4Length(s, body, syncsafe(header[4:8]), length)
+			length = version4Length(s, body, Syncsafe(header[4:8]), length)
 		}
 		if length > body.Len() {
 			return
@@ -111,7 +111,7 @@ func (t *tag) readFrames(s *av.Source, frames av.Span) {
 func version4Length(s *av.Source, rest av.Span, proper, plain int64) int64 {
 	endsWell := func(length int64) bool {
 		next := s.Head(rest.From(length), headerBytes)
-		return length <= rest.Len() && (len(bytes.Trim(next, "\x00")) == 0 || (len(next) == headerBytes && isFrameID(next[:4])))
+		return length <= rest.Len() && (len(bytes.Trim(next, "\x00")) == 0 || (len(next) == headerBytes && IsFrameID(next[:4])))
 	}
 	if proper != plain && plain <= rest.Len() && (plain&0x80808080 != 0 || !endsWell(proper)) && endsWell(plain) {
 		return plain
@@ -147,7 +147,7 @@ func (t *tag) unwrap(s *av.Source, body av.Span, kind frameKind, flags byte) (*a
 	}
 	content := s.All(body)
 	if unsynchronised {
-		content = resynchronise(content)
+		content = Resynchronise(content)
 	}
 	if compressed {
 		content = inflate(s, content)
@@ -176,20 +176,21 @@ func inflate(s *av.Source, packed []byte) []byte {
 	return content
 }
 
-// resynchronise returns a copy without the zeros that were put after each 0xFF.
-func resynchronise(b []byte) []byte {
+// Resynchronise returns a copy without the zeros that were put after each 0xFF.
+func Resynchronise(b []byte) []byte {
 	return bytes.ReplaceAll(b, []byte{0xff, 0}, []byte{0xff})
 }
 
-func syncsafe(b []byte) (value int64) {
+// Syncsafe reads a number that has seven bits to a byte.
+func Syncsafe(b []byte) (value int64) {
 	for _, c := range b {
 		value = value<<7 | int64(c&0x7f)
 	}
 	return value
 }
 
-// isFrameID also admits the padded three-letter ids that some taggers put in later versions.
-func isFrameID(id []byte) bool {
+// IsFrameID reports whether id can name a frame. It admits the padded three-letter ids that some taggers put in later versions.
+func IsFrameID(id []byte) bool {
 	for i, c := range id {
 		if padding := i == 3 && (c == ' ' || c == 0); !padding && (c < 'A' || c > 'Z') && (c < '0' || c > '9') {
 			return false

@@ -16,7 +16,7 @@ func (r *reader) readUserData(span av.Span) {
 		r.readOlderNote(name, body)
 		if string(name[:]) == "chpl" {
 			r.neroChapters = body
-		} else if field := fieldOfItem(name); name[0] == 0xa9 && r.Tags.Wants(field) {
+		} else if field := FieldOfItem(name); name[0] == 0xa9 && r.Tags.Wants(field) {
 			fields := av.Fields(r.All(body))
 			length := int(fields.BE(2))
 			r.Tags.AddList(field, fields.Skip(2).Take(length))
@@ -37,7 +37,7 @@ func (r *reader) readMeta(span av.Span) {
 		notes = append(notes, r.recordingField(r.Head(key, 64)))
 	}
 	for name, item := range r.boxes(r.find(span, "ilst")) {
-		field, note := fieldOfItem(name), r.recordingField(name[:])
+		field, note := FieldOfItem(name), r.recordingField(name[:])
 		if number := uint64(binary.BigEndian.Uint32(name[:])); number > 0 && number <= uint64(len(keys)) {
 			field, note = keys[number-1], notes[number-1]
 		}
@@ -99,7 +99,8 @@ func (r *reader) addValue(name [4]byte, field av.Field, data av.Fields) {
 	}
 }
 
-func fieldOfItem(name [4]byte) av.Field {
+// FieldOfItem gives the meaning of an item of Apple's list that has a name of its own.
+func FieldOfItem(name [4]byte) av.Field {
 	switch string(name[:]) {
 	case "\xa9nam":
 		return av.Title
