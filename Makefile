@@ -19,7 +19,7 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg rclone rclone-s3 tesseract espeak-ng
+	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)

@@ -50,6 +50,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/feature/webhooks"
+	"github.com/alcove-library/alcove/internal/feature/writeback"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
@@ -137,6 +138,7 @@ type App struct {
 	copies    *convert.Copies
 	signIn    *signin.SignIn
 	remover   *removal.Remover
+	writeBack *writeback.Writer
 }
 
 // StorePath returns where the store of a data folder is.
@@ -187,7 +189,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Store: a.Store, Key: a.key, Mailer: mail.New(a.key), Queue: a.queue, Transport: a.Transport, Log: a.Log, Version: a.Version,
 	})
 	a.catalog = catalog.New(catalog.Hooks{
-		Described:        search.IndexWork,
+		Described:        described,
 		DescribedInVault: vault.Describe,
 		PersonNamed:      search.IndexPerson,
 		CollectionNamed:  search.IndexCollection,
@@ -226,7 +228,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.wireIntegrations()
 	a.Scanner = scan.New(scan.Config{
 		Store: a.Store, Catalog: a.catalog, Resolver: a.resolver, Reader: a.reader, Queue: a.queue, Log: a.Log,
-		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer, Lookups: a.Identifier,
+		DataDir: a.DataDir, Changed: a.afterScan, ViewRoot: a.View.Root, Filer: a.Filer, Lookups: a.Identifier, Written: writeback.Written,
 		IndexView: func(ctx context.Context, tx *db.Tx) error { return a.View.RequestIndex(ctx, tx, nil) },
 	})
 	a.Scanner.HandleJobs(func(result scan.Result) {
@@ -242,6 +244,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,
 	})
 	a.Documents = ereader.NewDocuments(a.Store, a.queue, a.Log)
+	a.wireWriteBack()
 	jobs.Handle(a.queue, a.tidyUp)
 	return nil
 }

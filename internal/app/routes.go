@@ -74,6 +74,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.remover.AddRoutes(r)
 	a.Organiser.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
+	a.writeBack.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})
 	collections.AddRoutes(r)

@@ -13,6 +13,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"excluded_source_files", "recycled_titles", "recycled_files",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
 			"naming_templates", "organise_runs", "folder_organise_log",
+			"write_back_libraries", "file_write_runs",
 			"vault_lookup_servers", "vault_library_lookups",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
@@ -36,6 +37,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places", "doc_preferences",
 			"profile_view_preferences", "webhook_playback_consents",
+			"file_written_values", "file_written_sidecars",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 			"view_received_files", "view_sent_names", "view_devices",
@@ -52,6 +54,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"search_index", "person_search_index", "collection_search_index",
 			"local_item_metadata", "local_item_search", "local_item_texts", "local_item_pages", "document_search", "document_search_words",
 			"alignment_jobs", "alignment_sentences",
+			"media_file_write_intents", "retagged_files",
 		},
 		db.Transient: {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",

@@ -8,5 +8,6 @@ func scenarios() []scenario {
 		deleting(),
 		changingKind(),
 		organising(),
+		tagging(),
 	)
 }

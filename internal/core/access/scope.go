@@ -73,6 +73,8 @@ text_tracks AS {view} main.text_tracks t WHERE {file} t.asset_id)),
 text_track_rejections AS {view} main.text_track_rejections t WHERE {file} t.asset_id)),
 audiobook_chapter_title_overrides AS {view} main.audiobook_chapter_title_overrides t WHERE {file} t.asset_id)),
 media_inspection_holds AS {view} main.media_inspection_holds t WHERE {file} t.asset_id)),
+media_file_write_intents AS {view} main.media_file_write_intents t WHERE {curates} AND {file} t.asset_id)),
+write_back_libraries AS {view} main.write_back_libraries t WHERE {curates} AND +t.library_id IN ({libraries})),
 unmatched_assets AS {view} main.unmatched_assets t WHERE {file} t.asset_id)),
 collection_items AS {view} main.collection_items t WHERE {work} t.work_id) AND NOT EXISTS (
 	SELECT 1 FROM main.playlist_files p

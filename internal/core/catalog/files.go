@@ -175,6 +175,12 @@ func WorksOf(read db.Reader, file db.ID) ([]db.ID, error) {
 	return db.Column[db.ID](read.Query(`SELECT work_id FROM work_owned_assets WHERE asset_id = ?`, file))
 }
 
+// Retagged records that a file now has other bytes, but is in all else what the last scan found.
+func Retagged(tx *db.Tx, file db.ID, size, modifiedNS, sampleHash int64, sha256 string) {
+	tx.Exec(`UPDATE media_assets SET file_size_bytes = ?, modified_ns = ?, sample_hash = ?, fingerprint = ? WHERE id = ?`,
+		size, modifiedNS, sampleHash, sha256, file)
+}
+
 // SetFingerprint records a file's SHA-256, unless a scan has seen it change since.
 func SetFingerprint(tx *db.Tx, file db.ID, modifiedNS int64, sha256 string) {
 	tx.Exec(`UPDATE media_assets SET fingerprint = ? WHERE id = ? AND modified_ns = ?`, sha256, file, modifiedNS)

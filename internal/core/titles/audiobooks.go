@@ -93,7 +93,7 @@ func (g *grouping) addAudiobook(parts []*part, home *Directory) {
 	said.say(metadata.Tags, creditField(format.Author), authors...)
 	said.say(metadata.Tags, creditField(format.Narrator), firstOf(tags.Names(format.Narrator), tags.Names(format.Composer))...)
 	about := *tags
-	about.Genres = slices.DeleteFunc(slices.Clone(tags.Genres), isAudiobookGenre)
+	about.Genres = slices.DeleteFunc(slices.Clone(tags.Genres), IsAudiobookGenre)
 	said.sayAbout(metadata.Tags, &about)
 	said.sayIDs(metadata.Tags, tags.IDs)
 	said.saySeries(metadata.Tags, tags.Series, tags.SeriesPosition)
@@ -139,7 +139,8 @@ func sortParts(parts []*part) {
 	})
 }
 
-func isAudiobookGenre(genre string) bool {
+// IsAudiobookGenre reports whether a genre only says that a recording is a book.
+func IsAudiobookGenre(genre string) bool {
 	return slices.Contains([]string{"audiobook", "audiobooks", "horbuch", "livreaudio", "audiolibro", "spokenword"}, fold.Key(genre))
 }
 

@@ -41,7 +41,19 @@ type Directory struct {
 	// Faults collects the sidecars that could not be read, by name.
 	Faults map[string]error
 
+	// Written, if set, keeps what Alcove has put in files from counting as their own word.
+	Written Written
+
 	byLowerName map[string]Entry
+}
+
+// Written knows what Alcove has written into files and beside them. None of it is evidence:
+// it would outrank the next correction, and could make a file another title.
+type Written interface {
+	// Undo gives a file the Facts that it had before, and its Pictured.
+	Undo(file *File) error
+	// OwnsSidecar reports whether Alcove wrote just those contents.
+	OwnsSidecar(contents []byte) (bool, error)
 }
 
 // located is a sidecar with the directory that it lies in.

@@ -1,6 +1,7 @@
 package titles
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -108,5 +109,5 @@ func (g *grouping) offerAudioCover(e *Evidence, home *Directory, files []*File) 
 }
 
 func (g *grouping) locate(file *File) located {
-	return located{file.entry(), path.Join(g.Path, file.Name)}
+	return located{cmp.Or(file.Pictured, file.entry()), path.Join(g.Path, file.Name)}
 }

@@ -64,11 +64,16 @@ func Read(ctx context.Context, reader *mediafile.Reader, d *Directory, here *os.
 		return nil, err
 	}
 	file.Family = mediafile.FamilyOf(&facts)
-	if file.Kind, err = kindOf(d, file); err != nil {
+	if file.SampleHash, err = library.SampleHash(opened, entry.Size); err == nil && d.Written != nil {
+		err = d.Written.Undo(file)
+	}
+	if err == nil {
+		file.Kind, err = kindOf(d, file)
+	}
+	if err != nil {
 		return nil, err
 	}
-	file.SampleHash, err = library.SampleHash(opened, entry.Size)
-	return file, err
+	return file, nil
 }
 
 func kindOf(d *Directory, file *File) (library.Kind, error) {
@@ -90,7 +95,7 @@ func GuessKind(path string, family mediafile.Family, facts *format.Facts) librar
 	switch family {
 	case mediafile.Audio:
 		if mediafile.Extension(path) == "m4b" || facts.DurationSeconds > audiobookSeconds && len(facts.Chapters) > 0 ||
-			slices.ContainsFunc(facts.Genres, isAudiobookGenre) || len(facts.Names(format.Narrator)) > 0 {
+			slices.ContainsFunc(facts.Genres, IsAudiobookGenre) || len(facts.Names(format.Narrator)) > 0 {
 			return library.Audiobooks
 		}
 		return library.Music

@@ -50,7 +50,11 @@ func parse[T any](g *grouping, at located, found bool, read func([]byte) (T, err
 		return known
 	}
 	contents, err := g.Document(at.path)
-	if err == nil {
+	var own bool
+	if err == nil && g.Written != nil {
+		own, err = g.Written.OwnsSidecar(contents)
+	}
+	if g.own[at.path] = own; err == nil && !own {
 		parsed, err = read(contents)
 	}
 	// Release notes share the extension of Kodi's files, and are nobody's mistake.
@@ -97,8 +101,10 @@ func (g *grouping) described(d *Directory, read func([]byte) (format.Facts, erro
 	if !found {
 		return nil
 	}
-	facts := parse(g, at, found, read)
-	return &facts
+	if facts := parse(g, at, found, read); !g.own[at.path] {
+		return &facts
+	}
+	return nil
 }
 
 func nth(all []format.Facts, i int) *format.Facts {

@@ -19,6 +19,8 @@ type File struct {
 	Family mediafile.Family
 	// WaitsFor names the missing program without which only its name is known.
 	WaitsFor string
+	// Pictured, if set, is the size and time by which its pictures are known: those before Alcove retagged it.
+	Pictured Entry
 }
 
 func (f *File) entry() Entry { return Entry{f.Name, f.Size, f.ModifiedNS} }
@@ -80,7 +82,7 @@ func (t *Title) Files() []*File {
 // by what they say together, so all of a directory's must be given at once.
 func Group(d *Directory, files []*File) []*Title {
 	d.index()
-	g := &grouping{Directory: d, byKey: map[titleKey]*Title{}, parsed: map[string]any{}}
+	g := &grouping{Directory: d, byKey: map[titleKey]*Title{}, parsed: map[string]any{}, own: map[string]bool{}}
 	var tracks, parts, reading []*File
 	for _, file := range files {
 		switch file.Kind {
@@ -118,6 +120,8 @@ type grouping struct {
 	byKey map[titleKey]*Title
 	// parsed keeps each sidecar that has been read, by path.
 	parsed map[string]any
+	// own tells of each whether Alcove wrote it.
+	own    map[string]bool
 	videos *videoNames
 }
 

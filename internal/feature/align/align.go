@@ -4,6 +4,7 @@ package align
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -56,6 +57,13 @@ type pair struct{ file, edition db.ID }
 // startAfresh is what an UPDATE sets to have a pair done again.
 const startAfresh = `status = 'pending', percent = 0, mismatch = NULL, error = NULL, revision = revision + 1`
 
+// contentsOf selects what tells a file's contents from any other. New tags from Alcove leave it as it was.
+func contentsOf(file string) string {
+	return fmt.Sprintf(`coalesce((
+		SELECT t.first_size_bytes || ':' || t.first_sample_hash FROM retagged_files t WHERE t.asset_id = %[1]s.id AND t.sample_hash = %[1]s.sample_hash
+	), %[1]s.file_size_bytes || ':' || %[1]s.sample_hash)`, file)
+}
+
 // plan gives a row to each pair of the same story outside the Vault, and reports whether any is yet to be done.
 func plan(tx *db.Tx) (wanted bool, err error) {
 	type listed struct {
@@ -67,8 +75,8 @@ func plan(tx *db.Tx) (wanted bool, err error) {
 		WITH linked (book, audiobook) AS (
 			SELECT work_id, other_work_id FROM work_links WHERE link_type = 'same_story'
 			UNION ALL SELECT other_work_id, work_id FROM work_links WHERE link_type = 'same_story')
-		SELECT f.id, r.id, f.file_size_bytes || ':' || f.sample_hash || ' ' || (
-			SELECT group_concat(p.file_size_bytes || ':' || p.sample_hash || ':' || coalesce(p.duration_sec, 0), ' ' ORDER BY p.part_order, p.id)
+		SELECT f.id, r.id, `+contentsOf("f")+` || ' ' || (
+			SELECT group_concat(`+contentsOf("p")+` || ':' || coalesce(p.duration_sec, 0), ' ' ORDER BY p.part_order, p.id)
 			FROM media_assets p WHERE p.edition_id = r.id AND +p.missing_since IS NULL) AS sources
 		FROM linked l
 		CROSS JOIN works b ON b.id = l.book AND +b.work_type = 'book'

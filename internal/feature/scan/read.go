@@ -71,9 +71,9 @@ func (r *run) readDirectory(ctx context.Context, l *listing, steps chan<- step) 
 	return send(ctx, steps, d.conclude())
 }
 
-func (d *reading) recall(ctx context.Context) error {
-	if d.outcome.isNew {
-		return nil
+func (d *reading) recall(ctx context.Context) (err error) {
+	if d.Written, err = d.written(d.store.Read(ctx)); d.outcome.isNew || err != nil {
+		return err
 	}
 	files, err := catalog.FilesIn(d.store.Read(ctx), d.ID)
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/placement"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -48,6 +49,7 @@ type Scanner struct {
 	indexView func(context.Context, *db.Tx) error
 	filer     *filing.Filer
 	lookups   Lookups
+	written   func(db.Reader) (titles.Written, error)
 
 	latest atomic.Pointer[run]
 	// shown is the latest that was not of the Vault alone.
@@ -70,6 +72,8 @@ type Config struct {
 	// Filer moves no file while a scan runs.
 	Filer   *filing.Filer
 	Lookups Lookups
+	// Written returns what Alcove has written into files, or nil for nothing.
+	Written func(db.Reader) (titles.Written, error)
 	// IndexView queues a look at View's folders, which are watched and rescanned with the catalogue's.
 	IndexView func(context.Context, *db.Tx) error
 	// Changed is called after a scan, or the removal of a folder, has changed the catalogue.
@@ -81,7 +85,7 @@ func New(c Config) *Scanner {
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
 		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed, viewRoot: c.ViewRoot, indexView: c.IndexView,
-		filer: c.Filer, lookups: c.Lookups,
+		filer: c.Filer, lookups: c.Lookups, written: c.Written,
 	}
 }
 

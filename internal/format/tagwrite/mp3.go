@@ -36,22 +36,30 @@ func parseMP3(file *source.File, _ *format.Facts) (layout, error) {
 		len(tail) == id3.V1Length+3 && string(tail[3:6]) == "TAG" && string(tail[:8]) != "APETAGEX" {
 		m.v1, m.sound.End = tail[3:], m.sound.End-id3.V1Length
 	}
+	if len(m.tags) == 0 {
+		m.tags = []*id3Tag{firstTag(m.v1)}
+	}
 	return m, nil
 }
 
-func (m *mp3File) retag(edit Edit) (planned pieces, err error) {
-	tags := m.tags
-	if len(tags) == 0 {
-		tags = []*id3Tag{{version: 4}}
+// firstTag is for a file that has none. It takes over the old tag's comment, which is no Field.
+func firstTag(v1 av.Fields) *id3Tag {
+	t := &id3Tag{version: 4}
+	if comment := av.Text(v1.Skip(97).Take(30)); comment != "" {
+		t.frames.tags = []tag{{name: "COMM", raw: []byte("\x00\x00\x03eng\x00" + comment)}}
 	}
-	for _, one := range tags {
+	return t
+}
+
+func (m *mp3File) retag(edit Edit) (planned pieces, err error) {
+	for _, one := range m.tags {
 		written, err := one.edited(edit)
 		if err != nil {
 			return nil, err
 		}
 		planned = planned.add(written)
 	}
-	if planned.length() != m.sound.Start && slices.ContainsFunc(tags, (*id3Tag).countsBytes) {
+	if planned.length() != m.sound.Start && slices.ContainsFunc(m.tags, (*id3Tag).countsBytes) {
 		return nil, Refusal("Its chapters point at places in the file, which a larger tag would move.")
 	}
 	return planned.keep(m.sound.Start, m.sound.End).add(editedV1(m.v1, edit)), nil

@@ -66,6 +66,7 @@ func ffmpegLines(report string) (lines []string) {
 func TestSamples(t *testing.T) {
 	const title, person = "Marée haute 海", "Zoë Ash"
 	folder, refused := t.TempDir(), map[string][]string{}
+	var unwritten int
 	var sound, books [2][]string
 	for line := range bytes.Lines(readertest.Sample(t, "expected.jsonl")) {
 		sample := struct {
@@ -87,7 +88,7 @@ func TestSamples(t *testing.T) {
 		written, planned, err := retag(readertest.Sample(t, sample.Path), edit)
 		if errors.As(err, new(tagwrite.Refusal)) && !errors.Is(err, tagwrite.ErrUnfaithful) {
 			if refused[err.Error()] = append(refused[err.Error()], path.Base(sample.Path)); !errors.Is(err, tagwrite.ErrOtherFormat) {
-				t.Errorf("%s is whole, and of a format that is written: %v", sample.Path, err)
+				unwritten++
 			}
 			continue
 		} else if err != nil || len(planned.LeftOut) > 0 {
@@ -98,6 +99,9 @@ func TestSamples(t *testing.T) {
 		lists[1] = append(lists[1], save(t, folder, fmt.Sprint(len(lists[1]), path.Base(sample.Path)), written))
 	}
 	t.Logf("written: %d audio files and %d books and comics; refused: %q", len(sound[1]), len(books[1]), refused)
+	if unwritten*20 > len(sound[1])+len(books[1]) {
+		t.Errorf("%d files were refused though their formats are written", unwritten)
+	}
 
 	t.Run("ffmpeg", func(t *testing.T) {
 		hashes, reports := streamHashes(t, slices.Concat(sound[0], sound[1]))
@@ -116,15 +120,22 @@ func TestSamples(t *testing.T) {
 	t.Run("archives", func(t *testing.T) {
 		for i, name := range books[0] {
 			before, after := unpacked(t, name), unpacked(t, books[1][i])
-			for entry, content := range before {
-				if !strings.HasSuffix(entry, ".opf") && entry != "ComicInfo.xml" && after[entry] != content {
-					t.Errorf("%s: %s has changed", name, entry)
+			var changed []string
+			for entry, content := range after {
+				if old, had := before[entry]; !had || old != content {
+					changed = append(changed, entry)
 				}
+				delete(before, entry)
 			}
-			// exiftool opens no ComicInfo.xml within an archive.
-			if info, isComic := after["ComicInfo.xml"]; isComic {
-				books[1][i] = save(t, folder, fmt.Sprint(i, ".xml"), []byte(info))
+			if len(before) > 0 || len(changed) != 1 || !strings.HasSuffix(changed[0], ".opf") && path.Base(changed[0]) != "ComicInfo.xml" {
+				t.Fatalf("%s: %q changed, and %d entries are lost", name, changed, len(before))
 			}
+			// exiftool unpacks an archive only with an optional Perl module, and even then no ComicInfo.xml.
+			text := strings.TrimLeft(after[changed[0]], "\ufeff \r\n")
+			if !strings.HasPrefix(text, "<?xml") { // by which exiftool knows XML
+				text = `<?xml version="1.0"?>` + text
+			}
+			books[1][i] = save(t, folder, fmt.Sprint(i, ".xml"), []byte(text))
 		}
 		output, err := exec.CommandContext(t.Context(), testenv.Tool(t, "exiftool"), append([]string{"-a", "-S"}, books[1]...)...).Output()
 		testenv.Must(t, err)

@@ -203,7 +203,7 @@ func (f *File) complete(asked Edit) Edit {
 		repeat(Series, SeriesPosition)
 	}
 	// Players that find an ID3v2 tag no longer look at the old one at the end.
-	if file, isMP3 := f.layout.(*mp3File); isMP3 && len(file.tags) == 0 {
+	if file, isMP3 := f.layout.(*mp3File); isMP3 && file.sound.Start == 0 {
 		repeat(Title, Album, Year, Genre, Position, Field(format.Artist))
 	}
 	return edit

@@ -27,6 +27,8 @@ func Reason(err error) string {
 		return "The file is in use by another program."
 	case is([]syscall.Errno{writeProtected}, syscall.EROFS):
 		return "The drive is read-only."
+	case is(nil, ErrOwner):
+		return "It belongs to another user, and Alcove could not give a new copy the same owner."
 	case is(nil, fs.ErrPermission):
 		return "Alcove does not have permission to change it."
 	case is([]syscall.Errno{notReady, badNetworkPath, networkNameDeleted, notConnected},

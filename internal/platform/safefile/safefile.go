@@ -1,5 +1,5 @@
-// Package safefile is the only code that changes a folder of a person's files. Nothing
-// here replaces a file, and a change that has returned is on disk.
+// Package safefile is the only code that changes a folder of a person's files. A file is
+// replaced by nothing but its own Redraft, and a change that has returned is on disk.
 //
 // Its callers keep the journal: they record what they intend, call, and record the outcome.
 // Each change can be repeated after a stop at any point.
