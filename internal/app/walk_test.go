@@ -175,6 +175,8 @@ var (
 		"PATCH /api/v1/folders/{id}":                    `{"suits_children": true}`,
 		"PUT /api/v1/works/{id}/progress":               `{"finished": true}`,
 		"POST /api/v1/folders":                          `{"path": "not from the top"}`,
+		"PUT /api/v1/libraries/{id}/write-back":         `{"enabled": false}`,
+		"PUT /api/v1/write-back/schedule":               `{"interval_minutes": 60}`,
 		"PATCH /api/v1/libraries/{id}":                  `{"name": "Renamed"}`,
 		"PATCH /api/v1/organise/folders/{id}":           `{"exact_copies": "keep_one"}`,
 		"POST /api/v1/organise/runs":                    `{"folder_id": "ID"}`,

@@ -255,3 +255,22 @@ func TestAMapFollowsItsFilesToolsAndLink(t *testing.T) {
 	s.Expect(http.StatusNoContent, http.MethodPost, fmt.Sprintf("/api/v1/works/%s/links", s.book), body{"work_id": s.audiobook, "type": "none"})
 	apptest.Equal(t, "once they are unlinked", len(s.Strings(`SELECT status FROM alignment_jobs`)), 0)
 }
+
+func TestAMapOutlivesNewTags(t *testing.T) {
+	t.Parallel()
+	s := newShelf(t, chapters)
+	apptest.Must(t, s.Aligner.Work(t.Context()))
+	const made = `SELECT concat_ws(' ', hex(id), status, revision, sources) FROM alignment_jobs WHERE status = 'completed'`
+	before := s.Strings(made)
+	s.Manage(s.Media)
+	s.SwitchOnWriteBack()
+	for _, year := range []string{"1999", "2001"} {
+		s.Edit(s.book, "year", year)
+		s.Edit(s.audiobook, "year", year)
+		s.WriteNow()
+	}
+	s.Scan()
+	apptest.Must(t, s.Aligner.Work(t.Context()))
+	apptest.Equal(t, "retagged files and maps", []int{len(s.Strings(`SELECT fingerprint FROM retagged_files`)), len(before)}, []int{2, 1})
+	apptest.Equal(t, "the map", s.Strings(made), before)
+}

@@ -54,7 +54,7 @@ func subjectOf(read db.Reader, file catalog.KnownFile) (s subject, err error) {
 		SELECT e.is_extra, (SELECT count(*) > 1 FROM media_asset_coverage WHERE asset_id = ?1),
 			EXISTS (SELECT 1 FROM unmatched_assets WHERE asset_id = ?1), (SELECT count(*) FROM media_assets WHERE edition_id = e.id),
 			NOT EXISTS (SELECT 1 FROM media_assets a JOIN editions o ON o.id = a.edition_id WHERE a.directory_id = ?3 AND o.work_id <> e.work_id),
-			(SELECT c.display_name FROM works w JOIN collections c ON c.id = w.collection_id WHERE w.id = e.work_id)
+			(SELECT c.title FROM works w JOIN collections c ON c.id = w.collection_id WHERE w.id = e.work_id)
 		FROM editions e WHERE e.id = ?2`, file.ID, file.EditionID, file.DirectoryID).
 		Scan(&extra, &s.shared, &unmatched, &s.parts, &s.aloneInDirectory, &series)
 	var levels [3]level

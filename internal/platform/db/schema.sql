@@ -753,6 +753,31 @@ CREATE TABLE fictional_entity_work_links (
 ) WITHOUT ROWID;
 CREATE INDEX fictional_entity_work_links_entity ON fictional_entity_work_links (entity_id);
 
+CREATE TABLE file_write_runs (
+    id                   INTEGER PRIMARY KEY CHECK (id = 1),
+    run_interval_minutes INTEGER NOT NULL DEFAULT 60, -- 0 is only when asked
+    last_run_started_at  TEXT,
+    last_run_finished_at TEXT,
+    last_run_written     INTEGER NOT NULL DEFAULT 0,
+    last_run_failed      INTEGER NOT NULL DEFAULT 0,
+    last_run_kept        INTEGER NOT NULL DEFAULT 0
+);
+
+CREATE TABLE file_written_sidecars (
+    asset_id BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    sha256   TEXT NOT NULL,
+    PRIMARY KEY (asset_id, sha256)
+) WITHOUT ROWID;
+CREATE INDEX file_written_sidecars_contents ON file_written_sidecars (sha256);
+
+CREATE TABLE file_written_values (
+    asset_id  BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    field_key TEXT NOT NULL,
+    written   TEXT NOT NULL,
+    original  TEXT NOT NULL,
+    PRIMARY KEY (asset_id, field_key, written)
+) WITHOUT ROWID;
+
 CREATE TABLE folder_first_checks (
     source_id  BLOB PRIMARY KEY REFERENCES library_folders ON DELETE CASCADE,
     state      TEXT NOT NULL CHECK (state IN ('checking', 'passed', 'paused', 'kept_going')),
@@ -1145,6 +1170,24 @@ WHEN EXISTS (SELECT 1 FROM vault_libraries) AND EXISTS (
     CROSS JOIN vault_libraries v ON v.library_id = f.library_id WHERE d.id = new.directory_id) BEGIN
     INSERT INTO vault_activity (asset_id, kind, detail, occurred_at) VALUES (new.id, 'added', 'Found by a scan.', new.ingested_at);
 END;
+
+CREATE TABLE media_file_write_intents (
+    asset_id         BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,
+    generation       INTEGER NOT NULL DEFAULT 1, -- goes up with each change, so that an older write cannot settle a newer one
+    status           TEXT NOT NULL DEFAULT 'pending' CHECK (status IN ('pending', 'writing', 'verified', 'blocked', 'unsupported', 'failed')),
+    attempts         INTEGER NOT NULL DEFAULT 0, -- failures in a row
+    lease_expires_at TEXT,
+    claimed_run_id   BLOB,
+    last_error       TEXT,
+    -- Where a write began that may have left a draft, or a copy that the catalogue has not heard of.
+    write_folder_id  BLOB REFERENCES library_folders ON DELETE SET NULL,
+    write_path       TEXT,
+    written_to       TEXT CHECK (written_to IN ('file', 'sidecar')),
+    updated_at       TEXT NOT NULL,
+    completed_at     TEXT -- when bytes were last written
+) WITHOUT ROWID;
+CREATE INDEX media_file_write_intents_begun ON media_file_write_intents (write_folder_id) WHERE write_folder_id IS NOT NULL;
+CREATE INDEX media_file_write_intents_dispatch ON media_file_write_intents (status, asset_id);
 
 CREATE TABLE media_inspection_holds (
     asset_id BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,
@@ -1784,6 +1827,19 @@ CREATE TABLE resume_bookmarks (
     PRIMARY KEY (profile_id, work_id)
 ) WITHOUT ROWID;
 CREATE INDEX resume_bookmarks_work ON resume_bookmarks (work_id);
+
+CREATE TABLE retagged_files (
+    asset_id          BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    fingerprint       TEXT NOT NULL,
+    file_size_bytes   INTEGER NOT NULL,
+    modified_ns       INTEGER NOT NULL,
+    sample_hash       INTEGER NOT NULL,
+    first_size_bytes  INTEGER NOT NULL,
+    first_modified_ns INTEGER NOT NULL,
+    first_sample_hash INTEGER NOT NULL,
+    PRIMARY KEY (asset_id, fingerprint)
+) WITHOUT ROWID;
+CREATE INDEX retagged_files_sample ON retagged_files (sample_hash);
 
 CREATE TABLE review_queue (
     id            BLOB PRIMARY KEY,
@@ -2632,3 +2688,8 @@ WHEN new.library_id <> old.library_id
     AND (old.library_id IN (SELECT library_id FROM vault_libraries)) <> (new.library_id IN (SELECT library_id FROM vault_libraries)) BEGIN
     SELECT raise(ABORT, 'nothing moves into or out of the Vault');
 END;
+
+CREATE TABLE write_back_libraries (
+    library_id BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
+    enabled_at TEXT NOT NULL
+) WITHOUT ROWID;
