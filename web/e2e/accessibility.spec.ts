@@ -54,6 +54,8 @@ test('the page of each type of title', async ({ page, library }) => {
 test('Settings, with its menus and dialogs', async ({ page }) => {
   await page.goto('/settings/problems')
   await check(page, 'an empty report')
+  await page.goto('/settings/write-back')
+  await check(page, 'write-back')
   await page.goto('/settings')
   await check(page, 'Settings')
   await page

@@ -262,7 +262,9 @@ func TestAMapOutlivesNewTags(t *testing.T) {
 	apptest.Must(t, s.Aligner.Work(t.Context()))
 	const made = `SELECT concat_ws(' ', hex(id), status, revision, sources) FROM alignment_jobs WHERE status = 'completed'`
 	before := s.Strings(made)
-	s.Manage(s.Media)
+	for _, folder := range s.Strings(`SELECT path FROM library_folders`) {
+		s.Manage(folder)
+	}
 	s.SwitchOnWriteBack()
 	for _, year := range []string{"1999", "2001"} {
 		s.Edit(s.book, "year", year)

@@ -1,5 +1,5 @@
 // Package editor is correcting titles by hand: their fields, pictures and places.
-// What a person sets is locked, and no file on disk is touched.
+// What a person sets is locked, and no file on disk is touched here.
 package editor
 
 import (

@@ -330,7 +330,7 @@ func TestOnlyAlcovesOwnSidecarsAreWrittenOver(t *testing.T) {
 	apptest.Equal(t, "the other files", after, before)
 	s.reread()
 	harbour := s.Find("movie", "The Harbour")
-	apptest.Equal(t, "the hand-written plot", harbour.Description, "By hand.")
+	apptest.Equal(t, "the hand-written plot", *harbour.Description, "By hand.")
 	apptest.Equal(t, "its backdrop", s.Strings(`SELECT source_path FROM entity_assets WHERE id = ?`, harbour.BackdropID), []string{"Harbour (2001)/fanart.jpg"})
 
 	s.Act(http.MethodPost, "bulk-edits", body{"work_ids": []db.ID{reef}, "unlock": []string{"title"}})

@@ -70,8 +70,8 @@ export const libraryRoutes = [
   createRoute({
     ...inShell,
     path: 'titles/$workId/edit',
-    validateSearch: (raw: RawSearch): { part?: 'match' | 'artwork' | 'place' | 'connections' } => ({
-      part: oneOf(raw.part, ['match', 'artwork', 'place', 'connections']),
+    validateSearch: (raw: RawSearch): { part?: 'match' | 'artwork' | 'place' | 'connections' | 'files' } => ({
+      part: oneOf(raw.part, ['match', 'artwork', 'place', 'connections', 'files']),
     }),
     remountDeps: ({ params }) => params,
     component: lazyRouteComponent(() => import('../features/editor/EditPage'), 'EditPage'),

@@ -25,6 +25,14 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'write-back',
+    component: lazyRouteComponent(
+      () => import('../features/writeback/WriteBackSettings'),
+      'WriteBackSettings',
+    ),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'sign-in',
     component: lazyRouteComponent(
       () => import('../features/signin/settings/SignInSettings'),

@@ -17,6 +17,7 @@ import { Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { PageFallback } from '../browse/PageFallback'
 import { ConnectionsEditor } from '../universe/ConnectionsEditor'
+import { FilesPart } from '../writeback/FilesPart'
 import { ArtworkPart } from './ArtworkPart'
 import { DetailsPart } from './DetailsPart'
 import { changesOf, type Drafts } from './drafts'
@@ -34,6 +35,7 @@ const parts = [
   { id: 'artwork', name: 'Artwork' },
   { id: 'place', name: 'Place' },
   { id: 'connections', name: 'Connections' },
+  { id: 'files', name: 'Files' },
 ] as const
 
 export function EditPage() {
@@ -84,6 +86,7 @@ function Editor() {
         {part === 'connections' && (
           <ConnectionsEditor work={work} universeLocked={fields.data.universe_locked} />
         )}
+        {part === 'files' && <FilesPart workId={workId} />}
         {Object.keys(changesOf(fields.data.items, drafts)).length > 0 && <UnsavedGuard />}
       </Page>
     </div>

@@ -12,6 +12,7 @@ import {
   type LucideIcon,
   Network,
   ScanText,
+  Tags,
   Trash2,
   TriangleAlert,
   Users,
@@ -38,6 +39,7 @@ export interface Part {
 export const parts: Part[] = [
   { group: 'Library', to: '/settings', name: 'Libraries', icon: LibraryBig },
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
+  { group: 'Library', to: '/settings/write-back', name: 'Write-back', icon: Tags },
   { group: 'Library', to: '/settings/text-recognition', name: 'Text recognition', icon: ScanText },
   { group: 'Files', to: '/settings/operations', name: 'Operations', icon: ListChecks },
   { group: 'Files', to: '/settings/recycle-bin', name: 'Recycle bin', icon: Trash2 },
