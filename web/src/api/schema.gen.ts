@@ -1687,6 +1687,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/libraries/{id}/write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch write-back on or off for a library
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["switch-write-back"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lookups": {
         parameters: {
             query?: never;
@@ -6563,6 +6583,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Tell whether a title's corrections are in its files
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        get: operations["get-title-write-back"];
+        put?: never;
+        /**
+         * Write one title's corrections now
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["write-title-now"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get write-back's settings and how its list stands
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-write-back"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/write-back/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files on write-back's list
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-write-back-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/write-back/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write every waiting correction now
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["write-now"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/write-back/schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set how often corrections are written
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["schedule-write-back"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/activity/{id}/artwork": {
         parameters: {
             query?: never;
@@ -8593,6 +8717,20 @@ export interface components {
              */
             work_start_seconds: number | null;
         };
+        FileToWrite: {
+            file_id: string;
+            name: string;
+            /** @description Why it was not written, or not wholly, or why a sidecar was. */
+            reason?: string;
+            /** @enum {string} */
+            status: "pending" | "writing" | "verified" | "blocked" | "unsupported" | "failed";
+            title: string;
+            work_id: string;
+            /** Format: date-time */
+            written_at?: string;
+            /** @enum {string} */
+            written_to?: "file" | "sidecar";
+        };
         FilingAction: {
             currency?: string;
             field_id?: string;
@@ -9151,6 +9289,21 @@ export interface components {
             hearing_impaired: boolean;
             /** @description A language code; off; or empty for only when they are needed. */
             subtitles: string;
+        };
+        LastWrite: {
+            /** Format: int64 */
+            failed: number;
+            /** Format: date-time */
+            finished_at: string;
+            /**
+             * Format: int64
+             * @description Files whose corrections stay in Alcove only.
+             */
+            kept: number;
+            /** Format: date-time */
+            started_at: string;
+            /** Format: int64 */
+            written: number;
         };
         LedgerLine: {
             /** Format: date-time */
@@ -9987,6 +10140,11 @@ export interface components {
         };
         PageExcludedFile: {
             items: components["schemas"]["ExcludedFile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageFileToWrite: {
+            items: components["schemas"]["FileToWrite"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -11080,6 +11238,13 @@ export interface components {
             universe?: components["schemas"]["Universe"];
             work: components["schemas"]["Work"];
         };
+        "Schedule-write-backRequest": {
+            /**
+             * Format: int64
+             * @description 0 is only when asked.
+             */
+            interval_minutes: number;
+        };
         SearchResults: {
             /** @description The types, and people, series, universes and unmatched, that have results; the best first. */
             groups: string[];
@@ -11347,6 +11512,9 @@ export interface components {
             pin?: string;
             profile_id: string;
         };
+        "Switch-write-backRequest": {
+            enabled: boolean;
+        };
         TemporaryPassword: {
             email: string;
             /** Format: date-time */
@@ -11454,6 +11622,18 @@ export interface components {
             title: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+        };
+        TitleWriteBack: {
+            counts: components["schemas"]["WriteCounts"];
+            /** @description For its library. */
+            enabled: boolean;
+            /** @description At most 100, those in trouble first. */
+            files: components["schemas"]["FileToWrite"][];
+            /**
+             * Format: int64
+             * @description How many of its files lie in folders that Alcove never changes.
+             */
+            read_only_files: number;
         };
         Tokens: {
             access_token: string;
@@ -12219,6 +12399,43 @@ export interface components {
             title: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
+        };
+        WriteBack: {
+            counts: components["schemas"]["WriteCounts"];
+            /**
+             * Format: int64
+             * @description 0 is only when asked.
+             */
+            interval_minutes: number;
+            last_run?: components["schemas"]["LastWrite"];
+            libraries: components["schemas"]["WriteBackLibrary"][];
+            /** @description The run that is under way or paused. */
+            operation_id?: string;
+        };
+        WriteBackLibrary: {
+            enabled: boolean;
+            /** @description Without one, nothing is written. */
+            has_managed_folder: boolean;
+            id: string;
+            name: string;
+        };
+        WriteCounts: {
+            /** Format: int64 */
+            blocked: number;
+            /** Format: int64 */
+            failed: number;
+            /**
+             * Format: int64
+             * @description With the one that is being written.
+             */
+            pending: number;
+            /** Format: int64 */
+            unsupported: number;
+            /** Format: int64 */
+            verified: number;
+        };
+        WriteRun: {
+            operation_id: string;
         };
     };
     responses: never;
@@ -15631,6 +15848,39 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Naming"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Switch-write-backRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -25698,6 +25948,192 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-title-write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TitleWriteBack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "write-title-now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WriteRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WriteBack"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-write-back-files": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Any, when absent. */
+                status?: ("pending" | "writing" | "verified" | "blocked" | "unsupported" | "failed")[];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageFileToWrite"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "write-now": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WriteRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "schedule-write-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Schedule-write-backRequest"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {
