@@ -96,12 +96,13 @@ func untilStopped(ctx context.Context, wait func() error) error {
 
 // storeFlags are those of every command that uses the store.
 type storeFlags struct {
-	Data string `help:"The folder in which Alcove keeps its own files." env:"ALCOVE_DATA" default:"${data}" placeholder:"DIR"`
+	Data        string `help:"The folder in which Alcove keeps its own files." env:"ALCOVE_DATA" default:"${data}" placeholder:"DIR"`
+	TraceWrites bool   `help:"Log each change to the catalogue and the settings, for finding a fault. It is slower." env:"ALCOVE_TRACE_WRITES"`
 }
 
 func (f storeFlags) config() app.Config {
 	return app.Config{
-		DataDir: f.Data, Version: currentVersion(), Reset: os.Getenv("ALCOVE_STORAGE_RESET") == "1",
+		DataDir: f.Data, TraceWrites: f.TraceWrites, Version: currentVersion(), Reset: os.Getenv("ALCOVE_STORAGE_RESET") == "1",
 		Log: slog.New(slog.NewTextHandler(os.Stderr, nil)),
 	}
 }

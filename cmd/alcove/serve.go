@@ -24,6 +24,7 @@ type serveCommand struct {
 	Listen      string        `help:"The address to serve on." env:"ALCOVE_LISTEN" default:":7420" placeholder:"ADDR"`
 	RescanEvery time.Duration `help:"How often to scan everything, for network shares that announce no change; 0 for never." env:"ALCOVE_RESCAN_EVERY" default:"1h"`
 	ViewRoot    string        `env:"ALCOVE_VIEW_ROOT" placeholder:"DIR" help:"Where uploaded and shared photos are kept. It is remembered; until it is named, they are in the data folder."`
+	LowDiskGB   float64       `name:"low-disk-gb" help:"Warn when a disk that Alcove writes to has fewer gigabytes free than this, and under a tenth; 0 for never." env:"ALCOVE_LOW_DISK_GB" default:"10" placeholder:"N"`
 
 	ConvertJobs    int     `help:"How many pieces of video to encode at once." env:"ALCOVE_CONVERT_JOBS" default:"1" placeholder:"N"`
 	ConvertCacheGB float64 `name:"convert-cache-gb" help:"How many gigabytes of converted video to keep." env:"ALCOVE_CONVERT_CACHE_GB" default:"10" placeholder:"N"`
@@ -58,6 +59,9 @@ func (c *serveCommand) Validate() error {
 	if !(c.CopiesGB >= 0 && c.CopiesGB <= 1e6) {
 		return errors.New("--copies-gb must be from 0 to 1000000")
 	}
+	if !(c.LowDiskGB >= 0 && c.LowDiskGB <= 1e6) {
+		return errors.New("--low-disk-gb must be from 0 to 1000000")
+	}
 	if c.CopiesDays < 1 || c.CopiesDays > 3650 {
 		return errors.New("--copies-days must be from 1 to 3650")
 	}
@@ -80,7 +84,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	display := newScanDisplay(os.Stderr)
 	config := c.config()
 	config.Exclusive, config.OnScan, config.Reach = true, display.summariseChanges, c.reach()
-	config.ViewRoot = c.ViewRoot
+	config.ViewRoot, config.LowDiskBytes = c.ViewRoot, int64(c.LowDiskGB*1e9)
 	config.Receivers.AllowLoopback = c.AllowLoopbackReceivers
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}

@@ -48,12 +48,14 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/search"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
+	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/feature/webhooks"
 	"github.com/alcove-library/alcove/internal/feature/writeback"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/db/upgrades"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -89,6 +91,10 @@ type Config struct {
 	Copying convert.CopyLimits
 	Version string
 	Log     *slog.Logger
+	// LowDiskBytes is the room below which administrators are warned of a disk. Zero is never.
+	LowDiskBytes int64
+	// TraceWrites fills transaction_log.
+	TraceWrites bool
 	// Reach is how a server is reached.
 	Reach httpx.Reach
 	// Transport carries requests to providers. It is Go's own, when nil.
@@ -111,6 +117,7 @@ type App struct {
 	Permits    library.Gate
 	Filer      *filing.Filer
 	Organiser  *organize.Organiser
+	Upkeep     *upkeep.Upkeep
 	Scanner    *scan.Scanner
 	Identifier *identify.Identifier
 	Universes  *universe.Universes
@@ -157,11 +164,14 @@ func Open(ctx context.Context, config Config) (_ *App, err error) {
 	if err = a.BackupSite().Finish(ctx, a.Exclusive); err == nil {
 		a.Store, err = db.Open(ctx, db.Options{
 			Path: StorePath(a.DataDir), Steps: upgrades.Steps, Exclusive: a.Exclusive, LongBatches: a.LongBatches,
-			Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery, OnCommit: a.OnCommit,
+			Reset: a.Reset, Version: a.Version, OnQuery: a.OnQuery, Trace: a.trace(), OnCommit: a.OnCommit,
 		})
 	}
 	if errors.Is(err, db.ErrInUse) {
 		return nil, fmt.Errorf("another Alcove is serving or scanning with the data folder %s; stop it first, or give this one its own with --data", a.DataDir)
+	}
+	if db.IsFull(err) || (err != nil && disk.Lacks(a.DataDir, 1<<16)) {
+		return nil, fmt.Errorf("the disk that holds the data folder %s is full; make room on it, as by deleting the folder named cache in it", a.DataDir)
 	}
 	if err != nil {
 		return nil, err
@@ -245,7 +255,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	})
 	a.Documents = ereader.NewDocuments(a.Store, a.queue, a.Log)
 	a.wireWriteBack()
-	jobs.Handle(a.queue, a.tidyUp)
+	a.wireUpkeep()
 	return nil
 }
 

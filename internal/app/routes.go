@@ -46,6 +46,9 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.signIn.AddRoutes(r)
 	profiles.AddRoutes(r, a.pictures, a.Family.Leaving)
 	notices.AddRoutes(r,
+		a.Upkeep.DiskFull,
+		a.Upkeep.DisksLow,
+		a.Upkeep.TasksFailing,
 		signin.Unsecured,
 		identify.ReviewsWaiting,
 		family.ReviewsWaiting,
@@ -81,6 +84,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
+	a.Upkeep.AddRoutes(r)
 	a.Family.AddRoutes(r)
 	a.Declutter.AddRoutes(r)
 	opds.AddRoutes(r, streams, keeper, a.Log)
@@ -120,13 +124,13 @@ func (a *App) Handler(closing <-chan struct{}) (http.Handler, error) {
 		return nil, err
 	}
 	compressed := compress(routes)
-	return a.Gate.Before(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	return a.Gate.Before(a.Upkeep.Measuring(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if staysUncompressed(r.URL.Path) {
 			routes.ServeHTTP(w, r)
 		} else {
 			compressed.ServeHTTP(w, r)
 		}
-	})), nil
+	}))), nil
 }
 
 // staysUncompressed is true of media, which is compressed already and goes straight from disk to socket, and of the event stream.

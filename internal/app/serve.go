@@ -8,14 +8,12 @@ import (
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/core/operations"
-	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/align"
@@ -24,19 +22,19 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/scan"
-	"github.com/alcove-library/alcove/internal/feature/signin"
+	"github.com/alcove-library/alcove/internal/feature/upkeep"
 	"github.com/alcove-library/alcove/internal/feature/vault"
-	"github.com/alcove-library/alcove/internal/feature/webhooks"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
-	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
-	"github.com/alcove-library/alcove/internal/provider"
 )
 
-// drainFor is how long replies under way get to finish. A film never would.
-const drainFor = 2 * time.Second
+const (
+	// drainFor is how long replies under way get to finish. A film never would.
+	drainFor = 2 * time.Second
+	// unwindFor is how long those that were then cut off get to end ffmpeg, or to finish moving a file, before the store closes.
+	unwindFor = 5 * time.Second
+)
 
 // Ports are where a server answers.
 type Ports struct {
@@ -83,10 +81,12 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	if err != nil {
 		return err
 	}
-	if err := a.Store.WriteBehind(ctx, tasks.Recover); err != nil {
+	a.Store.LookForRoom()
+	if err := a.Store.WriteBehind(ctx, func(tx *db.Tx) error { return errors.Join(tasks.Recover(tx), a.Upkeep.Started(tx)) }); err != nil {
 		return err
 	}
-	a.queue.Every(24*time.Hour, tidyUpJob{})
+	var answering underWay
+	handler = answering.counting(handler)
 	a.queue.Every(time.Hour, textindex.SweepJob{})
 	a.queue.Every(time.Hour, family.TransferJob{})
 	a.queue.Every(time.Hour, declutter.TidyJob{})
@@ -98,6 +98,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Store.RunCheckpoints(ctx, a.Log) })
 	group.Go(func() error { return a.queue.Run(ctx) })
 	group.Go(func() error { return a.Tasks.Run(ctx) })
+	group.Go(func() error { return a.Upkeep.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	group.Go(func() error { return a.Backup.Run(ctx) })
@@ -106,10 +107,31 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	if ports.Proxy != nil {
 		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))
 	}
-	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+	err = group.Wait()
+	if answering.wait(unwindFor); err != nil && !errors.Is(err, context.Canceled) {
+		return err
+	}
+	if err := a.Store.WriteBehind(context.WithoutCancel(ctx), upkeep.Stopped); !db.IsFull(err) {
 		return err
 	}
 	return nil
+}
+
+// underWay counts the requests that are being answered.
+type underWay struct{ count atomic.Int64 }
+
+func (u *underWay) counting(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		u.count.Add(1)
+		defer u.count.Add(-1)
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (u *underWay) wait(atMost time.Duration) {
+	for began := time.Now(); u.count.Load() > 0 && time.Since(began) < atMost; {
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // answer has group serve one port until ctx ends.
@@ -138,26 +160,4 @@ func (a *App) answer(ctx context.Context, group *errgroup.Group, listener net.Li
 		}
 		return nil
 	})
-}
-
-// tidyUpJob forgets what has run out.
-type tidyUpJob struct{}
-
-func (tidyUpJob) Kind() string    { return "tidy_up" }
-func (tidyUpJob) Lane() jobs.Lane { return jobs.Background }
-
-func (a *App) tidyUp(ctx context.Context, _ tidyUpJob) error {
-	err := a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-		events.Prune(tx)
-		operations.Prune(tx)
-		access.PruneSessions(tx)
-		access.PruneDevices(tx)
-		signin.Prune(tx)
-		provider.Prune(tx)
-		story.Prune(tx)
-		vault.Prune(tx)
-		webhooks.Prune(tx)
-		return nil
-	})
-	return errors.Join(err, a.View.Pictures.Prune(ctx), a.pictures.Prune(ctx))
 }

@@ -30,6 +30,9 @@ func TestAServerTidiesAwayWhatHasRunOut(t *testing.T) {
 	}
 	apptest.Equal(t, "copies of pictures, sessions and events", kept(), [3]int{1, 2, 1})
 	a.Run(apptest.Brisk())
+	for _, task := range []string{"prune_records", "sweep_artwork"} {
+		a.Act(http.MethodPost, "system/scheduled-tasks/"+task+"/runs", nil)
+	}
 	apptest.Eventually(t, "the old copy, session and event went", func() bool { return kept() == [3]int{0, 1, 0} })
 	current.Expect(http.StatusOK, "GET", "/api/v1/session", nil)
 }

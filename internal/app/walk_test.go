@@ -122,7 +122,7 @@ var (
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"channel":  {"email"},
-		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"},
+		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
 	viewNames = map[string][]string{"person": {"Ada Marsh", "Secret Friend"}, "tag": {"Beach", "Secret Tag"}}
@@ -466,6 +466,9 @@ func (w *walk) ids() map[string][]string {
 // scanTime is all in a reply that any scan or retry changes, whatever it finds.
 var scanTime = regexp.MustCompile(`"(last_scanned_at|last_tried_at|next_retry_at)":"[^"]*"`)
 
+// measured is what the server tells of its machine, its traffic and the size of its store, which no two calls need agree on.
+var measured = regexp.MustCompile(`"store_bytes":\d+|(?m)^(# \w+ )?(go_|process_|alcove_http_|alcove_store_bytes).*\n`)
+
 // call returns all that the caller can tell from a reply, and from the pages that follow it.
 func (r request) call(c *apptest.Client, id string) string {
 	var body any
@@ -482,8 +485,8 @@ func (r request) call(c *apptest.Client, id string) string {
 	}
 	for target := first; ; {
 		reply := c.Do(r.method, target, body)
-		contents := scanTime.ReplaceAllString(reply.Body.String(), "")
-		if !strings.Contains(reply.Header().Get("Content-Type"), "json") {
+		contents := measured.ReplaceAllString(scanTime.ReplaceAllString(reply.Body.String(), ""), "")
+		if !strings.Contains(reply.Header().Get("Content-Type"), "json") && r.route != "GET /metrics" {
 			contents = fmt.Sprintf("%x", sha256.Sum256(reply.Body.Bytes()))
 		}
 		fmt.Fprintln(&told, reply.Code, contents, reply.Header())

@@ -68,3 +68,8 @@ func RevokeKey(tx *db.Tx, id db.ID) error {
 	}
 	return nil
 }
+
+// PruneKeys forgets the keys that were revoked over a year ago.
+func PruneKeys(tx *db.Tx) {
+	tx.Exec(`DELETE FROM api_keys WHERE revoked_at < ?`, tx.Now.AddDate(-1, 0, 0))
+}

@@ -49,3 +49,8 @@ func (v *Viewer) notePINSetter(tx *db.Tx, m household.Member) {
 func byGivenPIN(credential, holder, profile string) string {
 	return `(` + credential + `.entered_by_pin AND ` + holder + `.profile_id <> ` + profile + ` AND ` + profile + ` IN (SELECT profile_id FROM profile_given_pins))`
 }
+
+// PruneSpaceNotices forgets those that are too old to be shown.
+func PruneSpaceNotices(tx *db.Tx) {
+	tx.Exec(`DELETE FROM view_space_notices WHERE created_at < ?`, tx.Now.AddDate(-1, 0, 0))
+}

@@ -270,6 +270,7 @@ func (s sight) scope() db.Scope {
 		"curates":    strconv.FormatBool(s.curates),
 		// The pictures that were passed over may come from an episode that a limit hides.
 		"chooses":      strconv.FormatBool(s.curates && s.ageLimit == nil),
+		"unlimited":    strconv.FormatBool(s.ageLimit == nil),
 		"own_space":    blob(s.ownSpace),
 		"shared_space": blob(s.sharedSpace),
 		"keeps_shared": strconv.FormatBool(s.keepsShared),

@@ -3,6 +3,12 @@
 package activity
 
 import (
+	"cmp"
+	"time"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -19,10 +25,21 @@ const (
 	System  Category = "system"
 )
 
-// The kinds of entity that an entry takes its library from. A Work's entry links to it.
+// The kinds of entity that decide who sees an entry.
 const (
+	// Work and Folder give an entry its library. A Work's entry links to it.
 	Work   = "Work"
 	Folder = "Folder"
+	// Titles has no id. It is for a count of titles, some of which a content limit may hide.
+	Titles = "Titles"
+	// SharedLibrary has the id of a household's space.
+	SharedLibrary = "PersonalMedia"
+)
+
+// The log keeps no more entries than entriesKept, and none older than keptFor.
+const (
+	entriesKept = 500_000
+	keptFor     = 90 * 24 * time.Hour
 )
 
 // Entry is one thing that Alcove did.
@@ -40,6 +57,8 @@ type Entry struct {
 	ProfileID db.ID
 	// Facts are stored as a JSON object.
 	Facts any
+	// At is when it happened, if that was not now.
+	At time.Time
 }
 
 // Record adds an entry to the log, unless it is of a library in the Vault.
@@ -54,7 +73,21 @@ func Record(tx *db.Tx, e Entry) {
 		SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, its.library FROM (SELECT coalesce(?10,
 			(SELECT library_id FROM main.works WHERE id = ?7), (SELECT library_id FROM main.library_folders WHERE id = ?7)) AS library) its
 		WHERE NOT EXISTS (SELECT 1 FROM main.vault_libraries WHERE library_id = its.library)`,
-		tx.Now, e.Action, e.Category, e.Headline, db.OrNull(e.Detail), db.OrNull(e.EntityType), e.EntityID, e.ProfileID, facts, e.LibraryID)
+		cmp.Or(e.At, tx.Now), e.Action, e.Category, e.Headline, db.OrNull(e.Detail), db.OrNull(e.EntityType), e.EntityID, e.ProfileID, facts, e.LibraryID)
+}
+
+// Count gives "1 film" or "1,204 films".
+func Count(count int, noun string) string {
+	if count != 1 {
+		noun += "s"
+	}
+	return message.NewPrinter(language.BritishEnglish).Sprintf("%d %s", count, noun)
+}
+
+// Prune forgets the oldest entries.
+func Prune(tx *db.Tx) {
+	tx.Exec(`DELETE FROM system_activity WHERE occurred_at < ?`, tx.Now.Add(-keptFor))
+	tx.Exec(`DELETE FROM system_activity WHERE id <= (SELECT id FROM system_activity ORDER BY id DESC LIMIT 1 OFFSET ?)`, entriesKept)
 }
 
 // Forget removes the entries about some entities, as for a title that is deleted.

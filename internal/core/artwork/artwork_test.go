@@ -261,7 +261,9 @@ func TestPictureIsServedThoughItCannotBeKept(t *testing.T) {
 
 func TestPruneDeletesOnlyCopiesOfPicturesThatHaveGone(t *testing.T) {
 	g := newGallery(t)
-	testenv.Must(t, g.copies.Prune(t.Context()))
+	if _, err := g.copies.Prune(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	var id db.ID
 	for _, fill := range []color.RGBA{green, blue} {
 		g.writeAlbum(apptest.Picture(fill))
@@ -270,7 +272,9 @@ func TestPruneDeletesOnlyCopiesOfPicturesThatHaveGone(t *testing.T) {
 	}
 	testenv.Must(t, os.MkdirAll(filepath.Join(g.dir, "zz"), 0o700))
 	testenv.Must(t, os.WriteFile(filepath.Join(g.dir, "zz", "notes.txt"), nil, 0o600))
-	testenv.Must(t, g.copies.Prune(t.Context()))
+	if _, err := g.copies.Prune(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	var names []string
 	for _, path := range g.keptFiles() {
 		names = append(names, filepath.Base(path))

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/activity"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
@@ -17,6 +19,9 @@ const (
 	runsKept = 500
 	keptFor  = 90 * 24 * time.Hour
 )
+
+// alarmAfter failures in a row, administrators are notified, once.
+const alarmAfter = 3
 
 // Outcome is how a run ended.
 type Outcome string
@@ -111,8 +116,7 @@ func (r *Registry) Perform(ctx context.Context, key string) (TaskRun, error) {
 	}
 	return run, errors.Join(again, r.store.WriteBehind(context.WithoutCancel(ctx), func(tx *db.Tx) error {
 		run.FinishedAt = &tx.Now
-		task.finish(tx, run)
-		return nil
+		return task.finish(tx, run)
 	}))
 }
 
@@ -125,17 +129,58 @@ func (t Task) runGuarded(ctx context.Context) (_ Result, err error) {
 	return t.Run(ctx)
 }
 
-func (t Task) finish(tx *db.Tx, run TaskRun) {
+func (t Task) finish(tx *db.Tx, run TaskRun) error {
 	tx.Exec(`UPDATE scheduled_task_runs SET finished_at = ?, outcome = ?, items_processed = ?, message = ? WHERE id = ?`,
 		tx.Now, run.Outcome, db.OrNull(run.ItemsProcessed), db.OrNull(run.Message), run.ID)
 	tx.Exec(`
 		DELETE FROM scheduled_task_runs WHERE task_key = ?1 AND id <> ?2 AND (started_at < ?3
 			OR id IN (SELECT id FROM scheduled_task_runs WHERE task_key = ?1 ORDER BY started_at DESC, id DESC LIMIT -1 OFFSET ?4))`,
 		t.Key, run.ID, tx.Now.Add(-keptFor), runsKept)
-	if run.Outcome == Failed {
-		activity.Record(tx, activity.Entry{
-			Action: "TaskFailed", Category: activity.Problem, Headline: "“" + t.Name + "” failed", Detail: run.Message,
-			Facts: map[string]string{"task_key": t.Key},
-		})
+	if run.Outcome != Failed {
+		return nil
 	}
+	activity.Record(tx, activity.Entry{
+		Action: "TaskFailed", Category: activity.Problem, Headline: "“" + t.Name + "” failed", Detail: run.Message,
+		Facts: map[string]string{"task_key": t.Key},
+	})
+	failures, err := failuresInARow(tx, t.Key)
+	if err != nil || len(failures) != cmp.Or(t.AlarmAfter, alarmAfter) {
+		return err
+	}
+	return notify.Raise(tx, notify.Message{
+		Event: notify.TaskFailing, About: t.Key, Body: fmt.Sprintf("The task “%s” is failing. %s", t.Name, run.Message),
+		Payload: map[string]any{"task_key": t.Key, "failures": len(failures), "message": run.Message},
+	})
+}
+
+// failuresInARow returns the runs that have failed since the last that did not, oldest first.
+func failuresInARow(read db.Reader, key string) ([]db.ID, error) {
+	return db.Column[db.ID](read.Query(`
+		SELECT id FROM scheduled_task_runs WHERE task_key = ?1 AND outcome = 'failed' AND id > coalesce((
+			SELECT max(id) FROM scheduled_task_runs WHERE task_key = ?1 AND outcome IN ('succeeded', 'skipped')), x'')
+		ORDER BY id`, key))
+}
+
+// Failing returns the name of each task whose last run failed, by the first of its failures in a row.
+func (r *Registry) Failing(read db.Reader) (map[db.ID]string, error) {
+	failing := map[db.ID]string{}
+	for _, task := range r.tasks {
+		failures, err := failuresInARow(read, task.Key)
+		if err != nil {
+			return nil, err
+		}
+		if len(failures) > 0 {
+			failing[failures[0]] = task.Name
+		}
+	}
+	return failing, nil
+}
+
+// Prune forgets the runs of tasks that an upgrade has done away with. The others' go as each run ends.
+func (r *Registry) Prune(tx *db.Tx) {
+	keys := []string{}
+	for _, task := range r.tasks {
+		keys = append(keys, task.Key)
+	}
+	tx.Exec(`DELETE FROM scheduled_task_runs WHERE task_key NOT IN (SELECT value FROM json_each(?))`, db.JSON(keys))
 }

@@ -30,6 +30,8 @@ type Task struct {
 	Follows func(db.Reader) (Schedule, error)
 	// Lane is jobs.Upkeep, when empty.
 	Lane jobs.Lane
+	// AlarmAfter is how many failures in a row notify the administrators. It is three, when zero.
+	AlarmAfter int
 	// Run does the work. One that a stop interrupts is run again; one that fails waits for its next time.
 	// The history shows an error's text only if it is a problem.Problem.
 	Run func(context.Context) (Result, error)
@@ -102,7 +104,7 @@ func isQueued(read db.Reader, key string) (bool, error) {
 // Run queues each task as it falls due, until ctx ends.
 func (r *Registry) Run(ctx context.Context) error {
 	for {
-		if err := r.QueueDue(ctx, time.Now()); err != nil && ctx.Err() == nil && !db.IsFull(err) {
+		if err := r.QueueDue(ctx, time.Now()); err != nil && ctx.Err() == nil && !r.store.Full() {
 			r.log.Warn("the scheduled tasks could not be queued", "error", err)
 		}
 		select {

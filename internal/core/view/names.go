@@ -104,3 +104,8 @@ func wordsOf(text string) []string {
 	}
 	return strings.Fields(spaced.String())
 }
+
+// PruneTags forgets the tags that no item has.
+func PruneTags(tx *db.Tx) {
+	tx.Exec(`DELETE FROM tags WHERE NOT EXISTS (SELECT 1 FROM local_item_tag_links WHERE tag_id = tags.id)`)
+}

@@ -20,6 +20,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/format/photo/render"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 	"github.com/alcove-library/alcove/internal/platform/tools"
@@ -136,6 +137,9 @@ func (p *Pictures) make(ctx context.Context, viewer *access.Viewer, item ViewIte
 
 // keep stores a picture. On a full disk it is simply made again next time.
 func (p *Pictures) keep(path string, contents []byte) {
+	if p.store.Full() {
+		return
+	}
 	if err := safefile.WriteOwn(path, contents); err != nil {
 		p.log.Warn("a thumbnail could not be kept", "cause", problem.Cause(err))
 	}
@@ -183,25 +187,18 @@ func (p *Pictures) Forget(item db.ID) {
 	}
 }
 
-// Prune deletes the pictures of files that have changed or gone, and large ones that are old.
-func (p *Pictures) Prune(ctx context.Context) error {
-	return filepath.WalkDir(p.dir, func(path string, entry fs.DirEntry, err error) error {
+// Prune deletes the pictures of files that have changed or gone, and large ones that are old. It returns the bytes that it freed.
+func (p *Pictures) Prune(ctx context.Context) (int64, error) {
+	return disk.Sweep(ctx, p.dir, func(path string, file fs.FileInfo) (bool, error) {
 		var id db.ID
-		if err != nil || entry.IsDir() || id.UnmarshalText([]byte(entry.Name()[:min(len(entry.Name()), len(id.String()))])) != nil {
-			return ctx.Err() // the folder may be emptied at any time
+		name, age := file.Name(), time.Since(file.ModTime())
+		if id.UnmarshalText([]byte(name[:min(len(name), len(id.String()))])) != nil || (filepath.Ext(name) != ".jpg" && age < draftKeptFor) {
+			return false, nil
 		}
 		item, err := Get(p.store.Read(ctx), id)
-		if err != nil && !errors.Is(err, problem.ErrNotFound) {
-			return err
+		if errors.Is(err, problem.ErrNotFound) {
+			return true, nil
 		}
-		info, _ := entry.Info()
-		if info == nil || (filepath.Ext(path) != ".jpg" && time.Since(info.ModTime()) < draftKeptFor) {
-			return nil
-		}
-		old := time.Since(info.ModTime()) > largeKeptFor
-		if err != nil || (path != p.path(item, Small) && (old || path != p.path(item, Large))) {
-			_ = os.Remove(path) // there is a next time
-		}
-		return nil
+		return path != p.path(item, Small) && (age > largeKeptFor || path != p.path(item, Large)), err
 	})
 }

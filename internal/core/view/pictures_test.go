@@ -55,6 +55,8 @@ func TestPruningSparesAPictureThatIsBeingWritten(t *testing.T) {
 	a.Write(thumbnail+".STALE", nil)
 	apptest.Must(t, os.Chtimes(thumbnail+".FRESH", time.Time{}, time.Now()))
 	apptest.Must(t, os.Chtimes(thumbnail+".STALE", time.Time{}, time.Now().AddDate(0, 0, -1)))
-	apptest.Must(t, a.View.Pictures.Prune(t.Context()))
+	if _, err := a.View.Pictures.Prune(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	apptest.Equal(t, "what is left", kept(), []string{thumbnail, thumbnail + ".FRESH"})
 }

@@ -1,6 +1,7 @@
 package convert
 
 import (
+	"bytes"
 	"cmp"
 	"container/list"
 	"context"
@@ -8,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,7 +19,7 @@ import (
 	"github.com/zeebo/xxh3"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/alcove-library/alcove/internal/platform/problem"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 )
 
 // cache keeps pieces on disk up to a limit, dropping the one used longest ago.
@@ -40,11 +40,26 @@ type kept struct {
 	size int64
 }
 
-const unfinishedPrefix = "unfinished-"
+const (
+	unfinishedPrefix = "unfinished-"
+	// leavesFree is the room on its disk that the cache does not take.
+	leavesFree    = 128 << 20
+	unusedKeptFor = 30 * 24 * time.Hour
+)
+
+// opened is an open piece: a file, or bytes in memory.
+type opened interface {
+	io.ReadSeekCloser
+	io.ReaderAt
+}
+
+type inMemory struct{ *bytes.Reader }
+
+func (inMemory) Close() error { return nil }
 
 // get returns the piece that key describes, made under turns if it is not kept.
 // An open piece stays readable even if it is dropped.
-func (c *cache) get(ctx context.Context, key string, turns *semaphore.Weighted, write func(io.Writer) error) (*os.File, error) {
+func (c *cache) get(ctx context.Context, key string, turns *semaphore.Weighted, write func(io.Writer) error) (opened, error) {
 	name := fmt.Sprintf("%x", xxh3.HashString128(key).Bytes())
 	if file := c.open(name); file != nil {
 		return file, nil
@@ -56,18 +71,36 @@ func (c *cache) get(ctx context.Context, key string, turns *semaphore.Weighted, 
 	if file := c.open(name); file != nil { // whoever had the turn before may have made it
 		return file, nil
 	}
-	file, err := c.makePiece(name, write)
-	if _, onDisk := errors.AsType[*fs.PathError](err); onDisk {
-		return nil, problem.New(http.StatusInsufficientStorage,
-			"The server cannot keep converted video in its data folder (%v). An administrator has to make room there.", problem.Cause(err))
+	if os.MkdirAll(c.dir, 0o700) == nil && !disk.Lacks(c.dir, leavesFree) {
+		file, err := c.makePiece(name, write)
+		if _, onDisk := errors.AsType[*fs.PathError](err); !onDisk {
+			return file, err
+		}
 	}
-	return file, err
+	// With nowhere to keep it, the film plays on, and the piece is made again when it is next wanted.
+	var piece bytes.Buffer
+	err := write(&piece)
+	return inMemory{bytes.NewReader(piece.Bytes())}, err
+}
+
+// prune drops the pieces that nobody has played for a month, and returns their size.
+func (c *cache) prune() (freed int64) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.byName == nil {
+		c.takeStock()
+	}
+	for name, entry := range c.byName {
+		path := filepath.Join(c.dir, name)
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > unusedKeptFor && os.Remove(path) == nil {
+			c.forget(entry)
+			freed += info.Size()
+		}
+	}
+	return freed
 }
 
 func (c *cache) makePiece(name string, write func(io.Writer) error) (*os.File, error) {
-	if err := os.MkdirAll(c.dir, 0o700); err != nil {
-		return nil, err
-	}
 	unfinished, err := os.CreateTemp(c.dir, unfinishedPrefix)
 	if err != nil {
 		return nil, err

@@ -56,6 +56,9 @@ func New(dir string, limits Limits, log *slog.Logger) *Converter {
 	}
 }
 
+// Prune deletes the pieces that nobody has played for a month, and returns the bytes that it freed.
+func (c *Converter) Prune() int64 { return c.cache.prune() }
+
 // AddRoutes adds the routes for converted media.
 func (c *Converter) AddRoutes(r *access.Router) {
 	op := access.SignedIn.Operation

@@ -46,8 +46,6 @@ type Copies struct {
 func NewCopies(store *db.Store, queue *jobs.Queue, dir string, limits CopyLimits, log *slog.Logger) *Copies {
 	c := &Copies{store, queue, dir, limits, log}
 	jobs.Handle(queue, c.prepare)
-	jobs.Handle(queue, func(ctx context.Context, _ sweepJob) error { return c.sweep(ctx) })
-	queue.Every(time.Hour, sweepJob{})
 	return c
 }
 

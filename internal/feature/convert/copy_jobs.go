@@ -7,8 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -16,18 +18,21 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
 
-// Both jobs run in one lane, so a sweep never meets a copy that is being written.
-type (
-	copyJob struct {
-		ID db.ID `json:"id"`
-	}
-	sweepJob struct{}
-)
+type copyJob struct {
+	ID db.ID `json:"id"`
+}
 
-func (copyJob) Kind() string     { return "prepare_copy" }
-func (copyJob) Lane() jobs.Lane  { return jobs.Copying }
-func (sweepJob) Kind() string    { return "sweep_copies" }
-func (sweepJob) Lane() jobs.Lane { return jobs.Copying }
+func (copyJob) Kind() string    { return "prepare_copy" }
+func (copyJob) Lane() jobs.Lane { return jobs.Copying }
+
+// SweepTask runs in the lane that makes copies, so it never meets one that is being written.
+func (c *Copies) SweepTask() tasks.Task {
+	return tasks.Task{
+		Key: "sweep_offline_copies", Name: "Clear out offline copies", Schedule: tasks.Every(time.Hour), Lane: jobs.Copying,
+		Does: "Deletes the copies for phones and tablets that have run out, or whose file has changed.",
+		Run:  func(ctx context.Context) (tasks.Result, error) { return tasks.Result{}, c.sweep(ctx) },
+	}
+}
 
 // prepare records a failure for the person to see, and does not try again. Only being stopped makes it start over.
 func (c *Copies) prepare(ctx context.Context, job copyJob) error {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"math"
 	"net/http"
-	"os"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -108,7 +107,7 @@ func (c *Converter) send(ctx context.Context, call *access.Call, p piece, header
 	return nil
 }
 
-func (c *Converter) make(ctx context.Context, p piece) (*os.File, error) {
+func (c *Converter) make(ctx context.Context, p piece) (opened, error) {
 	if p.copiesPicture() {
 		return c.makeWith(ctx, p, encoder{}, c.copying)
 	}
@@ -127,7 +126,7 @@ func (c *Converter) make(ctx context.Context, p piece) (*os.File, error) {
 	return file, softwareErr
 }
 
-func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *semaphore.Weighted) (*os.File, error) {
+func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *semaphore.Weighted) (opened, error) {
 	beforeInput, afterInput, err := p.arguments(with)
 	if err != nil {
 		return nil, err
@@ -155,7 +154,7 @@ func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *
 }
 
 // firstFragment returns where the media begins in an MP4 that ffmpeg wrote, and where the file ends.
-func firstFragment(file *os.File) (start, end int64) {
+func firstFragment(file opened) (start, end int64) {
 	end, _ = file.Seek(0, io.SeekEnd) // a failure reads as an empty piece
 	var box [8]byte
 	for start < end {

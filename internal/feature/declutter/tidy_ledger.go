@@ -112,3 +112,8 @@ func (d *Declutter) undo(ctx context.Context, moves []move) error {
 		return nil
 	})
 }
+
+// Prune forgets the moves that Tidy made over a year ago.
+func Prune(tx *db.Tx) {
+	tx.Exec(`DELETE FROM view_tidy_moves WHERE state = 'moved' AND id < ?`, db.FirstIDAt(tx.Now.AddDate(-1, 0, 0)))
+}

@@ -14,9 +14,11 @@ import (
 	"strconv"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/activity"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
@@ -131,7 +133,13 @@ func (d *Declutter) emptyTrash(ctx context.Context, call *access.Call, in *struc
 		return emptied, err
 	}
 	return emptied, call.Write(ctx, func(tx *db.Tx) error {
-		view.Announce(tx, changed)
+		if view.Announce(tx, changed); changed != call.Profile.ID {
+			activity.Record(tx, activity.Entry{
+				Action: "PersonalTrashEmptied", Category: activity.Changed, EntityType: activity.SharedLibrary, EntityID: changed, ProfileID: call.Profile.ID,
+				Headline: activity.Count(emptied.ItemCount, "item"), Detail: "Deleted from the Shared Library’s Trash, which freed " + disk.InWords(emptied.SizeBytes) + ".",
+				Facts: map[string]any{"item_count": emptied.ItemCount, "size_bytes": emptied.SizeBytes, "skipped_count": len(emptied.Skipped)},
+			})
+		}
 		return err
 	})
 }

@@ -38,7 +38,10 @@ type Family struct {
 func New(config Config) *Family {
 	f := &Family{Config: config}
 	jobs.Handle(f.Queue, func(ctx context.Context, _ TransferJob) error { return f.Transfer(ctx) })
-	jobs.Handle(f.Queue, func(ctx context.Context, _ forgetPicturesJob) error { return f.Pictures.Prune(ctx) })
+	jobs.Handle(f.Queue, func(ctx context.Context, _ forgetPicturesJob) error {
+		_, err := f.Pictures.Prune(ctx)
+		return err
+	})
 	return f
 }
 

@@ -197,7 +197,9 @@ func TestDeletingAProfileLosesNoFile(t *testing.T) {
 	a.Act(http.MethodDelete, route, nil)
 	apptest.Equal(t, "the files", []any{len(before), apptest.FilesBelow(t, a.View.Root.Path)}, []any{2, before})
 	apptest.Equal(t, "the job", len(a.Strings(`SELECT 1 FROM river_job WHERE kind = 'view_forget_pictures'`)), 1)
-	apptest.Must(t, a.View.Pictures.Prune(t.Context()))
+	if _, err := a.View.Pictures.Prune(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	thumbnails, err := os.ReadDir(filepath.Join(a.DataDir, "cache", "view"))
 	apptest.Equal(t, "the thumbnails", []any{len(thumbnails), err, len(apptest.FilesBelow(t, filepath.Join(a.DataDir, "cache", "view")))}, []any{1, nil, 0})
 }

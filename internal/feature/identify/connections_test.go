@@ -197,7 +197,9 @@ func TestAStorysEntitiesAreFollowedTwoHopsAndRefreshedByRevision(t *testing.T) {
 
 	w.Invent("Q100", "Tidelands", "P31=Q559618")
 	a.Exec(`UPDATE narrative_roots SET refreshed_at = '2001-01-01T00:00:00.000Z'`)
-	apptest.Must(t, a.Identifier.Sweep(t.Context()))
+	if _, err := a.Identifier.Sweep(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	a.LookUp()
 	apptest.Equal(t, "after the nightly sweep", a.Detail(book.ID).Universe.Title, "Tidelands")
 }

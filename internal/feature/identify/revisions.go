@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/core/story"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/provider"
 	"github.com/alcove-library/alcove/internal/provider/wikidata"
@@ -65,12 +68,20 @@ func (i *Identifier) redoStories(ctx context.Context, tx *db.Tx, qids []string, 
 	return i.Request(ctx, tx)
 }
 
+// SweepTask is the nightly Sweep.
+func (i *Identifier) SweepTask() tasks.Task {
+	return tasks.Task{
+		Key: "refresh_lore", Name: "Refresh Universes", Schedule: tasks.Daily(3, 0), Lane: jobs.Lookups, Run: i.Sweep,
+		Does: "Asks Wikidata whether the characters and places that were fetched longest ago have changed.",
+	}
+}
+
 // Sweep compares the items that have gone longest without, and has those that have changed fetched again.
-func (i *Identifier) Sweep(ctx context.Context) error {
+func (i *Identifier) Sweep(ctx context.Context) (tasks.Result, error) {
 	lines, err := i.exchange.Open(ctx)
 	line := lines.To(wikidata.ID)
 	if line == nil {
-		return err
+		return tasks.Skip("Lookups on Wikidata are switched off."), err
 	}
 	items, err := db.Collect(i.store.Read(ctx).Query(`
 		SELECT qid, revision FROM (
@@ -78,18 +89,18 @@ func (i *Identifier) Sweep(ctx context.Context) error {
 			UNION ALL SELECT wikidata_qid, wikidata_revision_id, refreshed_at FROM fictional_entities WHERE source_provider = 'wikidata')
 		WHERE refreshed_at < ? ORDER BY refreshed_at LIMIT ?`, time.Now().Add(-loreRefresh), sweptAtOnce), (*held).fields)
 	if len(items) == 0 {
-		return err
+		return tasks.Skip("Nothing is old enough to ask about."), err
 	}
 	changed, same, err := compare(ctx, line, items)
 	if err == nil {
 		err = refetch(ctx, line, changed)
 	}
 	if _, outside := errors.AsType[*provider.Failure](err); outside || errors.Is(err, provider.ErrOff) {
-		return nil // they will still be the oldest tomorrow
+		return tasks.Skip("Wikidata did not answer."), nil // they will still be the oldest tomorrow
 	} else if err != nil {
-		return err
+		return tasks.Result{}, err
 	}
-	return i.store.WriteBehind(ctx, func(tx *db.Tx) error {
+	return tasks.Result{Items: len(items), Message: fmt.Sprintf("Compared %d, of which %d had changed.", len(items), len(changed))}, i.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		story.NoteCompared(tx, append(same, changed...))
 		return i.redoStories(ctx, tx, changed, tx.Now)
 	})

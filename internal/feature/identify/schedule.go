@@ -28,17 +28,10 @@ type lookUpJob struct{}
 func (lookUpJob) Kind() string    { return "look_up_titles" }
 func (lookUpJob) Lane() jobs.Lane { return jobs.Lookups }
 
-type sweepJob struct{}
-
-func (sweepJob) Kind() string    { return "refresh_lore" }
-func (sweepJob) Lane() jobs.Lane { return jobs.Lookups }
-
 // HandleJobs gives the queue the lookups' handlers.
 func (i *Identifier) HandleJobs() {
 	jobs.Handle(i.queue, func(ctx context.Context, _ lookUpJob) error { return i.Work(ctx) })
-	jobs.Handle(i.queue, func(ctx context.Context, _ sweepJob) error { return i.Sweep(ctx) })
 	i.queue.Every(day, lookUpJob{})
-	i.queue.Every(day, sweepJob{})
 }
 
 // Request has whatever is new or due looked up, if lookups are on.

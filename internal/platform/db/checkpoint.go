@@ -37,7 +37,7 @@ func (s *Store) RunCheckpoints(ctx context.Context, log *slog.Logger) error {
 		case <-ticker.C:
 		}
 		err := s.checkpoint(ctx, checkpointer.raw, restartPastPages)
-		if err != nil && ctx.Err() == nil && !errors.Is(err, sqlite3.BUSY) {
+		if s.noteFailure(err); err != nil && ctx.Err() == nil && !IsFull(err) && !errors.Is(err, sqlite3.BUSY) {
 			log.Warn("checkpoint failed", "error", err)
 		}
 	}

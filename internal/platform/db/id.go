@@ -2,7 +2,9 @@ package db
 
 import (
 	"bytes"
+	"encoding/binary"
 	"errors"
+	"time"
 
 	"github.com/google/uuid"
 )
@@ -13,6 +15,12 @@ type ID [16]byte
 
 // NewID returns an ID greater than every other that this process has made.
 func NewID() ID { return ID(uuid.Must(uuid.NewV7())) }
+
+// FirstIDAt sorts after every id that was made before t, and before the rest.
+func FirstIDAt(t time.Time) (id ID) {
+	binary.BigEndian.PutUint64(id[:], uint64(t.UnixMilli())<<16)
+	return id
+}
 
 // IsZero reports whether id means "none".
 func (id ID) IsZero() bool { return id == ID{} }

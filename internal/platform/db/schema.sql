@@ -2052,8 +2052,7 @@ CREATE TABLE system_activity (
     changes_json    TEXT,
     detail          TEXT
 );
-CREATE INDEX system_activity_by_action ON system_activity (action_type);
-CREATE INDEX system_activity_by_category ON system_activity (category);
+CREATE INDEX system_activity_by_category ON system_activity (category, occurred_at);
 CREATE INDEX system_activity_by_time ON system_activity (occurred_at);
 
 CREATE TABLE tags (

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/ncruces/go-sqlite3"
@@ -44,6 +45,8 @@ type Options struct {
 	OnQuery func(query string, args []any)
 	// OnCommit is for tests. It is asked before each commit, which fails with what it returns.
 	OnCommit func() error
+	// Trace, if set, has changes written to transaction_log.
+	Trace *Trace
 }
 
 // Store is the unscoped handle. Jobs and commands hold it; routes never do.
@@ -60,6 +63,11 @@ type Store struct {
 	// writer is that connection. It is touched only while checked out of pool.
 	writer        *conn
 	peopleWaiting atomic.Int32
+	// tracer is nil unless writes are traced. It too is touched only with the writer.
+	tracer *tracer
+
+	fullSince    atomic.Pointer[time.Time]
+	looksForRoom atomic.Bool
 
 	// readers holds a slot for each pooled connection, nil until first used.
 	readers chan *conn
@@ -83,6 +91,10 @@ func open(ctx context.Context, options Options, steps []step) (_ *Store, err err
 	}
 	s := &Store{path: options.Path, lock: flock.New(options.Path + ".lock"), onQuery: options.OnQuery, longBatches: options.LongBatches}
 	s.onCommit = options.OnCommit
+	if options.Trace != nil {
+		s.tracer = &tracer{Trace: *options.Trace}
+	}
+	s.makeRoomToOpen()
 	if err := s.prepare(ctx, options, steps); err != nil {
 		return nil, errors.Join(err, s.lock.Close())
 	}
@@ -103,7 +115,10 @@ func (s *Store) writerOpened(raw *sqlite3.Conn) (err error) {
 	if s.writer, err = adopt(raw); err != nil {
 		return err
 	}
-	return raw.Exec(writerPragmas)
+	if s.tracer != nil {
+		err = s.tracer.attach(s.writer)
+	}
+	return errors.Join(err, raw.Exec(writerPragmas))
 }
 
 func (s *Store) writerClosing(*sqlite3.Conn) error {

@@ -89,7 +89,9 @@ func (s *Store) WriteBehind(ctx context.Context, change func(*Tx) error) error {
 	return s.transact(ctx, conn, "", change)
 }
 
-func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, change func(*Tx) error) error {
+func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, change func(*Tx) error) (err error) {
+	defer func() { s.noteFailure(err) }()
+	s.tracer.begin()
 	// On cancellation database/sql would roll back from another goroutine, while
 	// this one is using the connection.
 	sqlTx, err := conn.BeginTx(context.WithoutCancel(ctx), nil)
@@ -108,6 +110,7 @@ func (s *Store) transact(ctx context.Context, conn *sql.Conn, scope Scope, chang
 	for i := 0; i < len(tx.beforeCommit); i++ { // each may add more
 		tx.beforeCommit[i]()
 	}
+	s.tracer.record(tx)
 	if tx.err == nil && s.onCommit != nil {
 		tx.err = s.onCommit()
 	}

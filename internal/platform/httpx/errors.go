@@ -12,17 +12,24 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // needsStep starts the type of a problem that the caller can do something about.
 const needsStep = "urn:alcove:needs:"
 
+var errDiskFull = problem.New(http.StatusInsufficientStorage,
+	"The server's disk is full, so that could not be saved. An administrator has to make room on it.")
+
 // Explain turns a handler's error into an RFC 9457 problem. An error that was
 // not written for a person is logged, and its text is kept from the caller.
 func Explain(log *slog.Logger, r *http.Request, err error) *huma.ErrorModel {
 	if errors.Is(err, db.ErrNoRows) {
 		err = problem.ErrNotFound
+	}
+	if _, explained := errors.AsType[*problem.Problem](err); !explained && (db.IsFull(err) || disk.IsFull(err)) {
+		err = errDiskFull
 	}
 	if refusal, ok := errors.AsType[*problem.Problem](err); ok {
 		model := newProblem(refusal.Status, refusal.Sentence)

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -80,6 +81,9 @@ type Queue struct {
 	handlers map[string]func(ctx context.Context, args []byte) error
 	periodic []Job
 	problems []error
+	// working holds the ids of the jobs whose handlers are running.
+	working       sync.Map
+	strandedAfter time.Duration
 }
 
 // New returns a queue with no handlers.
@@ -91,18 +95,20 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 			Filing, Backups, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
-		Logger: slog.New(warningsOnly{log.Handler()}), ErrorHandler: failureLog{log},
+		Logger: slog.New(warningsOnly{log.Handler(), store}), ErrorHandler: failureLog{log},
 	})
 	if err != nil {
 		return nil, fmt.Errorf("make the job queue: %w", err)
 	}
-	return &Queue{store: store, client: client, workers: workers, handlers: map[string]func(context.Context, []byte) error{}}, nil
+	return &Queue{store: store, client: client, workers: workers, strandedAfter: strandedAfter, handlers: map[string]func(context.Context, []byte) error{}}, nil
 }
 
 // Handle names the handler of one kind of job. A second one makes Run fail.
 func Handle[J Job](q *Queue, work func(context.Context, J) error) {
 	worker := river.WorkFunc(func(ctx context.Context, job *river.Job[J]) error {
-		err := work(ctx, job.Args)
+		q.working.Store(job.ID, true)
+		defer q.working.Delete(job.ID)
+		err := q.outlastingFullDisk(ctx, func() error { return work(ctx, job.Args) })
 		if err != nil && ctx.Err() != nil {
 			return ctx.Err() // however the handler puts it, being stopped costs no attempt
 		}
@@ -160,7 +166,7 @@ func (q *Queue) Run(ctx context.Context) error {
 	if err := q.client.Start(context.WithoutCancel(ctx)); err != nil {
 		return fmt.Errorf("start the job queue: %w", err)
 	}
-	<-ctx.Done()
+	q.freeStranded(ctx)
 	stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
 	defer cancel()
 	return q.client.StopAndCancel(stopping)

@@ -6,13 +6,18 @@ import (
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
+
+	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
-// warningsOnly keeps River's running commentary out of the log.
-type warningsOnly struct{ slog.Handler }
+// warningsOnly keeps River's running commentary out of the log, and its many complaints of a full disk, which is told of once.
+type warningsOnly struct {
+	slog.Handler
+	store *db.Store
+}
 
 func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
-	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+	return level >= slog.LevelWarn && !h.store.Full() && h.Handler.Enabled(ctx, level)
 }
 
 // failureLog reports errors and panics, which River counts as commentary.

@@ -3,6 +3,7 @@ package jobs
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/riverqueue/river/riverdriver"
@@ -44,6 +45,9 @@ func (l *lookout) WaitForNotification(ctx context.Context) (*riverdriver.Notific
 		l.waiting, err = db.Column[string](l.store.Read(context.WithoutCancel(ctx)).Query(`SELECT DISTINCT queue FROM river_job WHERE state = 'available'`))
 		if err != nil {
 			return nil, err
+		}
+		if l.store.Full() {
+			l.waiting = slices.DeleteFunc(l.waiting, func(lane string) bool { return !Lane(lane).worksWhenFull() })
 		}
 	}
 	lane := l.waiting[0]

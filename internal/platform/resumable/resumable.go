@@ -2,18 +2,16 @@
 package resumable
 
 import (
-	"errors"
 	"net/http"
 	"path"
-	"runtime"
 	"strings"
-	"syscall"
 	"time"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -49,13 +47,7 @@ type UnfinishedUpload struct {
 }
 
 // IsDiskFull knows a full disk or quota, whether a file or the store met it.
-func IsDiskFull(err error) bool {
-	const handleDiskFull, diskFull = syscall.Errno(39), syscall.Errno(112)
-	if runtime.GOOS == "windows" && (errors.Is(err, handleDiskFull) || errors.Is(err, diskFull)) {
-		return true
-	}
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || db.IsFull(err)
-}
+func IsDiskFull(err error) bool { return disk.IsFull(err) || db.IsFull(err) }
 
 // OrDiskFull puts ErrDiskFull in place of an error that means it.
 func OrDiskFull(err error) error {

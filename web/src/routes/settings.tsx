@@ -16,6 +16,16 @@ function settingsPart<Path extends string>(path: Path, name: keyof Awaited<Retur
   })
 }
 
+const loadUpkeep = () => import('../features/upkeep/pages')
+
+function upkeepPart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadUpkeep>>) {
+  return createRoute({
+    getParentRoute: () => settings,
+    path,
+    component: lazyRouteComponent(loadUpkeep, name),
+  })
+}
+
 export const settingsRoutes = settings.addChildren([
   settingsPart('/', 'LibrarySettings'),
   createRoute({
@@ -107,4 +117,9 @@ export const settingsRoutes = settings.addChildren([
   settingsPart('missing', 'Missing'),
   settingsPart('duplicates', 'Duplicates'),
   settingsPart('tools', 'Tools'),
+  upkeepPart('status', 'StatusPage'),
+  upkeepPart('status/writes', 'WritesPage'),
+  upkeepPart('activity', 'ActivityPage'),
+  upkeepPart('tasks', 'TasksPage'),
+  upkeepPart('tasks/$taskKey', 'TaskPage'),
 ])

@@ -25,8 +25,7 @@ CREATE TABLE system_activity (
     detail          TEXT
 );
 
-CREATE INDEX system_activity_by_action ON system_activity (action_type);
-CREATE INDEX system_activity_by_category ON system_activity (category);
+CREATE INDEX system_activity_by_category ON system_activity (category, occurred_at);
 CREATE INDEX system_activity_by_time ON system_activity (occurred_at);
 
 -- Filled only under --trace-writes.

@@ -1,10 +1,22 @@
 import { Link, useLocation } from '@tanstack/react-router'
-import { CircleHelp, HeartHandshake, type LucideIcon, Network, Wrench, X } from 'lucide-react'
+import {
+  CalendarClock,
+  CircleHelp,
+  HardDrive,
+  HeartHandshake,
+  type LucideIcon,
+  Network,
+  Wrench,
+  X,
+} from 'lucide-react'
 import { buttonClass, IconButton } from '../../ui/Button'
 import styles from './Notices.module.css'
 import { type NoticeKey, useNotices } from './useNotices'
 
 const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to: string }>> = {
+  'disk-full': { icon: HardDrive, action: 'See the disks', to: '/settings/status' },
+  'disk-low': { icon: HardDrive, action: 'See the disks', to: '/settings/status' },
+  'tasks-failing': { icon: CalendarClock, action: 'See why', to: '/settings/tasks' },
   'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
   'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view/contributions' },
   'missing-tools': { icon: Wrench, action: 'See how', to: '/settings/tools' },

@@ -5,17 +5,18 @@ import { useChange } from '../../api/useChange'
 
 export type NoticeKey = Schemas['Notice']['key']
 
+export const noticesKey = ['catalog', 'notices']
+
 /** What needs this person's attention. Nothing depends on it, so a failure shows as none. */
 export function useNotices(enabled = true) {
-  const queryKey = ['catalog', 'notices']
   const { data } = useQuery({
-    queryKey,
+    queryKey: noticesKey,
     queryFn: ({ signal }) => unwrap(api.GET('/api/v1/notices', { signal })),
     enabled,
   })
   const dismiss = useChange(
     (key: NoticeKey) => unwrap(api.DELETE('/api/v1/notices/{key}', { params: { path: { key } } })),
-    { touches: queryKey },
+    { touches: noticesKey },
   )
   return { notices: (enabled && data?.items) || [], dismiss: dismiss.mutate }
 }

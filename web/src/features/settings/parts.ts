@@ -3,8 +3,10 @@ import {
   BadgeCheck,
   Bell,
   Blocks,
+  CalendarClock,
   Copy,
   FileX,
+  Gauge,
   Globe,
   KeyRound,
   LibraryBig,
@@ -12,6 +14,7 @@ import {
   type LucideIcon,
   Network,
   ScanText,
+  ScrollText,
   Tags,
   Trash2,
   TriangleAlert,
@@ -60,6 +63,9 @@ export const parts: Part[] = [
   { group: 'Connections', to: '/settings/notifications', name: 'Notifications', icon: Bell },
   { group: 'Connections', to: '/settings/webhooks', name: 'Webhooks', icon: Webhook },
   { group: 'Connections', to: '/settings/approvals', name: 'Approvals', icon: BadgeCheck },
+  { group: 'Server', to: '/settings/status', name: 'Status', icon: Gauge },
+  { group: 'Server', to: '/settings/activity', name: 'Activity', icon: ScrollText },
+  { group: 'Server', to: '/settings/tasks', name: 'Tasks', icon: CalendarClock },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
 ]
 
