@@ -41,6 +41,7 @@ func abandoned(read db.Reader) ([]db.ID, error) {
 		WHERE parent_id IS NULL AND (status = 'running' OR (status = 'waiting' AND result_summary = ''))
 			AND NOT EXISTS (
 				SELECT 1 FROM river_job
-				WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND queue IN (?, ?, ?) AND kind <> ?)`,
+				WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND (state <> 'scheduled' OR attempted_at IS NOT NULL)
+					AND queue IN (?, ?, ?) AND kind <> ?)`,
 		jobs.Filing, jobs.Scanning, jobs.Backups, sweepJob{}.Kind()))
 }

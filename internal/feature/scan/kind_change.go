@@ -231,7 +231,7 @@ func concludeKindChange(tx *db.Tx, folder library.Folder, operation db.ID) error
 	failure := tx.Query(`
 		SELECT (SELECT count(*) FROM folder_organise_log WHERE operation_id = c.operation_id AND outcome = 'kind_changed'), l.name, c.started_by_profile_id
 		FROM folder_kind_changes c JOIN libraries l ON l.id = c.to_library_id WHERE c.operation_id = ?`, operation).Scan(&changed, &name, &by)
-	summary := fmt.Sprintf("Files moved to %s: %d.", name, changed)
+	summary := fmt.Sprintf("Files now in %s: %d.", name, changed)
 	if len(left) > 0 {
 		summary += fmt.Sprintf(" Left as they were: %d.", len(left))
 	}

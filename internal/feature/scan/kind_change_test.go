@@ -56,7 +56,7 @@ func TestVideosThatWereEpisodesBecomeAShowWithEveryonesPlace(t *testing.T) {
 	apptest.Equal(t, "the plan for another area", a.plan("music"), scan.KindChangePlan{LibraryName: "Music", LibraryIsNew: true, Leaving: 2, LookedUp: true})
 
 	op := a.change("tv")
-	apptest.Equal(t, "the operation", []any{op.State, op.Reason}, []any{operations.Done, "Files moved to TV: 2."})
+	apptest.Equal(t, "the operation", []any{op.State, op.Reason}, []any{operations.Done, "Files now in TV: 2."})
 	apptest.Equal(t, "libraries", a.Strings(`SELECT name FROM libraries`), []string{"TV"})
 	apptest.Equal(t, "shows", a.Titles("type=show"), []string{"Coast"})
 	apptest.Equal(t, "places", a.places(), []string{"episode Flow 4.0"})
@@ -108,7 +108,7 @@ func TestTwoTitlesThatWereBothEditedAreNotJoinedUntilARepair(t *testing.T) {
 	op := a.change("movies")
 	flagged := apptest.Items[operations.FlaggedFile](a.Client, "operations/"+op.ID.String()+"/files")
 	apptest.Equal(t, "the operation", []any{op.State, op.Reason, filepath.Base(flagged[0].Path)},
-		[]any{operations.Failed, "Files moved to Films: 1. Left as they were: 1.", "Harbour (2001).mp4"})
+		[]any{operations.Failed, "Files now in Films: 1. Left as they were: 1.", "Harbour (2001).mp4"})
 	a.Write("Stuff/Harbour (2001).txt", nil)
 	a.Scan()
 	apptest.Equal(t, "videos left", a.Works("type=video")[0].ID, video)

@@ -46,7 +46,8 @@ export function RecycleBinPage() {
         }
       >
         <p className={settings.lead}>
-          The files of a deleted title wait here for 30 days. Restoring brings it back as if it were new.
+          The files of a deleted title wait here for 30 days. Restoring brings it back, without anyone’s
+          progress.
         </p>
         {failed?.some(({ kind }) => binOperations.includes(kind)) && (
           <Note warning>

@@ -99,10 +99,10 @@ function Plan({ plan }: { plan: Schemas['KindChangePlan'] }) {
     <>
       {changing > 0 ? (
         <p>
-          <strong>{formatCount(changing, 'file moves', 'files move')}</strong> to{' '}
+          <strong>{formatCount(changing, 'file joins', 'files join')}</strong>{' '}
           {plan.library_is_new && 'a new library, '}
-          <strong>{library}</strong>. Progress and your edits follow each file, but not those of a show or an
-          album that is no longer one. What was looked up is dropped
+          <strong>{library}</strong>. Progress and your edits follow, but some may be lost where files are
+          grouped differently. What was looked up is dropped
           {plan.looked_up && ', and is looked up afresh if lookups are on'}.
           {placed > 0 && ` The moves and merges that you made of ${formatCount(placed, 'file')} are undone.`}
         </p>
