@@ -27,7 +27,7 @@ test('a drive that goes away is told to a webhook, a channel and the inbox', asy
   const host = `127.0.0.1:${(receiver.address() as AddressInfo).port}`
   const press = (name: string) => page.getByRole('button', { name, exact: true }).click()
   async function describe(name: string, path: string) {
-    await page.getByLabel('Name').fill(name)
+    await page.getByRole('textbox', { name: 'Name' }).fill(name)
     await page.getByRole('textbox', { name: 'Address' }).fill(`http://${host}${path}`)
     await page.getByText('It is on my home network').click()
   }
