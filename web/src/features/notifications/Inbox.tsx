@@ -20,6 +20,7 @@ const places: Record<string, string> = {
   'task.failing': '/settings/tasks',
   'tool.missing': '/settings/tools',
   'channel.failed': '/settings/notifications/channels',
+  'ingestion.failed': '/settings',
   'review.waiting': '/review',
 }
 

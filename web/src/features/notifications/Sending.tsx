@@ -7,7 +7,7 @@ import { Dialog } from '../../ui/Dialog'
 import { Field } from '../../ui/Field'
 import { Beside, Form } from '../../ui/Form'
 import { Section } from '../../ui/Page'
-import { Actions, Panel } from '../../ui/Panel'
+import { Actions, Panel, Stack } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { Switch } from '../../ui/Switch'
@@ -31,31 +31,33 @@ export function Sending() {
       </Section>
       <Section title="Outside Alcove">
         <Panel>
-          <Switch
-            isSelected={settings.include_details}
-            onChange={(include_details) => change.mutate({ include_details })}
-            hint="Details may name folders and people. Without them, a message says only something like “A backup failed”."
-          >
-            Include details
-          </Switch>
-          <Switch
-            isSelected={Boolean(hours)}
-            onChange={(on) => (on ? setChoosingHours(true) : change.mutate({ quiet_hours: noHours }))}
-            hint={
-              hours
-                ? `From ${hours.from} until ${hours.until}, ${hours.time_zone} time. Messages wait until then.`
-                : 'Hold messages back at night, and send them in the morning.'
-            }
-          >
-            Quiet hours
-          </Switch>
-          {hours && (
-            <Actions>
-              <Button size="small" onPress={() => setChoosingHours(true)}>
-                Change the hours
-              </Button>
-            </Actions>
-          )}
+          <Stack>
+            <Switch
+              isSelected={settings.include_details}
+              onChange={(include_details) => change.mutate({ include_details })}
+              hint="Details may name folders and people. Without them, a message says only something like “A backup failed”."
+            >
+              Include details
+            </Switch>
+            <Switch
+              isSelected={Boolean(hours)}
+              onChange={(on) => (on ? setChoosingHours(true) : change.mutate({ quiet_hours: noHours }))}
+              hint={
+                hours
+                  ? `From ${hours.from} until ${hours.until}, ${hours.time_zone} time. Messages wait until then.`
+                  : 'Hold messages back at night, and send them in the morning.'
+              }
+            >
+              Quiet hours
+            </Switch>
+            {hours && (
+              <Actions>
+                <Button size="small" onPress={() => setChoosingHours(true)}>
+                  Change the hours
+                </Button>
+              </Actions>
+            )}
+          </Stack>
         </Panel>
         {choosingHours && <HoursDialog hours={hours} onClose={() => setChoosingHours(false)} />}
       </Section>

@@ -3,7 +3,7 @@ import { api, unwrap } from '../../api/client'
 import { useChange } from '../../api/useChange'
 import { useSession } from '../../api/useSession'
 import { Section } from '../../ui/Page'
-import { Note, Panel } from '../../ui/Panel'
+import { Note, Panel, Stack } from '../../ui/Panel'
 import { Switch } from '../../ui/Switch'
 import { consentsQuery, pathOf } from './queries'
 
@@ -26,16 +26,18 @@ export function PlaybackConsents() {
         Whoever runs one can read it. Nothing in the Vault is ever shared.
       </Note>
       <Panel>
-        {asking.map(({ id, name, host, shared }) => (
-          <Switch
-            key={id}
-            isSelected={shared}
-            hint={host}
-            onChange={(on) => answer.mutate({ id, shared: on })}
-          >
-            {name}
-          </Switch>
-        ))}
+        <Stack>
+          {asking.map(({ id, name, host, shared }) => (
+            <Switch
+              key={id}
+              isSelected={shared}
+              hint={host}
+              onChange={(on) => answer.mutate({ id, shared: on })}
+            >
+              {name}
+            </Switch>
+          ))}
+        </Stack>
       </Panel>
     </Section>
   )
