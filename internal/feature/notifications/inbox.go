@@ -46,12 +46,12 @@ func countUnread(ctx context.Context, call *access.Call, _ *struct{}) (unread Un
 	return unread, err
 }
 
-// NotificationsRead says how far the inbox has been read.
-type NotificationsRead struct {
+// InboxRead says how far the inbox has been read.
+type InboxRead struct {
 	Through time.Time `json:"through" doc:"The newest updated_at that was seen, so that what came since stays unread."`
 }
 
-func markAllRead(ctx context.Context, call *access.Call, in *struct{ Body NotificationsRead }) error {
+func markAllRead(ctx context.Context, call *access.Call, in *struct{ Body InboxRead }) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
 		tx.Exec(`UPDATE main.notifications SET read_at = ? WHERE read_at IS NULL AND updated_at <= ?`, tx.Now, in.Body.Through)
 		return nil
