@@ -3691,6 +3691,110 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/system/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what Alcove did, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-system-activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/scheduled-tasks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the scheduled tasks
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-scheduled-tasks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/scheduled-tasks/{task}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's runs, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-task-runs"];
+        put?: never;
+        /**
+         * Run a task now, unless it is under way
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["run-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the server's version, data store and disks
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-server-status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/system/writes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the writes that were traced, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-traced-writes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/text-recognition": {
         parameters: {
             query?: never;
@@ -8151,6 +8255,17 @@ export interface components {
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
+        DataStore: {
+            step: string;
+            /** Format: int64 */
+            store_bytes: number;
+            /** Format: date-time */
+            upgraded_at: string;
+            /** @description The version of Alcove that applied it. */
+            upgraded_by: string;
+            /** Format: int64 */
+            version: number;
+        };
         DeletedFile: {
             /**
              * @description One that stays on disk is passed over by scans.
@@ -8223,6 +8338,18 @@ export interface components {
         DeviceSwitch: {
             pin?: string;
             profile_id: string;
+        };
+        Disk: {
+            /** Format: int64 */
+            free_bytes: number;
+            /** @description The data folder, View's own files, or managed folders. */
+            holds: ("data" | "view" | "libraries")[];
+            /** @description The first of Alcove's folders on it. */
+            path: string;
+            /** @enum {string} */
+            state: "ok" | "low" | "full";
+            /** Format: int64 */
+            total_bytes: number;
         };
         Document: {
             /** Format: date-time */
@@ -9186,6 +9313,13 @@ export interface components {
             /** Format: double */
             source_running_time_seconds: number | null;
         };
+        InboxRead: {
+            /**
+             * Format: date-time
+             * @description The newest updated_at that was seen, so that what came since stays unread.
+             */
+            through: string;
+        };
         Invitation: {
             code: string;
             /** Format: date-time */
@@ -9867,7 +10001,7 @@ export interface components {
         };
         Notice: {
             /** @enum {string} */
-            key: "secure-account" | "needs-review" | "contributions-waiting" | "missing-tools" | "untrusted-proxy";
+            key: "disk-full" | "disk-low" | "tasks-failing" | "secure-account" | "needs-review" | "contributions-waiting" | "missing-tools" | "untrusted-proxy";
             text: string;
         };
         Notification: {
@@ -9937,13 +10071,6 @@ export interface components {
             routes?: {
                 [key: string]: string[];
             };
-        };
-        NotificationsRead: {
-            /**
-             * Format: date-time
-             * @description The newest updated_at that was seen, so that what came since stays unread.
-             */
-            through: string;
         };
         "Open-public-linkRequest": {
             token: string;
@@ -10338,6 +10465,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageScheduledTask: {
+            items: components["schemas"]["ScheduledTask"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageSeries: {
             items: components["schemas"]["Series"][];
             /** @description Null on the last page. */
@@ -10363,6 +10495,16 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageSystemActivity: {
+            items: components["schemas"]["SystemActivity"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageTaskRun: {
+            items: components["schemas"]["TaskRun"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageTimedSentence: {
             items: components["schemas"]["TimedSentence"][];
             /** @description Null on the last page. */
@@ -10370,6 +10512,11 @@ export interface components {
         };
         PageTool: {
             items: components["schemas"]["Tool"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageTracedWrite: {
+            items: components["schemas"]["TracedWrite"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -11245,6 +11392,22 @@ export interface components {
              */
             interval_minutes: number;
         };
+        ScheduledTask: {
+            description: string;
+            key: string;
+            /** @description The newest that has ended */
+            last_run?: components["schemas"]["TaskRun"];
+            name: string;
+            /**
+             * Format: date-time
+             * @description Null while it is under way, or if it runs only when asked
+             */
+            next_run_at: string | null;
+            /** @description In words, by the server's clock */
+            schedule: string;
+            /** @enum {string} */
+            state: "idle" | "waiting" | "running";
+        };
         SearchResults: {
             /** @description The types, and people, series, universes and unmatched, that have results; the best first. */
             groups: string[];
@@ -11324,6 +11487,16 @@ export interface components {
             name: string;
             parent: string | null;
             path: string;
+        };
+        ServerStatus: {
+            data_store: components["schemas"]["DataStore"];
+            disks: components["schemas"]["Disk"][];
+            /** Format: date-time */
+            started_at: string;
+            /** @description Of the clock that schedules go by, such as CET. */
+            time_zone: string;
+            traces_writes: boolean;
+            version: string;
         };
         Session: {
             /** @description The administrators' routes wait for the profile's PIN. */
@@ -11515,6 +11688,37 @@ export interface components {
         "Switch-write-backRequest": {
             enabled: boolean;
         };
+        SystemActivity: {
+            /** @description Such as MediaAdded. A release may add others. */
+            action: string;
+            /** @description The name of whoever caused it, if a person did. */
+            by: string;
+            /** @enum {string} */
+            category: "added" | "changed" | "review" | "problem" | "system";
+            detail: string;
+            facts: {
+                [key: string]: unknown;
+            };
+            headline: string;
+            /** Format: int64 */
+            number: number;
+            /** Format: date-time */
+            occurred_at: string;
+            /** @description The title that it is about, while that is on the shelves. */
+            work_id: string | null;
+        };
+        TaskRun: {
+            /** Format: date-time */
+            finished_at: string | null;
+            id: string;
+            /** Format: int64 */
+            items_processed: number;
+            message: string;
+            /** @enum {string} */
+            outcome: "running" | "succeeded" | "failed" | "skipped" | "interrupted";
+            /** Format: date-time */
+            started_at: string;
+        };
         TemporaryPassword: {
             email: string;
             /** Format: date-time */
@@ -11649,6 +11853,23 @@ export interface components {
             purpose: string;
             /** Format: int64 */
             waiting_files: number;
+        };
+        TracedWrite: {
+            new?: {
+                [key: string]: unknown;
+            };
+            /** Format: int64 */
+            number: number;
+            old?: {
+                [key: string]: unknown;
+            };
+            /** @enum {string} */
+            operation: "INSERT" | "UPDATE" | "DELETE";
+            /** @description Its key. */
+            row: string;
+            table: string;
+            /** Format: date-time */
+            written_at: string;
         };
         TrashToEmpty: {
             /** @description All, when absent. */
@@ -16508,7 +16729,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["NotificationsRead"];
+                "application/json": components["schemas"]["InboxRead"];
             };
         };
         responses: {
@@ -19872,6 +20093,205 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-system-activity": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                category?: "added" | "changed" | "review" | "problem" | "system";
+                /** @description Words in the headline or the detail. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSystemActivity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-scheduled-tasks": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageScheduledTask"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-task-runs": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @description Its key. */
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageTaskRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its key. */
+                task: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-server-status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ServerStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-traced-writes": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description A table's name, or text in a row, such as its id. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageTracedWrite"];
+                };
             };
             /** @description Error */
             default: {
