@@ -34,8 +34,10 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/ereader"
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/identify"
+	"github.com/alcove-library/alcove/internal/feature/importfolder"
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
+	"github.com/alcove-library/alcove/internal/feature/merge"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/notifications"
 	"github.com/alcove-library/alcove/internal/feature/organize"
@@ -125,6 +127,7 @@ type App struct {
 	Vault      *vault.Vault
 	View       *photos.Photos
 	Texts      *view.Texts
+	Importer   *importfolder.Importer
 	Intake     *intake.Intake
 	Documents  *ereader.Documents
 	Aligner    *align.Aligner
@@ -141,6 +144,7 @@ type App struct {
 	resolver  *metadata.Resolver
 	reader    *mediafile.Reader
 	pictures  *artwork.Copies
+	merger    *merge.Merger
 	converter *convert.Converter
 	copies    *convert.Copies
 	signIn    *signin.SignIn
@@ -249,6 +253,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.Operations[scan.ChangeFolderKind] = operations.Hooks{Retry: a.Scanner.RetryKindChange}
 	a.wireRemoval()
 	a.wireOrganising()
+	a.wireImportAndMerge()
 	a.Vault = vault.New(vault.Config{
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,

@@ -21,6 +21,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/family"
 	"github.com/alcove-library/alcove/internal/feature/home"
 	"github.com/alcove-library/alcove/internal/feature/identify"
+	"github.com/alcove-library/alcove/internal/feature/importfolder"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/live"
 	"github.com/alcove-library/alcove/internal/feature/network"
@@ -52,6 +53,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 		signin.Unsecured,
 		identify.ReviewsWaiting,
 		family.ReviewsWaiting,
+		importfolder.Waiting,
 		scan.ToolsMissing,
 		network.ProxyUntrusted(a.Gate),
 	)
@@ -78,6 +80,8 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Organiser.AddRoutes(r)
 	a.Identifier.AddRoutes(r)
 	a.writeBack.AddRoutes(r)
+	a.Importer.AddRoutes(r)
+	a.merger.AddRoutes(r)
 	a.Universes.AddRoutes(r)
 	companion.AddRoutes(r, companion.Config{RequestTitle: a.StoryIndex.RequestTitle, Finished: universe.Finished, PlaceInText: align.PlaceInText})
 	collections.AddRoutes(r)

@@ -100,6 +100,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Tasks.Run(ctx) })
 	group.Go(func() error { return a.Upkeep.Run(ctx) })
 	group.Go(func() error { return a.Scanner.Watch(ctx, watching) })
+	group.Go(func() error { return a.Importer.Watch(ctx) })
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	group.Go(func() error { return a.Backup.Run(ctx) })
 	a.runIntegrations(ctx, group)

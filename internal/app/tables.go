@@ -14,7 +14,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"lookup_settings", "metadata_providers", "folder_first_checks",
 			"naming_templates", "organise_runs", "folder_organise_log",
 			"write_back_libraries", "file_write_runs",
-			"vault_lookup_servers", "vault_library_lookups",
+			"vault_lookup_servers", "vault_library_lookups", "import_folder",
 			"profile_photos", "profile_credentials", "profile_admin_protections", "profile_nsfw_settings", "mail_settings",
 			"account_two_step", "account_passkeys", "account_external_logins", "openid_providers",
 			"applications", "app_passwords", "profile_given_pins", "profile_sealed_spaces", "view_tidy_schedules",
@@ -64,7 +64,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"notifications", "notification_rate_marks", "application_webhook_deliveries", "application_webhook_attempts",
 			"player_device_states", "player_device_commands", "companion_sessions",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
-			"view_intake_files", "device_photo_downloads",
+			"view_intake_files", "device_photo_downloads", "import_files", "import_uploads", "folder_merges",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {

@@ -9,6 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/declutter"
+	"github.com/alcove-library/alcove/internal/feature/importfolder"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/upkeep"
@@ -31,6 +32,7 @@ func prunes() []func(*db.Tx) {
 		signin.Prune,
 		provider.Prune,
 		story.Prune,
+		importfolder.Prune,
 		vault.Prune,
 		view.PruneTags,
 		declutter.Prune,

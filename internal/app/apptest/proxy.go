@@ -2,7 +2,12 @@ package apptest
 
 import (
 	"bytes"
+	"io"
+	"log"
 	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
@@ -31,4 +36,25 @@ func (a *Alcove) ByProxy(c *Client) *Client {
 			a.t.Errorf("%s answered with %d bytes of headers", r.URL.Path, header.Len())
 		}
 	}))
+}
+
+// BehindCap serves Alcove as it now is, under a sub-path, behind a proxy that refuses large requests.
+func (a *Alcove) BehindCap(cappedAt int64) (address string, stop func()) {
+	handler, err := a.Handler(a.t.Context().Done())
+	Must(a.t, err)
+	server := httptest.NewServer(httpx.OnProxyPort(handler))
+	target, err := url.Parse(server.URL)
+	Must(a.t, err)
+	forward := &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength > cappedAt {
+			w.WriteHeader(http.StatusRequestEntityTooLarge)
+			return
+		}
+		forward.ServeHTTP(w, r)
+	}))
+	return proxy.URL, func() {
+		proxy.Close()
+		server.Close()
+	}
 }

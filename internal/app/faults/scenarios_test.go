@@ -9,5 +9,6 @@ func scenarios() []scenario {
 		changingKind(),
 		organising(),
 		tagging(),
+		importingAndMerging(),
 	)
 }

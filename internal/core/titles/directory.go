@@ -104,13 +104,22 @@ func (d *Directory) name() string {
 	return text(path.Base(d.Path))
 }
 
+// FromMerge is where a merge puts the files that it cannot name, below their old folder's name. Neither name says anything of them.
+const FromMerge = "From merge"
+
+func (d *Directory) locationOf(name string) string { return path.Join(d.Path, name) }
+
 // pathOf returns the path by which a file's name is read. Where someone added the
 // folder of a single title, the folder's name is part of what the path says.
 func (d *Directory) pathOf(name string, withFolder bool) string {
+	if rest, merged := strings.CutPrefix(d.locationOf(name), FromMerge+"/"); merged && strings.Contains(rest, "/") {
+		_, rest, _ = strings.Cut(rest, "/")
+		return rest
+	}
 	if base := filepath.Base(d.Folder.Path); withFolder && library.KindOfFolder(base) == library.Mixed {
 		return path.Join(base, d.Path, name)
 	}
-	return path.Join(d.Path, name)
+	return d.locationOf(name)
 }
 
 // text makes a name from the disk fit to show.

@@ -87,7 +87,7 @@ func (g *grouping) describeBook(file *File, home *Directory) (said Evidence, key
 		key += "|" + position
 	}
 	if said.value(creditField(format.Author)) == "" {
-		key += "|" + g.placeKey(g.pathOf(lowerStem(file), false))
+		key += "|" + g.placeKey(g.locationOf(lowerStem(file)))
 	}
 	return said, key
 }

@@ -150,7 +150,7 @@ func (g *grouping) addUnidentified(file *File, t catalog.Type) {
 	holding := Holding{File: file}
 	holding.say(metadata.FileName, metadata.Title, text(file.entry().Stem()))
 	g.offerOwnPictures(&holding.Evidence, file)
-	alone, _ := g.title(nil, file.Kind, t, g.placeKey(g.pathOf(file.Name, false)))
+	alone, _ := g.title(nil, file.Kind, t, g.placeKey(g.locationOf(file.Name)))
 	alone.Holdings = append(alone.Holdings, holding)
 }
 

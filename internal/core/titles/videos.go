@@ -47,7 +47,7 @@ func (g *grouping) addVideo(file *File) {
 
 	key := holding.value(metadata.Field(format.YouTubeID))
 	if key == "" {
-		key = g.placeKey(g.pathOf(stem, false))
+		key = g.placeKey(g.locationOf(stem))
 		if file.Kind == library.YouTube {
 			file.Unmatched = catalog.NoYouTubeID
 		}

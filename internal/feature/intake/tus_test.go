@@ -5,11 +5,7 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"io"
-	"log"
 	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -19,40 +15,18 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
-	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // cappedAt stands for a proxy's 100 MB.
 const cappedAt = 100_000
 
-// behindCap serves Alcove as it now is, under a sub-path, behind a proxy that refuses large requests.
-func behindCap(t *testing.T, a *apptest.Alcove) (address string, stop func()) {
-	handler, err := a.Handler(t.Context().Done())
-	apptest.Must(t, err)
-	server := httptest.NewServer(httpx.OnProxyPort(handler))
-	target, err := url.Parse(server.URL)
-	apptest.Must(t, err)
-	forward := &httputil.ReverseProxy{ErrorLog: log.New(io.Discard, "", 0), Rewrite: func(r *httputil.ProxyRequest) { r.SetURL(target) }}
-	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength > cappedAt {
-			w.WriteHeader(http.StatusRequestEntityTooLarge)
-			return
-		}
-		forward.ServeHTTP(w, r)
-	}))
-	return proxy.URL, func() {
-		proxy.Close()
-		server.Close()
-	}
-}
-
 func TestALargeUploadGoesInPiecesThroughAProxyAndResumes(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t, apptest.BehindProxy)
 	video := append(still(), make([]byte, 160_000)...)
 	_, _ = rand.Read(video[len(video)-160_000:])
-	proxy, stop := behindCap(t, a)
+	proxy, stop := a.BehindCap(cappedAt)
 	defer func() { stop() }()
 	// A request that breaks has the status 0.
 	ask := func(method, path string, body io.Reader, length int, headers ...string) (int, http.Header) {
@@ -116,7 +90,7 @@ func TestALargeUploadGoesInPiecesThroughAProxyAndResumes(t *testing.T) {
 	stop()
 	a.Restart()
 	sweep(t, a, 0)
-	proxy, stop = behindCap(t, a)
+	proxy, stop = a.BehindCap(cappedAt)
 	apptest.Equal(t, "after a restart", head("Upload-Offset"), strconv.Itoa(offset))
 	apptest.Equal(t, "the rest", []int{piece(offset, 120_000), piece(120_000, len(video))}, []int{204, 204})
 	apptest.Equal(t, "the outcome", head("Alcove-State"), "filed")

@@ -24,6 +24,7 @@ type Folder struct {
 	Path          string     `json:"path"`
 	LibraryID     *db.ID     `json:"library_id" nullable:"true" doc:"Null for a mixed folder, whose files are sorted by what they are."`
 	Offline       bool       `json:"offline"`
+	Managed       bool       `json:"managed" doc:"Alcove may change its files."`
 	SuitsChildren bool       `json:"suits_children" doc:"Its videos that have no rating are for all ages."`
 	Polled        bool       `json:"polled" doc:"The system would not watch it, so it is looked at every minute instead."`
 	FileCount     int        `json:"file_count"`
@@ -34,7 +35,7 @@ type Folder struct {
 
 func (s *Scanner) folders(read db.Reader) ([]Folder, error) {
 	folders, err := db.Collect(read.Query(`
-		SELECT f.id, f.path, f.library_id, f.offline_since IS NOT NULL, f.suits_children, f.last_scanned_at,
+		SELECT f.id, f.path, f.library_id, f.offline_since IS NOT NULL, f.managed_since IS NOT NULL, f.suits_children, f.last_scanned_at,
 			(SELECT sum(file_count) FROM main.library_directories WHERE folder_id = f.id),
 			(SELECT count(*) FROM main.media_assets a CROSS JOIN main.library_directories d ON d.id = a.directory_id
 				WHERE a.missing_since > '' AND d.folder_id = f.id),
@@ -42,7 +43,7 @@ func (s *Scanner) folders(read db.Reader) ([]Folder, error) {
 				WHERE d.folder_id = f.id)
 		FROM library_folders f WHERE f.removed_at IS NULL ORDER BY f.path`),
 		func(f *Folder) []any {
-			return []any{&f.ID, &f.Path, &f.LibraryID, &f.Offline, &f.SuitsChildren, &f.LastScannedAt, &f.FileCount, &f.MissingCount, &f.ProblemCount}
+			return []any{&f.ID, &f.Path, &f.LibraryID, &f.Offline, &f.Managed, &f.SuitsChildren, &f.LastScannedAt, &f.FileCount, &f.MissingCount, &f.ProblemCount}
 		})
 	for i := range folders {
 		folders[i].Polled = s.unsettled.Load().isPolled(folders[i].ID)
@@ -122,12 +123,7 @@ func (s *Scanner) removeFolder(ctx context.Context, call *access.Call, in *byID)
 
 // Remove takes a folder that viewer sees out of Alcove.
 func (s *Scanner) Remove(ctx context.Context, viewer *access.Viewer, id db.ID) error {
-	err := viewer.Write(ctx, func(tx *db.Tx) error {
-		if err := library.MarkRemoved(tx, id); err != nil {
-			return err
-		}
-		return s.queue.Enqueue(ctx, tx, forgetRemovedJob{})
-	})
+	err := viewer.Write(ctx, func(tx *db.Tx) error { return s.RequestRemoval(ctx, tx, id) })
 	if r := s.latest.Load(); err == nil && r != nil {
 		for _, f := range r.folders {
 			if f.ID == id {
@@ -136,6 +132,14 @@ func (s *Scanner) Remove(ctx context.Context, viewer *access.Viewer, id db.ID) e
 		}
 	}
 	return err
+}
+
+// RequestRemoval takes a folder out of Alcove, as part of another change.
+func (s *Scanner) RequestRemoval(ctx context.Context, tx *db.Tx, id db.ID) error {
+	if err := library.MarkRemoved(tx, id); err != nil {
+		return err
+	}
+	return s.queue.Enqueue(ctx, tx, forgetRemovedJob{})
 }
 
 // FolderChange is what may be changed about a folder.

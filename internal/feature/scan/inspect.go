@@ -90,7 +90,7 @@ func nameOf(kind library.Kind, path string) filename.Name {
 func Inspect(ctx context.Context, reader *mediafile.Reader, kind library.Kind, path string) Inspection {
 	in := Inspection{"path": path}
 	if err := withFile(path, func(file *os.File, size int64) error { return in.read(ctx, reader, kind, path, file, size) }); err != nil {
-		in["error"] = reasonFor(err)
+		in["error"] = mediafile.Reason(err)
 	}
 	return in
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/document"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/tesseract"
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
@@ -38,7 +39,7 @@ func (d DocumentInspector) Inspect(ctx context.Context, path string) Inspection 
 	if errors.Is(err, tools.ErrMissing) {
 		in["error"] = fmt.Sprintf("Its scanned pages were not read: %v.", err)
 	} else if err != nil {
-		in["error"] = reasonFor(err)
+		in["error"] = mediafile.Reason(err)
 	}
 	return in
 }

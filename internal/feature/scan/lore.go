@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/alcove-library/alcove/internal/format/lore"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -18,7 +19,7 @@ func (d *reading) readLore() loreFiles {
 			_, err = lore.Read(contents)
 		}
 		if err != nil {
-			d.outcome.problems[entry.Name], contents = fileProblem{reason: reasonFor(err)}, nil
+			d.outcome.problems[entry.Name], contents = fileProblem{reason: mediafile.Reason(err)}, nil
 		}
 		files[entry.Name] = contents
 	}

@@ -44,7 +44,7 @@ func (d *reading) readPlaylists() (files []playlistFile) {
 		list, err := d.readPlaylist(entry.Name)
 		if err != nil {
 			if !errors.Is(err, format.ErrUnknownFormat) { // a stream's list of segments
-				d.outcome.problems[entry.Name] = fileProblem{reason: reasonFor(err)}
+				d.outcome.problems[entry.Name] = fileProblem{reason: mediafile.Reason(err)}
 			}
 			continue
 		}

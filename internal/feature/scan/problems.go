@@ -2,20 +2,14 @@ package scan
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
-	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // fileProblem is why a file could not be used.
@@ -24,16 +18,6 @@ type fileProblem struct {
 	// size is set if the file itself is at fault. It is then left alone until it changes.
 	size       *int64
 	modifiedNS int64
-}
-
-// reasonFor words an error as a sentence for the file's owner.
-func reasonFor(err error) string {
-	if !mediafile.FileAtFault(err) {
-		return fmt.Sprintf("The file cannot be read: %v.", problem.Cause(err))
-	}
-	reason := strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\n", "; "), "\uFFFD")
-	initial, size := utf8.DecodeRuneInString(reason)
-	return string(unicode.ToUpper(initial)) + strings.TrimSuffix(reason[size:], ".") + "."
 }
 
 func problemsIn(read db.Reader, directory db.ID) (map[string]fileProblem, error) {

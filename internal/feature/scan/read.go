@@ -184,10 +184,10 @@ func (d *reading) readFiles(ctx context.Context, entries []titles.Entry) ([]*tit
 		case errors.Is(err, fs.ErrNotExist):
 			d.stillThere[entry.Name], d.retry = true, true // gone since the survey; the next one will tell
 		case mediafile.FileAtFault(err):
-			d.fail(entry.Name, fileProblem{reasonFor(err), &entry.Size, entry.ModifiedNS})
+			d.fail(entry.Name, fileProblem{mediafile.Reason(err), &entry.Size, entry.ModifiedNS})
 		default:
 			d.stillThere[entry.Name], d.retry = true, true
-			d.fail(entry.Name, fileProblem{reason: reasonFor(err)})
+			d.fail(entry.Name, fileProblem{reason: mediafile.Reason(err)})
 		}
 		files[i] = nil
 		d.folder.counts.done.Add(1)
@@ -218,7 +218,7 @@ func (d *reading) conclude() step {
 		}
 	}
 	for name, err := range d.Faults {
-		o.problems[name] = fileProblem{reason: reasonFor(err)}
+		o.problems[name] = fileProblem{reason: mediafile.Reason(err)}
 		if !mediafile.FileAtFault(err) {
 			o.directory.Signature, o.directory.Sidecars = 0, 0
 		}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"syscall"
 	"time"
 )
 
@@ -41,4 +42,16 @@ func (p Permit) Backdate(name string, modified time.Time) error {
 // Inspect reads the folder, out of which no name or link can lead.
 func (p Permit) Inspect(look func(fs.FS) error) error {
 	return p.within(func(root *os.Root) error { return look(root.FS()) })
+}
+
+// Read opens a file or a directory for reading. Unlike Inspect it takes names that are not UTF-8.
+func (p Permit) Read(name string, read func(*os.File) error) error {
+	return p.within(func(root *os.Root) error {
+		opened, err := root.OpenFile(filepath.FromSlash(name), os.O_RDONLY|syscall.O_NONBLOCK, 0) // a named pipe would wait for ever
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		return read(opened)
+	})
 }
