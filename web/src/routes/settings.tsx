@@ -113,6 +113,11 @@ export const settingsRoutes = settings.addChildren([
     path: 'recycle-bin',
     component: lazyRouteComponent(() => import('../features/removal/RecycleBinPage'), 'RecycleBinPage'),
   }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'import',
+    component: lazyRouteComponent(() => import('../features/importfolder/ImportPage'), 'ImportPage'),
+  }),
   settingsPart('problems', 'Problems'),
   settingsPart('missing', 'Missing'),
   settingsPart('duplicates', 'Duplicates'),

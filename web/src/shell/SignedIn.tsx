@@ -6,11 +6,11 @@ import { followHandOver, startAfresh } from '../api/handOver'
 import { useLiveRefresh } from '../api/useLiveRefresh'
 import { useSession } from '../api/useSession'
 import { Presence } from '../features/companion/Presence'
-import { UploadsProvider } from '../features/intake/UploadsProvider'
 import { ListenProvider, useListen } from '../features/listen'
 import { VaultGuard } from '../features/vault/VaultGuard'
 import { ProgressProvider, useOutbox } from '../progress/ProgressProvider'
 import { Toasts } from '../ui/Toasts'
+import { UploadsProvider } from '../uploads/UploadsProvider'
 
 /** Wraps all that needs a sign-in, and has the router lead elsewhere when that ends or needs a step. */
 export function SignedIn() {

@@ -1,19 +1,13 @@
-import { useQueryClient } from '@tanstack/react-query'
 import { useLocation, useNavigate } from '@tanstack/react-router'
-import { FolderUp, ImagePlus, Upload as UploadIcon } from 'lucide-react'
-import { type ChangeEvent, useEffect, useEffectEvent, useRef, useState } from 'react'
-import { createPortal } from 'react-dom'
-import { keys } from '../../api/keys'
-import { useSession } from '../../api/useSession'
-import { Button } from '../../ui/Button'
-import { Menu, MenuItem } from '../../ui/Menu'
-import { useAnnounce, useReportError } from '../../ui/Toasts'
+import { ImagePlus } from 'lucide-react'
+import { DropAnywhere, UploadMenu, useSendTo } from '../../uploads/choosing'
+import type { Chosen } from '../../uploads/chosen'
+import type { Destination } from '../../uploads/destination'
+import { InterruptedUploads } from '../../uploads/Interrupted'
 import type { Space } from '../photos/feed'
 import { useSpace } from '../photos/useSpace'
-import { type Chosen, fromDrop, fromInput } from './chosen'
-import styles from './Intake.module.css'
-import { UploadQueue } from './queue'
-import { useUploadQueue } from './UploadsProvider'
+
+const ownSpace: Destination = { route: '/api/v1/view/uploads', name: 'your photos' }
 
 export function useHasOwnSpace() {
   return useSpace().spaces.some(({ name }) => name === 'mine')
@@ -23,23 +17,15 @@ const useIsAmongDocuments = () =>
   useLocation({ select: ({ pathname }) => pathname.includes('/view/documents') })
 
 /** Sends files to the person's own space. Among documents, a picture is taken for one of paper. */
-export function useUpload() {
-  const [current, setQueue] = useUploadQueue()
-  const { session } = useSession()
-  const client = useQueryClient()
-  const announce = useAnnounce()
+function useUpload() {
+  const send = useSendTo(ownSpace)
   const folder = useIsAmongDocuments() ? 'Documents/' : ''
   const navigate = useNavigate()
   const { space } = useSpace()
   return (chosen: Chosen[]) => {
-    if (chosen.length === 0 || !session) return announce('There are no files in that.')
-    const queue =
-      current ??
-      new UploadQueue(session.profile.id, () => void client.invalidateQueries({ queryKey: keys.view }))
-    queue.add(chosen.map((one) => ({ ...one, path: folder + one.path })))
-    setQueue(queue)
+    send(chosen.map((one) => ({ ...one, path: folder + one.path })))
     // They would never appear in the Shared Library, and so would seem lost.
-    if (space !== 'mine')
+    if (chosen.length > 0 && space !== 'mine')
       void navigate({ to: folder ? '/view/documents' : '/view', search: { space: 'mine' } })
   }
 }
@@ -47,11 +33,12 @@ export function useUpload() {
 /** The button, and the whole window as a place to drop files. */
 export function Upload() {
   const upload = useUpload()
+  const into = useIsAmongDocuments() ? 'your documents' : 'your photos'
   return (
     useHasOwnSpace() && (
       <>
         <Ways name="Upload" verb="upload" size="small" />
-        <DropAnywhere onDrop={upload} />
+        <DropAnywhere into={into} onDrop={upload} />
       </>
     )
   )
@@ -62,93 +49,12 @@ export function UploadButton({ space }: { space: Space }) {
   return space === 'mine' && <Ways name="Add photos" verb="add" />
 }
 
-function Ways({ name, verb, size }: { name: string; verb: string; size?: 'small' }) {
+export function Interrupted() {
   const upload = useUpload()
-  const what = useIsAmongDocuments() ? 'Documents and scans' : 'Photos and videos'
-  const files = useRef<HTMLInputElement>(null)
-  const folder = useRef<HTMLInputElement>(null)
-  const take = ({ target }: ChangeEvent<HTMLInputElement>) => {
-    upload(fromInput(target.files))
-    target.value = ''
-  }
-  return (
-    <>
-      <Menu
-        trigger={
-          <Button variant="primary" size={size} icon={UploadIcon} className={size && styles.compact}>
-            <span>{name}</span>
-          </Button>
-        }
-      >
-        <MenuItem icon={ImagePlus} onAction={() => files.current?.click()}>
-          {what}
-        </MenuItem>
-        <MenuItem icon={FolderUp} onAction={() => folder.current?.click()}>
-          A folder
-        </MenuItem>
-      </Menu>
-      <input ref={files} type="file" aria-label={`Files to ${verb}`} hidden multiple onChange={take} />
-      <input
-        ref={folder}
-        type="file"
-        aria-label={`Folder to ${verb}`}
-        hidden
-        {...{ webkitdirectory: '' }}
-        onChange={take}
-      />
-    </>
-  )
+  return useHasOwnSpace() && <InterruptedUploads to={ownSpace} upload={upload} />
 }
 
-function DropAnywhere({ onDrop }: { onDrop: (chosen: Chosen[]) => void }) {
-  const what = useIsAmongDocuments() ? 'documents' : 'photos'
-  const [isOver, setOver] = useState(false)
-  const reportError = useReportError()
-  const take = useEffectEvent((dropped: DataTransfer) =>
-    fromDrop(dropped).then(onDrop, () =>
-      reportError(new Error('Not all of that could be read, so none of it was sent.')),
-    ),
-  )
-  useEffect(() => {
-    const listening = new AbortController()
-    // A picture that is dragged within the page also counts as a file.
-    let isOwn = false
-    let depth = 0
-    const on = (name: 'dragenter' | 'dragover' | 'dragleave' | 'drop', act: (data: DataTransfer) => void) =>
-      window.addEventListener(
-        name,
-        (event) => {
-          if (isOwn || !event.dataTransfer?.types.includes('Files')) return
-          event.preventDefault()
-          act(event.dataTransfer)
-          setOver(depth > 0)
-        },
-        listening,
-      )
-    for (const name of ['dragstart', 'dragend']) {
-      window.addEventListener(
-        name,
-        (event) => (isOwn = name === 'dragstart' && !event.defaultPrevented),
-        listening,
-      )
-    }
-    on('dragenter', () => depth++)
-    on('dragleave', () => (depth = Math.max(depth - 1, 0)))
-    on('dragover', (data) => (data.dropEffect = 'copy'))
-    on('drop', (data) => {
-      depth = 0
-      void take(data)
-    })
-    return () => listening.abort()
-  }, [])
-
-  if (!isOver) return null
-  return createPortal(
-    <div className={styles.drop} role="status">
-      <UploadIcon size={44} strokeWidth={1.4} />
-      <strong>Drop to add to your {what}</strong>
-      Files or whole folders
-    </div>,
-    document.body,
-  )
+function Ways(props: { name: string; verb: string; size?: 'small' }) {
+  const what = useIsAmongDocuments() ? 'Documents and scans' : 'Photos and videos'
+  return <UploadMenu {...props} icon={ImagePlus} what={what} upload={useUpload()} />
 }

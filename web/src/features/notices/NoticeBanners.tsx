@@ -2,6 +2,7 @@ import { Link, useLocation } from '@tanstack/react-router'
 import {
   CalendarClock,
   CircleHelp,
+  FolderInput,
   HardDrive,
   HeartHandshake,
   type LucideIcon,
@@ -19,6 +20,7 @@ const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to
   'tasks-failing': { icon: CalendarClock, action: 'See why', to: '/settings/tasks' },
   'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
   'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view/contributions' },
+  'import-waiting': { icon: FolderInput, action: 'See why', to: '/settings/import' },
   'missing-tools': { icon: Wrench, action: 'See how', to: '/settings/tools' },
   'untrusted-proxy': { icon: Network, action: 'Set it up', to: '/settings/network' },
 }

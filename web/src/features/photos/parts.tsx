@@ -25,8 +25,7 @@ import { ContributionsLink } from '../family/ContributionsLink'
 import { SendToShared } from '../family/SendToShared'
 import { SpaceNotices } from '../family/SpaceNotices'
 import { AddToGallery } from '../galleries/AddToGallery'
-import { Interrupted } from '../intake/Interrupted'
-import { Upload, UploadButton } from '../intake/Upload'
+import { Interrupted, Upload, UploadButton } from '../intake/Upload'
 import type { Item, Space } from './feed'
 
 export interface SelectionProps {

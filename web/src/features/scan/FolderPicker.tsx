@@ -1,13 +1,12 @@
-import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query'
-import { ArrowUp, ChevronRight, Folder } from 'lucide-react'
-import { type ReactNode, useRef, useState } from 'react'
+import { useMutation } from '@tanstack/react-query'
+import { type ReactNode, useState } from 'react'
 import { api, unwrap } from '../../api/client'
-import { Button, IconButton } from '../../ui/Button'
+import { Button } from '../../ui/Button'
 import { DialogActions } from '../../ui/Dialog'
 import { ChoiceField, Field, FormError } from '../../ui/Field'
-import { Spinner } from '../../ui/Spinner'
+import { FolderBrowser, useFolderBrowser } from './FolderBrowser'
 import styles from './FolderPicker.module.css'
-import { serverFoldersQuery, useRefresh } from './queries'
+import { useRefresh } from './queries'
 import { type FolderKind, folderKindNames, personalKindNames } from './words'
 
 type Choice = FolderKind | 'mixed'
@@ -32,20 +31,15 @@ interface Props<Kind extends FolderKind> {
 
 /** Walks the server's folders, or takes a typed path, and adds the one chosen. */
 export function FolderPicker<Kind extends FolderKind>({ onAdded, cancel, into, children }: Props<Kind>) {
-  const [opened, setOpened] = useState<string>()
-  const [typed, setTyped] = useState<string>()
   const [chosenKind, setChosenKind] = useState<Choice>()
   const [libraryName, setLibraryName] = useState('')
-  const browser = useRef<HTMLDivElement>(null)
-  const listing = useQuery({ ...serverFoldersQuery(opened), placeholderData: keepPreviousData })
-  const here = listing.data
-  const arrived = listing.isPlaceholderData ? undefined : here
-  const path = typed ?? arrived?.path ?? opened ?? ''
+  const browser = useFolderBrowser((): void => add.reset())
+  const { path, suggestedKind } = browser
   const choices = Object.entries<string>(into?.kinds ?? everyChoice).map(([id, name]) => ({
     id: id as Choice,
     name,
   }))
-  const suggested = choices.find(({ id }) => typed === undefined && id === arrived?.kind)?.id
+  const suggested = choices.find(({ id }) => id === suggestedKind)?.id
   const kind: Choice = chosenKind ?? suggested ?? into?.kind ?? 'mixed'
   const personal = kind in personalKindNames
 
@@ -59,66 +53,9 @@ export function FolderPicker<Kind extends FolderKind>({ onAdded, cancel, into, c
     onSuccess: () => refresh().then(onAdded),
   })
 
-  // The way back from a folder that cannot be listed is to the last one that could.
-  const [cameFrom, setCameFrom] = useState<string>()
-  function open(folder: string | undefined) {
-    if (here) setCameFrom(here.path)
-    setOpened(folder)
-    setTyped(undefined)
-    add.reset()
-  }
-
   return (
     <div className={styles.picker}>
-      <form
-        className={styles.address}
-        onSubmit={(event) => {
-          event.preventDefault()
-          open(path.trim() || undefined)
-        }}
-      >
-        <Field
-          label="Folder on the server"
-          value={path}
-          onChange={setTyped}
-          autoComplete="off"
-          spellCheck="false"
-        />
-        <IconButton
-          icon={ArrowUp}
-          label="Up one folder"
-          variant="secondary"
-          isDisabled={here?.parent === null}
-          onPress={() => open(here?.parent ?? cameFrom)}
-        />
-      </form>
-      <div ref={browser} tabIndex={-1} className={styles.browser}>
-        {listing.isPending && <Spinner />}
-        <FormError error={listing.error} />
-        {here?.items.length === 0 && <p className={styles.none}>There are no folders inside this one.</p>}
-        {here && here.items.length > 0 && (
-          <ul key={here.path} aria-label="Folders inside">
-            {here.items.map((folder) => (
-              <li key={folder.path}>
-                <button
-                  type="button"
-                  className={styles.folder}
-                  onClick={() => {
-                    // This button is about to go, and the keyboard must not lose its place with it.
-                    browser.current?.focus()
-                    open(folder.path)
-                  }}
-                >
-                  <Folder size={19} className={styles.icon} />
-                  <span className={styles.name}>{folder.name}</span>{' '}
-                  {folder.kind && <span className={styles.kind}>{folderKindNames[folder.kind]}</span>}
-                  <ChevronRight size={16} />
-                </button>
-              </li>
-            ))}
-          </ul>
-        )}
-      </div>
+      <FolderBrowser {...browser} />
       <div className={styles.options}>
         <ChoiceField label="What it holds" value={kind} options={choices} onChange={setChosenKind} />
         {kind !== 'mixed' && (

@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
-import { Ellipsis, type LucideIcon, Pencil, RefreshCw, Shapes, Trash2 } from 'lucide-react'
+import { Ellipsis, type LucideIcon, Merge, Pencil, RefreshCw, Shapes, Trash2 } from 'lucide-react'
 import { type ReactNode, useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { worksQuery } from '../../api/queries'
@@ -15,6 +15,7 @@ import { Switch } from '../../ui/Switch'
 import { KeepGoing } from '../identify/KeepGoing'
 import { pausedFoldersQuery } from '../identify/queries'
 import { describePause } from '../identify/words'
+import { MergeDialog } from '../merge/MergeDialog'
 import { AudienceButton } from '../profiles/Audience'
 import { ChangeKindDialog } from './ChangeKindDialog'
 import { RemoveFolderDialog, RenameLibraryDialog } from './LibraryDialogs'
@@ -30,6 +31,7 @@ interface Props {
 export function Libraries({ libraries, folders, onScan }: Props) {
   const [renaming, setRenaming] = useState<Library>()
   const [changing, setChanging] = useState<Folder>()
+  const [merging, setMerging] = useState<Folder>()
   const [removing, setRemoving] = useState<Folder>()
 
   const rows = (own: Folder[], kind?: Kind) =>
@@ -63,6 +65,11 @@ export function Libraries({ libraries, folders, onScan }: Props) {
           <MenuItem icon={Shapes} onAction={() => setChanging(folder)}>
             Change what it is…
           </MenuItem>
+          {kind && own.length > 1 && (
+            <MenuItem icon={Merge} onAction={() => setMerging(folder)}>
+              Merge into another folder…
+            </MenuItem>
+          )}
           <MenuItem icon={Trash2} onAction={() => setRemoving(folder)}>
             Remove from Alcove…
           </MenuItem>
@@ -123,6 +130,16 @@ export function Libraries({ libraries, folders, onScan }: Props) {
       )}
       {renaming && <RenameLibraryDialog library={renaming} onClose={() => setRenaming(undefined)} />}
       {changing && <ChangeKindDialog folder={changing} onClose={() => setChanging(undefined)} />}
+      {merging && (
+        <MergeDialog
+          source={merging}
+          targets={folders.filter(
+            ({ id, library_id, managed }) =>
+              managed && library_id === merging.library_id && id !== merging.id,
+          )}
+          onClose={() => setMerging(undefined)}
+        />
+      )}
       {removing && <RemoveFolderDialog folder={removing} onClose={() => setRemoving(undefined)} />}
     </>
   )

@@ -6,6 +6,7 @@ import {
   CalendarClock,
   Copy,
   FileX,
+  FolderInput,
   Gauge,
   Globe,
   KeyRound,
@@ -44,6 +45,7 @@ export const parts: Part[] = [
   { group: 'Library', to: '/settings/lookups', name: 'Lookups', icon: Globe },
   { group: 'Library', to: '/settings/write-back', name: 'Write-back', icon: Tags },
   { group: 'Library', to: '/settings/text-recognition', name: 'Text recognition', icon: ScanText },
+  { group: 'Files', to: '/settings/import', name: 'Import', icon: FolderInput },
   { group: 'Files', to: '/settings/operations', name: 'Operations', icon: ListChecks },
   { group: 'Files', to: '/settings/recycle-bin', name: 'Recycle bin', icon: Trash2 },
   {

@@ -1,7 +1,7 @@
 import type { DetailedError, HttpResponse } from 'tus-js-client'
-import { ApiError } from '../../api/errors'
+import { ApiError } from '../api/errors'
 import type { Chosen } from './chosen'
-import { uploadsUrl } from './queries'
+import { type Destination, uploadsUrl } from './destination'
 
 /** It fits through a proxy that caps a request at 100 MB. */
 export const largestPiece = 64 * 2 ** 20
@@ -12,6 +12,7 @@ const retryDelays = [0, 1000, 2000, ...Array<number>(720).fill(5000)]
 const triesAfterAnError = 3
 
 export interface Sending extends Chosen {
+  to: Destination
   /** Where the server keeps what it has of the file. */
   url?: string
 }
@@ -31,7 +32,7 @@ const isFromAlcove = (reply: HttpResponse) => Boolean(reply.getHeader('Tus-Resum
 /** Sends a file, carrying on from its `url` if it has one. It gives the last reply, or nothing if it was stopped. */
 export async function send(sending: Sending, options: Options): Promise<HttpResponse | undefined> {
   const { Upload } = await import('tus-js-client')
-  const { file, path } = sending
+  const { file, path, to } = sending
   const { pieces, signal } = options
   if (signal.aborted) return
   // One that has been changed or deleted since it was chosen would look like a lost connection.
@@ -46,9 +47,9 @@ export async function send(sending: Sending, options: Options): Promise<HttpResp
 
   return new Promise((resolve, reject) => {
     const upload: InstanceType<typeof Upload> = new Upload(file, {
-      endpoint: uploadsUrl(),
+      endpoint: uploadsUrl(to),
       uploadUrl: sending.url,
-      metadata: { relativePath: path, lastModified: String(file.lastModified) },
+      metadata: { ...to.metadata, relativePath: path, lastModified: String(file.lastModified) },
       headers: { 'Alcove-Profile': options.profileId },
       chunkSize: pieces.bytes,
       retryDelays,

@@ -13,11 +13,11 @@ import {
   X,
 } from 'lucide-react'
 import { useState, useSyncExternalStore } from 'react'
-import { Button, buttonClass, IconButton } from '../../ui/Button'
-import { formatBytes, formatCount, joinFacts } from '../../ui/format'
-import { ProgressBar } from '../../ui/ProgressBar'
-import styles from './Intake.module.css'
+import { Button, buttonClass, IconButton } from '../ui/Button'
+import { formatBytes, formatCount, joinFacts } from '../ui/format'
+import { ProgressBar } from '../ui/ProgressBar'
 import { isUnderWay, type Status, type Task, type UploadQueue } from './queue'
+import styles from './Uploads.module.css'
 
 const listedAtOnce = 100
 
@@ -31,6 +31,7 @@ const looks: Record<Status, { icon: LucideIcon; words: string }> = {
   arrived: { icon: Clock, words: 'Arrived, and being filed' },
   duplicate: { icon: CopyCheck, words: 'Already there' },
   filed: { icon: Check, words: 'Added' },
+  delivered: { icon: Check, words: 'In the Import folder' },
   queued: { icon: Clock, words: 'Waiting its turn' },
 }
 
@@ -50,12 +51,14 @@ export function Tray({ queue, onClose }: { queue: UploadQueue; onClose: () => vo
   const sent = tasks.reduce((sum, task) => sum + (isUnderWay(task) ? task.sentBytes : task.file.size), 0)
   const outcome = joinFacts(
     told('added', 'filed'),
+    told('sent to the Import folder', 'delivered'),
     told('already there', 'duplicate'),
     told('waiting to be filed', 'arrived', 'stray'),
     told('refused', 'rejected'),
     told('not sent', 'failed'),
   )
-  const doing = having('stalled').length > 0 ? looks.stalled.words : 'Uploading to your photos'
+  const doing =
+    having('stalled').length > 0 ? looks.stalled.words : `Uploading to ${tasks.find(isUnderWay)?.to.name}`
 
   return (
     <section aria-label="Uploads" className={styles.tray}>

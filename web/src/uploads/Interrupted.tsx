@@ -2,21 +2,20 @@ import { useQuery } from '@tanstack/react-query'
 import { CirclePause } from 'lucide-react'
 import { useState } from 'react'
 import { FileTrigger } from 'react-aria-components'
-import { ApiError } from '../../api/errors'
-import { Button } from '../../ui/Button'
-import { Confirm } from '../../ui/Confirm'
-import { formatBytes, formatCount, formatList } from '../../ui/format'
-import { Note, Statement } from '../../ui/Panel'
-import { fromInput } from './chosen'
-import { askTus, type Unfinished, unfinishedQuery, uploadsUrl } from './queries'
-import { useHasOwnSpace, useUpload } from './Upload'
+import { ApiError } from '../api/errors'
+import { Button } from '../ui/Button'
+import { Confirm } from '../ui/Confirm'
+import { formatBytes, formatCount, formatList } from '../ui/format'
+import { Note, Statement } from '../ui/Panel'
+import { type Chosen, fromInput } from './chosen'
+import { askTus, type Destination, type Unfinished, unfinishedQuery, uploadsUrl } from './destination'
 import { useUploadQueue } from './UploadsProvider'
 
 const namedAtMost = 4
 
-async function discard(uploads: Unfinished[]) {
+async function discard(to: Destination, uploads: Unfinished[]) {
   for (const { id } of uploads) {
-    const reply = await askTus('DELETE', uploadsUrl(id)).catch(() => {
+    const reply = await askTus('DELETE', uploadsUrl(to, id)).catch(() => {
       throw new ApiError(0)
     })
     if (!reply.ok && reply.status !== 404) throw await ApiError.of(reply)
@@ -24,10 +23,9 @@ async function discard(uploads: Unfinished[]) {
 }
 
 /** A browser forgets its files on a reload, so the person is asked for them again. */
-export function Interrupted() {
+export function InterruptedUploads({ to, upload }: { to: Destination; upload: (chosen: Chosen[]) => void }) {
   const [queue] = useUploadQueue()
-  const { data: uploads = [] } = useQuery({ ...unfinishedQuery, enabled: useHasOwnSpace() && !queue })
-  const upload = useUpload()
+  const { data: uploads = [] } = useQuery({ ...unfinishedQuery(to), enabled: !queue })
   const [asking, setAsking] = useState(false)
   if (queue || uploads.length === 0) return null
 
@@ -58,7 +56,7 @@ export function Interrupted() {
         <Confirm
           title={`Discard ${formatCount(uploads.length, 'unfinished upload')}?`}
           action="Discard"
-          send={() => discard(uploads).then(() => setAsking(false))}
+          send={() => discard(to, uploads).then(() => setAsking(false))}
           onClose={() => setAsking(false)}
         >
           <p>What has arrived of {formatList(names)} is deleted from the server. Your own files stay.</p>

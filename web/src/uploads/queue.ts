@@ -1,21 +1,32 @@
-import { errorMessage } from '../../api/errors'
+import { errorMessage } from '../api/errors'
 import type { Chosen } from './chosen'
-import { askTus, fetchUnfinished, type Unfinished, uploadsUrl } from './queries'
+import { askTus, type Destination, fetchUnfinished, type Unfinished, uploadsUrl } from './destination'
 import { largestPiece, type Sending, send } from './send'
 
 /** A browser allows six connections, and the thumbnails need some. */
 const atOnce = 3
 const redrawMs = 150
 
-/** `arrived` is safe on the server but not yet filed, and `stray` is a sidecar without its photo. */
+/** `arrived` is safe but not yet filed, `stray` is a sidecar without its photo, and `delivered` is in the Import folder. */
 export type Status =
-  'queued' | 'sending' | 'stalled' | 'arrived' | 'stray' | 'filed' | 'duplicate' | 'rejected' | 'failed'
+  | 'queued'
+  | 'sending'
+  | 'stalled'
+  | 'arrived'
+  | 'stray'
+  | 'filed'
+  | 'delivered'
+  | 'duplicate'
+  | 'rejected'
+  | 'failed'
 
 export interface Task extends Sending {
   id: number
   status: Status
   sentBytes: number
   reason?: string
+  /** What the server had part of when the file was chosen. */
+  earlier: Promise<Unfinished[]>
 }
 
 export const isUnderWay = ({ status }: Task) => ['queued', 'sending', 'stalled'].includes(status)
@@ -26,7 +37,7 @@ const isSameFile = ({ file }: Chosen, left: Unfinished) =>
   file.lastModified === Date.parse(left.modified_at ?? '')
 
 function settle(task: Task, header: (name: string) => string | null | undefined) {
-  const outcomes = ['stray', 'filed', 'duplicate', 'rejected'] as const
+  const outcomes = ['stray', 'filed', 'delivered', 'duplicate', 'rejected'] as const
   task.status = outcomes.find((state) => state === header('Alcove-State')) ?? 'arrived'
   task.reason = header('Alcove-Reason') ?? undefined
   task.sentBytes = task.file.size
@@ -39,7 +50,6 @@ export class UploadQueue {
   private tasks: Task[] = []
   private shown: readonly Task[] = []
   private nextId = 0
-  private unfinished: Promise<Unfinished[]> = Promise.resolve([])
   private readonly running = new Map<Task, AbortController>()
   private readonly pieces = { bytes: largestPiece }
   private readonly listeners = new Set<() => void>()
@@ -59,11 +69,12 @@ export class UploadQueue {
 
   readonly snapshot = () => this.shown
 
-  add(chosen: Chosen[]) {
-    this.unfinished = fetchUnfinished().catch(() => [])
+  add(chosen: Chosen[], to: Destination) {
+    const earlier = fetchUnfinished(to).catch(() => [])
     const paths = new Set(chosen.map(({ path }) => path))
     this.tasks = this.tasks.filter(({ status, path }) => status !== 'failed' || !paths.has(path))
-    for (const one of chosen) this.tasks.push({ ...one, id: this.nextId++, status: 'queued', sentBytes: 0 })
+    for (const one of chosen)
+      this.tasks.push({ ...one, to, earlier, id: this.nextId++, status: 'queued', sentBytes: 0 })
     this.shown = [...this.tasks]
     this.advance()
   }
@@ -122,9 +133,10 @@ export class UploadQueue {
 
   /** A file that the server has part of carries on from there. */
   private async findEarlierPart(task: Task) {
-    const isFree = ({ id }: Unfinished) => !this.tasks.some(({ url }) => url === uploadsUrl(id))
-    const left = (await this.unfinished).find((left) => isSameFile(task, left) && isFree(left))
-    if (left && !task.url) Object.assign(task, { url: uploadsUrl(left.id), sentBytes: left.received_bytes })
+    const isFree = ({ id }: Unfinished) => !this.tasks.some(({ url }) => url === uploadsUrl(task.to, id))
+    const left = (await task.earlier).find((left) => isSameFile(task, left) && isFree(left))
+    if (left && !task.url)
+      Object.assign(task, { url: uploadsUrl(task.to, left.id), sentBytes: left.received_bytes })
   }
 
   /** A sidecar that came before its photo has most likely joined it by now. */
