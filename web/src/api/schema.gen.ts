@@ -1354,6 +1354,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/folders/{id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge a folder into another of its library
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["merge-folder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/folders/{id}/merge-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List where a merge would put each file of a folder
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["preview-folder-merge"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/genres": {
         parameters: {
             query?: never;
@@ -1456,6 +1496,114 @@ export interface paths {
          * @description For the administrators of a household, and of the server. An app needs the `administer` permission.
          */
         patch: operations["rename-household"];
+        trace?: never;
+    };
+    "/api/v1/import-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the Import folder, and where its files go
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-import-folder"];
+        /**
+         * Choose the Import folder, whose files will be moved
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-import-folder"];
+        post?: never;
+        /**
+         * Stop using the Import folder, leaving its files
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["unset-import-folder"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import-folder/choices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say which library some files go to
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["choose-import-library"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import-folder/files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files in the Import folder, or those that have left it
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-import-files"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import-folder/retries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Look at some files again
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["retry-import-files"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/import-folder/uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List your unfinished uploads to the Import folder
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-import-uploads"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/invitation-checks": {
@@ -7837,6 +7985,9 @@ export interface components {
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
             profile_id: string | null;
         };
+        BegunMerge: {
+            operation_id: string;
+        };
         BinOperation: {
             /** @description Absent if no file is to be touched. */
             operation_id?: string;
@@ -8950,6 +9101,8 @@ export interface components {
             last_scanned_at: string | null;
             /** @description Null for a mixed folder, whose files are sorted by what they are. */
             library_id: string | null;
+            /** @description Alcove may change its files. */
+            managed: boolean;
             /**
              * Format: int64
              * @description Files that have gone, and are waited for for 90 days.
@@ -8966,6 +9119,15 @@ export interface components {
         };
         FolderChange: {
             suits_children: boolean;
+        };
+        FolderMerge: {
+            /**
+             * @description Copy, when absent. A move needs the source to be managed too.
+             * @enum {string}
+             */
+            mode?: "copy" | "move";
+            /** @description A managed folder of the same library. */
+            target_id: string;
         };
         FolderMode: {
             /** @description Its library's imports go here. */
@@ -9292,6 +9454,67 @@ export interface components {
         ImportAreaOwner: {
             /** @description Your own, when absent. */
             profile_id?: string;
+        };
+        ImportChoice: {
+            file_ids: string[];
+            library_id: string;
+        };
+        ImportFile: {
+            /**
+             * @description That of the libraries which can take it.
+             * @enum {string}
+             */
+            area?: "watch" | "listen" | "read";
+            /** @description The path that it went to, or that of the file which it was a copy of. */
+            destination?: string;
+            id: string;
+            /**
+             * @description What it is taken for. Absent for a sidecar, and until it has been read.
+             * @enum {string}
+             */
+            kind?: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            /** @description It did not come in a folder of its own. */
+            loose: boolean;
+            /** @description Within the Import folder. */
+            path: string;
+            /** @description Why it stands so, for a person. */
+            reason: string;
+            /** Format: int64 */
+            size_bytes: number;
+            /** @enum {string} */
+            state: "arriving" | "ready" | "undecided" | "no_destination" | "ignored" | "moving" | "failed" | "imported" | "duplicate";
+            /** Format: date-time */
+            updated_at: string;
+        };
+        ImportFiles: {
+            file_ids: string[];
+        };
+        ImportFolder: {
+            libraries: components["schemas"]["ImportLibrary"][];
+            /** @description Empty if there is none. */
+            path: string;
+            sub_folders: components["schemas"]["ImportSubFolder"][];
+            /** @description Why it cannot be used just now, if it cannot. */
+            trouble: string;
+        };
+        ImportFolderRequest: {
+            /** @description An absolute path on the server, outside every library. */
+            path: string;
+        };
+        ImportLibrary: {
+            /** @enum {string} */
+            area: "watch" | "listen" | "read";
+            /** @description The managed folder that takes its new files, if it has one. */
+            destination?: string;
+            id: string;
+            /** @enum {string} */
+            kind: "movies" | "tv" | "youtube" | "other_videos" | "adult_content" | "music" | "audiobooks" | "other_audio" | "books" | "comics" | "other_reading";
+            name: string;
+        };
+        ImportSubFolder: {
+            /** @description The oldest library of its kind, if there is one. */
+            library_id?: string;
+            name: string;
         };
         ImportedPack: {
             /** @description It was made on another cut, and fitted to this one by chapter. */
@@ -9731,6 +9954,29 @@ export interface components {
             add?: string[];
             remove?: string[];
         };
+        MergePreview: {
+            /**
+             * Format: int64
+             * @description Of all pages.
+             */
+            file_count: number;
+            items: components["schemas"]["MergedFile"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** Format: int64 */
+            size_bytes: number;
+        };
+        MergedFile: {
+            /** @description Within the source. */
+            from: string;
+            /**
+             * @description An exact copy is judged here by samples, and in the merge by SHA-256.
+             * @enum {string}
+             */
+            plan: "named" | "numbered" | "unnamed" | "exact_copy";
+            /** @description Within the target. */
+            to: string;
+        };
         Merging: {
             work_ids: string[];
         };
@@ -10001,7 +10247,7 @@ export interface components {
         };
         Notice: {
             /** @enum {string} */
-            key: "disk-full" | "disk-low" | "tasks-failing" | "secure-account" | "needs-review" | "contributions-waiting" | "missing-tools" | "untrusted-proxy";
+            key: "disk-full" | "disk-low" | "tasks-failing" | "secure-account" | "needs-review" | "contributions-waiting" | "import-waiting" | "missing-tools" | "untrusted-proxy";
             text: string;
         };
         Notification: {
@@ -10322,6 +10568,11 @@ export interface components {
         };
         PageHousehold: {
             items: components["schemas"]["Household"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageImportFile: {
+            items: components["schemas"]["ImportFile"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -15422,6 +15673,77 @@ export interface operations {
             };
         };
     };
+    "merge-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FolderMerge"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BegunMerge"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-folder-merge": {
+        parameters: {
+            query: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                target_id: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MergePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-genres": {
         parameters: {
             query?: {
@@ -15605,6 +15927,223 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-import-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportFolder"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-import-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportFolderRequest"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "unset-import-folder": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "choose-import-library": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportChoice"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-import-files": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Those present come by path, and those that have left newest first. */
+                list?: "present" | "left";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageImportFile"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "retry-import-files": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportFiles"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-import-uploads": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageUnfinishedUpload"];
+                };
             };
             /** @description Error */
             default: {
