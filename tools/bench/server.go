@@ -56,20 +56,32 @@ func (s *server) stop() {
 	_ = s.process.Wait()
 }
 
-func (s *server) get(path string) ([]byte, error) {
-	request, err := http.NewRequest(http.MethodGet, s.root+path, nil)
+func (s *server) get(path string) ([]byte, error) { return s.ask(http.MethodGet, path, "") }
+
+// send makes a change under /api/v1. into may be nil.
+func (s *server) send(method, path, body string, into any) error {
+	reply, err := s.ask(method, "api/v1/"+path, body)
+	if err != nil || into == nil {
+		return err
+	}
+	return json.Unmarshal(reply, into)
+}
+
+func (s *server) ask(method, path, sent string) ([]byte, error) {
+	request, err := http.NewRequest(method, s.root+path, strings.NewReader(sent))
 	if err != nil {
 		return nil, err
 	}
 	request.Header.Set("Authorization", "Bearer "+s.key)
+	request.Header.Set("Content-Type", "application/json")
 	reply, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer reply.Body.Close()
 	body, err := io.ReadAll(reply.Body)
-	if err == nil && reply.StatusCode != http.StatusOK {
-		err = fmt.Errorf("GET %s: %s: %s", path, reply.Status, body)
+	if err == nil && reply.StatusCode >= http.StatusMultipleChoices {
+		err = fmt.Errorf("%s %s: %s: %s", method, path, reply.Status, body)
 	}
 	return body, err
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Preview works out how a managed folder would be organised.
-func (a *Alcove) Preview(folder string) organize.Run {
+func (a *Alcove) Preview(folder string) organize.OrganiseRun {
 	a.t.Helper()
 	var body Body
 	for _, mode := range Items[organize.FolderMode](a.Client, "organise/folders") {
@@ -15,13 +15,13 @@ func (a *Alcove) Preview(folder string) organize.Run {
 			body = Body{"folder_id": mode.ID}
 		}
 	}
-	run := Ask[organize.Run](a.Client, http.StatusCreated, http.MethodPost, "organise/runs", body)
+	run := Ask[organize.OrganiseRun](a.Client, http.StatusCreated, http.MethodPost, "organise/runs", body)
 	a.Work()
 	return a.RunNow(run)
 }
 
 // Organise previews a managed folder, and makes the moves.
-func (a *Alcove) Organise(folder string) organize.Run {
+func (a *Alcove) Organise(folder string) organize.OrganiseRun {
 	a.t.Helper()
 	run := a.Preview(folder)
 	a.Act(http.MethodPost, "organise/runs/"+run.ID.String()+"/start", nil)
@@ -30,13 +30,13 @@ func (a *Alcove) Organise(folder string) organize.Run {
 }
 
 // Undo asks for a run to be undone, and leaves the work to be done.
-func (a *Alcove) Undo(run organize.Run) organize.Run {
+func (a *Alcove) Undo(run organize.OrganiseRun) organize.OrganiseRun {
 	a.t.Helper()
-	return Ask[organize.Run](a.Client, http.StatusCreated, http.MethodPost, "organise/runs/"+run.ID.String()+"/undo", nil)
+	return Ask[organize.OrganiseRun](a.Client, http.StatusCreated, http.MethodPost, "organise/runs/"+run.ID.String()+"/undo", nil)
 }
 
 // RunNow returns a run as it stands.
-func (a *Alcove) RunNow(run organize.Run) organize.Run {
+func (a *Alcove) RunNow(run organize.OrganiseRun) organize.OrganiseRun {
 	a.t.Helper()
-	return Get[organize.Run](a.Client, "organise/runs/"+run.ID.String())
+	return Get[organize.OrganiseRun](a.Client, "organise/runs/"+run.ID.String())
 }

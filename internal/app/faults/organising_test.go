@@ -13,7 +13,7 @@ import (
 
 func organising() []scenario {
 	// A book with a sidecar leaves its directory empty, and its exact copy is removed.
-	start := func(a *apptest.Alcove, w *world) organize.Run {
+	start := func(a *apptest.Alcove, w *world) organize.OrganiseRun {
 		shelf, book := w.Folder("shelf"), apptest.Novel("Ada Marsh", "Tides")
 		a.Write(shelf+"/new/t.epub", book)
 		a.Write(shelf+"/new/t.txt", []byte("notes"))

@@ -66,7 +66,7 @@ func (o *Organiser) planArrivalsIn(ctx context.Context, id db.ID) error {
 		if library.NoteArrivalsFiled(tx, id, looked); len(moves) == 0 {
 			return nil
 		}
-		r := Run{ID: db.NewID(), FolderID: id, Stage: moving, Automatic: true}
+		r := OrganiseRun{ID: db.NewID(), FolderID: id, Stage: moving, Automatic: true}
 		addRun(tx, r)
 		announce(tx, r, folder, "File what is new in")
 		for _, move := range moves {

@@ -143,7 +143,7 @@ func sameLines(t *testing.T, what string, got, want []string) {
 	}
 }
 
-func ledger(a *apptest.Alcove, run organize.Run, show string) (lines []string) {
+func ledger(a *apptest.Alcove, run organize.OrganiseRun, show string) (lines []string) {
 	query := "?limit=500"
 	if show != "" {
 		query += "&show=" + show

@@ -69,7 +69,7 @@ func (o *Organiser) advanceAll(ctx context.Context) error {
 }
 
 // advance takes a run on until it needs a person, has to wait, or ends.
-func (o *Organiser) advance(ctx context.Context, r Run) error {
+func (o *Organiser) advance(ctx context.Context, r OrganiseRun) error {
 	for {
 		op, err := operations.Get(o.Store.Read(ctx), r.ID)
 		if err != nil && !errors.Is(err, db.ErrNoRows) {
@@ -116,7 +116,7 @@ func (o *Organiser) wait(ctx context.Context, op operations.Operation, refusal e
 }
 
 // report records progress, and says whether to go on.
-func (o *Organiser) report(ctx context.Context, r Run, done, total int, stage string) (goOn bool, err error) {
+func (o *Organiser) report(ctx context.Context, r OrganiseRun, done, total int, stage string) (goOn bool, err error) {
 	err = o.Store.WriteBehind(ctx, func(tx *db.Tx) error {
 		goOn = operations.Progress(tx, r.ID, done, total, stage)
 		return nil
@@ -125,7 +125,7 @@ func (o *Organiser) report(ctx context.Context, r Run, done, total int, stage st
 }
 
 // plan writes a run's lines afresh, and returns the stage that it has then reached.
-func (o *Organiser) plan(ctx context.Context, r Run) (stage string, err error) {
+func (o *Organiser) plan(ctx context.Context, r OrganiseRun) (stage string, err error) {
 	if err := o.Store.WriteBehind(ctx, func(tx *db.Tx) error { filing.DropPlan(tx, r.ID); return nil }); err != nil {
 		return planning, err
 	}
@@ -174,7 +174,7 @@ func (o *Organiser) write(ctx context.Context, id db.ID, entries []entry) error 
 }
 
 // move makes planned moves until there are none, which it reports, or until the run has to stop.
-func (o *Organiser) move(ctx context.Context, r Run) (over bool, err error) {
+func (o *Organiser) move(ctx context.Context, r OrganiseRun) (over bool, err error) {
 	c, err := count(o.Store.Read(ctx), r.ID)
 	total := c.changes() + c.Failed
 	for done, goOn := total-c.Waiting, true; err == nil; {
@@ -194,7 +194,7 @@ func (o *Organiser) move(ctx context.Context, r Run) (over bool, err error) {
 }
 
 // end tidies up after a run, and says what came of it. why is for the moves that it has not made.
-func (o *Organiser) end(ctx context.Context, r Run, why string) error {
+func (o *Organiser) end(ctx context.Context, r OrganiseRun, why string) error {
 	if r.Stage == planning {
 		return o.Store.WriteBehind(ctx, func(tx *db.Tx) error { dropRun(tx, r.ID); return nil })
 	}
@@ -229,7 +229,7 @@ func (o *Organiser) end(ctx context.Context, r Run, why string) error {
 }
 
 // tidy removes the directories that a run has emptied, and any that it made for a move that then failed.
-func (o *Organiser) tidy(ctx context.Context, r Run) error {
+func (o *Organiser) tidy(ctx context.Context, r OrganiseRun) error {
 	if !r.Undoes.IsZero() {
 		return o.Filer.UndoFolders(ctx, r.ID, r.Undoes)
 	}
@@ -250,7 +250,7 @@ func (o *Organiser) tidy(ctx context.Context, r Run) error {
 	return o.Filer.RemoveEmptied(ctx, r.ID, dirs, nil)
 }
 
-func summarise(r Run, c Counts) (summary, action string) {
+func summarise(r OrganiseRun, c LedgerCounts) (summary, action string) {
 	counted := func(n int, one, many string) string {
 		if n == 1 {
 			return "1 " + one

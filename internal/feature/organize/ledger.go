@@ -34,7 +34,7 @@ const lineGroup = `CASE
 	WHEN intended IN ('moved_unique_name', 'copied_unique_name') THEN 'clashes'
 	ELSE 'moves' END`
 
-func count(read db.Reader, id db.ID) (c Counts, err error) {
+func count(read db.Reader, id db.ID) (c LedgerCounts, err error) {
 	counters := map[string]*int{
 		"moves": &c.Moves, "clashes": &c.Clashes, "copies": &c.Copies, "sidecars": &c.Sidecars,
 		"in_place": &c.InPlace, "left_alone": &c.LeftAlone, "failed": &c.Failed,

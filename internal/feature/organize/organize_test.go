@@ -57,10 +57,10 @@ func TestAnUntidyHouseholdIsOrganisedAndPutBackExactly(t *testing.T) {
 
 	preview := a.Preview("Movies")
 	sameLines(t, "the tree after a preview", tree(t, a.Media), before)
-	apptest.Equal(t, "the preview", preview.Counts, organize.Counts{Moves: 8, Clashes: 1, Copies: 1, Sidecars: 5, InPlace: 1, LeftAlone: 1, Waiting: 9})
+	apptest.Equal(t, "the preview", preview.Counts, organize.LedgerCounts{Moves: 8, Clashes: 1, Copies: 1, Sidecars: 5, InPlace: 1, LeftAlone: 1, Waiting: 9})
 	apptest.Equal(t, "what is left alone", ledger(a, preview, "left_alone"), []string{"needs_review title_t00.mp4 > Nothing says what it is."})
 
-	var runs []organize.Run
+	var runs []organize.OrganiseRun
 	for _, kind := range kinds {
 		runs = append(runs, a.Organise(kind))
 	}
@@ -141,15 +141,15 @@ func change(a *apptest.Alcove, folder string, body apptest.Body) {
 	a.Act(http.MethodPatch, "organise/folders/"+mode(a, folder).ID.String(), body)
 }
 
-func start(a *apptest.Alcove, run organize.Run) {
+func start(a *apptest.Alcove, run organize.OrganiseRun) {
 	a.Act(http.MethodPost, "organise/runs/"+run.ID.String()+"/start", nil)
 }
 
-func do(a *apptest.Alcove, run organize.Run, action operations.Action) {
+func do(a *apptest.Alcove, run organize.OrganiseRun, action operations.Action) {
 	a.Change(func(tx *db.Tx) error { return a.Operations.Do(context.Background(), tx, run.ID, action) })
 }
 
-func standing(a *apptest.Alcove, run organize.Run) string {
+func standing(a *apptest.Alcove, run organize.OrganiseRun) string {
 	return strings.Join(a.Strings(`SELECT status || ': ' || result_summary FROM media_operations WHERE id = ?`, run.ID), "")
 }
 
@@ -219,7 +219,7 @@ func TestALivePhotoMovesWholeOrNotAtAll(t *testing.T) {
 func TestARunIsPausedResumedCancelledAndUndone(t *testing.T) {
 	t.Parallel()
 	var a *apptest.Alcove
-	var run organize.Run
+	var run organize.OrganiseRun
 	var next operations.Action
 	a = apptest.New(t, func(c *app.Config) {
 		c.OnFileStep = func(step string) error {
@@ -246,7 +246,7 @@ func TestARunIsPausedResumedCancelledAndUndone(t *testing.T) {
 	next = operations.Cancel
 	do(a, run, operations.Resume)
 	a.Work()
-	apptest.Equal(t, "cancelled", a.RunNow(run).Counts, organize.Counts{Moves: 400, LeftAlone: 50})
+	apptest.Equal(t, "cancelled", a.RunNow(run).Counts, organize.LedgerCounts{Moves: 400, LeftAlone: 50})
 	apptest.Equal(t, "the files that stayed", len(names(t, a.Path("Comics/in"))), 50)
 	a.Undo(run)
 	a.Work()
@@ -314,7 +314,7 @@ func TestArrivalsAreFiledAndWhatWasThereIsNot(t *testing.T) {
 	a.Scan()
 	a.Work()
 	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{"Ada Marsh/New/New.epub", "old.epub"})
-	runs := apptest.Items[organize.Run](a.Client, "organise/runs")
+	runs := apptest.Items[organize.OrganiseRun](a.Client, "organise/runs")
 	apptest.Equal(t, "the runs", fmt.Sprint(len(runs), runs[0].Automatic), "1 true")
 
 	a.Undo(runs[0])

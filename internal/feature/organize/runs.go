@@ -24,20 +24,20 @@ const (
 	ended     = "ended"
 )
 
-// Run is one organising of a folder, from its preview on, or the undoing of one.
-type Run struct {
-	ID        db.ID     `json:"id" doc:"Also that of its ledger, and of its operation, by which it is paused, resumed, cancelled and retried."`
-	FolderID  db.ID     `json:"folder_id"`
-	Stage     string    `json:"stage" enum:"planning,previewed,moving,ended"`
-	Automatic bool      `json:"automatic" doc:"It filed what had arrived, without a preview."`
-	Undoes    db.ID     `json:"undoes,omitzero"`
-	UndoneBy  db.ID     `json:"undone_by,omitzero"`
-	CreatedAt time.Time `json:"created_at"`
-	Counts    Counts    `json:"counts"`
+// OrganiseRun is one organising of a folder, from its preview on, or the undoing of one.
+type OrganiseRun struct {
+	ID        db.ID        `json:"id" doc:"Also that of its ledger, and of its operation, by which it is paused, resumed, cancelled and retried."`
+	FolderID  db.ID        `json:"folder_id"`
+	Stage     string       `json:"stage" enum:"planning,previewed,moving,ended"`
+	Automatic bool         `json:"automatic" doc:"It filed what had arrived, without a preview."`
+	Undoes    db.ID        `json:"undoes,omitzero"`
+	UndoneBy  db.ID        `json:"undone_by,omitzero"`
+	CreatedAt time.Time    `json:"created_at"`
+	Counts    LedgerCounts `json:"counts"`
 }
 
-// Counts sorts a ledger's lines. The first four count what is planned as well as what is done.
-type Counts struct {
+// LedgerCounts sorts a ledger's lines. The first four count what is planned as well as what is done.
+type LedgerCounts struct {
 	Moves     int `json:"moves" doc:"Media files, clashes included."`
 	Clashes   int `json:"clashes" doc:"Files that get a numbered name."`
 	Copies    int `json:"copies" doc:"Exact copies that are removed."`
@@ -48,27 +48,27 @@ type Counts struct {
 	Waiting   int `json:"waiting" doc:"Of the moves and copies, those still to be made."`
 }
 
-func (c Counts) changes() int { return c.Moves + c.Copies }
+func (c LedgerCounts) changes() int { return c.Moves + c.Copies }
 
-func runsWhere(read db.Reader, rest string, args ...any) ([]Run, error) {
+func runsWhere(read db.Reader, rest string, args ...any) ([]OrganiseRun, error) {
 	return db.Collect(read.Query(`
 		SELECT id, folder_id, stage, is_automatic, undoes, (SELECT max(u.id) FROM organise_runs u WHERE u.undoes = r.id), created_at
 		FROM organise_runs r WHERE `+rest, args...),
-		func(r *Run) []any {
+		func(r *OrganiseRun) []any {
 			return []any{&r.ID, &r.FolderID, &r.Stage, &r.Automatic, &r.Undoes, &r.UndoneBy, &r.CreatedAt}
 		})
 }
 
-func runByID(read db.Reader, id db.ID) (Run, error) {
+func runByID(read db.Reader, id db.ID) (OrganiseRun, error) {
 	runs, err := runsWhere(read, `id = ?`, id)
 	if len(runs) == 0 {
-		return Run{}, cmp.Or(err, db.ErrNoRows)
+		return OrganiseRun{}, cmp.Or(err, db.ErrNoRows)
 	}
 	runs[0].Counts, err = count(read, id)
 	return runs[0], err
 }
 
-func addRun(tx *db.Tx, r Run) {
+func addRun(tx *db.Tx, r OrganiseRun) {
 	tx.Exec(`INSERT INTO organise_runs (id, folder_id, stage, undoes, is_automatic, created_at) VALUES (?, ?, ?, ?, ?, ?)`,
 		r.ID, r.FolderID, r.Stage, r.Undoes, r.Automatic, tx.Now)
 }
@@ -93,7 +93,7 @@ func dropPreviews(tx *db.Tx, condition string, args ...any) error {
 	return err
 }
 
-func announce(tx *db.Tx, r Run, folder library.Folder, verb string) {
+func announce(tx *db.Tx, r OrganiseRun, folder library.Folder, verb string) {
 	operations.Add(tx, operations.Operation{ID: r.ID, Kind: Kind, Title: verb + " " + filepath.Base(folder.Path), FolderID: folder.ID})
 }
 
@@ -101,7 +101,7 @@ func listRuns(ctx context.Context, call *access.Call, in *struct {
 	httpx.Paging
 	Folder db.ID `query:"folder"`
 },
-) (page httpx.Page[Run], err error) {
+) (page httpx.Page[OrganiseRun], err error) {
 	var before db.ID
 	if _, err := in.After(&before); err != nil {
 		return page, err
@@ -110,10 +110,10 @@ func listRuns(ctx context.Context, call *access.Call, in *struct {
 	for i := 0; i < len(runs) && err == nil; i++ {
 		runs[i].Counts, err = count(call.Read(ctx), runs[i].ID)
 	}
-	return httpx.NewPage(in.Paging, runs, func(r Run) any { return r.ID }), err
+	return httpx.NewPage(in.Paging, runs, func(r OrganiseRun) any { return r.ID }), err
 }
 
-func getRun(ctx context.Context, call *access.Call, in *access.ByID) (Run, error) {
+func getRun(ctx context.Context, call *access.Call, in *access.ByID) (OrganiseRun, error) {
 	return runByID(call.Read(ctx), in.ID)
 }
 
@@ -122,8 +122,8 @@ type PreviewRequest struct {
 	FolderID db.ID `json:"folder_id"`
 }
 
-func (o *Organiser) preview(ctx context.Context, call *access.Call, in *struct{ Body PreviewRequest }) (Run, error) {
-	r := Run{ID: db.NewID(), FolderID: in.Body.FolderID, Stage: planning}
+func (o *Organiser) preview(ctx context.Context, call *access.Call, in *struct{ Body PreviewRequest }) (OrganiseRun, error) {
+	r := OrganiseRun{ID: db.NewID(), FolderID: in.Body.FolderID, Stage: planning}
 	err := call.Write(ctx, func(tx *db.Tx) error {
 		folder, err := readyFolder(tx, r.FolderID)
 		if err = cmp.Or(err, canOrganise(folder), dropPreviews(tx, `folder_id = ?`, folder.ID)); err != nil {
@@ -148,7 +148,7 @@ func readyFolder(read db.Reader, id db.ID) (library.Folder, error) {
 	return folder, cmp.Or(err, mustBeIdle(read, id))
 }
 
-func previewByID(read db.Reader, id db.ID) (Run, error) {
+func previewByID(read db.Reader, id db.ID) (OrganiseRun, error) {
 	r, err := runByID(read, id)
 	if err == nil && r.Stage != previewed {
 		err = problem.Conflict("That is not a preview that waits to be started.")
@@ -182,8 +182,8 @@ func (o *Organiser) start(ctx context.Context, call *access.Call, in *access.ByI
 	})
 }
 
-func (o *Organiser) undo(ctx context.Context, call *access.Call, in *access.ByID) (Run, error) {
-	back := Run{ID: db.NewID(), Stage: planning, Undoes: in.ID}
+func (o *Organiser) undo(ctx context.Context, call *access.Call, in *access.ByID) (OrganiseRun, error) {
+	back := OrganiseRun{ID: db.NewID(), Stage: planning, Undoes: in.ID}
 	err := call.Write(ctx, func(tx *db.Tx) error {
 		r, err := runByID(tx, in.ID)
 		switch {
@@ -218,7 +218,7 @@ func (o *Organiser) undo(ctx context.Context, call *access.Call, in *access.ByID
 }
 
 // undoTheRest takes up an undo that was cancelled, or that some files refused.
-func (o *Organiser) undoTheRest(ctx context.Context, tx *db.Tx, id db.ID, folder library.Folder, back *Run) (err error) {
+func (o *Organiser) undoTheRest(ctx context.Context, tx *db.Tx, id db.ID, folder library.Folder, back *OrganiseRun) (err error) {
 	if *back, err = runByID(tx, id); err != nil {
 		return err
 	}

@@ -26,6 +26,17 @@ function upkeepPart<Path extends string>(path: Path, name: keyof Awaited<ReturnT
   })
 }
 
+const loadOrganise = () => import('../features/organize/pages')
+
+function organisePart<Path extends string>(path: Path, name: keyof Awaited<ReturnType<typeof loadOrganise>>) {
+  return createRoute({
+    getParentRoute: () => settings,
+    path,
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(loadOrganise, name),
+  })
+}
+
 export const settingsRoutes = settings.addChildren([
   settingsPart('/', 'LibrarySettings'),
   createRoute({
@@ -113,6 +124,9 @@ export const settingsRoutes = settings.addChildren([
     path: 'recycle-bin',
     component: lazyRouteComponent(() => import('../features/removal/RecycleBinPage'), 'RecycleBinPage'),
   }),
+  organisePart('organise', 'OrganisePage'),
+  organisePart('organise/$folderId', 'FolderPage'),
+  organisePart('organise/$folderId/$runId', 'RunPage'),
   createRoute({
     getParentRoute: () => settings,
     path: 'import',

@@ -70,8 +70,8 @@ export function FolderPicker<Kind extends FolderKind>({ onAdded, cancel, into, c
       <p className={styles.note}>
         {kind === 'mixed' &&
           'Folders inside with names such as Movies, Music or Books each become a library. '}
-        {personal && !into && 'It joins your own View, where nobody else sees it. '}
-        Alcove only reads your files, and never changes them.
+        {personal && !into && 'It joins your own View, where nobody else sees it. '}A folder starts read-only:
+        Alcove changes nothing in it.
       </p>
       {children}
       {into?.ask?.(kind as Kind)}

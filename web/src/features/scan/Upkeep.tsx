@@ -70,7 +70,7 @@ export function Duplicates() {
   return (
     <Report
       title="Duplicates"
-      lead="These files are exact copies of each other. Alcove leaves them all where they are."
+      lead="These files are exact copies of each other. Alcove leaves them where they are, unless you organise their folder."
       query={useInfiniteQuery(duplicatesQuery)}
       empty={
         <EmptyState icon={Copy} title="No duplicates found">

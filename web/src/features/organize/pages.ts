@@ -1,0 +1,4 @@
+// The screens for organising load as one piece, on demand.
+export { FolderPage } from './FolderPage'
+export { OrganisePage } from './OrganisePage'
+export { RunPage } from './RunPage'
