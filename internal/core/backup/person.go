@@ -194,8 +194,8 @@ func (im *importing) run(st *stage, read db.Reader, header backupfile.Header, na
 			im.restore, im.profile, tx.Now, filepath.Base(name), db.FormatTime(header.CreatedAt))
 		return nil
 	})
-	im.Engine.attaching.Lock() // a pass would forget the titles whose rows are yet to come
-	defer im.Engine.attaching.Unlock()
+	im.attaching.Lock() // a pass would forget the titles whose rows are yet to come
+	defer im.attaching.Unlock()
 	// By name, each parent comes before the rows that are applied with it.
 	for _, t := range s.sorted() {
 		if _, hangs := s.hanger(t); t.own == "" || hangs {

@@ -35,13 +35,13 @@ func rated(t *testing.T) *apptest.Alcove {
 
 var bothRatings = []string{"album Tides 5", "track Flow 3"}
 
-// closedFolder returns a data folder that is not in use, whose Owner has that name.
-func closedFolder(t *testing.T, owner string) app.Config {
+// closedFolder returns a data folder that is not in use, whose Owner is called Before.
+func closedFolder(t *testing.T) app.Config {
 	config := app.Config{DataDir: apptest.RealTempDir(t), Exclusive: true, Log: slog.New(slog.DiscardHandler)}
 	a, err := app.Open(t.Context(), config)
 	apptest.Must(t, err)
 	apptest.Must(t, errors.Join(a.Store.Write(t.Context(), "", func(tx *db.Tx) error {
-		tx.Exec(`UPDATE profiles SET display_name = ?`, owner)
+		tx.Exec(`UPDATE profiles SET display_name = 'Before'`)
 		return nil
 	}), a.Close()))
 	return config
@@ -98,7 +98,7 @@ func TestBadBackupIsRefusedBeforeAnythingChanges(t *testing.T) {
 	}
 	newer, other := a.Backup.Config, a.Backup.Config
 	newer.Steps, other.Steps = steps(t, "", "SELECT 2;"), steps(t, "companion", "SELECT 2;")
-	config := closedFolder(t, "Before")
+	config := closedFolder(t)
 	before := apptest.FilesBelow(t, config.DataDir)
 	for name, c := range map[string]struct {
 		file              []byte
@@ -129,7 +129,7 @@ func TestBadBackupIsRefusedBeforeAnythingChanges(t *testing.T) {
 func TestRestoreStoppedAnywhereLeavesOneStoreWhole(t *testing.T) {
 	t.Parallel()
 	source := rated(t)
-	file, old := write(t, source, ""), closedFolder(t, "Before")
+	file, old := write(t, source, ""), closedFolder(t)
 	// The draft is built once, beside the key that it was sealed with, so each attempt has a key to replace as well.
 	draft, err := source.Backup.Prepare(t.Context(), bytes.NewReader(file), backup.Options{})
 	apptest.Must(t, err)
@@ -179,7 +179,7 @@ func TestRestoreStoppedAnywhereLeavesOneStoreWhole(t *testing.T) {
 // U4
 func TestRestoreNeedsNoHealthyStore(t *testing.T) {
 	t.Parallel()
-	config := closedFolder(t, "Before")
+	config := closedFolder(t)
 	broken := bytes.Repeat([]byte("not a database "), 1000)
 	apptest.Must(t, os.WriteFile(app.StorePath(config.DataDir), broken, 0o600))
 	apptest.Must(t, os.WriteFile(app.StorePath(config.DataDir)+"-wal", broken, 0o600))
@@ -198,7 +198,7 @@ func TestRestoreNeedsNoHealthyStore(t *testing.T) {
 // U1
 func TestUpgradeThatFailsHalfwayCostsNothing(t *testing.T) {
 	t.Parallel()
-	config := closedFolder(t, "Before")
+	config := closedFolder(t)
 	path, failing := app.StorePath(config.DataDir), steps(t, "", `UPDATE profiles SET display_name = 'Halfway'; DELETE FROM storage_metadata;`, `DROP TABLE absent;`)
 	if _, err := db.Open(t.Context(), db.Options{Path: path, Steps: failing}); err == nil {
 		t.Fatal("the upgrade succeeded")
@@ -250,7 +250,7 @@ func TestOlderBackupGoesThroughTheUpgradeSteps(t *testing.T) {
 	apptest.Equal(t, "it has the later tables", strings.Contains(unpacked(t, file), "waiting_personal_state"), false)
 
 	// A later step's changes to rows reach those of a backup.
-	site := closedFolder(t, "Before").BackupSite()
+	site := closedFolder(t).BackupSite()
 	site.Steps = steps(t, "", `DELETE FROM user_marks WHERE rating = 3; ALTER TABLE user_marks RENAME COLUMN rating TO stars;`)
 	draft, err := site.Prepare(t.Context(), bytes.NewReader(file), backup.Options{})
 	apptest.Must(t, err)
@@ -276,7 +276,7 @@ func TestRestoreSetsNoFileMoving(t *testing.T) {
 	a.Exec(`INSERT INTO organise_runs SELECT id, id, 'moving', NULL, 0, created_at FROM library_folders WHERE library_id IS NOT NULL`)
 	a.Exec(`
 		INSERT INTO folder_organise_log (operation_id, action, source_id, old_path, target_id, new_path, outcome, is_merging, keeps_original, at)
-		SELECT id, 'rename', id, 'Tides/1.mp3', id, 'Ebb.mp3', value, 0, 0, created_at FROM organise_runs, json_each('["planned", "moving"]')`)
+		SELECT r.id, 'rename', r.id, 'Tides/1.mp3', r.id, 'Ebb.mp3', value, 0, 0, created_at FROM organise_runs r, json_each('["planned", "moving"]')`)
 	before := apptest.FilesBelow(t, a.Media)
 	moveHouse(t, a, write(t, a, ""), backup.Options{})
 	a.Scan()
