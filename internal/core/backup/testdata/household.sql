@@ -91,6 +91,11 @@ INSERT INTO excluded_source_files SELECT {id}, id, iif(path LIKE '%/Closed', 'Se
     FROM library_folders WHERE path LIKE '%/Closed' OR path LIKE '%/Movies';
 INSERT INTO recycled_titles SELECT {id}, 'Binned', 'movie', library_id, {now}, 'Owner', '2999-01-01T00:00:00.000Z' FROM library_folders WHERE path LIKE '%/Movies';
 INSERT INTO recycled_files SELECT t.id, f.id, 'Binned.mp4', 1, NULL, {now} FROM recycled_titles t JOIN library_folders f USING (library_id);
+INSERT INTO write_back_libraries SELECT id, {now} FROM libraries WHERE kind = 'comics';
+UPDATE file_write_runs SET run_interval_minutes = 0;
+INSERT INTO file_written_values VALUES ({file:Flow}, 'genre', '["Folk"]', '[]');
+INSERT INTO file_written_sidecars VALUES ({file:Lights}, 'a digest');
+INSERT INTO import_folder VALUES (1, {media} || '/Inbox', {now});
 
 INSERT OR REPLACE INTO notification_settings VALUES ('quiet_hours', '{}', {now});
 INSERT INTO notification_channels VALUES ('phone', 'ntfy', 'Phone', 'ntfy.example', {sealed}, 0, {now});
