@@ -67,7 +67,7 @@ func (c *demoCommand) Run(ctx context.Context) error {
 	}
 	config := storeFlags{Data: c.Data}.config()
 	config.Exclusive, config.Reach.Listen = true, c.Listen
-	return with(ctx, config, func(a *app.App) error {
+	return app.Reopening(ctx, config, func(a *app.App, _ bool) error {
 		if err := a.AddFolders(ctx, additions); err != nil {
 			return err
 		}

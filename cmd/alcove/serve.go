@@ -88,13 +88,14 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config.Receivers.AllowLoopback = c.AllowLoopbackReceivers
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
-	return with(ctx, config, func(a *app.App) error {
-		ports, err := app.Listen(c.Listen, c.ProxyListen)
-		if err != nil {
+	var ports app.Ports
+	defer func() { ports.Close() }()
+	return app.Reopening(ctx, config, func(a *app.App, restored bool) (err error) {
+		if restored {
+			fmt.Println("The backup was restored.")
+		} else if ports, err = app.Listen(c.Listen, c.ProxyListen); err != nil {
 			return err
-		}
-		defer ports.Close()
-		if err := a.AddFolders(ctx, additions); err != nil {
+		} else if err := a.AddFolders(ctx, additions); err != nil {
 			return err
 		}
 		if err := printWayIn(ctx, a, address(a, ports)); err != nil {

@@ -27,6 +27,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/align"
+	"github.com/alcove-library/alcove/internal/feature/backups"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
 	"github.com/alcove-library/alcove/internal/feature/companion/textindex"
 	"github.com/alcove-library/alcove/internal/feature/convert"
@@ -133,6 +134,7 @@ type App struct {
 	Aligner    *align.Aligner
 	Family     *family.Family
 	Declutter  *declutter.Declutter
+	Backups    *backups.Backups
 	Operations operations.Kinds
 
 	Webhooks      *webhooks.Webhooks
@@ -258,6 +260,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Store: a.Store, Resolver: a.resolver, Keeper: placement.New(a.catalog, a.resolver), Pictures: a.pictures, Exchange: exchange,
 		Key: a.key, Queue: a.queue, Scan: a.Scanner.RequestOne, RemoveFolder: a.Scanner.Remove,
 	})
+	a.wireSafekeeping()
 	a.Documents = ereader.NewDocuments(a.Store, a.queue, a.Log)
 	a.wireWriteBack()
 	a.wireUpkeep()

@@ -90,6 +90,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	network.AddRoutes(r, a.Gate)
 	a.Upkeep.AddRoutes(r)
 	a.Family.AddRoutes(r)
+	a.Backups.AddRoutes(r)
 	a.Declutter.AddRoutes(r)
 	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{

@@ -54,11 +54,12 @@ func Listen(address, proxyAddress string) (ports Ports, err error) {
 	return ports, err
 }
 
-// Close gives the addresses up, if Serve has not already.
+// Close gives the addresses up. Serve does not, so that it can be called again.
 func (p Ports) Close() {
-	p.Main.Close()
-	if p.Proxy != nil {
-		p.Proxy.Close()
+	for _, listener := range []net.Listener{p.Main, p.Proxy} {
+		if listener != nil {
+			listener.Close()
+		}
 	}
 }
 
@@ -87,6 +88,9 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	}
 	var answering underWay
 	handler = answering.counting(handler)
+	if err := a.Backups.Recover(ctx); err != nil {
+		return err
+	}
 	a.queue.Every(time.Hour, textindex.SweepJob{})
 	a.queue.Every(time.Hour, family.TransferJob{})
 	a.queue.Every(time.Hour, declutter.TidyJob{})
@@ -104,6 +108,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	group.Go(func() error { return a.Backup.Run(ctx) })
 	a.runIntegrations(ctx, group)
+	group.Go(func() error { return a.Backups.Run(ctx) })
 	a.answer(ctx, group, ports.Main, handler)
 	if ports.Proxy != nil {
 		a.answer(ctx, group, ports.Proxy, httpx.OnProxyPort(handler))
@@ -137,6 +142,7 @@ func (u *underWay) wait(atMost time.Duration) {
 
 // answer has group serve one port until ctx ends.
 func (a *App) answer(ctx context.Context, group *errgroup.Group, listener net.Listener, handler http.Handler) {
+	listener = lend(listener)
 	server := &http.Server{
 		Handler: handler, TLSConfig: a.Gate.TLS(), ReadHeaderTimeout: 20 * time.Second, IdleTimeout: 2 * time.Minute,
 		ErrorLog: slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),

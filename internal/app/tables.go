@@ -11,6 +11,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"excluded_source_files", "recycled_titles", "recycled_files",
+			"backup_settings", "backup_destinations", "backup_copies",
 			"lookup_settings", "metadata_providers", "folder_first_checks",
 			"naming_templates", "organise_runs", "folder_organise_log",
 			"write_back_libraries", "file_write_runs",

@@ -81,6 +81,7 @@ var (
 		"excluded file":   `SELECT id FROM excluded_source_files`,
 		"recycled title":  `SELECT id FROM recycled_titles`,
 		"organise run":    `SELECT id FROM organise_runs`,
+		"destination":     `SELECT id FROM backup_destinations`,
 		"view source":     `SELECT id FROM view_sources`,
 	}
 	// idSorts goes by the word before {id} in a path, or by a parameter's name.
@@ -103,7 +104,8 @@ var (
 		"operations": "operation", "recycle-bin": "recycled title", "through": "recycled title", "excluded_ids": "excluded file",
 		"runs": "organise run", "ledgers": "organise run",
 		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
-		"items": "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
+		"backup-destinations": "destination",
+		"items":               "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
 	}
 	// parameterValues is for what is neither an id, a boolean nor one of a list.
 	parameterValues = map[string][]string{
@@ -123,6 +125,7 @@ var (
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"channel":  {"email"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
+		"backup": {"absent.alcove-backup"}, "code": {},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
 	viewNames = map[string][]string{"person": {"Ada Marsh", "Secret Friend"}, "tag": {"Beach", "Secret Tag"}}
@@ -257,6 +260,14 @@ var (
 		"PATCH /api/v1/applications/{id}":               `{}`,
 		"POST /api/v1/view/import-areas":                `{"profile_id": "ID"}`,
 		"POST /api/v1/view/photo-downloads":             `{"item_id": "ID", "stored_bytes": 1}`,
+		"PUT /api/v1/backup-schedule":                   `{"frequency": "off", "time": "02:00", "keep": 10}`,
+		"PUT /api/v1/backup-passphrase":                 `{"passphrase": "short"}`,
+		"POST /api/v1/backup-destinations":              `{"name": "None", "kind": "folder", "path": "not from the top"}`,
+		"PUT /api/v1/backup-destinations/{id}":          `{"name": "None", "kind": "folder", "path": "not from the top"}`,
+		"POST /api/v1/restore-previews":                 `{"name": "absent.alcove-backup"}`,
+		"POST /api/v1/restores":                         `{"name": "absent.alcove-backup"}`,
+		"POST /api/v1/setup/restore-previews":           `{"name": "absent.alcove-backup"}`,
+		"POST /api/v1/setup/restores":                   `{"name": "absent.alcove-backup"}`,
 		"POST /api/v1/backup/checks":                    `{"sha256": []}`,
 		"PUT /api/v1/backup-devices/{id}":               `{"profile_id": null}`,
 		"POST /api/v1/app-passwords":                    `{"label": ""}`,

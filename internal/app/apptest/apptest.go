@@ -197,6 +197,7 @@ func (a *Alcove) Run(watching scan.Watching) string {
 	a.t.Helper()
 	ports, err := app.Listen("127.0.0.1:0", "")
 	Must(a.t, err)
+	a.t.Cleanup(ports.Close)
 	stopped := make(chan error)
 	go func() { stopped <- a.Serve(a.t.Context(), ports, watching) }()
 	a.t.Cleanup(func() { Must(a.t, <-stopped) })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"net/http"
 	"path"
@@ -223,7 +222,7 @@ func (s Sent) Receive(ctx context.Context, at string, modified time.Time) (repla
 		return false, err
 	}
 	return replaced, in.holds.Alone(e.id, func() (err error) {
-		if e.size, err = in.receive(ctx, e, &patient{s.call, resumable.MaxFileBytes}); err != nil {
+		if e.size, err = in.receive(ctx, e, resumable.Body(s.call.Response, s.call.Request, resumable.MaxFileBytes, resumable.ErrTooLarge)); err != nil {
 			return err
 		}
 		resumable.NoDeadline(s.call.Response)
@@ -239,23 +238,4 @@ func (s Sent) Receive(ctx context.Context, at string, modified time.Time) (repla
 		s.withdraw(ctx, before)
 		return s.confirm(ctx, e, at)
 	})
-}
-
-var errCutShort = problem.New(http.StatusBadRequest, "The connection broke before all of it had arrived.")
-
-// patient is a request's body, which ends the request if it falls silent or runs past its room.
-type patient struct {
-	call *access.Call
-	room int64
-}
-
-func (p *patient) Read(into []byte) (int, error) {
-	_ = http.NewResponseController(p.call.Response).SetReadDeadline(time.Now().Add(resumable.SilentFor)) // one that is not on a socket has none
-	n, err := p.call.Request.Body.Read(into)
-	if p.room -= int64(n); p.room < 0 {
-		return 0, resumable.ErrTooLarge
-	} else if err != nil && !errors.Is(err, io.EOF) {
-		return n, errCutShort
-	}
-	return n, err
 }

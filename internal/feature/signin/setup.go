@@ -67,12 +67,12 @@ type SetupRequest struct {
 	Credentials
 }
 
-func (s *SignIn) setUp(ctx context.Context, call *access.Call, in *struct{ Body SetupRequest }) (Session, error) {
+// CheckSetupCode refuses a caller who may not set the server up. It counts a wrong code, and does not use up the right one.
+func CheckSetupCode(ctx context.Context, call *access.Call, code string) error {
 	if httpx.IngressOf(call.Request) == httpx.Remote {
-		return Session{}, problem.Forbidden("Setup works only on the server itself or on the home network, and not through a proxy.")
+		return problem.Forbidden("Setup works only on the server itself or on the home network, and not through a proxy.")
 	}
-	code := secrets.Digest(secrets.TidyCode(in.Body.Code))
-	email := strings.TrimSpace(in.Body.Email)
+	code = secrets.Digest(secrets.TidyCode(code))
 	// The code is tried in a transaction of its own, so that a wrong try is counted and not rolled back.
 	var right bool
 	err := call.Write(ctx, func(tx *db.Tx) (err error) {
@@ -87,8 +87,14 @@ func (s *SignIn) setUp(ctx context.Context, call *access.Call, in *struct{ Body 
 		return err
 	})
 	if err == nil && !right {
-		err = errWrongCode
+		return errWrongCode
 	}
+	return err
+}
+
+func (s *SignIn) setUp(ctx context.Context, call *access.Call, in *struct{ Body SetupRequest }) (Session, error) {
+	code, email := secrets.Digest(secrets.TidyCode(in.Body.Code)), strings.TrimSpace(in.Body.Email)
+	err := CheckSetupCode(ctx, call, in.Body.Code)
 	if err == nil {
 		err = errors.Join(household.CheckEmail(email), household.CheckPassword(in.Body.Password, email, in.Body.Name))
 	}

@@ -271,6 +271,33 @@ CREATE TRIGGER switching_profile_locks AFTER UPDATE OF active_profile_id ON auth
     DELETE FROM nsfw_session_unlocks WHERE session_id = new.id;
 END;
 
+CREATE TABLE backup_copies (
+    id             BLOB PRIMARY KEY,
+    destination_id BLOB REFERENCES backup_destinations ON DELETE CASCADE, -- NULL is the data folder
+    remote_name    TEXT NOT NULL,
+    size_bytes     INTEGER NOT NULL,
+    sha256         TEXT NOT NULL,
+    encrypted      INTEGER NOT NULL,
+    state          TEXT NOT NULL CHECK (state IN ('sending', 'verified', 'failed')),
+    verified_at    TEXT,
+    last_error     TEXT,
+    created_at     TEXT NOT NULL -- when the backup was made
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX backup_copies_by_destination ON backup_copies (destination_id, remote_name);
+
+CREATE TABLE backup_destinations (
+    id            BLOB PRIMARY KEY,
+    name          TEXT NOT NULL,
+    kind          TEXT NOT NULL CHECK (kind IN ('folder', 's3', 'webdav')),
+    path          TEXT, -- absolute for a folder; within the bucket for S3
+    url           TEXT,
+    bucket        TEXT,
+    region        TEXT,
+    user_name     TEXT,
+    sealed_secret TEXT,
+    enabled       INTEGER NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE backup_restores (
     id                BLOB PRIMARY KEY,
     profile_id        BLOB REFERENCES profiles ON DELETE CASCADE, -- set for the import of a person's export
@@ -285,6 +312,16 @@ CREATE TABLE backup_restores (
     yielded_rows      INTEGER NOT NULL DEFAULT 0,
     purged_rows       INTEGER NOT NULL DEFAULT 0
 ) WITHOUT ROWID;
+
+CREATE TABLE backup_settings (
+    id                    INTEGER PRIMARY KEY CHECK (id = 1),
+    frequency             TEXT NOT NULL DEFAULT 'off' CHECK (frequency IN ('off', 'daily', 'weekly')),
+    weekday               INTEGER NOT NULL DEFAULT 0 CHECK (weekday BETWEEN 0 AND 6), -- from Sunday
+    time_of_day           TEXT NOT NULL DEFAULT '02:00',
+    keep_count            INTEGER NOT NULL DEFAULT 10 CHECK (keep_count >= 1),
+    sealed_passphrase     TEXT,
+    passphrase_changed_at TEXT
+);
 
 CREATE TABLE book_index_assets (
     asset_id      BLOB PRIMARY KEY REFERENCES media_assets ON DELETE CASCADE,

@@ -1,3 +1,4 @@
+import type { QueryClient } from '@tanstack/react-query'
 import { createRoute, lazyRouteComponent, redirect } from '@tanstack/react-router'
 import { localPath, type RawSearch, text } from '../address'
 import { sessionQuery, setupQuery } from '../api/queries'
@@ -24,14 +25,31 @@ const signIn = createRoute({
   component: lazyRouteComponent(() => import('../features/signin/SignInPage'), 'SignInPage'),
 })
 
+async function onlyBeforeSetup({ context }: { context: { queryClient: QueryClient } }) {
+  if (!(await context.queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/', replace: true })
+}
+
 const setup = createRoute({
   getParentRoute: () => root,
   path: 'setup',
   validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
-  beforeLoad: async ({ context: { queryClient } }) => {
-    if (!(await queryClient.fetchQuery(setupQuery)).needed) throw redirect({ to: '/', replace: true })
-  },
+  beforeLoad: onlyBeforeSetup,
   component: lazyRouteComponent(() => import('../features/signin/SetupPage'), 'SetupPage'),
+})
+
+const restoreInSetup = createRoute({
+  getParentRoute: () => root,
+  path: 'setup/restore',
+  validateSearch: (raw: RawSearch): { code?: string } => ({ code: text(raw.code) }),
+  beforeLoad: onlyBeforeSetup,
+  component: lazyRouteComponent(() => import('../features/backups/SetupRestorePage'), 'SetupRestorePage'),
+})
+
+const restoring = createRoute({
+  getParentRoute: () => root,
+  path: 'restoring',
+  validateSearch: (raw: RawSearch): { ticket?: string } => ({ ticket: text(raw.ticket) }),
+  component: lazyRouteComponent(() => import('../features/backups/RestoringPage'), 'RestoringPage'),
 })
 
 const loadWaysIn = () => import('../features/signin/waysIn')
@@ -80,5 +98,5 @@ const pair = createRoute({
   component: lazyRouteComponent(() => import('../features/devices/PairPage'), 'PairPage'),
 })
 
-export const openRoutes = [signIn, setup, ...waysIn] as const
+export const openRoutes = [signIn, setup, restoreInSetup, restoring, ...waysIn] as const
 export const arrivalRoutes = [picker, setupFolders, pair] as const

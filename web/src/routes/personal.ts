@@ -37,6 +37,11 @@ export const personalRoutes = you.addChildren([
   }),
   createRoute({
     getParentRoute: () => you,
+    path: 'data',
+    component: lazyRouteComponent(() => import('../features/backups/OwnDataPage'), 'OwnDataPage'),
+  }),
+  createRoute({
+    getParentRoute: () => you,
     path: 'copies',
     component: lazyRouteComponent(() => import('../features/devices/CopiesPage'), 'CopiesPage'),
   }),

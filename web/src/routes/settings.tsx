@@ -73,6 +73,11 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'backups',
+    component: lazyRouteComponent(() => import('../features/backups/BackupSettings'), 'BackupSettings'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'network',
     component: lazyRouteComponent(() => import('../features/network/NetworkSettings'), 'NetworkSettings'),
   }),

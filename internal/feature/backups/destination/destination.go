@@ -32,11 +32,10 @@ const (
 	WebDAV Kind = "webdav"
 )
 
-const (
-	// partial ends the name of a file that is still arriving.
-	partial     = ".partial"
-	clearWithin = 15 * time.Second
-)
+// Partial ends the name of a file that is still arriving.
+const Partial = ".partial"
+
+const clearWithin = 15 * time.Second
 
 // What reading a copy back can find.
 var (
@@ -136,7 +135,7 @@ func (p Place) Send(ctx context.Context, file File, content io.ReaderAt) error {
 	return err
 }
 
-// Fetch reads a copy into to, and returns ErrDamaged if it is not the file. Without a digest only the size is held to.
+// Fetch reads a copy into to, and returns ErrDamaged if it is not the file.
 func (p Place) Fetch(ctx context.Context, file File, to io.Writer) error {
 	content, err := p.store.open(ctx, file.Name)
 	if err != nil {
@@ -145,7 +144,7 @@ func (p Place) Fetch(ctx context.Context, file File, to io.Writer) error {
 	defer content.Close()
 	digest := sha256.New()
 	size, err := io.Copy(io.MultiWriter(to, digest), io.LimitReader(explained{ctx, content}, file.Size+1))
-	if err == nil && (size != file.Size || (file.SHA256 != "" && hex.EncodeToString(digest.Sum(nil)) != file.SHA256)) {
+	if err == nil && (size != file.Size || hex.EncodeToString(digest.Sum(nil)) != file.SHA256) {
 		return ErrDamaged
 	}
 	return err

@@ -44,7 +44,7 @@ func (f folder) put(_ context.Context, name string, content *io.SectionReader) e
 
 // WriteFile makes a file appear at path whole and on disk, or not at all.
 func WriteFile(path string, write func(io.Writer) error) error {
-	draft, err := os.OpenFile(path+partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	draft, err := os.OpenFile(path+Partial, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (f folder) remove(_ context.Context, name string) error {
 	if err := f.present(); err != nil {
 		return err
 	}
-	for _, name := range []string{name + partial, name} {
+	for _, name := range []string{name + Partial, name} {
 		if err := os.Remove(filepath.Join(f.path, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return f.explain("changed", err)
 		}

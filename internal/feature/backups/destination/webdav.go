@@ -77,12 +77,12 @@ func (w webDAV) prepare(ctx context.Context) error {
 
 // put goes by way of another name, as many servers keep the half of a file that reached them.
 func (w webDAV) put(ctx context.Context, name string, content *io.SectionReader) error {
-	_, err := w.tell(ctx, http.MethodPut, name+partial, func(r *http.Request) {
+	_, err := w.tell(ctx, http.MethodPut, name+Partial, func(r *http.Request) {
 		r.Body, r.ContentLength = io.NopCloser(content), content.Size()
 		r.Header.Set("Content-Type", "application/octet-stream")
 	})
 	if err == nil {
-		_, err = w.tell(ctx, "MOVE", name+partial, func(r *http.Request) {
+		_, err = w.tell(ctx, "MOVE", name+Partial, func(r *http.Request) {
 			r.Header.Set("Destination", r.URL.ResolveReference(&url.URL{Path: name}).String())
 			r.Header.Set("Overwrite", "F")
 		})
@@ -105,7 +105,7 @@ func (w webDAV) open(ctx context.Context, name string) (io.ReadCloser, error) {
 func (w webDAV) remove(ctx context.Context, name string) error {
 	_, err := w.tell(ctx, http.MethodDelete, name, nil, http.StatusNotFound)
 	if err == nil {
-		_, err = w.tell(ctx, http.MethodDelete, name+partial, nil, http.StatusNotFound)
+		_, err = w.tell(ctx, http.MethodDelete, name+Partial, nil, http.StatusNotFound)
 	}
 	return err
 }

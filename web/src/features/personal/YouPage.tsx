@@ -13,6 +13,7 @@ const parts = [
   { to: '/you/preferences', name: 'Preferences' },
   { to: '/you/profile', name: 'Profile' },
   { to: '/you/security', name: 'Security' },
+  { to: '/you/data', name: 'Your data' },
 ] as const
 
 /** The frame around each of a person's own pages. */

@@ -5,6 +5,7 @@ import {
   Blocks,
   CalendarClock,
   Copy,
+  DatabaseBackup,
   FileX,
   FolderCog,
   FolderInput,
@@ -70,6 +71,7 @@ export const parts: Part[] = [
   { group: 'Server', to: '/settings/status', name: 'Status', icon: Gauge },
   { group: 'Server', to: '/settings/activity', name: 'Activity', icon: ScrollText },
   { group: 'Server', to: '/settings/tasks', name: 'Tasks', icon: CalendarClock },
+  { group: 'Server', to: '/settings/backups', name: 'Backups', icon: DatabaseBackup },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
 ]
 

@@ -1,10 +1,11 @@
 import { useMutation } from '@tanstack/react-query'
+import { Link } from '@tanstack/react-router'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { hasStatus } from '../../api/errors'
 import { Field } from '../../ui/Field'
 import { Welcome } from '../../ui/Welcome'
-import { EmailField, NewPasswordField, PageForm } from './fields'
+import { EmailField, NewPasswordField, OtherWays, PageForm } from './fields'
 import { useEnter } from './useEnter'
 import { useSecretInAddress } from './useSecretInAddress'
 
@@ -50,6 +51,11 @@ export function SetupPage() {
         <EmailField {...bind('email')} />
         <NewPasswordField {...bind('password')} label="Password" />
       </PageForm>
+      <OtherWays>
+        <Link to="/setup/restore" search={{ code: account.code.trim() || undefined }}>
+          Restore a backup instead
+        </Link>
+      </OtherWays>
     </Welcome>
   )
 }
