@@ -17,6 +17,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
+	"github.com/alcove-library/alcove/internal/provider/receiver"
 )
 
 // The keys of the tasks.
@@ -53,7 +54,8 @@ type Backups struct {
 
 // New registers the tasks.
 func New(config Config) *Backups {
-	b := &Backups{Config: config, transport: destination.NewTransport(new(net.Dialer).DialContext, patience)}
+	dialer := net.Dialer{Control: receiver.RefuseReserved}
+	b := &Backups{Config: config, transport: destination.NewTransport(dialer.DialContext, patience)}
 	b.restores.orders = make(chan order, 1)
 	b.Tasks.Add(tasks.Task{
 		Key: BackUpTask, Name: "Back up", Does: "Makes a backup, sends it to each destination, reads every copy back and removes the oldest.",

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
@@ -34,6 +35,23 @@ func carried(address netip.Addr) (_ netip.Addr, translated bool) {
 	return address, false
 }
 
+func isReserved(address netip.Addr) bool {
+	return !address.IsGlobalUnicast() ||
+		within(address, "0.0.0.0/8", "192.0.0.0/24", "240.0.0.0/4", "::/64", "64:ff9b:1::/48", "100::/64", "2001::/32", "fec0::/10") ||
+		// Where hosting companies hand a machine its credentials, apart from the link-local address that most use.
+		within(address, "100.100.100.200/32", "168.63.129.16/32", "fd00:ec2::/32")
+}
+
+// RefuseReserved is a net.Dialer's Control for what may be anywhere else, this computer and the home network included.
+func RefuseReserved(_, hostPort string, _ syscall.RawConn) error {
+	to, err := netip.ParseAddrPort(hostPort)
+	address, translated := carried(to.Addr().Unmap().WithZone(""))
+	if err != nil || (isReserved(address) && (translated || !address.IsLoopback())) {
+		return errNever
+	}
+	return nil
+}
+
 // refusal says why an address may not be connected to, or is nil.
 func (c *Client) refusal(address netip.Addr, to Address) error {
 	address, translated := carried(address.Unmap().WithZone(""))
@@ -42,10 +60,7 @@ func (c *Client) refusal(address netip.Addr, to Address) error {
 		if !c.network.AllowLoopback {
 			return errLoopback
 		}
-	case !address.IsGlobalUnicast(),
-		within(address, "0.0.0.0/8", "192.0.0.0/24", "240.0.0.0/4", "::/64", "64:ff9b:1::/48", "100::/64", "2001::/32", "fec0::/10"),
-		// Where hosting companies hand a machine its credentials, apart from the link-local address that most use.
-		within(address, "100.100.100.200/32", "168.63.129.16/32", "fd00:ec2::/32"):
+	case isReserved(address):
 		return errNever
 	case !address.IsPrivate() && !within(address, "100.64.0.0/10", "198.18.0.0/15"):
 		if to.URL.Scheme != "https" {
