@@ -34,6 +34,8 @@ type Operation struct {
 	Status int
 	// BodyBytes is the most that it takes, if that is not the usual limit.
 	BodyBytes int64
+	// ReadsFile is true if the body is a file, which the route reads for itself as it arrives.
+	ReadsFile bool
 }
 
 // Operation describes a route that has this policy.
@@ -50,6 +52,12 @@ func (op Operation) Creating() Operation {
 // Taking sets how large a body may be.
 func (op Operation) Taking(bytes int64) Operation {
 	op.BodyBytes = bytes
+	return op
+}
+
+// Receiving sets ReadsFile.
+func (op Operation) Receiving() Operation {
+	op.ReadsFile = true
 	return op
 }
 
@@ -120,6 +128,10 @@ func (r *Router) declare(op Operation) huma.Operation {
 	}
 	if op.BodyBytes != 0 {
 		described.BodyReadTimeout = uploadWithin
+	}
+	if op.ReadsFile {
+		file := &huma.MediaType{Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}
+		described.RequestBody = &huma.RequestBody{Required: true, Content: map[string]*huma.MediaType{"application/octet-stream": file}}
 	}
 	if op.Policy != Anyone {
 		described.Security = []map[string][]string{{"key": {}}, {"session": {}}}

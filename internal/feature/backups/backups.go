@@ -74,7 +74,7 @@ func (b *Backups) AddRoutes(r *access.Router) {
 	access.Action(r, accepted(admin("POST /api/v1/backups", "back-up", "Back up now")), b.runNow(BackUpTask))
 	access.Action(r, admin("DELETE /api/v1/backups/{backup}", "delete-backup", "Delete every copy of a backup"), b.delete)
 	access.Stream(r, admin("GET /stream/backups/{backup}", "download-backup", "Download a backup"), fileType, b.download)
-	access.Route(r, admin("POST /api/v1/backup-uploads", "upload-backup", "Add a backup, which is the request's body, to the list").Creating(), b.upload)
+	access.Route(r, admin("POST /api/v1/backup-uploads", "upload-backup", "Add a backup to the list").Receiving().Creating(), b.upload)
 	access.Route(r, admin("GET /api/v1/backup-settings", "get-backup-settings", "Get the schedule, and how the last backup and trial went"), b.getSettings)
 	access.Action(r, admin("PUT /api/v1/backup-schedule", "set-backup-schedule", "Say when to back up, and how many to keep"), setSchedule)
 	access.Action(r, admin("PUT /api/v1/backup-passphrase", "set-backup-passphrase", "Encrypt the backups that follow"), b.setPassphrase)
@@ -92,13 +92,13 @@ func (b *Backups) AddRoutes(r *access.Router) {
 	open := access.Anyone.Operation
 	access.Route(r, open("GET /api/v1/restore-progress", "get-restore-progress", "Ask how a restore stands"), b.getProgress)
 	access.Route(r, open("POST /api/v1/setup/backup-listings", "list-backups-in-setup", "List the backups in the data folder, before setup"), b.listInSetup)
-	access.Route(r, open("POST /api/v1/setup/backup-uploads", "upload-backup-in-setup", "Add a backup, which is the request's body, before setup").Creating(), b.uploadInSetup)
+	access.Route(r, open("POST /api/v1/setup/backup-uploads", "upload-backup-in-setup", "Add a backup, before setup").Receiving().Creating(), b.uploadInSetup)
 	access.Route(r, open("POST /api/v1/setup/restore-previews", "preview-restore-in-setup", "Check a backup, before setup"), b.previewInSetup)
 	access.Route(r, accepted(open("POST /api/v1/setup/restores", "restore-in-setup", "Restore a backup in place of setup")), b.restoreInSetup)
 
 	own := access.InPerson.Operation
 	access.Stream(r, own("GET /stream/personal-export", "export-personal-data", "Download your places, history, bookmarks and lists"), fileType, b.export)
-	access.Route(r, own("POST /api/v1/personal-imports", "import-personal-data", "Take an export, which is the request's body, into your profile"), b.importOwn)
+	access.Route(r, own("POST /api/v1/personal-imports", "import-personal-data", "Take an export into your profile").Receiving(), b.importOwn)
 }
 
 const fileType = "application/octet-stream"

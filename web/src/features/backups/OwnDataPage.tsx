@@ -70,7 +70,7 @@ export function OwnDataPage() {
           <Form action="Import" change={take} onCancel={close} onSubmit={() => take.submit(file, close)}>
             <p>
               What {file.name} holds will be added to {session?.profile.name}’s profile. Where both have
-              something for a title, what is here stays. An import cannot be undone.
+              something for a title, the later stays. An import cannot be undone.
             </p>
           </Form>
         </Dialog>
