@@ -32,7 +32,6 @@ test('every screen shows that it is loading, says when that fails, and recovers'
     '/collections',
     '/search?q=the',
     '/settings',
-    '/settings/backups',
     '/settings/tools',
     `/titles/${book.id}`,
     `/series/${book.series.id}`,

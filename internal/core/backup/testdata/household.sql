@@ -105,6 +105,9 @@ INSERT INTO webhook_playback_consents SELECT id, {kit} FROM application_webhooks
 INSERT INTO approval_records SELECT {id}, 'webhook', hex(id), 'a digest', '{}', NULL, {owner}, NULL, 'Owner', {now} FROM application_webhooks;
 
 -- What an earlier restore left waiting.
+INSERT INTO backup_settings VALUES (1, 'weekly', 3, '03:15', 4, {sealed}, {now});
+INSERT INTO backup_destinations VALUES ({id}, 'Attic', 's3', 'alcove', 'https://storage.example', 'household', NULL, 'a key', {sealed}, 1);
+INSERT INTO backup_copies SELECT {id}, id, 'earlier.alcove-backup', 10, 'a digest', 1, 'verified', {now}, NULL, {now} FROM backup_destinations;
 INSERT INTO backup_restores (id, restored_at, settled_at, backup_file_name, backup_created_at) VALUES ({id}, {now}, {now}, 'earlier', {now});
 INSERT INTO waiting_titles SELECT id, id, 'works', 0, '{"type":"movie","key":"never"}' FROM backup_restores;
 INSERT INTO waiting_personal_state SELECT 1, id, id, 'user_marks', {kit}, 0, '{"table":"user_marks","values":{}}', {now} FROM backup_restores;
