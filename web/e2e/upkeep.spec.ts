@@ -9,7 +9,8 @@ const test = testServing(async (server) => {
 })
 
 test('the Activity log, Run now and its history, and the status', async ({ page }) => {
-  const part = (name: string) => page.getByRole('navigation', { name: 'Settings' }).getByRole('link', { name })
+  const part = (name: string) =>
+    page.getByRole('navigation', { name: 'Settings' }).getByRole('link', { name })
 
   await page.goto('/settings/activity')
   await expect(page.getByText('Added to Books.').first()).toBeVisible({ timeout: 60_000 })

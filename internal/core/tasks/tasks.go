@@ -198,7 +198,7 @@ type ScheduledTask struct {
 	LastRun     *TaskRun   `json:"last_run,omitempty" doc:"The newest that has ended"`
 }
 
-// List describes every task, in the order in which they were added.
+// List describes every task, by name.
 func (r *Registry) List(read db.Reader, now time.Time) ([]ScheduledTask, error) {
 	all := []ScheduledTask{}
 	for _, task := range r.tasks {
@@ -225,5 +225,6 @@ func (r *Registry) List(read db.Reader, now time.Time) ([]ScheduledTask, error) 
 		}
 		all = append(all, listed)
 	}
+	slices.SortFunc(all, func(a, b ScheduledTask) int { return strings.Compare(a.Name, b.Name) })
 	return all, nil
 }

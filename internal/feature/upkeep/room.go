@@ -71,7 +71,7 @@ func healthChanged(tx *db.Tx, path, status string) {
 
 // DiskFull tells an administrator that the data folder has no room. It needs none to do so.
 func (u *Upkeep) DiskFull(_ context.Context, call *access.Call) (n access.Notice, err error) {
-	n.Key, n.Text = "disk-full", "The data folder’s disk is full. "+whileFull
+	n.Key, n.Text = "disk-full", "The data folder’s disk is full, so changes may not be saved."
 	if since := u.Store.FullSince(); !since.IsZero() && call.Administers() {
 		n.About = []string{db.FormatTime(since)}
 	}

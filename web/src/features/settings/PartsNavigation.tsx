@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { ChevronDown } from 'lucide-react'
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
 import { useSession } from '../../api/useSession'
 import { TabCount } from '../../ui/Tabs'
 import { foldersQuery } from '../scan/queries'
@@ -12,6 +12,17 @@ import styles from './Settings.module.css'
 export function PartsNavigation({ parts, current }: { parts: Part[]; current: Part }) {
   const [isOpen, setIsOpen] = useState(false)
   const { data: folders = [] } = useQuery({ ...foldersQuery, enabled: useSession().isAdministrator })
+  const column = useRef<HTMLElement>(null)
+  // In a short window the column scrolls, and must show where one is. scrollIntoView would move the page too.
+  useEffect(() => {
+    const nav = column.current
+    const link = nav?.querySelector<HTMLElement>(`a[href$="${current.to}"]`)
+    if (!nav || !link) return
+    const fromTop = link.offsetTop - nav.scrollTop
+    if (fromTop < 0 || fromTop + link.offsetHeight > nav.clientHeight) {
+      nav.scrollTop = link.offsetTop - nav.clientHeight / 2
+    }
+  }, [current])
 
   function link({ to, name, icon: Icon, count }: Part) {
     const total = count ? folders.reduce((sum, folder) => sum + folder[count], 0) : 0
@@ -26,7 +37,7 @@ export function PartsNavigation({ parts, current }: { parts: Part[]; current: Pa
   }
 
   return (
-    <nav aria-label="Settings" className={styles.navigation}>
+    <nav ref={column} aria-label="Settings" className={styles.navigation}>
       <button type="button" aria-expanded={isOpen} className={styles.fold} onClick={() => setIsOpen(!isOpen)}>
         <current.icon size={18} />
         <span>
