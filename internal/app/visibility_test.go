@@ -386,6 +386,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.fileDocuments(owner)
 	a.Manage(a.Path("Comics"))
 	a.Preview("Comics")
+	a.Exec(`INSERT INTO media_operations (id, operation_type, title, status, created_at) SELECT id, 'chore', 'Tidy', 'done', created_at FROM households`)
 	w := newWalk(t, a)
 	answered := map[string]bool{}
 	all := w.replies(owner, w.ids())
