@@ -48,7 +48,7 @@ bench: build
 	go run ./tools/bench $(if $(ONLY),-only $(ONLY)) $(if $(FOLDER),-folder '$(FOLDER)') $(if $(SMALLER),-smaller '$(SMALLER)') $(if $(PEER),-peer '$(PEER)') $(if $(TRACKS),-tracks $(TRACKS)) $(if $(HOURS),-hours $(HOURS))
 
 kills:
-	go test -vet=off -count=1 -v ./internal/app/faults -run NoFault -kills 200 -seed $(or $(SEED),1)
+	go test -vet=off -count=1 -v ./internal/app/faults -run NoFault -kills 200 -again 5 -seed $(or $(SEED),1)
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \

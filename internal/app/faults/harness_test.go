@@ -2,6 +2,7 @@ package faults_test
 
 import (
 	"errors"
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -33,6 +34,8 @@ type scenario struct {
 	duplicates, rewrites, deletes, destroys bool
 }
 
+var stopsInRecovery = flag.Int("again", 0, "at how many steps to stop each recovery from a stop")
+
 func TestNoFaultHarmsAFile(t *testing.T) {
 	all := scenarios()
 	for i, s := range all {
@@ -42,7 +45,7 @@ func TestNoFaultHarmsAFile(t *testing.T) {
 			if t.Failed() {
 				return
 			}
-			r.stopAtEachStep()
+			r.stopAt(r.stops, "stopped at ", *stopsInRecovery)
 			r.failAtEachStep()
 			kills := (*killsInAll + i) / len(all)
 			r.kill(kills)
@@ -56,10 +59,27 @@ type rig struct {
 	*world
 	expectation
 	start image
+	record
+}
+
+// record is the steps of one run.
+type record struct {
 	steps []string
 	// stops holds what a kill before each step would leave, unless that is what the last would.
 	stops []stop
 }
+
+func (c *record) keep(w *world) func(name string) error {
+	return func(name string) error {
+		c.steps = append(c.steps, name)
+		if left := w.capture(true); len(c.stops) == 0 || !left.same(c.stops[len(c.stops)-1].left) {
+			c.stops = append(c.stops, stop{c.nameOf(len(c.steps) - 1), left})
+		}
+		return nil
+	}
+}
+
+func (c *record) nameOf(step int) string { return fmt.Sprintf("step %d (%s)", step, c.steps[step]) }
 
 type stop struct {
 	at   string
@@ -78,13 +98,7 @@ func rehearse(t *testing.T, s scenario) *rig {
 		t.FailNow()
 	}
 	r.start = r.capture(true)
-	r.run(r.start, func(name string) error {
-		r.steps = append(r.steps, name)
-		if left := r.capture(true); len(r.stops) == 0 || !left.same(r.stops[len(r.stops)-1].left) {
-			r.stops = append(r.stops, stop{r.nameOf(len(r.steps) - 1), left})
-		}
-		return nil
-	}, func(a *app.App) {
+	r.run(r.start, r.keep(r.world), func(a *app.App) {
 		r.scan(a)
 		r.after = r.observe(a)
 		r.report("undisturbed", slices.Concat(r.broken(r.after), r.after.unfinished))
@@ -107,8 +121,6 @@ func giveEveryoneAPlace(a *apptest.Alcove) {
 		SELECT p.id, e.work_id, a.id, 1 + abs(a.sample_hash % 80) + length(p.display_name), 0, a.ingested_at
 		FROM profiles p, media_assets a JOIN editions e ON e.id = a.edition_id`)
 }
-
-func (r *rig) nameOf(step int) string { return fmt.Sprintf("step %d (%s)", step, r.steps[step]) }
 
 // run starts Alcove on an image, or on the world as it is, and works until nothing is left. step, which
 // may be nil, is asked about what the jobs that change files do, and not about the scans that follow them.
@@ -138,10 +150,17 @@ func (r *rig) run(from image, step func(name string) error, then func(*app.App))
 	then(a)
 }
 
-func (r *rig) stopAtEachStep() {
-	for _, s := range r.stops {
-		r.report("stopped at "+s.at, r.lost(r.files(s.left)))
-		r.run(s.left, nil, func(a *app.App) { r.judge("stopped at "+s.at, a) })
+// stopAt recovers from each stop. It then stops that recovery in its turn, at so many of its first steps.
+func (r *rig) stopAt(stops []stop, round string, again int) {
+	for _, s := range stops {
+		var recovery record
+		var step func(string) error
+		if again > 0 {
+			step = recovery.keep(r.world)
+		}
+		r.report(round+s.at, r.lost(r.files(s.left)))
+		r.run(s.left, step, func(a *app.App) { r.judge(round+s.at, a) })
+		r.stopAt(recovery.stops[:min(again, len(recovery.stops))], round+s.at+" and then at ", 0)
 	}
 }
 

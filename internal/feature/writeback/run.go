@@ -120,11 +120,13 @@ func (w *Writer) recover(ctx context.Context, run db.ID) error {
 		WHERE write_folder_id IS NOT NULL AND (status <> 'writing' OR claimed_run_id = ? OR lease_expires_at <= ?)`, run, time.Now()),
 		func(c *claim) []any { return []any{&c.ID, &c.folder, &c.path} })
 	for _, c := range begun {
-		if err = w.clearUp(ctx, c.ID, c.folder, c.path); err == nil {
-			err = w.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-				tx.Exec(`UPDATE media_file_write_intents SET status = 'pending', claimed_run_id = NULL WHERE asset_id = ? AND status = 'writing'`, c.ID)
-				return nil
-			})
+		// Clearing up comes last: it forgets the place by which the file is found here after another stop.
+		err = w.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+			tx.Exec(`UPDATE media_file_write_intents SET status = 'pending', claimed_run_id = NULL WHERE asset_id = ? AND status = 'writing'`, c.ID)
+			return nil
+		})
+		if err == nil {
+			err = w.clearUp(ctx, c.ID, c.folder, c.path)
 		}
 		if err != nil {
 			break
