@@ -594,6 +594,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backup-destinations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List where backups are sent
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-backup-destinations"];
+        put?: never;
+        /**
+         * Test a destination, and add it
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["add-backup-destination"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-destinations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Change one, testing it unless it is off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["change-backup-destination"];
+        post?: never;
+        /**
+         * Forget one, and leave its files
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-backup-destination"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-destinations/{id}/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Write, read back and delete a small file there
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["test-backup-destination"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/backup-devices": {
         parameters: {
             query?: never;
@@ -634,6 +702,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/backup-passphrase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Encrypt the backups that follow
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-backup-passphrase"];
+        post?: never;
+        /**
+         * Stop encrypting backups
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-backup-passphrase"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Say when to back up, and how many to keep
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-backup-schedule"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the schedule, and how the last backup and trial went
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-backup-settings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backup-uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a backup to the list
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["upload-backup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/backup/checks": {
         parameters: {
             query?: never;
@@ -649,6 +801,50 @@ export interface paths {
          */
         post: operations["check-backup"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the backups and their copies
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-backups"];
+        put?: never;
+        /**
+         * Back up now
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["back-up"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/backups/{backup}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete every copy of a backup
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["delete-backup"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2693,6 +2889,26 @@ export interface paths {
         patch: operations["change-person-marks"];
         trace?: never;
     };
+    "/api/v1/personal-imports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take an export into your profile
+         * @description For a session, not a key.
+         */
+        post: operations["import-personal-data"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/players": {
         parameters: {
             query?: never;
@@ -3349,6 +3565,67 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/restore-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Check a backup, and say what it holds and would replace
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["preview-restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/restore-progress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Ask how a restore stands */
+        get: operations["get-restore-progress"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/restores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List past restores, with what still waits for its title
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-restores"];
+        put?: never;
+        /**
+         * Replace the store with a backup
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["restore"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/reviews": {
         parameters: {
             query?: never;
@@ -3798,6 +4075,74 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/setup/backup-listings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** List the backups in the data folder, before setup */
+        post: operations["list-backups-in-setup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/setup/backup-uploads": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add a backup, before setup */
+        post: operations["upload-backup-in-setup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/setup/restore-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Check a backup, before setup */
+        post: operations["preview-restore-in-setup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/setup/restores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Restore a backup in place of setup */
+        post: operations["restore-in-setup"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/sign-in-methods": {
         parameters: {
             query?: never;
@@ -4001,6 +4346,26 @@ export interface paths {
         get: operations["list-tools"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/trial-restores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run the trial restore now
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["try-restoring"];
         delete?: never;
         options?: never;
         head?: never;
@@ -7019,6 +7384,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/stream/backups/{backup}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download a backup
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["download-backup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/stream/copies/{id}": {
         parameters: {
             query?: never;
@@ -7191,6 +7576,26 @@ export interface paths {
          * @description An app needs the `play` permission.
          */
         get: operations["stream-subtitles"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/stream/personal-export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download your places, history, bookmarks and lists
+         * @description For a session, not a key.
+         */
+        get: operations["export-personal-data"];
         put?: never;
         post?: never;
         delete?: never;
@@ -7973,6 +8378,55 @@ export interface components {
             id: string;
             name: string;
         };
+        BackupCopy: {
+            /** @description Absent for the server's own. */
+            destination_id?: string;
+            error?: string;
+            /**
+             * @description One that was found in the server's folder is never removed by retention.
+             * @enum {string}
+             */
+            state: "sending" | "verified" | "failed" | "found";
+            /**
+             * Format: date-time
+             * @description When it was last read back.
+             */
+            verified_at?: string;
+        };
+        BackupDestination: {
+            bucket?: string;
+            enabled: boolean;
+            id: string;
+            /** @enum {string} */
+            kind: "folder" | "s3" | "webdav";
+            name: string;
+            /** @description The folder on the server, or within the bucket. */
+            path?: string;
+            /** @description When absent, the S3 server is asked. */
+            region?: string;
+            /** @description The S3 endpoint, or the WebDAV folder. */
+            url?: string;
+            /** @description The S3 access key, or the WebDAV user name. */
+            user?: string;
+        };
+        BackupDestinationChange: {
+            bucket?: string;
+            /** @description True when absent. */
+            enabled?: boolean;
+            /** @enum {string} */
+            kind: "folder" | "s3" | "webdav";
+            name: string;
+            /** @description The folder on the server, or within the bucket. */
+            path?: string;
+            /** @description When absent, the S3 server is asked. */
+            region?: string;
+            /** @description The S3 secret key or WebDAV password. When absent, the stored one is kept, if the address and user are the same. */
+            secret?: string;
+            /** @description The S3 endpoint, or the WebDAV folder. */
+            url?: string;
+            /** @description The S3 access key, or the WebDAV user name. */
+            user?: string;
+        };
         BackupDevice: {
             /** @description Whose spaces it may back up to. */
             choices: components["schemas"]["BackupChoice"][];
@@ -7980,6 +8434,38 @@ export interface components {
             name: string;
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
             profile_id: string | null;
+        };
+        BackupFolder: {
+            path: string;
+            /** @description Whether this server has a folder at that path. */
+            present: boolean;
+        };
+        BackupPassphrase: {
+            passphrase: string;
+        };
+        BackupSchedule: {
+            /** @enum {string} */
+            frequency: "off" | "daily" | "weekly";
+            /**
+             * Format: int64
+             * @description How many good copies stay in each place.
+             */
+            keep: number;
+            /** @description By the server's clock. */
+            time: string;
+            /**
+             * Format: int64
+             * @description For weekly; 0 is Sunday.
+             */
+            weekday?: number;
+        };
+        BackupSettings: {
+            backup: components["schemas"]["ScheduledTask"];
+            /** @description Where the server keeps its own copies. */
+            folder: string;
+            has_passphrase: boolean;
+            schedule: components["schemas"]["BackupSchedule"];
+            trial: components["schemas"]["ScheduledTask"];
         };
         BackupTarget: {
             /** @description You, or a child of your household with no sign-in. With none, its uploads are refused. */
@@ -8353,36 +8839,6 @@ export interface components {
         };
         CopyToKeep: {
             keep_file_id: string;
-        };
-        Counts: {
-            /**
-             * Format: int64
-             * @description Files that get a numbered name.
-             */
-            clashes: number;
-            /**
-             * Format: int64
-             * @description Exact copies that are removed.
-             */
-            copies: number;
-            /** Format: int64 */
-            failed: number;
-            /** Format: int64 */
-            in_place: number;
-            /** Format: int64 */
-            left_alone: number;
-            /**
-             * Format: int64
-             * @description Media files, clashes included.
-             */
-            moves: number;
-            /** Format: int64 */
-            sidecars: number;
-            /**
-             * Format: int64
-             * @description Of the moves and copies, those still to be made.
-             */
-            waiting: number;
         };
         "Create-public-linkRequest": {
             allow_downloads?: boolean;
@@ -9427,6 +9883,10 @@ export interface components {
             color?: "#f5c542" | "#6cc57c" | "#62a8ea" | "#ee7fae";
             note?: string;
         };
+        Holdings: {
+            libraries: string[];
+            profiles: string[];
+        };
         Home: {
             hero: components["schemas"]["Slide"][];
             /** @description Empty rows are left out. */
@@ -9661,6 +10121,36 @@ export interface components {
             started_at: string;
             /** Format: int64 */
             written: number;
+        };
+        LedgerCounts: {
+            /**
+             * Format: int64
+             * @description Files that get a numbered name.
+             */
+            clashes: number;
+            /**
+             * Format: int64
+             * @description Exact copies that are removed.
+             */
+            copies: number;
+            /** Format: int64 */
+            failed: number;
+            /** Format: int64 */
+            in_place: number;
+            /** Format: int64 */
+            left_alone: number;
+            /**
+             * Format: int64
+             * @description Media files, clashes included.
+             */
+            moves: number;
+            /** Format: int64 */
+            sidecars: number;
+            /**
+             * Format: int64
+             * @description Of the moves and copies, those still to be made.
+             */
+            waiting: number;
         };
         LedgerLine: {
             /** Format: date-time */
@@ -10029,6 +10519,10 @@ export interface components {
             /** @example 2024-06 */
             month: string;
         };
+        MovedFolder: {
+            from: string;
+            to: string;
+        };
         NamedProvider: {
             id: string;
             name: string;
@@ -10383,6 +10877,20 @@ export interface components {
             /** @description Any that you leave out come first. */
             gallery_ids: string[];
         };
+        OrganiseRun: {
+            /** @description It filed what had arrived, without a preview. */
+            automatic: boolean;
+            counts: components["schemas"]["LedgerCounts"];
+            /** Format: date-time */
+            created_at: string;
+            folder_id: string;
+            /** @description Also that of its ledger, and of its operation, by which it is paused, resumed, cancelled and retried. */
+            id: string;
+            /** @enum {string} */
+            stage: "planning" | "previewed" | "moving" | "ended";
+            undoes?: string;
+            undone_by?: string;
+        };
         OwnDevice: {
             application: string;
             /** @enum {string} */
@@ -10438,6 +10946,11 @@ export interface components {
         };
         PageBackup: {
             items: components["schemas"]["Backup"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageBackupDestination: {
+            items: components["schemas"]["BackupDestination"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -10631,8 +11144,18 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageOrganiseRun: {
+            items: components["schemas"]["OrganiseRun"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageOwnDevice: {
             items: components["schemas"]["OwnDevice"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PagePastRestore: {
+            items: components["schemas"]["PastRestore"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -10706,11 +11229,6 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
-        PageRun: {
-            items: components["schemas"]["Run"][];
-            /** @description Null on the last page. */
-            next_cursor: string | null;
-        };
         PageSavedView: {
             items: components["schemas"]["SavedView"][];
             /** @description Null on the last page. */
@@ -10738,6 +11256,11 @@ export interface components {
         };
         PageSpokenLine: {
             items: components["schemas"]["SpokenLine"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageStoredBackup: {
+            items: components["schemas"]["StoredBackup"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -10888,6 +11411,34 @@ export interface components {
             /** @description WebAuthn's creation or request options, in their JSON form. */
             options: unknown;
         };
+        PastRestore: {
+            /**
+             * Format: int64
+             * @description Back on their titles.
+             */
+            attached: number;
+            /** Format: date-time */
+            backup_created_at: string;
+            backup_name: string;
+            id: string;
+            /**
+             * Format: int64
+             * @description Dropped after waiting too long.
+             */
+            purged: number;
+            /** Format: date-time */
+            restored_at: string;
+            /**
+             * Format: int64
+             * @description Still waiting for their titles.
+             */
+            waiting: number;
+            /**
+             * Format: int64
+             * @description Dropped for what a person made since.
+             */
+            yielded: number;
+        };
         Path: {
             /** @description In order, each either way round. Empty if there is no way in four steps. */
             items: components["schemas"]["Relationship"][];
@@ -10951,6 +11502,13 @@ export interface components {
              * @description Stars; 0 takes the rating away.
              */
             rating?: number;
+        };
+        PersonalImport: {
+            /**
+             * Format: int64
+             * @description How many places, bookmarks and the like were read.
+             */
+            entries: number;
         };
         PhotoDownloadReport: {
             item_id: string;
@@ -11471,6 +12029,41 @@ export interface components {
             key?: string;
             provider?: string;
         };
+        RestorePreview: {
+            /** Format: date-time */
+            created_at: string;
+            encrypted: boolean;
+            folders: components["schemas"]["BackupFolder"][];
+            holds: components["schemas"]["Holdings"];
+            replaces: components["schemas"]["Holdings"];
+            /** @description Of the Alcove that made it. */
+            version: string;
+        };
+        RestoreProgress: {
+            /** @description Those that this server does not have. */
+            absent_folders?: string[];
+            error?: string;
+            /** @description Stored passwords and keys must be entered again. */
+            secrets_lost?: boolean;
+            /**
+             * @description One that has failed has changed nothing.
+             * @enum {string}
+             */
+            state: "restoring" | "done" | "failed";
+            /** @description Asks for this again, since a restore ends every sign-in. */
+            ticket: string;
+            /**
+             * Format: int64
+             * @description How many accounts must set two-step codes up again.
+             */
+            two_step_off?: number;
+        };
+        RestoreRequest: {
+            folders?: components["schemas"]["MovedFolder"][];
+            /** @description As in the list of backups. */
+            name: string;
+            passphrase?: string;
+        };
         Review: {
             /** @description Likeliest first. */
             candidates: components["schemas"]["Candidate"][];
@@ -11547,20 +12140,6 @@ export interface components {
             join_with_previous?: "and" | "or";
             /** @enum {string} */
             match_mode: "all" | "any";
-        };
-        Run: {
-            /** @description It filed what had arrived, without a preview. */
-            automatic: boolean;
-            counts: components["schemas"]["Counts"];
-            /** Format: date-time */
-            created_at: string;
-            folder_id: string;
-            /** @description Also that of its ledger, and of its operation, by which it is paused, resumed, cancelled and retried. */
-            id: string;
-            /** @enum {string} */
-            stage: "planning" | "previewed" | "moving" | "ended";
-            undoes?: string;
-            undone_by?: string;
         };
         SavedView: {
             id: string;
@@ -11906,6 +12485,19 @@ export interface components {
             sends_to?: string;
             title: string;
         };
+        StoredBackup: {
+            copies: components["schemas"]["BackupCopy"][];
+            /**
+             * Format: date-time
+             * @description Of one that was found, the file's own time.
+             */
+            created_at: string;
+            /** @description Not known, and so false, of one that was found. */
+            encrypted: boolean;
+            name: string;
+            /** Format: int64 */
+            size_bytes: number;
+        };
         Stream: {
             /** Format: int64 */
             bit_depth?: number;
@@ -12214,6 +12806,9 @@ export interface components {
             last_seen_at: string;
             /** @description The port to which it should relay. Empty if it does already. */
             port: string;
+        };
+        UploadedBackup: {
+            name: string;
         };
         VaultActivity: {
             /** Format: date-time */
@@ -14065,6 +14660,159 @@ export interface operations {
             };
         };
     };
+    "list-backup-destinations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageBackupDestination"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-backup-destination": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupDestinationChange"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupDestination"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-backup-destination": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupDestinationChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-backup-destination": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-backup-destination": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-backup-devices": {
         parameters: {
             query?: never;
@@ -14127,6 +14875,157 @@ export interface operations {
             };
         };
     };
+    "set-backup-passphrase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupPassphrase"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-backup-passphrase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-backup-schedule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BackupSchedule"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-backup-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BackupSettings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "upload-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadedBackup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "check-backup": {
         parameters: {
             query?: never;
@@ -14148,6 +15047,91 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["BackupCheckResult"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-backups": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageStoredBackup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "back-up": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backup: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -17810,7 +18794,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PageRun"];
+                    "application/json": components["schemas"]["PageOrganiseRun"];
                 };
             };
             /** @description Error */
@@ -17843,7 +18827,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Run"];
+                    "application/json": components["schemas"]["OrganiseRun"];
                 };
             };
             /** @description Error */
@@ -17874,7 +18858,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Run"];
+                    "application/json": components["schemas"]["OrganiseRun"];
                 };
             };
             /** @description Error */
@@ -17963,7 +18947,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Run"];
+                    "application/json": components["schemas"]["OrganiseRun"];
                 };
             };
             /** @description Error */
@@ -18222,6 +19206,39 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "import-personal-data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PersonalImport"];
+                };
             };
             /** @description Error */
             default: {
@@ -19617,6 +20634,132 @@ export interface operations {
             };
         };
     };
+    "preview-restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestorePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-restore-progress": {
+        parameters: {
+            query?: {
+                ticket?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-restores": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePastRestore"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    restore: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-reviews": {
         parameters: {
             query?: {
@@ -20555,6 +21698,146 @@ export interface operations {
             };
         };
     };
+    "list-backups-in-setup": {
+        parameters: {
+            query?: {
+                /** @description From the link that the server printed. */
+                code?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageStoredBackup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "upload-backup-in-setup": {
+        parameters: {
+            query?: {
+                /** @description From the link that the server printed. */
+                code?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UploadedBackup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "preview-restore-in-setup": {
+        parameters: {
+            query?: {
+                /** @description From the link that the server printed. */
+                code?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestorePreview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "restore-in-setup": {
+        parameters: {
+            query?: {
+                /** @description From the link that the server printed. */
+                code?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RestoreRequest"];
+            };
+        };
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RestoreProgress"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-sign-in-methods": {
         parameters: {
             query?: never;
@@ -20957,6 +22240,33 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageTool"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "try-restoring": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -27239,6 +28549,37 @@ export interface operations {
             };
         };
     };
+    "download-backup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                backup: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "stream-copy": {
         parameters: {
             query?: never;
@@ -27529,6 +28870,35 @@ export interface operations {
                 };
                 content: {
                     "text/vtt": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "export-personal-data": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": unknown;
                 };
             };
             /** @description Error */
