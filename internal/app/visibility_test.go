@@ -388,6 +388,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	a.Preview("Comics")
 	a.Exec(`INSERT INTO media_operations (id, operation_type, title, status, created_at) SELECT id, 'chore', 'Tidy', 'done', created_at FROM households`)
 	w := newWalk(t, a)
+	w.addBackup()
 	answered := map[string]bool{}
 	all := w.replies(owner, w.ids())
 	maps.Copy(all, w.withLinks(visitor))

@@ -303,7 +303,11 @@ var (
 		"DELETE /api/v1/activity":       {"before=2001-01-01T00:00:00Z"},
 	}
 	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
-	unrepeatable = []string{"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes"}
+	// Those of backups queue a task, or date their reply.
+	unrepeatable = []string{
+		"POST /api/v1/backups", "POST /api/v1/trial-restores", "GET /stream/personal-export",
+		"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes",
+	}
 	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
 	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/|/converted`)
 )
