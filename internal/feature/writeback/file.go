@@ -3,6 +3,7 @@ package writeback
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -81,9 +82,6 @@ func pathOf(file catalog.KnownFile) string { return path.Join(file.Directory, fi
 // write settles the claim, unless it returns an error.
 func (w *writing) write(ctx context.Context) (err error) {
 	read := w.Store.Read(ctx)
-	if w.permit, err = w.Gate.Permit(read, w.folder); err != nil {
-		return err
-	}
 	if w.subject, err = subjectOf(read, w.KnownFile); err != nil {
 		return ofStore(err)
 	}
@@ -136,7 +134,12 @@ func (w *writing) conclude(ctx context.Context, result outcome, with func(*db.Tx
 	}))
 }
 
-func (w *writing) retag(ctx context.Context, remembered memory) error {
+func (w *writing) retag(ctx context.Context, remembered memory) (err error) {
+	defer func() { // a file that breaks a writer costs that file alone
+		if cause := recover(); cause != nil {
+			err = tagwrite.Refusal(fmt.Sprintf("Alcove could not make sense of it (%v).", cause))
+		}
+	}()
 	if !tagwrite.Writes(w.container) {
 		return tagwrite.ErrOtherFormat
 	}

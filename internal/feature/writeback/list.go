@@ -37,9 +37,11 @@ const (
 const (
 	filesOfWorks = `main.works w CROSS JOIN main.editions e ON e.work_id = w.id CROSS JOIN main.media_assets a ON a.edition_id = e.id`
 	isSwitchedOn = `+w.library_id IN (SELECT library_id FROM main.write_back_libraries)`
-	isManaged    = `EXISTS (
+	inManaged    = `EXISTS (
 		SELECT 1 FROM main.library_directories d CROSS JOIN main.library_folders f ON f.id = d.folder_id
-		WHERE d.id = a.directory_id AND f.managed_since IS NOT NULL)`
+		WHERE d.id = a.directory_id AND f.managed_since IS NOT NULL`
+	isManaged = inManaged + `)`
+	isInReach = inManaged + ` AND f.offline_since IS NULL)`
 	// mayNeedWriting errs towards true.
 	mayNeedWriting = `NOT e.is_extra AND ` + isManaged + ` AND (a.placement_locked OR w.series_placement_locked
 		OR EXISTS (SELECT 1 FROM main.file_written_values WHERE asset_id = a.id)
@@ -120,7 +122,7 @@ func retry(tx *db.Tx, run runJob, title db.ID) {
 		UPDATE media_file_write_intents SET status = 'pending' WHERE asset_id IN (
 			SELECT i.asset_id FROM main.media_file_write_intents i `+ofIntent+`
 			WHERE i.status IN ('blocked', 'failed', 'writing') AND i.claimed_run_id IS NOT ?2 AND (?1 IS NULL OR `+isUnder+`) AND CASE i.status
-				WHEN 'blocked' THEN `+isManaged+` WHEN 'failed' THEN ?3 OR i.attempts < ?4 ELSE i.lease_expires_at <= ?5 END)`,
+				WHEN 'blocked' THEN `+isInReach+` WHEN 'failed' THEN ?3 OR i.attempts < ?4 ELSE i.lease_expires_at <= ?5 END)`,
 		title, run.Operation, run.Asked, maxAttempts, tx.Now)
 }
 
@@ -136,14 +138,16 @@ type claim struct {
 	path       string
 	container  string
 	generation int
+	// unswept means that an earlier write of it may have left a draft.
+	unswept bool
 }
 
 // take claims the next file after one, or returns nil.
 func take(tx *db.Tx, run, title, after db.ID) (*claim, error) {
 	var c claim
 	found, err := tx.Query(`
-		SELECT a.id, a.container, i.generation, (SELECT folder_id FROM library_directories WHERE id = a.directory_id)`+due+`
-			AND i.asset_id > coalesce(?3, x'') ORDER BY i.asset_id LIMIT 1`, title, run, after).Find(&c.ID, &c.container, &c.generation, &c.folder)
+		SELECT a.id, a.container, i.generation, i.write_folder_id IS NOT NULL, (SELECT folder_id FROM library_directories WHERE id = a.directory_id)`+due+`
+			AND i.asset_id > coalesce(?3, x'') ORDER BY i.asset_id LIMIT 1`, title, run, after).Find(&c.ID, &c.container, &c.generation, &c.unswept, &c.folder)
 	if !found {
 		return nil, err
 	}

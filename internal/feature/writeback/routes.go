@@ -29,7 +29,7 @@ func (w *Writer) AddRoutes(r *access.Router) {
 }
 
 // WriteBack is the settings, and how the list stands.
-type WriteBack struct { //nolint:revive // the name is the API's
+type WriteBack struct {
 	Libraries       []WriteBackLibrary `json:"libraries"`
 	IntervalMinutes int                `json:"interval_minutes" doc:"0 is only when asked."`
 	Counts          WriteCounts        `json:"counts"`

@@ -83,7 +83,11 @@ func (w *Writer) begin(ctx context.Context, job runJob) (op operations.Operation
 
 // writeOne fails only if the store does, or the run is stopped.
 func (w *Writer) writeOne(ctx context.Context, job runJob, c *claim) error {
-	err := (&writing{Writer: w, claim: c, asked: job.Asked}).write(ctx)
+	permit, err := w.Gate.Permit(w.Store.Read(ctx), c.folder)
+	untouched := err != nil
+	if !untouched {
+		err = (&writing{Writer: w, claim: c, asked: job.Asked, permit: permit}).write(ctx)
+	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -98,6 +102,9 @@ func (w *Writer) writeOne(ctx context.Context, job runJob, c *claim) error {
 		return err
 	}
 	return w.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+		if untouched && !c.unswept {
+			forgetPlace(tx, c.ID)
+		}
 		switch c.settle(tx, result); {
 		case result.reason == string(errChanged):
 			return w.Scan(ctx, tx, c.folder)

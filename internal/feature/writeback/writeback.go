@@ -23,6 +23,8 @@ import (
 // writeTags is the operation of a run. Its entity, if it has one, is the only title to write.
 const writeTags operations.Kind = "write_tags"
 
+const justNow = 2 * time.Minute
+
 // Config is what a Writer works with.
 type Config struct {
 	Store *db.Store
@@ -70,6 +72,11 @@ func (w *Writer) Task() tasks.Task {
 }
 
 func (w *Writer) startIfDue(ctx context.Context) (result tasks.Result, err error) {
+	// A task with a new schedule runs at once, but whoever has just switched it on may want to look at the list first.
+	settled, err := w.Store.Read(ctx).Query(`SELECT 1 FROM write_back_libraries WHERE enabled_at < ?`, time.Now().Add(-justNow)).Exists()
+	if !settled {
+		return tasks.Skip("Write-back is off, or has only just been switched on."), err
+	}
 	if err := w.listCorrected(ctx); err != nil {
 		return result, err
 	}

@@ -105,6 +105,7 @@ func (s *shelf) reread() {
 
 func (s *shelf) onSchedule() string {
 	s.t.Helper()
+	s.Exec(`UPDATE write_back_libraries SET enabled_at = '2001' || substr(enabled_at, 5)`)
 	run, err := s.Tasks.Perform(s.t.Context(), "write_tags")
 	apptest.Must(s.t, err)
 	s.Work()
@@ -176,9 +177,11 @@ func TestNothingIsWrittenUntilSwitchedOnOrInAReadOnlyFolder(t *testing.T) {
 	s.Edit(track, "title", "Flood")
 	s.Refused(http.StatusConflict, "switched off", http.MethodPost, "/api/v1/write-back/runs", nil)
 	s.Refused(http.StatusConflict, "switched off", http.MethodPost, "/api/v1/works/"+track.String()+"/write-back", nil)
-	apptest.Equal(t, "the schedule", s.onSchedule(), "No file was waiting.")
+	apptest.Equal(t, "the schedule", strings.HasPrefix(s.onSchedule(), "Write-back is off"), true)
 
 	s.SwitchOnWriteBack()
+	_, err := s.Tasks.Perform(t.Context(), "write_tags") // the first interval counts from now
+	apptest.Must(t, err)
 	s.Work()
 	s.expect("1.mp3", "pending", "")
 	manage(false)

@@ -20,7 +20,7 @@ func parseComments(b av.Fields) (c comments, err error) {
 		whole := len(b) >= 4
 		length := b.LE(4)
 		if !whole || length > uint64(len(b)) {
-			err = Refusal("Its list of tags is damaged.")
+			err = errDamagedTags
 		}
 		return b.Take(int(length))
 	}

@@ -48,7 +48,16 @@ func synthetic() map[string][]byte {
 
 // encoded returns what ffmpeg makes of the formats that synth does not write, and of other layouts. One run makes them all.
 func encoded(t testing.TB) map[string][]byte {
-	const tags = " -metadata title=Ebb -metadata artist=Ada -metadata track=3/12 -metadata MOOD=calm "
+	if encodedOnce == nil {
+		encodedOnce = encode(t)
+	}
+	return encodedOnce
+}
+
+var encodedOnce map[string][]byte
+
+func encode(t testing.TB) map[string][]byte {
+	const tags = " -metadata title=Ebb -metadata artist=Ada -metadata track=3/12 -metadata MOOD=calm -fflags +bitexact "
 	const film = " -map 0 -map 1 -map_chapters 2 -c:v mpeg4 -g 2 -c:a aac" + tags
 	path := avtest.Encode(t, "x.ogg", "-f lavfi -i sine=d=2:r=8000 -f lavfi -i color=s=16x16:d=2:r=4 -i chapters.txt"+
 		film+"-cluster_time_limit 400 x.mkv"+film+"-reserve_index_space 500 -cluster_time_limit 400 x.front.mkv"+film+"x.end.mp4"+

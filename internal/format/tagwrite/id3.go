@@ -79,7 +79,7 @@ func parseID3(file *source.File, offset int64) (*id3Tag, error) {
 	for t.startsFrame(rest) {
 		id, length := string(rest[:t.idBytes()]), t.frameLength(rest)
 		if length > int64(len(rest)-t.headBytes()) {
-			break
+			return nil, errDamagedTags
 		}
 		raw := []byte{0, 0}
 		copy(raw, rest.Take(t.headBytes())[2*t.idBytes():])
@@ -88,7 +88,7 @@ func parseID3(file *source.File, offset int64) (*id3Tag, error) {
 		}
 		t.frames.tags = append(t.frames.tags, t.frame(id, append(raw, rest.Take(int(length))...)))
 	}
-	t.unread = bytes.TrimRight(rest, "\x00")
+	t.unread = bytes.Trim(rest, "\x00")
 	return t, nil
 }
 
@@ -191,7 +191,9 @@ func (t *id3Tag) edited(edit Edit) ([]byte, error) {
 			body = append(append(body, syncsafe(length)...), frame.raw...)
 		}
 	}
-	body = append(body, t.unread...)
+	if len(t.unread) > 0 { // the zeros show readers where the frames end
+		body = slices.Concat(body, make([]byte, id3HeaderBytes), t.unread)
+	}
 	room := t.length - id3HeaderBytes
 	if int64(len(body)) > room {
 		room = int64(len(body)) + padding

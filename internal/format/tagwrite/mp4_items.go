@@ -103,7 +103,7 @@ func (itemDialect) spell(like tag, values []string) []tag {
 			}
 			label = append(part("mean", nil, owner), part("name", make([]byte, 4), []byte(name))...)
 		}
-		like.raw, notWhole = append(label, data(text, []byte(joined(values)))...), nil
+		like.raw, notWhole = slices.Concat(label, data(text, []byte(joined(values)))), nil
 	}
 	if notWhole != nil {
 		return nil

@@ -34,6 +34,7 @@ func (r Refusal) Error() string { return string(r) }
 // The refusals that several formats share.
 const (
 	errCutShort    Refusal = "The file is cut short or damaged."
+	errDamagedTags Refusal = "Its list of tags is damaged."
 	errTagTooLarge Refusal = "Its tags would be larger than the format allows."
 )
 

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"io"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"syscall"
@@ -88,6 +89,29 @@ func TestAnyEditsReadBackAndKeepTheRest(t *testing.T) {
 				}
 			}
 		}))
+	}
+}
+
+func TestADamagedFileIsRefusedOrCopiedFaithfully(t *testing.T) {
+	files := synthetic()
+	maps.Copy(files, encoded(t))
+	for name, file := range files {
+		random := rand.New(rand.NewPCG(11, uint64(len(file))))
+		for round := range 60 {
+			damaged := slices.Clone(file)
+			for range 1 + random.IntN(3) {
+				// The structure lies at either end.
+				at := random.IntN(min(len(file), 1200))
+				if random.IntN(3) == 0 {
+					at = len(file) - 1 - at
+				}
+				damaged[at] = []byte{0, 1, 0xff, damaged[at] + 1, byte(random.Uint32())}[random.IntN(5)]
+			}
+			_, _, err := retag(damaged, tagwrite.Edit{tagwrite.Title: {"Flood"}, author: {strings.Repeat("Di ", 600) + "Vale"}})
+			if err != nil && !errors.As(err, new(tagwrite.Refusal)) || errors.Is(err, tagwrite.ErrUnfaithful) {
+				t.Errorf("%s, round %d: %v", name, round, err)
+			}
+		}
 	}
 }
 

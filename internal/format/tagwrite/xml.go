@@ -15,10 +15,9 @@ import (
 	"github.com/alcove-library/alcove/internal/format/markup"
 )
 
-const (
-	errIllFormed Refusal = "Its description is not well-formed XML."
-	maxElements          = 500_000
-)
+const errIllFormed Refusal = "Its description is not well-formed XML."
+
+const maxElements = 500_000
 
 // node is an element, with where it lies in its document. Documents are changed by
 // splicing their text, so that comments, prefixes and layout stay as they are.

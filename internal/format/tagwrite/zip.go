@@ -72,8 +72,19 @@ func parseZip(file *source.File) (*zipFile, error) {
 		if stored.End, next = next, stored.Start; stored.Len() == 0 {
 			return nil, errOddZip
 		}
+		if !z.holdsItsData(z.entries[i]) {
+			return nil, errCutShort
+		}
 	}
 	return z, nil
+}
+
+// holdsItsData reports whether an entry ends before the next begins, so that the two can be parted.
+func (z *zipFile) holdsItsData(entry zipEntry) bool {
+	const headerBytes = 30
+	header, record := av.Fields(z.file.Bytes(entry.stored.Start, headerBytes)), av.Fields(entry.record)
+	return string(header.Take(4)) == "PK\x03\x04" &&
+		int64(headerBytes+header.Skip(22).LE(2)+header.LE(2)+record.Skip(20).LE(4)) <= entry.stored.Len()
 }
 
 // asStored returns the numbers of the entries in the order of their bytes.

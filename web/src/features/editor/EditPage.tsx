@@ -34,8 +34,8 @@ const parts = [
   { id: 'match', name: 'Match' },
   { id: 'artwork', name: 'Artwork' },
   { id: 'place', name: 'Place' },
-  { id: 'connections', name: 'Connections' },
   { id: 'files', name: 'Files' },
+  { id: 'connections', name: 'Connections' },
 ] as const
 
 export function EditPage() {

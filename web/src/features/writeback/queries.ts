@@ -13,7 +13,10 @@ const live = { staleTime: 0, refetchInterval: 3000 }
 export const writeBackQuery = queryOptions({
   queryKey: writeBackKey,
   queryFn: ({ signal }) => unwrap(api.GET('/api/v1/write-back', { signal })),
-  ...live,
+  staleTime: 0,
+  // Counting costs by the file.
+  refetchInterval: ({ state }) =>
+    live.refetchInterval + Object.values(state.data?.counts ?? {}).reduce((sum, count) => sum + count, 0) / 2,
 })
 
 export function filesQuery(status: FileToWrite['status'][]) {
