@@ -1,6 +1,7 @@
 package filing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -80,7 +82,7 @@ func (b *batch) flush() (err error) {
 
 // run records the intent, moves, and records the outcome. What the end of ctx leaves untouched is marked unreached.
 func (b *batch) run(ctx context.Context, unreached Outcome) error {
-	defer b.flush() //nolint:errcheck // settle has reported it, if anything was moved
+	defer b.flush() // settle has reported it, if anything was moved
 	for _, g := range b.groups {
 		g.mark(Moving)
 		if culprit, err := b.check(g); err != nil {
@@ -122,7 +124,7 @@ func (b *batch) run(ctx context.Context, unreached Outcome) error {
 
 // resume finishes moves whose intent is all that is on record.
 func (b *batch) resume(ctx context.Context) error {
-	defer b.flush() //nolint:errcheck // settle has reported it
+	defer b.flush() // settle has reported it
 	for _, g := range b.groups {
 		if ctx.Err() == nil {
 			b.carry(ctx, g, true)
@@ -134,6 +136,12 @@ func (b *batch) resume(ctx context.Context) error {
 // check finds what would stop a move before anything is touched. It leaves a name
 // that is in use out of the journal, so that a recovery can take what it finds at To for its own.
 func (b *batch) check(g group) (culprit *Line, err error) {
+	// A plan may be old, and another file may have taken the place of the one that it was made for.
+	if lead := g[0]; lead.ID != 0 && !lead.Asset.IsZero() {
+		if there, err := catalog.FileAt(b.read, lead.From.Folder, path.Dir(lead.From.Path), path.Base(lead.From.Path)); there != lead.Asset {
+			return lead, cmp.Or(err, fs.ErrNotExist)
+		}
+	}
 	for i, l := range g {
 		from, to, err := b.ends(l)
 		if err != nil {

@@ -35,7 +35,7 @@ func (f *Filer) RemoveEmptied(ctx context.Context, operation db.ID, dirs []Place
 // removeEmpty records each directory before it goes, so that an undo knows of it whatever happens.
 func (f *Filer) removeEmpty(ctx context.Context, operation db.ID, dirs []Place, keep func(Place) bool) (lines []*Line, err error) {
 	b := f.newBatch(ctx, nil)
-	defer b.flush() //nolint:errcheck // an empty directory that comes back does no harm
+	defer b.flush() // an empty directory that comes back does no harm
 	for _, dir := range dirs {
 		if dir.Path == "." || b.claimed[dir] || (keep != nil && keep(dir)) {
 			continue

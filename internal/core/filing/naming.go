@@ -55,6 +55,8 @@ func (t Template) Name(s Subject, nth int) Name {
 	switch isVideo := t.Kind == library.Movies || t.Kind == library.TV; {
 	case isVideo && isDiscImage(s.Path):
 		return Name{Path: s.Path, Refusal: "A disc's own files keep their names."}
+	case t.Kind == library.Comics && fields[IssueNumber] != "" && s.Own.One(metadata.Series) == "":
+		return Name{Path: s.Path, Refusal: "It has a number, but nothing says of which series."}
 	case s.Edition.Extra && name.Home == "":
 		return Name{Path: s.Path, Refusal: "An extra needs a folder of its title's own, which the template does not give."}
 	case s.Edition.Extra:

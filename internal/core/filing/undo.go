@@ -60,7 +60,7 @@ func (f *Filer) UndoFolders(ctx context.Context, undo, original db.ID) error {
 	}
 	return f.Holding(ctx, func(ctx context.Context) error {
 		b := f.newBatch(ctx, nil)
-		defer b.flush() //nolint:errcheck // only permissions and empty directories are at stake
+		defer b.flush() // only permissions and empty directories are at stake
 		for _, l := range lines {
 			if l.Action != removeFolder || wasMade[l.From] {
 				continue

@@ -81,6 +81,7 @@ func untidyHousehold() []untidy {
 		{"Books/1.jpg", "Books/Ada Marsh/_CON/_CON.jpg", picture(5)},
 		{"Books/ada marsh2/\xff.epub", "Books/Ada Marsh/=Sum(A1)/=Sum(A1).epub", apptest.Novel("Ada Marsh", "=Sum(A1)")},
 
+		{"Comics/Chapter 63 - The Promise.cbz", "", apptest.Comic(format.Facts{})},
 		{"Comics/Wader 5 (2019).cbz", "Comics/Wader/Wader - 005 (2019).cbz", apptest.Comic(format.Facts{})},
 		{"Comics/Wader #6 - The Storm (2019).cbz", "Comics/Wader/Wader #6 - The Storm (2019).cbz", apptest.Comic(format.Facts{})},
 	}

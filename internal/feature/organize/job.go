@@ -177,7 +177,8 @@ func (o *Organiser) write(ctx context.Context, id db.ID, entries []entry) error 
 func (o *Organiser) move(ctx context.Context, r OrganiseRun) (over bool, err error) {
 	c, err := count(o.Store.Read(ctx), r.ID)
 	total := c.changes() + c.Failed
-	for done, goOn := total-c.Waiting, true; err == nil; {
+	for done := total - c.Waiting; err == nil; {
+		var goOn bool
 		if goOn, err = o.report(ctx, r, done, total, "Moving files"); !goOn {
 			break
 		}

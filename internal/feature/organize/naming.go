@@ -3,6 +3,7 @@ package organize
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/filing"
@@ -90,10 +91,10 @@ func describe(read db.Reader, libraryID db.ID, t filing.Template) (Naming, error
 	files, err := db.Column[db.ID](read.Query(`
 		SELECT file FROM (
 			SELECT (
-				SELECT a.id FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id
-				WHERE a.directory_id = d.id AND a.missing_since IS NULL AND NOT e.is_extra ORDER BY a.file_name) AS file
+				SELECT a.id FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
+				WHERE a.directory_id = d.id AND a.missing_since IS NULL AND NOT e.is_extra AND w.ready_at IS NOT NULL ORDER BY a.file_name) AS file
 			FROM library_folders f CROSS JOIN library_directories d ON d.folder_id = f.id WHERE f.library_id = ?)
-		WHERE file IS NOT NULL LIMIT ?`, libraryID, examplesShown))
+		WHERE file IS NOT NULL LIMIT ?`, libraryID, 3*examplesShown))
 	if err != nil {
 		return naming, err
 	}
@@ -103,7 +104,10 @@ func describe(read db.Reader, libraryID db.ID, t filing.Template) (Naming, error
 			return naming, err
 		}
 		s.Pinned = true // the example shows the template, even where this file would keep its own name
-		naming.Examples = append(naming.Examples, NamingExample{s.Path, t.Name(s, 1).Path})
+		to := t.Name(s, 1).Path
+		if len(naming.Examples) < examplesShown && !slices.ContainsFunc(naming.Examples, func(e NamingExample) bool { return e.To == to }) {
+			naming.Examples = append(naming.Examples, NamingExample{s.Path, to})
+		}
 	}
 	if len(files) == 0 {
 		naming.Examples = []NamingExample{{To: t.Path(filing.Fields{

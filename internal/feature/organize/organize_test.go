@@ -275,6 +275,18 @@ func TestWhatChangesAfterThePreviewIsNeverReplaced(t *testing.T) {
 	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{"Ada Marsh/Copied/Copied.epub", "Ada Marsh/Tides/Tides.epub", "c2.epub", "t.epub"})
 }
 
+func TestAFileThatTookAnothersPlaceSinceThePreviewIsNotGivenItsName(t *testing.T) {
+	t.Parallel()
+	a := managed(t, book("t", "Tides"))
+	run := a.Preview("Books")
+	a.Move("Books/t.epub", "Books/renamed.epub")
+	a.Scan()
+	a.Write("Books/t.epub", apptest.Novel("Ada Marsh", "Terns"))
+	start(a, run)
+	a.Work()
+	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{"renamed.epub", "t.epub"})
+}
+
 func TestACopyIsKeptIfTheFolderSaysSoOrSomeoneHasAPlaceInIt(t *testing.T) {
 	t.Parallel()
 	first := book("1", "Tides")

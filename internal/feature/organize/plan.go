@@ -160,7 +160,7 @@ func (p *planner) planAll(ctx context.Context, report func(done, total int) (boo
 		return err
 	}
 	defer p.root.Close()
-	defer p.permit.Flush() //nolint:errcheck // it has only looked
+	defer p.permit.Flush() // it has only looked
 	for i, files := range p.titles {
 		if i%titlesBetweenReports == 0 {
 			if goOn, err := report(i, len(p.titles)); !goOn {
