@@ -72,6 +72,12 @@ func TestTheLogTellsWhatScansDidAndNothingPrivate(t *testing.T) {
 		[]string{"MediaMoved 1 file", "MediaRemoved Weir"})
 	apptest.Equal(t, "told once", len(logged(a.Client, "")), len(first)+2)
 
+	for _, space := range []string{"mine", "shared"} {
+		a.Act(http.MethodPatch, "view/items", apptest.Body{"item_ids": apptest.ItemIDs(a.Photos("space=" + space)...), "trashed": true})
+		a.Expect(http.StatusOK, http.MethodPost, "/api/v1/view/trash-emptyings", apptest.Body{"space": space})
+	}
+	apptest.Equal(t, "of two Trashes, the Shared Library's", logged(a.Client, "q=trash"), []string{"PersonalTrashEmptied 1 item"})
+
 	a.Member("Wren").Refused(http.StatusForbidden, "administrator", http.MethodGet, "system/activity", nil)
 	a.Limit(a.Client, 7, false)
 	apptest.Equal(t, "with a content limit", logged(a.Client, "category=added"), []string{"PersonalMediaAdded 1 photo"})

@@ -105,7 +105,7 @@ func TestWithItsDiskFullAlcoveServesOnSaysSoAndRecovers(t *testing.T) {
 	}})
 	a.Run(apptest.Brisk())
 	a.Act(http.MethodPost, "system/scheduled-tasks/chore/runs", nil)
-	apptest.Eventually(t, "the task began", func() bool { return len(outcomes(a, "chore")) == 1 })
+	apptest.Eventually(t, "the task began", func() bool { return len(choreOutcomes(a)) == 1 })
 
 	small.fill()
 	apptest.Eventually(t, "the administrators were notified, in the room that was kept for it", func() bool {
@@ -146,7 +146,7 @@ func TestWithItsDiskFullAlcoveServesOnSaysSoAndRecovers(t *testing.T) {
 	small.free(1 << 30)
 	apptest.Eventually(t, "the book that came meanwhile was found", func() bool { return slices.Contains(kit.Titles("type=book"), "Oak") })
 	apptest.Eventually(t, "the task was done, and every job", func() bool {
-		return outcomes(a, "chore")[0] == tasks.Succeeded && len(a.Strings(`SELECT 1 FROM river_job WHERE state IN ('available', 'running')`)) == 0
+		return choreOutcomes(a)[0] == tasks.Succeeded && len(a.Strings(`SELECT 1 FROM river_job WHERE state IN ('available', 'running')`)) == 0
 	})
 	apptest.Equal(t, "the jobs that spent an attempt", a.Strings(`SELECT kind FROM river_job WHERE errors IS NOT NULL OR attempt > 1`), []string{})
 	kit.Expect(http.StatusCreated, http.MethodPost, "/api/v1/playlists", apptest.Body{"title": "Kept"})

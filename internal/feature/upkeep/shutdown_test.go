@@ -38,7 +38,7 @@ func TestAStopLetsARequestFinishAndATaskCarryOnNextTime(t *testing.T) {
 	a.Tasks.Add(chore)
 	address, stop := serve(t, a)
 	a.Act(http.MethodPost, "system/scheduled-tasks/chore/runs", nil)
-	apptest.Eventually(t, "the task began", func() bool { return len(outcomes(a, "chore")) == 1 })
+	apptest.Eventually(t, "the task began", func() bool { return len(choreOutcomes(a)) == 1 })
 
 	connection, err := net.Dial("tcp", address)
 	apptest.Must(t, err)
@@ -58,14 +58,14 @@ func TestAStopLetsARequestFinishAndATaskCarryOnNextTime(t *testing.T) {
 	fmt.Fprint(connection, body)
 	apptest.Equal(t, "its answer", status(), http.StatusCreated)
 	wait()
-	apptest.Equal(t, "the task", outcomes(a, "chore"), []tasks.Outcome{tasks.Interrupted})
+	apptest.Equal(t, "the task", choreOutcomes(a), []tasks.Outcome{tasks.Interrupted})
 
 	a.Version = "next"
 	a.Restart()
 	chore.Run = func(context.Context) (tasks.Result, error) { return tasks.Result{}, nil }
 	a.Tasks.Add(chore)
 	_, stop = serve(t, a)
-	apptest.Eventually(t, "the task was done", func() bool { return outcomes(a, "chore")[0] == tasks.Succeeded })
+	apptest.Eventually(t, "the task was done", func() bool { return choreOutcomes(a)[0] == tasks.Succeeded })
 	stop()()
 	a.Change(a.Upkeep.Started) // and is killed
 	a.Change(a.Upkeep.Started)

@@ -27,8 +27,8 @@ func perform(t *testing.T, a *apptest.Alcove, key string) tasks.TaskRun {
 	return run
 }
 
-func outcomes(a *apptest.Alcove, key string) (all []tasks.Outcome) {
-	for _, run := range apptest.Items[tasks.TaskRun](a.Client, "system/scheduled-tasks/"+key+"/runs") {
+func choreOutcomes(a *apptest.Alcove) (all []tasks.Outcome) {
+	for _, run := range apptest.Items[tasks.TaskRun](a.Client, "system/scheduled-tasks/chore/runs") {
 		all = append(all, run.Outcome)
 	}
 	return all
