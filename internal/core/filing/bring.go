@@ -17,8 +17,6 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
-// This file is for bringing files into a folder from outside it, as an import and a merge do.
-
 // look is leave to read a place's folder.
 func (f *Filer) look(ctx context.Context, place Place) (safefile.Permit, error) {
 	if place.Folder.IsZero() {

@@ -125,7 +125,7 @@ func (r *run) followOwner(ctx context.Context, f *file) (to filing.Place, hasCom
 	// Every file that it could be named after starts as it does.
 	dir, name := path.Split(f.path)
 	start := dir + name[:max(strings.IndexAny(name, ".-_"), 0)]
-	others, err := files(r.Store.Read(ctx), `substr(path, 1, length(?1)) = ?1 COLLATE NOCASE ORDER BY `+hasLeft+`, updated_at DESC`, start)
+	others, err := files(r.Store.Read(ctx), `path COLLATE NOCASE BETWEEN ? AND ? ORDER BY `+hasLeft+`, updated_at DESC`, start, start+"\xff")
 	others = slices.DeleteFunc(others, func(other *file) bool { return !isMedia(other.path) || path.Dir(other.path) != path.Dir(f.path) })
 	names := []string{name}
 	for _, other := range others {
@@ -160,7 +160,7 @@ func (r *run) followOwner(ctx context.Context, f *file) (to filing.Place, hasCom
 // joinsMedia reports whether any media has gone to where a folder's own sidecar is bound. It waits for those that failed.
 func (r *run) joinsMedia(ctx context.Context, f *file) (bool, error) {
 	dir := strings.TrimPrefix(path.Dir(f.target)+"/", "./")
-	bound, err := files(r.Store.Read(ctx), `target_folder_id = ? AND target_path >= ? AND target_path < ?`, f.folder, dir, dir+"\U0010FFFF")
+	bound, err := files(r.Store.Read(ctx), `target_folder_id = ? AND target_path >= ? AND target_path < ?`, f.folder, dir, dir+"\xff")
 	bound = slices.DeleteFunc(bound, func(other *file) bool { return !isMedia(other.path) })
 	if slices.ContainsFunc(bound, func(other *file) bool { return other.state == Imported || other.state == Duplicate }) {
 		return true, err

@@ -80,23 +80,15 @@ func (r *run) sidecarsFor(ctx context.Context, f file, move filing.Move) (going 
 	var all []filing.Sidecar
 	name := filing.Name{Path: move.To.Path, Home: f.name.Home}
 	for dir := path.Dir(f.path); ; dir = path.Dir(dir) {
-		names, err := r.Filer.Names(ctx, move.From.At(dir))
+		listed, err := r.list(ctx, move.From.At(dir))
 		if err != nil {
 			return nil, err
 		}
-		slices.Sort(names)
-		owned := map[string]bool{}
-		for stem, sidecars := range filing.Namesakes(names) {
-			if dir == path.Dir(f.path) && stem == filing.StemKey(f.path) {
-				all = append(all, filing.Following(f.path, sidecars, move.To.Path)...)
-			}
-			for _, sidecar := range sidecars {
-				owned[sidecar] = true
-			}
+		if dir == path.Dir(f.path) {
+			all = filing.Following(f.path, listed.namesakes[filing.StemKey(f.path)], move.To.Path)
 		}
-		for _, other := range names {
+		for _, other := range listed.unowned {
 			switch from := path.Join(dir, other); {
-			case owned[other] || !filing.Travels(other) || isPlaylist(other):
 			case !r.named:
 				all = append(all, filing.Sidecar{From: from, To: filing.LegalPath(from)})
 			case f.unnameable:
@@ -111,6 +103,9 @@ func (r *run) sidecarsFor(ctx context.Context, f file, move filing.Move) (going 
 	}
 	for _, sidecar := range all {
 		var taken fs.FileInfo
+		if left, err := r.Filer.Stat(ctx, move.From.At(sidecar.From)); left == nil && err == nil {
+			continue // it has gone with another file
+		}
 		if taken, err = r.Filer.Stat(ctx, move.To.At(sidecar.To)); taken != nil && r.mode == ByMove {
 			var same bool
 			if same, err = r.Filer.Same(ctx, move.From.At(sidecar.From), move.To.At(sidecar.To)); same {
@@ -126,6 +121,37 @@ func (r *run) sidecarsFor(ctx context.Context, f file, move filing.Move) (going 
 		}
 	}
 	return going, nil
+}
+
+// listing is the sidecars of a directory: those named after a file, and the rest.
+type listing struct {
+	namesakes map[string][]string
+	unowned   []string
+}
+
+// list reads each directory once, since one may hold thousands of titles.
+func (r *run) list(ctx context.Context, dir filing.Place) (listing, error) {
+	if known, found := r.listings[dir.Path]; found {
+		return known, nil
+	}
+	names, err := r.Filer.Names(ctx, dir)
+	if err != nil {
+		return listing{}, err
+	}
+	slices.Sort(names)
+	listed, owned := listing{namesakes: filing.Namesakes(names)}, map[string]bool{}
+	for _, sidecars := range listed.namesakes {
+		for _, name := range sidecars {
+			owned[name] = true
+		}
+	}
+	for _, name := range names {
+		if !owned[name] && filing.Travels(name) && !isPlaylist(name) {
+			listed.unowned = append(listed.unowned, name)
+		}
+	}
+	r.listings[dir.Path] = listed
+	return listed, nil
 }
 
 // isPlaylist is true of a file that lists others by the paths that they are about to lose.

@@ -30,13 +30,14 @@ type run struct {
 	operation   db.ID
 	done, total int
 	// titleIn has the one title whose files are in or below each directory of the source, or zero where there are several.
-	titleIn map[string]db.ID
+	titleIn  map[string]db.ID
+	listings map[string]listing
 }
 
 var errStopped = errors.New("a person has paused or cancelled the merge")
 
 func (m *Merger) work(ctx context.Context, j job) error {
-	r := &run{Merger: m, operation: j.Operation, titleIn: map[string]db.ID{}}
+	r := &run{Merger: m, operation: j.Operation, titleIn: map[string]db.ID{}, listings: map[string]listing{}}
 	err := r.merge(ctx)
 	refusal, refused := errors.AsType[*problem.Problem](err)
 	if err != nil && !refused && !errors.Is(err, errStopped) {

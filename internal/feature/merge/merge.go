@@ -156,4 +156,6 @@ func pairOf(read db.Reader, source, target db.ID, mode Mode) (p pair, err error)
 }
 
 // forReview is where the files go that cannot be named yet.
-func (p pair) forReview() string { return titles.FromMerge + "/" + filing.Legal(filepath.Base(p.source.Path)) }
+func (p pair) forReview() string {
+	return titles.FromMerge + "/" + filing.Legal(filepath.Base(p.source.Path))
+}
