@@ -27,7 +27,9 @@ func perform(t *testing.T, a *apptest.Alcove, task string, want tasks.Outcome, w
 	}
 }
 
-func listed(c *apptest.Client) []backups.StoredBackup { return apptest.Items[backups.StoredBackup](c, "backups") }
+func listed(c *apptest.Client) []backups.StoredBackup {
+	return apptest.Items[backups.StoredBackup](c, "backups")
+}
 
 // backUp returns the new backup's name.
 func backUp(t *testing.T, a *apptest.Alcove) string {
@@ -127,8 +129,8 @@ func TestRetentionCountsOnlyGoodCopiesAndDeletesOnlyItsOwn(t *testing.T) {
 	const stranger = "alcove-2001-01-01-000000-abcd.alcove-backup"
 	for _, dir := range []string{share, a.Backups.Dir} {
 		apptest.Must(t, os.WriteFile(filepath.Join(dir, stranger), []byte("another server's"), 0o600))
-		apptest.Must(t, os.Chtimes(filepath.Join(dir, stranger), time.Unix(1e9, 0), time.Unix(1e9, 0)))
 	}
+	apptest.Equal(t, "the year of the one that was found", listed(a.Client)[1].CreatedAt.Year(), 2001)
 
 	apptest.Must(t, os.Rename(share, share+" away"))
 	perform(t, a, backups.BackUpTask, tasks.Failed, "Attic")
@@ -172,16 +174,23 @@ func TestTrialRestoresTheNewestAndFindsWhatHasRotted(t *testing.T) {
 	apptest.Equal(t, "the copies", states(listed(a.Client)[0]), []string{"verified", "failed"})
 	alerted(t, a, "not what was sent")
 
+	damage(t, filepath.Join(a.Backups.Dir, name))
+	for range 2 {
+		a.Refused(http.StatusConflict, "No good copy", "GET", "/stream/backups/"+name, nil)
+	}
+
 	// A file that is as it was written, and yet no backup.
 	apptest.Must(t, os.WriteFile(filepath.Join(a.Backups.Dir, name), []byte("abc"), 0o600))
-	a.Exec(`UPDATE backup_copies SET size_bytes = 3, sha256 = 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad'`)
+	a.Exec(`UPDATE backup_copies SET state = 'verified', size_bytes = 3, sha256 = 'ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad' WHERE destination_id IS NULL`)
 	perform(t, a, backups.TrialTask, tasks.Failed, "could not be restored")
 }
 
 func TestScheduleIsOffUntilItIsSet(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
-	task := func() tasks.ScheduledTask { return apptest.Get[backups.BackupSettings](a.Client, "backup-settings").Backup }
+	task := func() tasks.ScheduledTask {
+		return apptest.Get[backups.BackupSettings](a.Client, "backup-settings").Backup
+	}
 	apptest.Must(t, a.Tasks.QueueDue(t.Context(), time.Now()))
 	apptest.Must(t, a.Tasks.QueueDue(t.Context(), time.Now().AddDate(0, 0, 8)))
 	apptest.Equal(t, "at first", []any{task().State, task().NextRunAt == nil}, []any{"idle", true})

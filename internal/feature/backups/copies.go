@@ -156,8 +156,9 @@ func (b *Backups) open(ctx context.Context, name string) (*os.File, error) {
 	b.fetching.Lock()
 	defer b.fetching.Unlock()
 	path := filepath.Join(b.Dir, name)
-	good, err := records(b.Store.Read(ctx), `remote_name = ? AND state = ?`, name, verified)
-	for _, r := range good {
+	// The data folder's is checked whatever its state, so that it is not taken for a file of which there is no record.
+	candidates, err := records(b.Store.Read(ctx), `remote_name = ? AND (state = ? OR destination_id IS NULL)`, name, verified)
+	for _, r := range candidates {
 		if r.at.IsZero() {
 			err = b.reread(ctx, r, io.Discard)
 		} else if err = b.writeHere(name, func(to io.Writer) error { return b.reread(ctx, r, to) }); err == nil {

@@ -25,7 +25,7 @@ import (
 // StoredBackup is one file, wherever its copies are.
 type StoredBackup struct {
 	Name      string       `json:"name"`
-	CreatedAt time.Time    `json:"created_at" doc:"Of one that was found, the file's own time."`
+	CreatedAt time.Time    `json:"created_at" doc:"Of one that was found, by its name or else the file's time."`
 	SizeBytes int64        `json:"size_bytes"`
 	Encrypted bool         `json:"encrypted" doc:"Not known, and so false, of one that was found."`
 	Copies    []BackupCopy `json:"copies"`
@@ -51,7 +51,7 @@ func (b *Backups) list(ctx context.Context, call *access.Call, _ *struct{}) (pag
 	for _, entry := range entries {
 		recorded := slices.ContainsFunc(all, func(r record) bool { return r.at.IsZero() && r.Name == entry.Name() })
 		if info, err := entry.Info(); err == nil && !recorded && !entry.IsDir() && isBackupName(entry.Name()) {
-			all = append(all, record{File: destination.File{Name: entry.Name(), Size: info.Size()}, state: found, createdAt: info.ModTime().UTC()})
+			all = append(all, record{File: destination.File{Name: entry.Name(), Size: info.Size()}, state: found, createdAt: dateOf(info)})
 		}
 	}
 	page.Items = []StoredBackup{}
@@ -64,6 +64,15 @@ func (b *Backups) list(ctx context.Context, call *access.Call, _ *struct{}) (pag
 	}
 	slices.SortStableFunc(page.Items, func(a, b StoredBackup) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	return page, err
+}
+
+// dateOf trusts a name that Alcove gave, since copying a file may change its time.
+func dateOf(file os.FileInfo) time.Time {
+	const layout = backupWord + nameTime
+	if at, err := time.Parse(layout, file.Name()[:min(len(file.Name()), len(layout))]); err == nil {
+		return at
+	}
+	return file.ModTime().UTC()
 }
 
 type byName struct {

@@ -71,7 +71,7 @@ func (b *Backups) makeHere(ctx context.Context, s settings) (made record, err er
 		return made, err
 	}
 	made = record{id: db.NewID(), createdAt: time.Now(), encrypted: passphrase != "", state: sending}
-	made.Name = newName("alcove", made.createdAt)
+	made.Name = newName(backupWord, made.createdAt)
 	err = b.writeHere(made.Name, func(to io.Writer) error {
 		digest := sha256.New()
 		if _, err := b.Engine.Write(ctx, io.MultiWriter(to, digest, counter{&made.Size}), passphrase); err != nil {
@@ -92,9 +92,14 @@ func (b *Backups) makeHere(ctx context.Context, s settings) (made record, err er
 	return made, b.settle(ctx, made, err)
 }
 
+const (
+	backupWord = "alcove"
+	nameTime   = "-2006-01-02-150405-"
+)
+
 // newName ends in letters that keep apart two servers which share a destination.
 func newName(word string, at time.Time) string {
-	return word + at.UTC().Format("-2006-01-02-150405-") + strings.ToLower(rand.Text()[:4]) + backup.Extension
+	return word + at.UTC().Format(nameTime) + strings.ToLower(rand.Text()[:4]) + backup.Extension
 }
 
 type counter struct{ bytes *int64 }

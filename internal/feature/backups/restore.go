@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/activity"
 	"github.com/alcove-library/alcove/internal/core/backup"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -177,6 +178,7 @@ func (b *Backups) getProgress(_ context.Context, _ *access.Call, in *struct {
 // Restored is the error with which serving ends when a restored store is ready. It takes the
 // old one's place when the data folder is next opened, after which Resume is to be called.
 type Restored struct {
+	name     string
 	progress RestoreProgress
 	// The copies, and the places that they are in, are as they were: a restore changes no file.
 	copies       []record
@@ -210,7 +212,7 @@ func (b *Backups) carryOut(ctx context.Context, order order) (*Restored, error) 
 	if err := draft.Commit(); err != nil {
 		return nil, errors.Join(err, b.Engine.Cancel(), draft.Discard())
 	}
-	restored := &Restored{progress: b.restores.update(func(*RestoreProgress) {})}
+	restored := &Restored{name: order.options.Name, progress: b.restores.update(func(*RestoreProgress) {})}
 	restored.progress.State, restored.progress.AbsentFolders = done, draft.Absent
 	restored.progress.SecretsLost, restored.progress.TwoStepOff = draft.SecretsLost, draft.TwoStepOff
 	// The store may be damaged, which is a reason to restore. Without these, later backups are listed as found.
@@ -225,6 +227,7 @@ func (b *Backups) carryOut(ctx context.Context, order order) (*Restored, error) 
 func (b *Backups) Resume(ctx context.Context, restored *Restored) error {
 	b.restores.update(func(p *RestoreProgress) { *p = restored.progress })
 	return b.Store.Write(ctx, "", func(tx *db.Tx) error {
+		activity.Record(tx, activity.Entry{Action: "BackupRestored", Category: activity.System, Headline: "Restored a backup", Detail: restored.name})
 		for _, former := range restored.destinations {
 			if now, err := destinationByID(tx, former.ID); err != nil || !samePlace(now, former) {
 				continue

@@ -1,4 +1,13 @@
-const steps = ['password', 'profile', 'admin_pin', 'confirmation', 'pin', 'code', 'approval', 'passphrase'] as const
+const steps = [
+  'password',
+  'profile',
+  'admin_pin',
+  'confirmation',
+  'pin',
+  'code',
+  'approval',
+  'passphrase',
+] as const
 
 /** What a caller can do to be let through. */
 export type Step = (typeof steps)[number]

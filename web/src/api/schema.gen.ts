@@ -12489,7 +12489,7 @@ export interface components {
             copies: components["schemas"]["BackupCopy"][];
             /**
              * Format: date-time
-             * @description Of one that was found, the file's own time.
+             * @description Of one that was found, by its name or else the file's time.
              */
             created_at: string;
             /** @description Not known, and so false, of one that was found. */

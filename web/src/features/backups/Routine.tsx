@@ -50,8 +50,8 @@ export function Routine({ settings }: { settings: Settings }) {
         >
           <Note>
             {encrypted
-              ? 'Backups also carry your stored passwords and keys, so those work on another machine.'
-              : 'Whoever gets a backup can read everyone’s history. Stored passwords and keys will not work on another machine.'}
+              ? 'Two-step codes, and the passwords that Alcove keeps for other services, will work on another machine too.'
+              : 'Whoever gets a backup can read everyone’s history. On another machine, two-step codes and the passwords that Alcove keeps for other services must be set up again.'}
           </Note>
         </Row>
         <Row
