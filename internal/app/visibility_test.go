@@ -387,6 +387,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	a.Manage(a.Path("Comics"))
 	a.Preview("Comics")
 	a.Exec(`INSERT INTO media_operations (id, operation_type, title, status, created_at) SELECT id, 'chore', 'Tidy', 'done', created_at FROM households`)
+	owner.Expect(http.StatusCreated, http.MethodPost, "/api/v1/webhooks", apptest.Body{"name": "Lights", "url": "https://example.com", "events": []string{"playback.started"}})
 	w := newWalk(t, a)
 	w.addBackup()
 	answered := map[string]bool{}
