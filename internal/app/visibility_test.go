@@ -384,6 +384,7 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	gallery, visitor := galleryOfAll(a, owner, "Harbour Gallery")
 	collectPhotos(a, gallery)
 	stock{a, apptest.RealTempDir(t), "Harbour", 2001, ""}.fileDocuments(owner)
+	a.AddFolder(apptest.RealTempDir(t), "comics") // one to merge into the other
 	a.Manage(a.Path("Comics"))
 	a.Preview("Comics")
 	a.Exec(`INSERT INTO media_operations (id, operation_type, title, status, created_at) SELECT id, 'chore', 'Tidy', 'done', created_at FROM households`)

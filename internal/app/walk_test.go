@@ -426,6 +426,9 @@ func (w *walk) add(base request, op operation) {
 		pair := w.a.Strings(`SELECT lower(hex(id)) FROM fictional_entities WHERE label IN ('Harbour Pilot', 'Harbour Master')`)
 		overlays = []string{"entity=" + cmp.Or(pair...) + "&other=" + cmp.Or(pair[min(len(pair), 1):]...)}
 	}
+	if strings.HasSuffix(base.route, "/merge-preview") {
+		overlays = w.a.Strings(`SELECT 'target_id=' || lower(hex(id)) FROM library_folders WHERE managed_since IS NOT NULL UNION ALL SELECT ''`)
+	}
 	if overlays == nil {
 		overlays = []string{""}
 	}
