@@ -185,7 +185,7 @@ function ChooseLibrary({
           />
         </Form>
       ) : (
-        <Note>No library that could hold {what} has a managed folder. Make one managed under Libraries.</Note>
+        <Note>No library that could hold {what} has a managed folder. Make one managed under Organise.</Note>
       )}
     </Dialog>
   )

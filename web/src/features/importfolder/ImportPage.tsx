@@ -144,8 +144,8 @@ function Routes({ folder: { sub_folders, libraries } }: { folder: ImportFolder }
   const advice = (
     <>
       Files can only go to a managed folder. Make one managed under{' '}
-      <Link to="/settings" className={styles.link}>
-        Libraries
+      <Link to="/settings/organise" className={styles.link}>
+        Organise
       </Link>
       .
     </>
