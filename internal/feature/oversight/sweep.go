@@ -11,7 +11,10 @@ import (
 
 const sweepEvery = 5 * time.Minute
 
-type sweepJob struct{}
+type sweepJob struct {
+	// Behind is set on one that has let the jobs that were queued with it go first.
+	Behind bool `json:"behind,omitempty"`
+}
 
 func (sweepJob) Kind() string    { return "sweep_operations" }
 func (sweepJob) Lane() jobs.Lane { return jobs.Filing }
@@ -19,7 +22,17 @@ func (sweepJob) Lane() jobs.Lane { return jobs.Filing }
 // HandleJobs has the queue look out for operations whose job it has given up on. Unless
 // they were marked as failed they would seem to run for ever, and could not be retried.
 func HandleJobs(store *db.Store, queue *jobs.Queue) {
-	jobs.Handle(queue, func(ctx context.Context, _ sweepJob) error {
+	jobs.Handle(queue, func(ctx context.Context, job sweepJob) error {
+		// Other periodic jobs may always fall due along with this one, and would look like an operation's.
+		crowded, err := store.Read(ctx).Query(`
+			SELECT 1 FROM river_job WHERE state = 'available' AND queue = ?
+				AND EXISTS (SELECT 1 FROM media_operations WHERE parent_id IS NULL AND status IN ('waiting', 'running'))`, job.Lane()).Exists()
+		if err != nil {
+			return err
+		}
+		if crowded && !job.Behind {
+			return store.WriteBehind(ctx, func(tx *db.Tx) error { return queue.Enqueue(ctx, tx, sweepJob{Behind: true}) })
+		}
 		if found, err := abandoned(store.Read(ctx)); len(found) == 0 {
 			return err
 		}
