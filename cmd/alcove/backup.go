@@ -124,7 +124,8 @@ func (c *backupRestoreCommand) Run(ctx context.Context, common *backupCommand) e
 		fmt.Fprintf(os.Stderr, "Not on this machine: %s. If it has moved, restore again with --moved OLD=NEW.\n", printable(folder))
 	}
 	if outcome.SecretsLost {
-		fmt.Fprintln(os.Stderr, "The backup was not encrypted, and its machine key is not here. Enter providers' keys and other secrets again in Settings.")
+		fmt.Fprintln(os.Stderr, "The backup was not encrypted, and its machine key is not here. Enter providers' keys and other secrets again in Settings; "+
+			"any edits made in the Vault are lost. To have them all back, copy the old keys/machine.key into this data folder and restore again.")
 	}
 	if outcome.TwoStepOff > 0 {
 		fmt.Fprintf(os.Stderr, "Accounts whose two-step codes are now off: %d.\n", outcome.TwoStepOff)

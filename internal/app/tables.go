@@ -7,7 +7,7 @@ func BackupClasses() map[string]db.BackupClass {
 	classes := map[string]db.BackupClass{}
 	for class, tables := range map[db.BackupClass][]string{
 		db.Configuration: {
-			"storage_metadata", "backup_restores", "waiting_titles", "waiting_personal_state",
+			"storage_metadata", "backup_restores", "waiting_titles", "waiting_personal_state", "waiting_dates",
 			"households", "profiles", "profile_feature_grants", "accounts", "account_credentials", "api_keys",
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"excluded_source_files", "recycled_titles", "recycled_files",

@@ -38,7 +38,7 @@ var unscoped = map[string][]string{
 		"notification_settings", "notification_channels", "notification_channel_state", "notification_rate_marks",
 	},
 	"they are about providers, and name no title":                                {"lookup_settings", "metadata_providers", "provider_health"},
-	"routes only count them, and leave out the Vault's and what people imported": {"backup_restores", "waiting_titles", "waiting_personal_state"},
+	"routes only count them, and leave out the Vault's and what people imported": {"backup_restores", "waiting_titles", "waiting_personal_state", "waiting_dates"},
 	"they are the schedule of write-back, and what only jobs read of it":         {"file_write_runs", "file_written_values", "file_written_sidecars", "retagged_files"},
 	"no route reads them": {"provider_response_cache", "series_aliases", "lore_files"},
 	"they are read only beside the scoped row that they add to": {

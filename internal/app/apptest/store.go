@@ -36,8 +36,13 @@ func startWithEmptyStore(t *testing.T, dataDir string) {
 	if _, err := os.Stat(filepath.Dir(path)); err == nil {
 		return
 	}
+	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	Must(t, os.WriteFile(path, EmptyStore(t), 0o600))
+}
+
+// EmptyStore returns the contents of a new store, which is made once.
+func EmptyStore(t *testing.T) []byte {
 	contents, err := emptyStore()
 	Must(t, err)
-	Must(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	Must(t, os.WriteFile(path, contents, 0o600))
+	return contents
 }

@@ -43,6 +43,8 @@ type Site struct {
 	Version string
 	// OnStep is for tests, which stop a restore at each step by returning an error.
 	OnStep func(name string) error
+	// Empty, if it is at hand, is the contents of a new store, and spares a run of the Steps.
+	Empty []byte
 }
 
 func (s Site) keeps(table string) bool {

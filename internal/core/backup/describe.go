@@ -2,6 +2,7 @@ package backup
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -20,6 +21,8 @@ type recognition struct {
 	Disc     int               `json:"disc,omitempty"`
 	IDs      map[string]string `json:"ids,omitempty"`
 	Files    []fileMark        `json:"files,omitempty"`
+	// Shared lists the handles that another of the backup's titles had too. What is found by one may well be that other.
+	Shared []string `json:"shared,omitempty"`
 }
 
 // fileMark is how a file is known again.
@@ -74,7 +77,7 @@ func (p *parking) describe(table string, id db.ID) (known bool, err error) {
 	if table == works || table == files {
 		withheld, err = p.read.Query(`SELECT 1 FROM works w CROSS JOIN vault_libraries v ON v.library_id = w.library_id WHERE w.id IN (?, ?)`, id, r.Parent).Exists()
 		if withheld {
-			r.Key, r.IDs = "", nil
+			r.Key, r.IDs, r.Shared = "", nil, nil
 		}
 	}
 	if p.withheld[id] = withheld; !r.Parent.IsZero() && err == nil {
@@ -94,6 +97,13 @@ func (p *parking) describeWork(id db.ID, r *recognition) (known bool, err error)
 		Find(&r.Type, &r.Parent, &r.Key, &r.Position, &r.Disc, db.JSON(&r.IDs))
 	if !known {
 		return false, err
+	}
+	if r.Parent.IsZero() {
+		if err := p.shelves.list(p.read); err != nil {
+			return false, err
+		}
+		tiers := handles(r.Type, r.Key, r.IDs)
+		r.Shared = slices.DeleteFunc(slices.Concat(tiers[:]...), func(handle string) bool { return len(p.shelves[handle]) < 2 })
 	}
 	r.Files, err = db.Collect(p.read.Query(`
 		WITH below (id) AS (

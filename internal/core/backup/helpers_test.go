@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/backup"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -42,7 +41,9 @@ func moveHouse(t *testing.T, a *apptest.Alcove, file []byte, options backup.Opti
 	t.Helper()
 	old := a.DataDir
 	a.DataDir = apptest.RealTempDir(t)
-	outcome, err := app.Restore(t.Context(), a.Config, bytes.NewReader(file), options)
+	site := a.BackupSite()
+	site.Empty = apptest.EmptyStore(t)
+	outcome, err := site.Replace(t.Context(), func() (*backup.Draft, error) { return site.Prepare(t.Context(), bytes.NewReader(file), options) })
 	apptest.Must(t, err)
 	apptest.Must(t, os.Rename(filepath.Join(old, "view"), filepath.Join(a.DataDir, "view")))
 	a.Restart()

@@ -22,6 +22,7 @@ type parking struct {
 	now     time.Time
 	// withheld has an entry for each title that has been described.
 	withheld         map[db.ID]bool
+	shelves          shelves
 	applied, waiting int
 }
 

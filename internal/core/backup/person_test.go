@@ -13,6 +13,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
 	"github.com/alcove-library/alcove/internal/format"
@@ -99,13 +100,19 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	}
 
 	b := apptest.New(t)
+	b.Backup.Empty = apptest.EmptyStore(t)
+	apptest.Must(t, os.CopyFS(b.Path("Hidden"), os.DirFS(a.Path("Movies"))))
+	hidden := b.AddLibrary(b.Path("Hidden"), library.Movies, "Hidden")
+	b.Scan()
 	apptest.Must(t, os.CopyFS(b.Path("Shared"), os.DirFS(a.Media)))
+	b.AddLibrary(b.Path("Shared/Movies"), library.Movies, "Open")
 	b.Delete("Shared/Comics")
 	b.Move("Shared/Books", "Books")
 	b.Move("Shared/Music", "Music")
 	b.Move("Shared/TV/Coast", "TV/Shore")
 	b.Scan()
 	wren := b.Member("Wren")
+	b.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries WHERE id = ?`, wren.Profile, hidden)
 	owners := left(b.Client)
 	importAs := func(profile db.ID, file []byte) error {
 		_, err := b.Backup.Import(t.Context(), bytes.NewReader(file), profile, "mine")
@@ -162,7 +169,13 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 			*row["updated_at"] = "one day"
 		}
 	}, func(*backupfile.Writer) {})
-	for words, file := range map[string][]byte{"altered": garbled, "whole server": write(t, a, "")} {
+	circular := forge(t, file, func(table string, row map[string]*any) {
+		if table == "works" {
+			*row["parent_id"] = *row["id"]
+		}
+	}, func(*backupfile.Writer) {})
+	swollen := forge(t, file, func(string, map[string]*any) {}, func(w *backupfile.Writer) { apptest.Must(t, w.Row(make([]any, 1<<20))) })
+	for words, file := range map[string][]byte{"altered": garbled, "cut short": circular, "too large": swollen, "whole server": write(t, a, "")} {
 		if err := importAs(wren.Profile, file); !strings.Contains(fmt.Sprint(err), words) {
 			t.Errorf("got %v, want a refusal that says %q", err, words)
 		}

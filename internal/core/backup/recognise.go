@@ -42,8 +42,18 @@ type recogniser struct {
 	// byFileAlone is for a pass during a scan, when a title's own file may be about to turn up.
 	byFileAlone bool
 	seen        map[waitingTitle]sighting
-	// shelves has the top-level Works outside the Vault, by each of their identifiers and keys. It is made when first needed.
-	shelves map[string][]db.ID
+	// sights has, for each import, the condition that whoever made it may see the Work w.
+	sights map[db.ID]string
+	// shelves is made when first needed.
+	shelves shelves
+}
+
+// reach is the condition that a title's rows may go on the Work w.
+func (rec *recogniser) reach(title waitingTitle, withheld bool) string {
+	if withheld {
+		return inVault
+	}
+	return `NOT ` + inVault + ` AND ` + cmp.Or(rec.sights[title.restore], "true")
 }
 
 func (rec *recogniser) find(read db.Reader, title waitingTitle) (s sighting, err error) {
@@ -64,9 +74,9 @@ func (rec *recogniser) find(read db.Reader, title waitingTitle) (s sighting, err
 		s, err = rec.findFile(read, title, r, withheld)
 	case table == persons:
 		_, err = read.Query(`
-			SELECT id FROM persons WHERE wikidata_qid = ?1
-			UNION ALL SELECT id FROM persons WHERE (?1 IS NULL OR wikidata_qid IS NULL)
-				AND id IN (SELECT id FROM persons WHERE match_key = ?2 UNION SELECT person_id FROM person_aliases WHERE match_key = ?2 AND alias_type = 'spelling')`,
+			WITH possible AS NOT MATERIALIZED (SELECT id, match_key FROM persons WHERE ?1 IS NULL OR wikidata_qid IS NULL)
+			SELECT coalesce((SELECT id FROM persons WHERE wikidata_qid = ?1), (SELECT id FROM possible WHERE match_key = ?2), (
+				SELECT min(id) FROM possible WHERE id IN (SELECT person_id FROM person_aliases WHERE match_key = ?2 AND alias_type = 'spelling') HAVING count(*) = 1))`,
 			db.OrNull(r.IDs[string(format.WikidataID)]), r.Key).Find(&s.id)
 	case table != files:
 		_, err = read.Query(`SELECT id FROM `+table+` WHERE match_key = ?`, r.Key).Find(&s.id)
@@ -76,17 +86,17 @@ func (rec *recogniser) find(read db.Reader, title waitingTitle) (s sighting, err
 	return s, err
 }
 
-const onItsSide = `(w.library_id IN (SELECT library_id FROM vault_libraries)) = `
+const inVault = `(+w.library_id IN (SELECT library_id FROM vault_libraries))`
 
 // locate returns the file with the same contents, and the Work that the mark stood for in it. Of several copies it takes the likeliest.
-func locate(read db.Reader, m fileMark, withheld bool, preferred db.ID) (file, work db.ID, extra bool, err error) {
+func locate(read db.Reader, m fileMark, reach string, preferred db.ID) (file, work db.ID, extra bool, err error) {
 	_, err = read.Query(`
 		SELECT a.id, coalesce((SELECT work_id FROM media_asset_coverage WHERE asset_id = a.id AND position = ?4), iif(?4 > 1, NULL, w.id)), e.is_extra
 		FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
 		CROSS JOIN library_directories d ON d.id = a.directory_id
-		WHERE a.sample_hash = ?1 AND a.file_size_bytes = ?2 AND +a.missing_since IS NULL AND coalesce(+a.fingerprint = ?3, true) AND `+onItsSide+`?5
-		ORDER BY w.id IS NOT ?9, w.library_id IS NOT ?6, (d.path <> ?7) + (a.file_name <> ?8), a.id`,
-		m.Sample, m.Size, db.OrNull(m.SHA256), m.Stretch, withheld, m.Library, m.Directory, m.Name, preferred).Find(&file, &work, &extra)
+		WHERE a.sample_hash = ?1 AND a.file_size_bytes = ?2 AND +a.missing_since IS NULL AND coalesce(+a.fingerprint = ?3, true) AND `+reach+`
+		ORDER BY w.id IS NOT ?8, w.library_id IS NOT ?5, (d.path <> ?6) + (a.file_name <> ?7), a.id`,
+		m.Sample, m.Size, db.OrNull(m.SHA256), m.Stretch, m.Library, m.Directory, m.Name, preferred).Find(&file, &work, &extra)
 	return file, work, extra, err
 }
 
@@ -105,7 +115,7 @@ func (rec *recogniser) findFile(read db.Reader, title waitingTitle, r recognitio
 	if err != nil {
 		return s, err
 	}
-	s.id, s.work, _, err = locate(read, r.Files[0], withheld, work.id)
+	s.id, s.work, _, err = locate(read, r.Files[0], rec.reach(title, withheld), work.id)
 	if s.id.IsZero() && err == nil && !rec.byFileAlone {
 		s.work = work.id
 		s.id, err = retagged(read, r.Files[0], work.id)
@@ -114,20 +124,21 @@ func (rec *recogniser) findFile(read db.Reader, title waitingTitle, r recognitio
 }
 
 func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognition, withheld bool) (s sighting, err error) {
+	reach := rec.reach(title, withheld)
 	// One that a person placed was restored under its own id.
-	_, err = read.Query(`SELECT id FROM works w WHERE id = ? AND ready_at IS NOT NULL AND `+onItsSide+`?`, title.id, withheld).Find(&s.id)
+	_, err = read.Query(`SELECT id FROM works w WHERE id = ? AND ready_at IS NOT NULL AND `+reach, title.id).Find(&s.id)
 	if err != nil {
 		return s, err
 	}
-	byFiles, err := workOfFiles(read, r, withheld, s.id)
+	byFiles, err := workOfFiles(read, r, reach, s.id)
 	s.id = cmp.Or(s.id, byFiles)
 	s.sameCut = !s.id.IsZero() && s.id == byFiles
 	switch {
 	case err != nil || !s.id.IsZero() || rec.byFileAlone:
 	case !r.Parent.IsZero():
-		s.id, err = rec.findPart(read, title, r)
+		s.id, err = rec.findPart(read, title, r, reach)
 	case !withheld:
-		s.id, err = rec.findOnShelves(read, r)
+		s.id, err = rec.findOnShelves(read, r, reach)
 	}
 	if s.work = s.id; !s.sameCut && !s.id.IsZero() && len(r.Files) > 0 && err == nil {
 		var file db.ID
@@ -138,10 +149,10 @@ func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognitio
 }
 
 // workOfFiles returns the Work that now holds most of a title's files, whatever it is called and however it is keyed.
-func workOfFiles(read db.Reader, r recognition, withheld bool, preferred db.ID) (best db.ID, err error) {
+func workOfFiles(read db.Reader, r recognition, reach string, preferred db.ID) (best db.ID, err error) {
 	votes := map[db.ID]int{}
 	for _, mark := range r.Files {
-		_, id, extra, err := locate(read, mark, withheld, preferred)
+		_, id, extra, err := locate(read, mark, reach, preferred)
 		for r.Type.Container() && !id.IsZero() && err == nil {
 			var work catalog.Entry
 			if work, _, err = catalog.Get(read, id); work.Type == r.Type {
@@ -160,13 +171,13 @@ func workOfFiles(read db.Reader, r recognition, withheld bool, preferred db.ID) 
 }
 
 // findPart goes by a Work's parent, and its place in that.
-func (rec *recogniser) findPart(read db.Reader, title waitingTitle, r recognition) (db.ID, error) {
+func (rec *recogniser) findPart(read db.Reader, title waitingTitle, r recognition, reach string) (db.ID, error) {
 	parent, err := rec.find(read, waitingTitle{title.restore, r.Parent})
 	if parent.id.IsZero() || err != nil {
 		return db.ID{}, err
 	}
 	parts, err := db.Column[db.ID](read.Query(`
-		SELECT id FROM works WHERE parent_id = ?1 AND work_type = ?2 AND +ready_at IS NOT NULL
+		SELECT id FROM works w WHERE parent_id = ?1 AND work_type = ?2 AND +ready_at IS NOT NULL AND `+reach+`
 			AND iif(?3 IS NULL, match_key = ?5, position = ?3 AND coalesce(disc, 1) = ?4)`, parent.id, r.Type, r.Position, max(r.Disc, 1), r.Key))
 	return sole(parts), err
 }
@@ -196,16 +207,19 @@ func handles(t catalog.Type, key string, ids map[string]string) (tiers [4][]stri
 }
 
 // findOnShelves takes the first tier that has a candidate, if it has exactly one. A different title's identifier rules one out.
-func (rec *recogniser) findOnShelves(read db.Reader, r recognition) (db.ID, error) {
-	if err := rec.listShelves(read); err != nil {
+func (rec *recogniser) findOnShelves(read db.Reader, r recognition, reach string) (db.ID, error) {
+	if err := rec.shelves.list(read); err != nil {
 		return db.ID{}, err
 	}
 	for _, tier := range handles(r.Type, r.Key, r.IDs) {
 		var candidates []db.ID
 		for _, handle := range tier {
+			if slices.Contains(r.Shared, handle) {
+				continue
+			}
 			for _, id := range rec.shelves[handle] {
 				var theirs map[string]string
-				there, err := read.Query(`SELECT `+idsOfWork+` FROM works w WHERE id = ?`, id).Find(db.JSON(&theirs))
+				there, err := read.Query(`SELECT `+idsOfWork+` FROM works w WHERE id = ? AND `+reach, id).Find(db.JSON(&theirs))
 				if err != nil {
 					return db.ID{}, err
 				}
@@ -225,19 +239,23 @@ func (rec *recogniser) findOnShelves(read db.Reader, r recognition) (db.ID, erro
 	return db.ID{}, nil
 }
 
-func (rec *recogniser) listShelves(read db.Reader) error {
-	if rec.shelves != nil {
+// shelves has the top-level Works outside the Vault, by each of their handles.
+type shelves map[string][]db.ID
+
+// list fills it, the first time.
+func (s *shelves) list(read db.Reader) error {
+	if *s != nil {
 		return nil
 	}
-	rec.shelves = map[string][]db.ID{}
-	return read.Query(`SELECT id, work_type, match_key, ` + idsOfWork + ` FROM works w WHERE parent_id IS NULL AND +ready_at IS NOT NULL AND ` + onItsSide + `false`).
+	*s = shelves{}
+	return read.Query(`SELECT id, work_type, match_key, ` + idsOfWork + ` FROM works w WHERE parent_id IS NULL AND +ready_at IS NOT NULL AND NOT ` + inVault).
 		Each(func(row db.Row) error {
 			var work catalog.Entry
 			var ids map[string]string
 			err := row.Scan(&work.ID, &work.Type, &work.MatchKey, db.JSON(&ids))
 			tiers := handles(work.Type, work.MatchKey, ids)
 			for _, handle := range slices.Concat(tiers[:]...) {
-				rec.shelves[handle] = append(rec.shelves[handle], work.ID)
+				(*s)[handle] = append((*s)[handle], work.ID)
 			}
 			return err
 		})

@@ -25,6 +25,7 @@ import (
 // rated returns an Alcove with an album whose Owner has rated it and its second song.
 func rated(t *testing.T) *apptest.Alcove {
 	a := apptest.New(t)
+	a.Backup.Empty = apptest.EmptyStore(t)
 	a.Write("Music/Tides/1.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 1, "Ebb")))
 	a.Write("Music/Tides/2.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 2, "Flow")))
 	a.Scan()
@@ -38,6 +39,8 @@ var bothRatings = []string{"album Tides 5", "track Flow 3"}
 // closedFolder returns a data folder that is not in use, whose Owner is called Before.
 func closedFolder(t *testing.T) app.Config {
 	config := app.Config{DataDir: apptest.RealTempDir(t), Exclusive: true, Log: slog.New(slog.DiscardHandler)}
+	apptest.Must(t, os.MkdirAll(filepath.Dir(app.StorePath(config.DataDir)), 0o700))
+	apptest.Must(t, os.WriteFile(app.StorePath(config.DataDir), apptest.EmptyStore(t), 0o600))
 	a, err := app.Open(t.Context(), config)
 	apptest.Must(t, err)
 	apptest.Must(t, errors.Join(a.Store.Write(t.Context(), "", func(tx *db.Tx) error {
@@ -250,8 +253,9 @@ func TestOlderBackupGoesThroughTheUpgradeSteps(t *testing.T) {
 	apptest.Equal(t, "it has the later tables", strings.Contains(unpacked(t, file), "waiting_personal_state"), false)
 
 	// A later step's changes to rows reach those of a backup.
-	site := closedFolder(t).BackupSite()
-	site.Steps = steps(t, "", `DELETE FROM user_marks WHERE rating = 3; ALTER TABLE user_marks RENAME COLUMN rating TO stars;`)
+	site := app.Config{DataDir: t.TempDir()}.BackupSite()
+	site.Steps = steps(t, "", `DELETE FROM user_marks WHERE rating = 3; ALTER TABLE user_marks RENAME COLUMN rating TO stars; ALTER TABLE user_marks RENAME TO marks;`)
+	site.Classes["marks"] = db.Personal
 	draft, err := site.Prepare(t.Context(), bytes.NewReader(file), backup.Options{})
 	apptest.Must(t, err)
 	apptest.Equal(t, "rows that wait after such a step", draft.Waiting, 1)

@@ -160,7 +160,8 @@ func contents(t *testing.T, a *apptest.Alcove) map[string][]string {
 		names = append(names, strings.SplitN(pair, " ", 2)...)
 	}
 	queries := map[string]string{
-		"placements": `w.id, w.parent_id, w.ready_at IS NULL, w.rating_age, w.series_placement_locked, c.title FROM works w LEFT JOIN collections c ON c.id = w.collection_id`,
+		"placements": `w.id, w.parent_id, w.ready_at IS NULL, w.rating_age, w.added_at, w.series_placement_locked, c.title FROM works w LEFT JOIN collections c ON c.id = w.collection_id`,
+		"files":      `id, streams, duration_sec FROM media_assets`,
 		"pins":       `id, missing_since FROM media_assets WHERE placement_locked`,
 	}
 	for table, class := range app.BackupClasses() {
@@ -219,9 +220,7 @@ func TestEveryRowComesBackOnTheRightTitle(t *testing.T) {
 	plain, encrypted := write(t, a, ""), write(t, a, passphrase)
 	upload := a.Expect(200, "GET", "/stream/artwork/"+a.Find("album", "Tides").ArtworkID.String(), nil)
 
-	// The Vault library's own name is a setting.
-	text := strings.ReplaceAll(unpacked(t, plain), "Secret adult_content", "")
-	key := machineKey(t, a).Bytes()
+	text, key := unpacked(t, plain), machineKey(t, a).Bytes()
 	for _, hidden := range []string{"Secret", "secret one", invented, a.Key, apptest.Password, "machine_key\"", hex.EncodeToString(key)} {
 		if at := strings.Index(text, hidden); at >= 0 {
 			t.Errorf("a backup without a passphrase shows %q: %s", hidden, text[max(at-200, 0):at+len(hidden)])
@@ -271,6 +270,7 @@ func TestEveryRowComesBackOnTheRightTitle(t *testing.T) {
 	for _, table := range []string{"user_states", "audiobook_bookmarks", "merged_work_keys"} {
 		apptest.Equal(t, table, after[table], before[table])
 	}
+	apptest.Equal(t, "the Vault's library", a.Strings(`SELECT name FROM libraries JOIN vault_libraries ON library_id = id`), []string{"Vault"})
 	apptest.Equal(t, "the Vault's edits", a.Strings(`SELECT value FROM metadata_claims WHERE is_user_lock AND value LIKE 'Secret%'`), []string{})
 	for _, finding := range a.Check(t.Context()) {
 		if finding.Check == "Machine key" {

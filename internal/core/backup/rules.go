@@ -19,6 +19,8 @@ type rule struct {
 	legible []string
 	// unsealed is for a table whose rows name no title, so that even the Vault's need no seal.
 	unsealed bool
+	// standIn is for a table whose rows must be there even if their seals cannot be opened. It replaces the columns that are secret.
+	standIn map[string]string
 	// sealedIf adds to the rows that references tie to the Vault.
 	sealedIf string
 
@@ -44,14 +46,16 @@ type rule struct {
 	exported map[string]string
 }
 
-// placedWorks is the families that hold a file which a person has placed, or a rating which they have locked. These are
-// restored whole, as titles whose files are missing, so that no scan ever places or rates them in another way.
+// placedWorks is the families that hold a file which a person has placed, or an age rating that is not their files' own: a lock or,
+// where anyone has a limit, a provider's. These are restored whole, as titles whose files are missing, so that no scan ever
+// places or rates them in another way.
 const placedWorks = `(
 	WITH RECURSIVE marked (id) AS (
 		SELECT e.work_id FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id WHERE a.placement_locked
 		UNION SELECT c.work_id FROM media_asset_coverage c CROSS JOIN media_assets a ON a.id = c.asset_id WHERE a.placement_locked
 		UNION SELECT work_id FROM merged_work_keys
-		UNION SELECT entity_id FROM metadata_claims WHERE is_user_lock AND field_key = 'content_rating'),
+		UNION SELECT entity_id FROM metadata_claims WHERE field_key = 'content_rating'
+			AND (is_user_lock OR (origin_id = x'' AND EXISTS (SELECT 1 FROM profiles WHERE content_limit IS NOT NULL)))),
 	family (id) AS (
 		SELECT coalesce(p.parent_id, w.parent_id, w.id) FROM marked CROSS JOIN works w ON w.id = marked.id LEFT JOIN works p ON p.id = w.parent_id
 		UNION SELECT w.id FROM family CROSS JOIN works w ON w.parent_id = family.id)
@@ -85,9 +89,10 @@ func settingRules() map[string]rule {
 	return map[string]rule{
 		"storage_metadata": {where: `t.key <> 'search_index_compacted_at'`},
 		"profiles":         {exported: map[string]string{"role": `'StandardUser'`, "display_name": "t.display_name"}},
-		"libraries":        {unsealed: true, legible: []string{"kind", "area"}},
+		"libraries":        {legible: []string{"kind", "area"}, standIn: map[string]string{"name": `'Vault'`}},
 		"vault_libraries":  {unsealed: true},
 		"library_folders": {
+			// A Vault folder's path is all that keeps the scan of a folder around it out, so no restore may lack it.
 			unsealed: true, paths: []string{"path"},
 			// Every file is new to the first scan, and none of them is an arrival to be moved. library.MarkScanned brings the time back.
 			restored: map[string]string{

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/format/backupfile"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -37,6 +38,12 @@ func (s Site) open(from io.Reader, passphrase string, kind backupfile.Kind) (*ba
 		return nil, problem.Invalid("That is one person's export, not a backup. They can import it themselves.")
 	}
 	return nil, problem.Invalid("That is a backup of a whole server, not a person's export.")
+}
+
+// isCurrent reports whether a file that open has admitted needs no upgrade.
+func (s Site) isCurrent(header backupfile.Header) bool {
+	ours, err := db.Fingerprints(s.Steps)
+	return err == nil && len(ours) == len(header.Steps)
 }
 
 // readAll visits each record, and returns nil only for a file that is whole.
@@ -80,9 +87,29 @@ type stage struct {
 	key *secrets.MachineKey
 }
 
+// createEmpty makes a store that has had every step, and returns its contents.
+func (s Site) createEmpty(ctx context.Context, path string) ([]byte, error) {
+	if s.Empty != nil {
+		return s.Empty, os.WriteFile(path, s.Empty, 0o600)
+	}
+	store, err := db.Open(ctx, db.Options{Path: path, Steps: s.Steps, Version: s.Version})
+	if err != nil {
+		return nil, err
+	} else if err := store.Close(); err != nil {
+		return nil, err
+	}
+	return os.ReadFile(path)
+}
+
 // load fills a store as old as the file, and then upgrades it.
 func (st *stage) load(ctx context.Context, site Site, file *backupfile.Reader) error {
 	options := db.Options{Path: filepath.Join(st.dir, "staged.db"), Steps: site.Steps, Version: site.Version}
+	current := site.isCurrent(file.Header)
+	if current && site.Empty != nil {
+		if _, err := site.createEmpty(ctx, options.Path); err != nil {
+			return err
+		}
+	}
 	store, err := db.OpenAt(ctx, options, len(file.Header.Steps))
 	if err != nil {
 		return err
@@ -105,7 +132,9 @@ func (st *stage) load(ctx context.Context, site Site, file *backupfile.Reader) e
 		}
 		return s.mend(tx)
 	})
-	if err = cmp.Or(err, store.Close()); err == nil {
+	if err == nil && current {
+		st.store = store
+	} else if err = cmp.Or(err, store.Close()); err == nil {
 		st.store, err = db.Open(ctx, options)
 	}
 	return err
@@ -140,6 +169,7 @@ func (st *stage) put(tx *db.Tx, statement string, record backupfile.Record) erro
 		if err != nil || len(values) != len(record.Table.Columns) {
 			return backupfile.ErrDamaged
 		}
+		statement = strings.Replace(statement, "INSERT", "REPLACE", 1) // it may have a stand-in
 	}
 	if record.Table.Name == originals {
 		contents, _ := values[1].([]byte)

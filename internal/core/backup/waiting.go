@@ -71,20 +71,22 @@ func (e *Engine) Settle(ctx context.Context) error {
 }
 
 // Run makes the passes that no scan's end sets off, and ends the waits that have run out, until ctx ends.
-func (e *Engine) Run(ctx context.Context) error {
-	var last time.Time
-	for tick := time.Tick(passDuringScans); ; {
+func (e *Engine) Run(ctx context.Context) error { return e.run(ctx, time.Tick(passDuringScans)) }
+
+func (e *Engine) run(ctx context.Context, ticks <-chan time.Time) error {
+	var last, now time.Time
+	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-tick:
+		case now = <-ticks:
 		}
 		scanning, err := jobs.Busy(e.Store.Read(ctx), jobs.Scanning)
 		if scanning {
 			err = e.attach(ctx, true, db.ID{})
-		} else if err == nil && time.Since(last) >= passOtherwise {
-			if last, err = time.Now(), e.Attach(ctx); err == nil {
-				err = e.Purge(ctx, last)
+		} else if err == nil && now.Sub(last) >= passOtherwise {
+			if last, err = now, e.Attach(ctx); err == nil {
+				err = e.purge(ctx, last)
 			}
 		}
 		if err != nil && ctx.Err() == nil {
@@ -93,8 +95,10 @@ func (e *Engine) Run(ctx context.Context) error {
 	}
 }
 
-// Attach puts back each waiting row whose titles are in the catalogue.
-func (e *Engine) Attach(ctx context.Context) error { return e.attach(ctx, false, db.ID{}) }
+// Attach puts back each waiting row whose titles are in the catalogue, and the dates on which those were added.
+func (e *Engine) Attach(ctx context.Context) error {
+	return errors.Join(e.attach(ctx, false, db.ID{}), e.attachDates(ctx))
+}
 
 // attach takes one restore's rows, or everyone's. Names come last, since a title's restored edits may bring them.
 func (e *Engine) attach(ctx context.Context, byFileAlone bool, only db.ID) error {
@@ -109,6 +113,9 @@ func (e *Engine) attach(ctx context.Context, byFileAlone bool, only db.ID) error
 		return err
 	}
 	p := &pass{Engine: e, schema: s, recogniser: recogniser{byFileAlone: byFileAlone}}
+	if p.sights, err = e.importersSights(ctx); err != nil {
+		return err
+	}
 	for _, names := range []bool{false, true} {
 		for after, more := int64(0), true; more; {
 			var titles []waitingTitle
@@ -234,10 +241,13 @@ func (p *pass) attachTitle(tx *db.Tx, title waitingTitle) error {
 	return tx.Err()
 }
 
-// Purge gives up on the rows that had waited 90 days at now. A restore's history is put back even so, as that of a title that has gone.
-func (e *Engine) Purge(ctx context.Context, now time.Time) error {
+// purge gives up on the rows that had waited 90 days at now. A restore's history is put back even so, as that of a title that has gone.
+func (e *Engine) purge(ctx context.Context, now time.Time) error {
 	e.attaching.Lock()
 	defer e.attaching.Unlock()
+	if err := e.purgeDates(ctx, now.Add(-waitsFor)); err != nil {
+		return err
+	}
 	var s schema
 	for {
 		overdue, err := waiters(e.Store.Read(ctx), `created_at < ? LIMIT CAST(? AS INTEGER)`, now.Add(-waitsFor), titlesAtOnce)

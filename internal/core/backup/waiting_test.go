@@ -2,6 +2,7 @@ package backup_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"image/color"
 	"strings"
@@ -10,6 +11,9 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/backup"
+	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/synth"
@@ -44,7 +48,13 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	a.Write("Books/a.epub", apptest.Book(format.Facts{Title: "Weir", IDs: map[format.IDType]string{format.ISBN: "9780306406157"}}, nil))
 	a.Write("Music/Tides/2.mp3", apptest.MP3(apptest.Song("Herons", "Tides", 2, "Flow")))
 	a.Write("Comics/1.cbz", apptest.Comic(format.Facts{Title: "Same"}))
+	// The same film in two libraries, of which one never comes back.
+	for i, name := range []string{"Sharp", "Small"} {
+		a.Write(name+"/Pair (2005).mp4", apptest.Film(format.Facts{Description: fmt.Sprint(i)}))
+		a.AddLibrary(a.Path(name), library.Movies, name)
+	}
 	a.Scan()
+	a.Exec(`INSERT INTO user_marks (profile_id, work_id, rating) SELECT ?, w.id, 1 FROM works w JOIN libraries l ON l.id = library_id WHERE l.name = 'Sharp' AND title = 'Pair'`, a.Profile)
 	for i, title := range []string{"Twice", "Namesake", "Weir", "Flow", "Same"} {
 		mark(a.Client, idOf(t, a, title), i+1)
 	}
@@ -55,7 +65,7 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	a.Expect(201, "POST", "/api/v1/"+route(idOf(t, a, "Recut"), "bookmarks"), body{"position_seconds": 5, "note": "early"})
 	file := write(t, a, "")
 
-	for _, folder := range []string{"Movies", "Books", "Music"} {
+	for _, folder := range []string{"Movies", "Books", "Music", "Sharp"} {
 		a.Delete(folder)
 	}
 	film(a, "Directors Recut (2011)", "tt0000001", 130, format.Chapter{Title: "Prologue"}, format.Chapter{Title: "Storm", StartSeconds: 70})
@@ -67,16 +77,18 @@ func TestTitlesAreRecognisedWithoutTheirFiles(t *testing.T) {
 	a.Write("Music/Lossless/2.flac", apptest.FLAC(apptest.Song("Herons", "Tides", 2, "Flow")))
 	moveHouse(t, a, file, backup.Options{})
 	scanWithoutAttaching(a)
-	apptest.Must(t, a.Backup.AttachDuringScan(t.Context()))
+	apptest.Must(t, a.Scanner.Request(t.Context(), nil))
+	apptest.Must(t, a.Backup.RunThrough(t.Context(), time.Now()))
 	apptest.Equal(t, "ratings, while the files themselves may yet turn up", ratings(a), []string{"comic Same 5"})
-	apptest.Must(t, a.Backup.Attach(t.Context()))
+	a.Work()
+	apptest.Must(t, a.Backup.RunThrough(t.Context(), time.Now()))
 
 	apptest.Equal(t, "ratings", ratings(a), []string{"book The Weir 3", "comic Same 5", "track Flow 4"})
 	apptest.Equal(t, "places", a.Strings(`SELECT format('%s %g %s', title, percent, position_seconds) FROM user_states JOIN works w ON w.id = work_id ORDER BY 1`),
 		[]string{"Directors Recut 50 ", "Retagged 50 50.0"})
 	apptest.Equal(t, "bookmarks", a.Strings(`SELECT format('%s %s %g', title, note, position_seconds) FROM audiobook_bookmarks JOIN works w ON w.id = work_id ORDER BY 1`),
 		[]string{"Directors Recut late 70", "Retagged late 45"})
-	apptest.Equal(t, "what waits", waiting(a), []string{"audiobook_bookmarks", "user_marks", "user_marks"})
+	apptest.Equal(t, "what waits", waiting(a), []string{"audiobook_bookmarks", "user_marks", "user_marks", "user_marks"})
 
 	a.Delete("Movies/Twice Again (2003)")
 	a.Scan()
@@ -133,9 +145,13 @@ func TestWaitingOutlastsABackupAndEndsAfterNinetyDays(t *testing.T) {
 	apptest.Equal(t, "ratings", ratings(a), bothRatings)
 	apptest.Equal(t, "the cover", a.Strings(`SELECT source FROM entity_assets WHERE id = ?`, a.Find("album", "Tides").ArtworkID), []string{"upload"})
 
-	apptest.Must(t, a.Backup.Purge(t.Context(), time.Now().AddDate(0, 0, 89)))
+	const dates = `SELECT count(*) FROM waiting_dates`
+	a.Work()
+	apptest.Must(t, a.Backup.RunThrough(t.Context(), time.Now().AddDate(0, 0, 89)))
+	apptest.Equal(t, "dates that wait", a.Strings(dates), []string{"1"})
 	apptest.Equal(t, "after 89 days", waiting(a), []string{"personal_activity", "user_states"})
-	apptest.Must(t, a.Backup.Purge(t.Context(), time.Now().AddDate(0, 0, 91)))
+	apptest.Must(t, a.Backup.RunThrough(t.Context(), time.Now(), time.Now().AddDate(0, 0, 91)))
+	apptest.Equal(t, "dates that still wait", a.Strings(dates), []string{"0"})
 	apptest.Equal(t, "after 91 days", waiting(a), []string{})
 	apptest.Equal(t, "history outlasts its title, but not its deletion", a.Strings(`SELECT title FROM personal_activity`), []string{"Gone"})
 	apptest.Equal(t, "purged", a.Strings(`SELECT sum(purged_rows) FROM backup_restores`), []string{"1"})
@@ -145,11 +161,19 @@ func TestNothingIsShownWhileItsRestrictionWaits(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
 	a.Write("Movies/Storm (1975).mp4", apptest.Film(format.Facts{ContentRating: "G"}))
+	a.Write("Movies/Night (1980)/Night (1980).mp4", apptest.Film(format.Facts{}))
+	a.Write("Movies/Night (1980)/poster.jpg", apptest.Picture(color.White))
 	a.Write("Own/hidden.jpg", apptest.Photo(synth.Photo{}))
 	a.Write("Own/edited.jpg", apptest.Photo(synth.Photo{}))
 	a.LinkSource(a.Profile, a.Path("Own"), "photos")
 	a.Scan()
 	a.Edit(idOf(t, a, "Storm"), "content_rating", "R")
+	a.Limit(a.Member("Kit"), 12, true)
+	a.Change(func(tx *db.Tx) error {
+		work, _, err := catalog.Get(tx, idOf(t, a, "Night"))
+		looked := metadata.Statement{Claims: []metadata.Claim{{Field: metadata.ContentRating, Value: "R", Source: "tmdb", Confidence: 0.9}}}
+		return errors.Join(err, a.Backup.Resolver.Hear(tx, &work, looked))
+	})
 	a.Act("PATCH", "view/items", body{"item_ids": apptest.ItemIDs(a.Photos("")...), "hidden": true})
 	moveHouse(t, a, write(t, a, ""), backup.Options{})
 
@@ -157,7 +181,8 @@ func TestNothingIsShownWhileItsRestrictionWaits(t *testing.T) {
 	a.Move("Own/hidden.jpg", "Own/2020/renamed.jpg")
 	a.Write("Own/edited.jpg", apptest.Photo(synth.Photo{}))
 	scanWithoutAttaching(a)
-	apptest.Equal(t, "titles", a.Strings(`SELECT title || ' ' || rating_age FROM works WHERE ready_at IS NOT NULL`), []string{"Gale 17"})
+	apptest.Equal(t, "titles", a.Strings(`SELECT title || ' ' || rating_age FROM works WHERE ready_at IS NOT NULL ORDER BY 1`), []string{"Gale 17", "Night 17"})
+	apptest.Equal(t, "the cover", a.Strings(`SELECT source_path FROM entity_assets WHERE id = ?`, a.Find("movie", "Night").ArtworkID), []string{"Night (1980)/poster.jpg"})
 	apptest.Equal(t, "photos", a.Strings(`SELECT primary_file_name || ' ' || state FROM local_items ORDER BY 1`), []string{"edited.jpg hidden", "renamed.jpg hidden"})
 }
 
@@ -176,6 +201,7 @@ func TestVaultRowsAttachOnlyInsideTheVault(t *testing.T) {
 	file := write(t, a, "")
 
 	// On the same machine, whose key opens what the backup sealed.
+	a.Backup.Empty = apptest.EmptyStore(t)
 	draft, err := a.Backup.Prepare(t.Context(), bytes.NewReader(file), backup.Options{})
 	apptest.Must(t, err)
 	apptest.Equal(t, "counted, and secrets lost", fmt.Sprint(draft.Waiting, draft.SecretsLost), "1 false")

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
@@ -75,6 +76,9 @@ func (w *writer) table(read db.Reader, s schema, t *table) error {
 			`SELECT ` + t.selection(t.instead) + `, false` + from + ` AND NOT (` + withheld + `)`,
 			`SELECT ` + t.selection(blanks) + `, false` + from + ` AND ` + withheld,
 		}
+	}
+	if t.standIn != nil {
+		queries = slices.Insert(queries, 0, `SELECT `+t.selection(t.standIn)+`, false`+from+` AND `+withheld)
 	}
 	for _, query := range queries {
 		err := read.Query(query).Each(func(row db.Row) error {

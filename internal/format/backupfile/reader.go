@@ -29,6 +29,8 @@ type Reader struct {
 	Encrypted bool
 	// Limit, unless it is zero, bounds the bytes that the file unpacks to.
 	Limit int64
+	// LineLimit bounds one line, which takes many times its size to decode.
+	LineLimit int
 
 	source *source
 	packed *bufio.Reader
@@ -65,7 +67,7 @@ func (s *source) or(refusal error) error { return cmp.Or(s.err, refusal) }
 
 // NewReader reads a file's header. A passphrase that is not needed is ignored.
 func NewReader(from io.Reader, passphrase string) (*Reader, error) {
-	r := &Reader{source: &source{Reader: from}, sum: sha256.New()}
+	r := &Reader{LineLimit: maxLineBytes, source: &source{Reader: from}, sum: sha256.New()}
 	r.packed = bufio.NewReader(r.source)
 	if start, _ := r.packed.Peek(len(ageHeader)); string(start) == ageHeader {
 		if err := r.decrypt(passphrase); err != nil {
@@ -130,7 +132,7 @@ func (r *Reader) readHeader() error {
 
 // Next returns io.EOF only for a file that is whole.
 func (r *Reader) Next() (Record, error) {
-	line, err := r.nextLine(maxLineBytes)
+	line, err := r.nextLine(r.LineLimit)
 	if err != nil {
 		return Record{}, err
 	}

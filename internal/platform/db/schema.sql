@@ -2649,6 +2649,14 @@ CREATE TABLE view_tidy_schedules (
     source_id BLOB PRIMARY KEY REFERENCES view_sources ON DELETE CASCADE
 ) WITHOUT ROWID;
 
+CREATE TABLE waiting_dates (
+    id              INTEGER PRIMARY KEY,
+    sample_hash     INTEGER NOT NULL,
+    file_size_bytes INTEGER NOT NULL,
+    added_at        TEXT NOT NULL, -- of the title that held this file
+    created_at      TEXT NOT NULL
+);
+
 CREATE TABLE waiting_personal_state (
     id          INTEGER PRIMARY KEY,
     restore_id  BLOB NOT NULL REFERENCES backup_restores ON DELETE CASCADE,

@@ -111,3 +111,4 @@ INSERT INTO backup_copies SELECT {id}, id, 'earlier.alcove-backup', 10, 'a diges
 INSERT INTO backup_restores (id, restored_at, settled_at, backup_file_name, backup_created_at) VALUES ({id}, {now}, {now}, 'earlier', {now});
 INSERT INTO waiting_titles SELECT id, id, 'works', 0, '{"type":"movie","key":"never"}' FROM backup_restores;
 INSERT INTO waiting_personal_state SELECT 1, id, id, 'user_marks', {kit}, 0, '{"table":"user_marks","values":{}}', {now} FROM backup_restores;
+INSERT INTO waiting_dates VALUES (NULL, 17, 18, {now}, {now});

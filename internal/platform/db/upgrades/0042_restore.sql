@@ -35,3 +35,11 @@ CREATE TABLE waiting_personal_state (
 );
 CREATE INDEX waiting_personal_state_profile ON waiting_personal_state (profile_id);
 CREATE INDEX waiting_personal_state_title ON waiting_personal_state (restore_id, title_id);
+
+CREATE TABLE waiting_dates (
+    id              INTEGER PRIMARY KEY,
+    sample_hash     INTEGER NOT NULL,
+    file_size_bytes INTEGER NOT NULL,
+    added_at        TEXT NOT NULL, -- of the title that held this file
+    created_at      TEXT NOT NULL
+);
