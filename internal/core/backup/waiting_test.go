@@ -163,12 +163,15 @@ func TestNothingIsShownWhileItsRestrictionWaits(t *testing.T) {
 	a.Write("Movies/Storm (1975).mp4", apptest.Film(format.Facts{ContentRating: "G"}))
 	a.Write("Movies/Night (1980)/Night (1980).mp4", apptest.Film(format.Facts{}))
 	a.Write("Movies/Night (1980)/poster.jpg", apptest.Picture(color.White))
+	a.Write("Loose.cbz", apptest.Comic(format.Facts{Title: "Loose"})) // its library has no folder
 	a.Write("Own/hidden.jpg", apptest.Photo(synth.Photo{}))
 	a.Write("Own/edited.jpg", apptest.Photo(synth.Photo{}))
 	a.LinkSource(a.Profile, a.Path("Own"), "photos")
 	a.Scan()
 	a.Edit(idOf(t, a, "Storm"), "content_rating", "R")
-	a.Limit(a.Member("Kit"), 12, true)
+	kit := a.Member("Kit")
+	a.Limit(kit, 12, true)
+	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries WHERE kind = 'comics'`, kit.Profile)
 	a.Change(func(tx *db.Tx) error {
 		work, _, err := catalog.Get(tx, idOf(t, a, "Night"))
 		looked := metadata.Statement{Claims: []metadata.Claim{{Field: metadata.ContentRating, Value: "R", Source: "tmdb", Confidence: 0.9}}}
@@ -177,11 +180,13 @@ func TestNothingIsShownWhileItsRestrictionWaits(t *testing.T) {
 	a.Act("PATCH", "view/items", body{"item_ids": apptest.ItemIDs(a.Photos("")...), "hidden": true})
 	moveHouse(t, a, write(t, a, ""), backup.Options{})
 
+	a.Change(library.Forget) // as when any folder is removed
 	a.Move("Movies/Storm (1975).mp4", "Movies/Gale (1976).mp4")
 	a.Move("Own/hidden.jpg", "Own/2020/renamed.jpg")
 	a.Write("Own/edited.jpg", apptest.Photo(synth.Photo{}))
 	scanWithoutAttaching(a)
-	apptest.Equal(t, "titles", a.Strings(`SELECT title || ' ' || rating_age FROM works WHERE ready_at IS NOT NULL ORDER BY 1`), []string{"Gale 17", "Night 17"})
+	apptest.Equal(t, "titles", a.Strings(`SELECT title || ' ' || rating_age FROM works WHERE ready_at IS NOT NULL ORDER BY 1`), []string{"Gale 17", "Loose -1", "Night 17"})
+	apptest.Equal(t, "what Kit sees", a.SignIn(kit.Profile).Titles(""), []string{})
 	apptest.Equal(t, "the cover", a.Strings(`SELECT source_path FROM entity_assets WHERE id = ?`, a.Find("movie", "Night").ArtworkID), []string{"Night (1980)/poster.jpg"})
 	apptest.Equal(t, "photos", a.Strings(`SELECT primary_file_name || ' ' || state FROM local_items ORDER BY 1`), []string{"edited.jpg hidden", "renamed.jpg hidden"})
 }

@@ -86,12 +86,15 @@ func SetSelected(tx *db.Tx, id db.ID, selected bool) {
 	tx.Exec(`UPDATE libraries SET access_mode = iif(?, 'selected', 'standard') WHERE id = ?`, selected, id)
 }
 
-// DropUnused removes the libraries that have neither a folder nor a title.
+// DropUnused removes the libraries that have neither a folder nor a title. While a restore's files are yet to be found, one
+// that is kept from somebody stays: the scan would make it again, open to all.
 func DropUnused(tx *db.Tx) {
 	tx.Exec(`
 		DELETE FROM libraries
 		WHERE NOT EXISTS (SELECT 1 FROM library_folders f WHERE f.library_id = libraries.id)
-			AND NOT EXISTS (SELECT 1 FROM works w WHERE w.library_id = libraries.id AND w.parent_id IS NULL)`)
+			AND NOT EXISTS (SELECT 1 FROM works w WHERE w.library_id = libraries.id AND w.parent_id IS NULL)
+			AND NOT (EXISTS (SELECT 1 FROM main.waiting_dates) AND id NOT IN (SELECT library_id FROM main.vault_libraries)
+				AND (access_mode = 'selected' OR id IN (SELECT library_id FROM main.profile_library_hidden)))`)
 }
 
 func checkName(name string) error {
