@@ -47,7 +47,7 @@ func (im *Importer) permitFor(ctx context.Context, path string) (safefile.Permit
 }
 
 // ImportFolder is the Import folder, and where its files can go.
-type ImportFolder struct { //nolint:revive // its name in the API
+type ImportFolder struct {
 	Path       string            `json:"path" doc:"Empty if there is none."`
 	Trouble    string            `json:"trouble" doc:"Why it cannot be used just now, if it cannot."`
 	SubFolders []ImportSubFolder `json:"sub_folders"`

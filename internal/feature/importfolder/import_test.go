@@ -84,8 +84,8 @@ func (h house) libraryOf(kind string) (id db.ID) {
 
 func film() []byte { return apptest.Film(format.Facts{}) }
 
-func song(album string, number int, title string) []byte {
-	return apptest.FLAC(apptest.Song("Herons", album, number, title))
+func song(number int, title string) []byte {
+	return apptest.FLAC(apptest.Song("Herons", "Ebb", number, title))
 }
 
 func chapter(number int, title string) []byte {
@@ -106,8 +106,8 @@ func TestFilesAndWholeFoldersAreSortedNamedAndMovedAcrossDrives(t *testing.T) {
 		"download (3).epub":                           apptest.Novel("Ada Marsh", "Gulls"),
 		"Movies/in the wrong place.epub":              apptest.Novel("Ada Marsh", "Nets"),
 		"Heron 003 (2017).cbz":                        apptest.Comic(format.Facts{}),
-		"Music/rip/CD1/a.flac":                        song("Ebb", 1, "Low"),
-		"Music/rip/CD2/a.flac":                        song("Ebb", 1, "High"),
+		"Music/rip/CD1/a.flac":                        song(1, "Low"),
+		"Music/rip/CD2/a.flac":                        song(1, "High"),
 		"Music/rip/cover.jpg":                         picture,
 		"Music/rip/.DS_Store":                         {1},
 		"spoken/1.mp3":                                chapter(1, "Out"),
@@ -157,8 +157,8 @@ func TestAFolderWaitsUntilAllOfItIsWhole(t *testing.T) {
 		apptest.Must(t, h.Importer.Look(t.Context(), start.Add(seconds*time.Second)))
 		h.Work()
 	}
-	second := song("Ebb", 2, "High")
-	h.drop("Music/Ebb/1.flac", song("Ebb", 1, "Low"))
+	second := song(2, "High")
+	h.drop("Music/Ebb/1.flac", song(1, "Low"))
 	h.drop("Music/Ebb/2.flac", second[:len(second)/2])
 	lookAfter(0)
 	h.drop("Music/Ebb/2.flac", second)
@@ -166,7 +166,7 @@ func TestAFolderWaitsUntilAllOfItIsWhole(t *testing.T) {
 	lookAfter(50)
 	h.waits("Music/Ebb/1.flac", importfolder.Arriving, "nothing more is written")
 
-	h.drop("Music/Ebb/3.flac.part", song("Ebb", 3, "Slack"))
+	h.drop("Music/Ebb/3.flac.part", song(3, "Slack"))
 	lookAfter(100)
 	lookAfter(200)
 	h.waits("Music/Ebb/3.flac.part", importfolder.Ignored, "unfinished download")
@@ -178,9 +178,9 @@ func TestAFolderWaitsUntilAllOfItIsWhole(t *testing.T) {
 	h.expect([]string{"music/Herons/Ebb/01 - Low.flac", "music/Herons/Ebb/02 - High.flac", "music/Herons/Ebb/03 - Slack.flac"})
 
 	// This one changes after it has been taken for whole.
-	h.drop("Music/4.flac", song("Ebb", 4, "Neap"))
+	h.drop("Music/4.flac", song(4, "Neap"))
 	h.LetImportsSettle()
-	h.drop("Music/4.flac", song("Ebb", 4, "Spring"))
+	h.drop("Music/4.flac", song(4, "Spring"))
 	h.Work()
 	h.waits("Music/4.flac", importfolder.Arriving, "")
 }
@@ -261,7 +261,7 @@ func TestAnExactCopyIsRemovedAndNothingIsReplaced(t *testing.T) {
 	h.drop("tides a.epub", tides)
 	h.drop("tides b.epub", tides)
 	h.drop("Music/other rip/1.mp3", nearly)
-	h.drop("Music/other rip/2.flac", song("Ebb", 2, "High"))
+	h.drop("Music/other rip/2.flac", song(2, "High"))
 	h.settle()
 	h.expect([]string{
 		"books/Ada Marsh/Nets/Nets (2).epub", "books/Ada Marsh/Nets/Nets.epub", "books/Ada Marsh/Tides/Tides.epub",

@@ -39,7 +39,11 @@ func TestAVideoGoesInPiecesThroughAProxyThatCapsRequests(t *testing.T) {
 	padding := 160_000 - len(video)
 	video = append(append(binary.BigEndian.AppendUint32(video, uint32(padding)), "free"...), make([]byte, padding-8)...)
 	proxy, stop := h.BehindCap(limit)
-	ask := func(method, path string, body []byte, headers ...string) *http.Response {
+	type answer struct {
+		StatusCode int
+		Header     http.Header
+	}
+	ask := func(method, path string, body []byte, headers ...string) answer {
 		r, _ := http.NewRequestWithContext(t.Context(), method, proxy+path, bytes.NewReader(body))
 		r.Header = http.Header{"Authorization": {"Bearer " + h.Key}, "Tus-Resumable": {"1.0.0"}, "Content-Type": {"application/offset+octet-stream"}}
 		for i := 0; i < len(headers); i += 2 {
@@ -49,7 +53,7 @@ func TestAVideoGoesInPiecesThroughAProxyThatCapsRequests(t *testing.T) {
 		apptest.Must(t, err)
 		_, _ = io.Copy(io.Discard, reply.Body)
 		apptest.Must(t, reply.Body.Close())
-		return reply
+		return answer{reply.StatusCode, reply.Header}
 	}
 	at := ask(http.MethodPost, uploads, nil, "Upload-Length", strconv.Itoa(len(video)),
 		"Upload-Metadata", "filename "+encoded("Salt Road.mp4")+",libraryId "+encoded(h.libraryOf("movies").String())).Header.Get("Location")
@@ -131,9 +135,9 @@ func TestUploadsReplaceNothingAndLeaveNothingBehind(t *testing.T) {
 func TestAnAlbumWaitsForItsLastUpload(t *testing.T) {
 	t.Parallel()
 	h := newHouse(t, apptest.RealTempDir(t), "music")
-	last := song("Ebb", 2, "High")
+	last := song(2, "High")
 	at := h.BeginUpload(uploads, "Ebb/2.flac", int64(len(last))).Header().Get("Location")
-	h.UploadTo(uploads, "Ebb/1.flac", song("Ebb", 1, "Low"))
+	h.UploadTo(uploads, "Ebb/1.flac", song(1, "Low"))
 	h.settle()
 	h.expect(nil, "Ebb/1.flac")
 	h.SendPiece(at, 0, last)
