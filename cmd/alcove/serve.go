@@ -90,9 +90,9 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
 	var ports app.Ports
 	defer func() { ports.Close() }()
-	return app.Reopening(ctx, config, func(a *app.App, restored bool) (err error) {
-		if restored {
-			fmt.Println("The backup was restored.")
+	return app.Reopening(ctx, config, func(a *app.App, reopened bool) (err error) {
+		if reopened {
+			fmt.Println("Alcove has opened its store again, as a restore requires.")
 		} else if ports, err = app.Listen(c.Listen, c.ProxyListen); err != nil {
 			return err
 		} else if err := a.AddFolders(ctx, additions); err != nil {

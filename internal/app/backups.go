@@ -19,27 +19,43 @@ func (a *App) wireSafekeeping() {
 }
 
 // Reopening opens Alcove for as long as serve runs, and again each time that it ends because a backup was restored.
-func Reopening(ctx context.Context, config Config, serve func(a *App, restored bool) error) error {
-	var restored *backups.Restored
-	for {
-		a, err := Open(ctx, config)
-		if err != nil {
-			return err
-		}
-		if restored != nil {
-			if err := a.Backups.Resume(ctx, restored); err != nil {
-				a.Log.Warn("the restored store could not be told of later backups", "error", err)
-			}
-		}
-		err = serve(a, restored != nil)
+func Reopening(ctx context.Context, config Config, serve func(a *App, reopened bool) error) error {
+	a, err := Open(ctx, config)
+	for reopened := false; err == nil; reopened = true {
+		ended := serve(a, reopened)
 		closing := a.Close()
-		if restored, _ = errors.AsType[*backups.Restored](err); restored == nil {
-			return errors.Join(err, closing)
+		restored, isRestored := errors.AsType[*backups.Restored](ended)
+		if !isRestored {
+			return errors.Join(ended, closing)
 		}
 		if closing != nil { // the store may be damaged, which is a reason to restore
 			a.Log.Warn("the replaced store did not close cleanly", "error", closing)
 		}
+		a, err = reopen(ctx, a.Config, restored)
 	}
+	return err
+}
+
+// reopen goes back to the old store if the restored one will not open, since nobody may be at the console.
+func reopen(ctx context.Context, config Config, restored *backups.Restored) (*App, error) {
+	config.Reset = false // it would answer such a store with an empty one
+	goBack := config.BackupSite().WayBack()
+	a, err := Open(ctx, config)
+	if err != nil && ctx.Err() == nil {
+		config.Log.Error("the restored store would not open, so the old one is put back", "error", err)
+		if failure := goBack(ctx); failure != nil {
+			return nil, errors.Join(err, failure)
+		}
+		restored.Undone()
+		a, err = Open(ctx, config)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Backups.Resume(ctx, restored); err != nil {
+		a.Log.Warn("the restored store could not be told of later backups", "error", err)
+	}
+	return a, nil
 }
 
 // lent is a listener that outlives the server which closes it. Callers wait in its queue for the next one, and no other program can take the port.

@@ -125,7 +125,7 @@ var (
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"channel":  {"email"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
-		"backup": {"absent.alcove-backup"}, "code": {},
+		"backup": {"absent.alcove-backup"}, "code": {}, "size_bytes": {}, "offset": {},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.
 	viewNames = map[string][]string{"person": {"Ada Marsh", "Secret Friend"}, "tag": {"Beach", "Secret Tag"}}

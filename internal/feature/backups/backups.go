@@ -74,7 +74,7 @@ func (b *Backups) AddRoutes(r *access.Router) {
 	access.Action(r, accepted(admin("POST /api/v1/backups", "back-up", "Back up now")), b.runNow(BackUpTask))
 	access.Action(r, admin("DELETE /api/v1/backups/{backup}", "delete-backup", "Delete every copy of a backup"), b.delete)
 	access.Stream(r, admin("GET /stream/backups/{backup}", "download-backup", "Download a backup"), fileType, b.download)
-	access.Route(r, admin("POST /api/v1/backup-uploads", "upload-backup", "Add a backup to the list").Receiving().Creating(), b.upload)
+	access.Route(r, admin("POST /api/v1/backup-uploads", "upload-backup", "Add a backup to the list, whole or in pieces").Receiving().Creating(), b.upload)
 	access.Route(r, admin("GET /api/v1/backup-settings", "get-backup-settings", "Get the schedule, and how the last backup and trial went"), b.getSettings)
 	access.Action(r, admin("PUT /api/v1/backup-schedule", "set-backup-schedule", "Say when to back up, and how many to keep"), setSchedule)
 	access.Action(r, admin("PUT /api/v1/backup-passphrase", "set-backup-passphrase", "Encrypt the backups that follow"), b.setPassphrase)

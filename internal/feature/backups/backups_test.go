@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/feature/backups"
 	"github.com/alcove-library/alcove/internal/feature/backups/destination"
@@ -203,6 +204,24 @@ func TestScheduleIsOffUntilItIsSet(t *testing.T) {
 	apptest.Equal(t, "a week on", task().State, "waiting")
 }
 
+func TestFileThatWasPutHereServesWhileItsDestinationIsAway(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	share := addShare(t, a)
+	keep(a, 1)
+	name := backUp(t, a)
+	a.Exec(`DELETE FROM backup_copies WHERE destination_id IS NULL`) // as after a restore on another machine
+	apptest.Must(t, os.Rename(share, share+" away"))
+	a.Expect(http.StatusOK, "POST", "/api/v1/restore-previews", backups.RestoreRequest{Name: name})
+
+	for range 2 {
+		perform(t, a, backups.BackUpTask, tasks.Failed, "Attic")
+	}
+	all := listed(a.Client)
+	apptest.Equal(t, "how many are listed, of which one is nowhere", len(all), 2)
+	holds(t, a.Backups.Dir, name, all[0].Name)
+}
+
 func TestStopWhileSendingLeavesNoGoodCopy(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
@@ -210,9 +229,11 @@ func TestStopWhileSendingLeavesNoGoodCopy(t *testing.T) {
 	name := backUp(t, a)
 	a.Exec(`UPDATE backup_copies SET state = 'sending', verified_at = NULL WHERE destination_id IS NOT NULL`)
 	apptest.Must(t, os.WriteFile(filepath.Join(a.Backups.Dir, "next.alcove-backup"+destination.Partial), nil, 0o600))
+	const others = "copied.alcove-backup.1a2b" + destination.Partial // as another program names what it is copying in
+	apptest.Must(t, os.WriteFile(filepath.Join(a.Backups.Dir, others), nil, 0o600))
 	apptest.Must(t, a.Backups.Recover(t.Context()))
 	apptest.Equal(t, "the copies", states(listed(a.Client)[0]), []string{"verified", "failed"})
-	holds(t, a.Backups.Dir, name)
+	holds(t, a.Backups.Dir, name, others)
 }
 
 func TestPassphraseThatCannotBeReadMakesNoPlainBackup(t *testing.T) {
@@ -236,7 +257,9 @@ func TestDestinationIsCheckedAndItsSecretStaysPut(t *testing.T) {
 	}
 	link := filepath.Join(t.TempDir(), "link")
 	apptest.Must(t, os.Symlink(a.Media, link))
-	for path, words := range map[string]string{a.Media: "looks after", link: "looks after", a.DataDir: "another drive", link + "s": "does not exist"} {
+	arrivals := apptest.RealTempDir(t)
+	a.Exec(`INSERT INTO import_folder (id, path, created_at) VALUES (1, ?, '2001-01-01T00:00:00.000Z')`, arrivals)
+	for path, words := range map[string]string{arrivals: "looks after", a.Media: "looks after", link: "looks after", a.DataDir: "another drive", link + "s": "does not exist"} {
 		a.Refused(http.StatusUnprocessableEntity, words, "POST", all, change(destination.Address{Kind: destination.Folder, Path: path}, ""))
 	}
 	a.Refused(http.StatusBadGateway, "did not accept", "POST", all, change(server.Address, "wrong"))
@@ -267,6 +290,8 @@ func TestWhatGivesBackupsAwayNeedsAnAdministratorWhoHasJustConfirmed(t *testing.
 	a := apptest.New(t)
 	name := backUp(t, a)
 	member, owner := a.Member("Kit"), a.SignIn(a.Profile)
+	lesser, head := a.WithKey(a.Client, access.Curator), a.Member("Wren")
+	a.Exec(`UPDATE profiles SET is_household_admin = 1 WHERE id = ?`, head.Profile)
 	a.Exec(`UPDATE auth_sessions SET authenticated_at = '2001-01-01T00:00:00.000Z'`)
 	for route, body := range map[string]any{
 		"GET /stream/backups/" + name:      nil,
@@ -274,10 +299,13 @@ func TestWhatGivesBackupsAwayNeedsAnAdministratorWhoHasJustConfirmed(t *testing.
 		"POST /api/v1/restores":            backups.RestoreRequest{Name: name},
 		"PUT /api/v1/backup-passphrase":    backups.BackupPassphrase{Passphrase: passphrase},
 		"DELETE /api/v1/backup-passphrase": nil,
+		"PUT /api/v1/backup-schedule":      backups.BackupSchedule{Frequency: "off", Time: "02:00", Keep: 1},
 		"POST /api/v1/backup-destinations": backups.BackupDestinationChange{Name: "Attic", Address: destination.Address{Kind: destination.Folder, Path: t.TempDir()}},
 	} {
 		method, path, _ := strings.Cut(route, " ")
-		member.Refused(http.StatusForbidden, "Only an administrator", method, path, body)
+		for _, c := range []*apptest.Client{member, lesser, head} {
+			c.Refused(http.StatusForbidden, "Only an administrator", method, path, body)
+		}
 		owner.Refused(http.StatusForbidden, "needs:confirmation", method, path, body)
 	}
 }

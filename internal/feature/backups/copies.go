@@ -158,6 +158,10 @@ func (b *Backups) open(ctx context.Context, name string) (*os.File, error) {
 	path := filepath.Join(b.Dir, name)
 	// The data folder's is checked whatever its state, so that it is not taken for a file of which there is no record.
 	candidates, err := records(b.Store.Read(ctx), `remote_name = ? AND (state = ? OR destination_id IS NULL)`, name, verified)
+	// A file that was put here by hand needs no destination, whose password may be on another machine. It stays off the record.
+	if len(candidates) > 0 && !candidates[0].at.IsZero() && destination.Own(b.Dir).Fetch(ctx, candidates[0].File, io.Discard) == nil {
+		candidates = nil
+	}
 	for _, r := range candidates {
 		if r.at.IsZero() {
 			err = b.reread(ctx, r, io.Discard)
@@ -188,12 +192,7 @@ func (b *Backups) writeHere(name string, write func(io.Writer) error) error {
 
 // Recover settles what a stop left unfinished. It is for a process that holds the store's lock.
 func (b *Backups) Recover(ctx context.Context) error {
-	entries, _ := os.ReadDir(b.Dir) // there may be none yet
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == destination.Partial {
-			_ = os.Remove(filepath.Join(b.Dir, entry.Name())) // only room is lost
-		}
-	}
+	b.clearUnfinished(0)
 	unfinished, err := records(b.Store.Read(ctx), `state = ?`, sending)
 	for _, r := range unfinished {
 		r.state, r.lastError = failed, stopped

@@ -91,7 +91,8 @@ func (b *Backups) checkFolder(read db.Reader, path string) error {
 	}
 	within := func(outer string) bool { return outer == resolved || library.Folder{Path: outer}.Contains(resolved) }
 	taken, err := db.Column[string](read.Query(`
-		SELECT path FROM library_folders WHERE removed_at IS NULL UNION ALL SELECT path FROM view_sources WHERE removed_at IS NULL`))
+		SELECT path FROM library_folders WHERE removed_at IS NULL UNION ALL SELECT path FROM view_sources WHERE removed_at IS NULL
+		UNION ALL SELECT path FROM import_folder`))
 	switch {
 	case within(b.DataDir):
 		return problem.Invalid("The data folder has a copy of every backup already. Choose a folder on another drive.")

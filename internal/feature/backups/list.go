@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -19,7 +18,6 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
-	"github.com/alcove-library/alcove/internal/platform/resumable"
 )
 
 // StoredBackup is one file, wherever its copies are.
@@ -62,6 +60,10 @@ func (b *Backups) list(ctx context.Context, call *access.Call, _ *struct{}) (pag
 		}
 		page.Items[i].Copies = append(page.Items[i].Copies, BackupCopy{r.at, r.state, r.verifiedAt, r.lastError})
 	}
+	// A destination that is away for a year has a year of failures on record, of backups that are nowhere any more.
+	page.Items = slices.DeleteFunc(page.Items, func(listed StoredBackup) bool {
+		return !slices.ContainsFunc(listed.Copies, func(c BackupCopy) bool { return c.State != failed || c.DestinationID.IsZero() })
+	})
 	slices.SortStableFunc(page.Items, func(a, b StoredBackup) int { return b.CreatedAt.Compare(a.CreatedAt) })
 	return page, err
 }
@@ -119,31 +121,4 @@ func (b *Backups) delete(ctx context.Context, call *access.Call, in *byName) err
 		return problem.Conflict("%s", strings.Join(faults, " "))
 	}
 	return nil
-}
-
-// UploadedBackup names a backup that has joined the list.
-type UploadedBackup struct {
-	Name string `json:"name"`
-}
-
-// upload keeps only what is a backup. Of an encrypted one that cannot be told until its passphrase is given.
-func (b *Backups) upload(ctx context.Context, call *access.Call, _ *struct{}) (UploadedBackup, error) {
-	name := newName("uploaded", time.Now())
-	err := b.writeHere(name, func(to io.Writer) error {
-		_, err := io.Copy(to, resumable.Body(call.Response, call.Request, resumable.MaxFileBytes, resumable.ErrTooLarge))
-		return err
-	})
-	if err != nil {
-		return UploadedBackup{}, resumable.OrDiskFull(err)
-	}
-	resumable.NoDeadline(call.Response)
-	file, err := b.open(ctx, name)
-	if err == nil {
-		_, err = b.Engine.Inspect(ctx, file, "")
-		file.Close()
-	}
-	if err != nil && !errors.Is(err, backup.ErrPassphrase) {
-		return UploadedBackup{}, errors.Join(err, os.Remove(filepath.Join(b.Dir, name)))
-	}
-	return UploadedBackup{name}, nil
 }

@@ -24,7 +24,7 @@ func (b *Backups) spooled(fill func(io.Writer) error, use func(*os.File) error) 
 	if err := os.MkdirAll(b.Dir, 0o700); err != nil {
 		return resumable.OrDiskFull(err)
 	}
-	file, err := os.CreateTemp(b.Dir, "personal-*"+destination.Partial)
+	file, err := os.CreateTemp(b.Dir, "*"+backup.ExportExtension+destination.Partial)
 	if err != nil {
 		return resumable.OrDiskFull(err)
 	}

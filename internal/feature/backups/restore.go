@@ -187,6 +187,11 @@ type Restored struct {
 
 func (*Restored) Error() string { return "a backup was restored, so the store must be opened again" }
 
+// Undone notes that the restored store would not open, and that the old one is back.
+func (r *Restored) Undone() {
+	r.progress = RestoreProgress{Ticket: r.progress.Ticket, State: failed, Error: "Alcove could not start on what was restored. The server's log says why."}
+}
+
 // Run carries out the restores that are asked for, until ctx ends or one is *Restored.
 func (b *Backups) Run(ctx context.Context) error {
 	for {
@@ -226,8 +231,14 @@ func (b *Backups) carryOut(ctx context.Context, order order) (*Restored, error) 
 // Resume tells the restored store of the copies that were made and removed since its backup, and lets the restore's ticket be answered.
 func (b *Backups) Resume(ctx context.Context, restored *Restored) error {
 	b.restores.update(func(p *RestoreProgress) { *p = restored.progress })
+	if restored.progress.State == failed {
+		return nil
+	}
 	return b.Store.Write(ctx, "", func(tx *db.Tx) error {
 		activity.Record(tx, activity.Entry{Action: "BackupRestored", Category: activity.System, Headline: "Restored a backup", Detail: restored.name})
+		// The passphrase is now the backup's, which later backups may not share.
+		tx.Exec(ensureSettings)
+		tx.Exec(`UPDATE backup_settings SET passphrase_changed_at = ?`, tx.Now)
 		for _, former := range restored.destinations {
 			if now, err := destinationByID(tx, former.ID); err != nil || !samePlace(now, former) {
 				continue

@@ -3,6 +3,9 @@ package backups_test
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httputil"
@@ -10,11 +13,15 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/feature/backups"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/format"
@@ -65,7 +72,8 @@ func begun(c *apptest.Client) (titles []string) {
 }
 
 // serveAfresh serves an empty data folder as the command does, and returns a stranger's way to it with the setup code.
-func serveAfresh(t *testing.T, stranger *apptest.Client) (*apptest.Client, string) {
+// between is called with the data folder each time that serving ends.
+func serveAfresh(t *testing.T, stranger *apptest.Client, between func(dataDir string)) (*apptest.Client, string) {
 	ports, err := app.Listen("127.0.0.1:0", "")
 	apptest.Must(t, err)
 	config := app.Config{
@@ -73,10 +81,11 @@ func serveAfresh(t *testing.T, stranger *apptest.Client) (*apptest.Client, strin
 	}
 	opened, stopped := make(chan *app.App, 1), make(chan error)
 	go func() {
-		stopped <- app.Reopening(t.Context(), config, func(a *app.App, restored bool) error {
-			if !restored {
+		stopped <- app.Reopening(t.Context(), config, func(a *app.App, reopened bool) error {
+			if !reopened {
 				opened <- a
 			}
+			defer between(a.DataDir)
 			return a.Serve(t.Context(), ports, apptest.Brisk())
 		})
 	}()
@@ -108,10 +117,18 @@ func TestRestoreDuringSetupOnAnotherMachineAndThenFromSettings(t *testing.T) {
 	a := reading(t)
 	a.Expect(http.StatusNoContent, "PUT", "/api/v1/backup-passphrase", backups.BackupPassphrase{Passphrase: passphrase})
 	file := []byte(a.Expect(http.StatusOK, "GET", "/stream/backups/"+backUp(t, a), nil))
+	a.Expect(http.StatusNoContent, "DELETE", "/api/v1/backup-passphrase", nil)
+	perform(t, a, backups.TrialTask, tasks.Skipped, "another passphrase")
 	moved := apptest.RealTempDir(t)
 	a.Move("Shelf/Tides.epub", filepath.Join(moved, "renamed.epub"))
 
-	c, code := serveAfresh(t, a.Stranger())
+	var spoil atomic.Bool
+	c, code := serveAfresh(t, a.Stranger(), func(dataDir string) {
+		if ready := filepath.Join(dataDir, "database", "restore-ready"); spoil.Swap(false) {
+			apptest.Must(t, os.WriteFile(filepath.Join(ready, "library.db"), []byte("no store"), 0o600))
+			apptest.Must(t, os.WriteFile(filepath.Join(ready, "machine.key"), []byte("no key"), 0o600))
+		}
+	})
 	withCode := "?code=" + code
 	request := backups.RestoreRequest{Name: apptest.Ask[backups.UploadedBackup](c, http.StatusCreated, "POST", "setup/backup-uploads"+withCode, file).Name}
 	apptest.Equal(t, "the list", apptest.Ask[httpx.Page[backups.StoredBackup]](c, http.StatusOK, "POST", "setup/backup-listings"+withCode, nil).Items[0].Name, request.Name)
@@ -149,6 +166,9 @@ func TestRestoreDuringSetupOnAnotherMachineAndThenFromSettings(t *testing.T) {
 	preview := apptest.Ask[backups.RestorePreview](c, http.StatusOK, "POST", "restore-previews", request)
 	apptest.Equal(t, "the preview", []any{preview.Holds.Profiles, preview.Replaces.Profiles, preview.Folders[0]},
 		[]any{[]string{"Ada"}, []string{"Ada", "Kit"}, backups.BackupFolder{Path: moved, Present: true}})
+	spoil.Store(true)
+	apptest.Equal(t, "how one ended that would not open", restore(t, c, "restores", request).State, "failed")
+	apptest.Equal(t, "what is there after it", apptest.Ask[backups.RestorePreview](c, http.StatusOK, "POST", "restore-previews", request), preview)
 	apptest.Equal(t, "how it ended", restore(t, c, "restores", request).Error, "")
 	c.Expect(http.StatusUnauthorized, "GET", "/api/v1/backups", nil)
 	c.Expect(http.StatusOK, "POST", "/api/v1/session", ada)
@@ -165,7 +185,7 @@ func fromTheFuture(t *testing.T) []byte {
 	return file.Bytes()
 }
 
-func TestBackupThatIsNotWholeIsRefusedBeforeAnythingChanges(t *testing.T) {
+func TestOnlyAWholeBackupIsTakenOrRestored(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
 	name := backUp(t, a)
@@ -187,6 +207,23 @@ func TestBackupThatIsNotWholeIsRefusedBeforeAnythingChanges(t *testing.T) {
 		}
 		apptest.Must(t, os.Remove(filepath.Join(a.Backups.Dir, put)))
 	}
+
+	// In pieces, of which one is sent twice.
+	send := func(status int, name string, from, to int) string {
+		return a.Expect(status, "POST", fmt.Sprintf("/api/v1/backup-uploads?size_bytes=%d&name=%s&offset=%d", len(whole), name, from), whole[from:to])
+	}
+	var sent backups.UploadedBackup
+	apptest.Must(t, json.Unmarshal([]byte(send(http.StatusCreated, "", 0, 100)), &sent))
+	send(http.StatusConflict, sent.Name, 101, 200)
+	send(http.StatusConflict, name, 0, 100)
+	send(http.StatusCreated, sent.Name, 100, 150)
+	send(http.StatusCreated, sent.Name, 100, 200)
+	apptest.Equal(t, "how many are listed meanwhile", len(listed(a.Client)), 1)
+	send(http.StatusCreated, sent.Name, 200, len(whole))
+	send(http.StatusConflict, sent.Name, 0, 100)
+	apptest.Equal(t, "whether it arrived whole", a.Expect(http.StatusOK, "GET", "/stream/backups/"+sent.Name, nil) == string(whole), true)
+	holds(t, a.Backups.Dir, name, sent.Name)
+
 	a.Expect(http.StatusAccepted, "POST", "/api/v1/restores", backups.RestoreRequest{Name: name})
 	a.Refused(http.StatusConflict, "under way", "POST", "restores", backups.RestoreRequest{Name: name})
 }
@@ -217,6 +254,16 @@ func TestRestoreDuringSetupNeedsTheCodeAndTheHomeNetwork(t *testing.T) {
 	}
 }
 
+func exportedRows(t *testing.T, c *apptest.Client) (rows []string) {
+	file, err := backupfile.NewReader(strings.NewReader(c.Expect(http.StatusOK, "GET", "/stream/personal-export", nil)), "")
+	apptest.Must(t, err)
+	for record, err := file.Next(); !errors.Is(err, io.EOF); record, err = file.Next() {
+		apptest.Must(t, err)
+		rows = append(rows, fmt.Sprint(record.Table.Name, record.Row))
+	}
+	return rows
+}
+
 func TestExportGoesToWhoeverImportsItAndGivesNoRights(t *testing.T) {
 	t.Parallel()
 	a, other := reading(t), apptest.New(t)
@@ -224,6 +271,25 @@ func TestExportGoesToWhoeverImportsItAndGivesNoRights(t *testing.T) {
 	herself := a.Stranger()
 	herself.Expect(http.StatusOK, "POST", "/api/v1/session", ada)
 	export := []byte(herself.Expect(http.StatusOK, "GET", "/stream/personal-export", nil))
+
+	// The walk of the routes leaves the export out, since it is dated.
+	kit := a.Member("Kit")
+	kit.Report(a.Works("type=book")[0].ID, apptest.Body{"percent": 10})
+	before, hidden := exportedRows(t, kit), apptest.RealTempDir(t)
+	a.Write(hidden+"/Secret.epub", book("Secret"))
+	withheld := a.AddLibrary(hidden, library.Books, "Secret Library")
+	a.Scan()
+	for _, work := range a.Works("type=book") {
+		if a.Report(work.ID, apptest.Body{"percent": 40, "cfi": "epubcfi(/6/4)"}); work.Title == "Secret" {
+			kit.Report(work.ID, apptest.Body{"percent": 10})
+		}
+	}
+	a.Exec(`INSERT INTO profile_library_hidden SELECT ?, id, created_at FROM libraries WHERE id = ?`, kit.Profile, withheld)
+	for _, row := range exportedRows(t, kit) {
+		if !slices.Contains(before, row) {
+			t.Errorf("a hidden title, or another reader, added this to Kit's export: %s", row)
+		}
+	}
 
 	other.Write("Tides (copy).epub", book("Tides"))
 	other.Scan()

@@ -87,6 +87,13 @@ func (b *Backups) getSettings(ctx context.Context, call *access.Call, _ *struct{
 
 func setSchedule(ctx context.Context, call *access.Call, in *struct{ Body BackupSchedule }) error {
 	return call.Write(ctx, func(tx *db.Tx) error {
+		former, err := loadSettings(tx)
+		if err == nil && in.Body.Keep < former.Keep { // which deletes backups
+			err = call.RequireProof()
+		}
+		if err != nil {
+			return err
+		}
 		tx.Exec(ensureSettings)
 		tx.Exec(`UPDATE backup_settings SET frequency = ?, weekday = ?, time_of_day = ?, keep_count = ?`,
 			in.Body.Frequency, in.Body.Weekday, in.Body.Time, in.Body.Keep)

@@ -28,7 +28,7 @@ func (b *Backups) uploadInSetup(ctx context.Context, call *access.Call, in *With
 	if err := b.CheckSetupCode(ctx, call, in.Code); err != nil {
 		return UploadedBackup{}, err
 	}
-	return b.upload(ctx, call, nil)
+	return b.upload(ctx, call, &Piece{})
 }
 
 func (b *Backups) previewInSetup(ctx context.Context, call *access.Call, in *restoreInSetup) (RestorePreview, error) {

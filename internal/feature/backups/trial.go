@@ -3,6 +3,7 @@ package backups
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 
@@ -35,15 +36,12 @@ func (b *Backups) tryRestoring(ctx context.Context) (tasks.Result, error) {
 		}
 	}
 	result := tasks.Result{Message: "The backup of " + newest.createdAt.Local().Format("2 January 2006") + " restored whole."}
-	switch {
-	case newest.Name == "":
+	if newest.Name == "" {
 		result = tasks.Skip("There is no backup to try yet.")
-	case newest.encrypted && newest.createdAt.Before(s.passphraseChangedAt):
-		result = tasks.Skip("The newest backup is whole, but has an earlier passphrase. Back up again to try one.")
-	default:
-		if err := b.restoreAndDiscard(ctx, newest, s); err != nil {
-			faults = append(faults, "The newest backup could not be restored. "+b.sentence(ctx, err))
-		}
+	} else if err := b.restoreAndDiscard(ctx, newest, s); errors.Is(err, backup.ErrPassphrase) && newest.createdAt.Before(s.passphraseChangedAt) {
+		result = tasks.Skip("The newest backup is whole, but has another passphrase. Back up again to try one.")
+	} else if err != nil {
+		faults = append(faults, "The newest backup could not be restored. "+b.sentence(ctx, err))
 	}
 	if len(faults) > 0 {
 		return tasks.Result{}, b.alert(ctx, TrialTask, faults)

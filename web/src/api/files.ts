@@ -1,7 +1,7 @@
 import { ApiError } from './errors'
 
 /** The options that send a file as a request's whole body. */
-export function asBody(file: File, type: string) {
+export function asBody(file: Blob, type: string) {
   // The described type is a string, as for any bytes.
   return { body: '', bodySerializer: () => file, headers: { 'Content-Type': type } }
 }

@@ -6,7 +6,7 @@ import { type Destination, uploadsUrl } from './destination'
 /** It fits through a proxy that caps a request at 100 MB. */
 export const largestPiece = 64 * 2 ** 20
 /** It fits through nginx as that is first set up. */
-const smallestPiece = 2 ** 19
+export const smallestPiece = 2 ** 19
 /** An hour's patience, which starts again whenever more gets through. */
 const retryDelays = [0, 1000, 2000, ...Array<number>(720).fill(5000)]
 const triesAfterAnError = 3

@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/hex"
 	"errors"
 	"io"
@@ -197,7 +198,10 @@ func reason(err error) string {
 		error
 		Timeout() bool
 	}](err)
+	untrusted, isUntrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
+	case isUntrusted:
+		return "this machine does not trust its certificate (" + strings.TrimPrefix(untrusted.Err.Error(), "x509: ") + ")"
 	case canTimeOut && timeout.Timeout():
 		return "the server stopped answering"
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):

@@ -4,11 +4,18 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
 	"encoding/hex"
 	"errors"
 	"io"
+	"log"
 	"math/rand/v2"
 	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,17 +37,22 @@ func invent(name string, size int) (destination.File, *bytes.Reader) {
 }
 
 // placeAt connects to the one address that the destination names, and fails the test for any other.
-func placeAt(t *testing.T, address destination.Address, secret string, patience time.Duration) destination.Place {
+func placeAt(t *testing.T, address destination.Address, secret string, patience time.Duration, trusted ...*x509.Certificate) destination.Place {
 	t.Helper()
 	address, err := address.Tidied()
 	testenv.Must(t, err)
-	place, err := destination.At(address, secret, destination.NewTransport(func(ctx context.Context, network, to string) (net.Conn, error) {
-		if !strings.HasPrefix(address.URL+"/", "http://"+to+"/") {
+	transport := destination.NewTransport(func(ctx context.Context, network, to string) (net.Conn, error) {
+		if !strings.Contains(address.URL+"/", "://"+to+"/") {
 			t.Errorf("a connection to %s was asked for", to)
 			return nil, errors.ErrUnsupported
 		}
 		return new(net.Dialer).DialContext(ctx, network, to)
-	}, patience))
+	}, patience)
+	for _, certificate := range trusted {
+		transport.TLSClientConfig = &tls.Config{RootCAs: x509.NewCertPool()}
+		transport.TLSClientConfig.RootCAs.AddCert(certificate)
+	}
+	place, err := destination.At(address, secret, transport)
 	testenv.Must(t, err)
 	return place
 }
@@ -52,12 +64,40 @@ func refused(t *testing.T, err error, words string) {
 	}
 }
 
-func eachServer(t *testing.T, test func(*testing.T, destinationtest.Server)) {
+// Each kind's cases share one server, and leave no file at its top.
+func TestRealServer(t *testing.T) {
 	for _, kind := range []destination.Kind{destination.S3, destination.WebDAV} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			test(t, destinationtest.Start(t, kind))
+			server := destinationtest.Start(t, kind)
+			t.Run("keeps files, and says why it will not", func(t *testing.T) { keepsFilesOrSaysWhy(t, server) })
+			t.Run("over TLS", func(t *testing.T) { overTLS(t, server) })
+			t.Run("a copy that is harmed halfway fails, and spares the older one", func(t *testing.T) { harmedHalfway(t, server) })
 		})
+	}
+}
+
+func overTLS(t *testing.T, server destinationtest.Server) {
+	behind, err := url.Parse(server.URL)
+	testenv.Must(t, err)
+	front := httptest.NewUnstartedServer(httputil.NewSingleHostReverseProxy(&url.URL{Scheme: "http", Host: behind.Host}))
+	front.Config.ErrorLog = log.New(io.Discard, "", 0)
+	front.StartTLS()
+	defer front.Close()
+	address := server.Address
+	address.URL = front.URL + behind.Path
+	refused(t, placeAt(t, address, destinationtest.Secret, time.Minute).Test(t.Context()), "does not trust its certificate")
+	keepsFiles(t, placeAt(t, address, destinationtest.Secret, time.Minute, front.Certificate()), server.Dir, 100_000)
+}
+
+func TestRedirectIsNeverFollowed(t *testing.T) {
+	elsewhere := httptest.NewServer(http.NotFoundHandler())
+	defer elsewhere.Close()
+	server := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
+	defer server.Close()
+	for kind, words := range map[destination.Kind]string{destination.S3: "refused", destination.WebDAV: "has moved"} {
+		address := destination.Address{Kind: kind, URL: server.URL, Bucket: "household", User: "alcove"}
+		refused(t, placeAt(t, address, destinationtest.Secret, time.Minute).Test(t.Context()), words)
 	}
 }
 
@@ -80,63 +120,62 @@ func keepsFiles(t *testing.T, place destination.Place, dir string, size int) {
 	testenv.Equal(t, "reading a removed copy", place.Fetch(t.Context(), file, io.Discard), destination.ErrGone)
 }
 
-func TestServerKeepsFilesAndSaysWhyItWillNot(t *testing.T) {
-	eachServer(t, func(t *testing.T, server destinationtest.Server) {
-		size := 100_000
-		if server.Kind == destination.S3 {
-			size = 17 << 20 // goes in parts
-		}
-		keepsFiles(t, placeAt(t, server.Address, destinationtest.Secret, time.Minute), server.Dir, size)
-		refused(t, placeAt(t, server.Address, "wrong", time.Minute).Test(t.Context()), "did not accept")
+func keepsFilesOrSaysWhy(t *testing.T, server destinationtest.Server) {
+	place := placeAt(t, server.Address, destinationtest.Secret, time.Minute)
+	keepsFiles(t, place, server.Dir, 100_000)
+	if server.Kind == destination.S3 {
+		large, content := invent("in parts.zip", 17<<20)
+		testenv.Must(t, errors.Join(place.Send(t.Context(), large, content), place.Remove(t.Context(), large.Name)))
+	}
+	refused(t, placeAt(t, server.Address, "wrong", time.Minute).Test(t.Context()), "did not accept")
 
-		inner, absent := server.Address, server.Address
-		if server.Kind == destination.S3 {
-			inner.Path, absent.Bucket = "/für alcove/", "absent"
-		} else {
-			inner.URL, absent.URL = inner.URL+"/für alcove/", absent.URL+"/absent/too"
-		}
-		keepsFiles(t, placeAt(t, inner, destinationtest.Secret, time.Minute), filepath.Join(server.Dir, "für alcove"), 1000)
-		refused(t, placeAt(t, absent, destinationtest.Secret, time.Minute).Test(t.Context()), "has no ")
-	})
+	inner, absent := server.Address, server.Address
+	if server.Kind == destination.S3 {
+		inner.Path, absent.Bucket = "/für alcove/", "absent"
+	} else {
+		inner.URL, absent.URL = inner.URL+"/für alcove/", absent.URL+"/absent/too"
+	}
+	keepsFiles(t, placeAt(t, inner, destinationtest.Secret, time.Minute), filepath.Join(server.Dir, "für alcove"), 1000)
+	refused(t, placeAt(t, absent, destinationtest.Secret, time.Minute).Test(t.Context()), "has no ")
 }
 
-func TestCopyThatIsHarmedHalfwayFailsAndSparesTheOlderOne(t *testing.T) {
+func harmedHalfway(t *testing.T, server destinationtest.Server) {
 	const size = 200_000
-	eachServer(t, func(t *testing.T, server destinationtest.Server) {
-		place := placeAt(t, server.Address, destinationtest.Secret, time.Minute)
-		older, content := invent("older.zip", size)
+	place := placeAt(t, server.Address, destinationtest.Secret, time.Minute)
+	older, content := invent("older.zip", size)
+	for range 2 { // as when two destinations turn out to be one place
 		testenv.Must(t, place.Send(t.Context(), older, content))
-		for name, c := range map[string]struct {
-			fault destinationtest.Fault
-			words string
-		}{
-			"cut going up":        {destinationtest.Fault{Does: destinationtest.Cut}, "connection"},
-			"dead going up":       {destinationtest.Fault{Does: destinationtest.Die}, "connection"},
-			"garbled going up":    {destinationtest.Fault{Does: destinationtest.Garble}, ""},
-			"stalled going up":    {destinationtest.Fault{Does: destinationtest.Stall}, "stopped answering"},
-			"cut coming back":     {destinationtest.Fault{Does: destinationtest.Cut, Down: true}, "could not be read back"},
-			"garbled coming back": {destinationtest.Fault{Does: destinationtest.Garble, Down: true}, "not what was sent"},
-		} {
-			t.Run(name, func(t *testing.T) {
-				newer, content := invent(name+".zip", size)
-				sender := place
-				if c.fault.Does == destinationtest.Stall {
-					direct := server.Address
-					direct.Region = "us-east-1" // so that the upload is the first request to be waited for
-					sender = placeAt(t, direct, destinationtest.Secret, 500*time.Millisecond)
-				}
-				c.fault.After = size / 2
-				server.Break(c.fault)
-				refused(t, sender.Send(t.Context(), newer, content), c.words)
-				testenv.Eventually(t, "the fault struck", server.Struck)
-				server.Mend()
-				testenv.Must(t, place.Fetch(t.Context(), older, io.Discard))
-				testenv.Eventually(t, "nothing is left of it", func() bool {
-					return place.Remove(t.Context(), newer.Name) == nil && slices.Equal(destinationtest.Names(t, server.Dir), []string{older.Name})
-				})
+	}
+	for name, c := range map[string]struct {
+		fault destinationtest.Fault
+		words string
+	}{
+		"cut going up":        {destinationtest.Fault{Does: destinationtest.Cut}, "connection"},
+		"dead going up":       {destinationtest.Fault{Does: destinationtest.Die}, "connection"},
+		"garbled going up":    {destinationtest.Fault{Does: destinationtest.Garble}, ""},
+		"stalled going up":    {destinationtest.Fault{Does: destinationtest.Stall}, "stopped answering"},
+		"cut coming back":     {destinationtest.Fault{Does: destinationtest.Cut, Down: true}, "could not be read back"},
+		"garbled coming back": {destinationtest.Fault{Does: destinationtest.Garble, Down: true}, "not what was sent"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			newer, content := invent(name+".zip", size)
+			sender := place
+			if c.fault.Does == destinationtest.Stall {
+				direct := server.Address
+				direct.Region = "us-east-1" // so that the upload is the first request to be waited for
+				sender = placeAt(t, direct, destinationtest.Secret, 500*time.Millisecond)
+			}
+			c.fault.After = size / 2
+			server.Break(c.fault)
+			refused(t, sender.Send(t.Context(), newer, content), c.words)
+			testenv.Eventually(t, "the fault struck", server.Struck)
+			server.Mend()
+			testenv.Must(t, place.Fetch(t.Context(), older, io.Discard))
+			testenv.Eventually(t, "nothing is left of it", func() bool {
+				return place.Remove(t.Context(), newer.Name) == nil && slices.Equal(destinationtest.Names(t, server.Dir), []string{older.Name})
 			})
-		}
-	})
+		})
+	}
 }
 
 func TestFolderKeepsFilesOnlyWhileItsDriveIsThere(t *testing.T) {

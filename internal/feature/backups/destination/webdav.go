@@ -84,7 +84,9 @@ func (w webDAV) put(ctx context.Context, name string, content *io.SectionReader)
 	if err == nil {
 		_, err = w.tell(ctx, "MOVE", name+Partial, func(r *http.Request) {
 			r.Header.Set("Destination", r.URL.ResolveReference(&url.URL{Path: name}).String())
-			r.Header.Set("Overwrite", "F")
+			// Names are unique, so a file that is there is this one, sent by another address of the same
+			// folder. A refusal would have Send clear that good copy away.
+			r.Header.Set("Overwrite", "T")
 		})
 	}
 	return err

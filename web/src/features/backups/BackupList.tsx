@@ -1,7 +1,7 @@
 import { Download, Trash2, Upload } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
-import { asBody, saveAs } from '../../api/files'
+import { saveAs } from '../../api/files'
 import { Button, IconButton } from '../../ui/Button'
 import { Confirm } from '../../ui/Confirm'
 import { Dialog } from '../../ui/Dialog'
@@ -12,13 +12,12 @@ import { Note } from '../../ui/Panel'
 import { type Backup, backupsKey, type Destination, useBackupChange } from './queries'
 import { Restore } from './Restore'
 import { Row, Rows } from './Rows'
+import { uploadBackup } from './upload'
 import { backupExtension, formatMoment } from './words'
 
 export function BackupList({ backups, destinations }: { backups: Backup[]; destinations: Destination[] }) {
   const [restoring, setRestoring] = useState<string>()
-  const upload = useBackupChange((file: File) =>
-    unwrap(api.POST('/api/v1/backup-uploads', asBody(file, 'application/octet-stream'))),
-  )
+  const upload = useBackupChange(uploadBackup)
   const close = () => setRestoring(undefined)
   return (
     <Section
@@ -28,7 +27,7 @@ export function BackupList({ backups, destinations }: { backups: Backup[]; desti
           icon={Upload}
           accept={[backupExtension]}
           isPending={upload.isPending}
-          onChoose={(file) => upload.submit(file, ({ name }) => setRestoring(name))}
+          onChoose={(file) => upload.submit(file, setRestoring)}
         >
           Restore from a file
         </FileButton>

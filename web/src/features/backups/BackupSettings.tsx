@@ -64,11 +64,9 @@ function LastRestore({ restore }: { restore: Schemas['PastRestore'] }) {
   const { waiting, attached, yielded, purged } = restore
   const entries = (count: number) => formatCount(count, 'entry', 'entries')
   if (waiting === 0 && Date.now() - Date.parse(restore.restored_at) > 7 * 86_400_000) return null
+  const settled = purged > 0 ? 'Nothing is waiting any more' : 'Everything is back on its title'
   return (
-    <Statement
-      icon={Hourglass}
-      title={waiting > 0 ? `${entries(waiting)} waiting for a title` : 'Everything is back on its title'}
-    >
+    <Statement icon={Hourglass} title={waiting > 0 ? `${entries(waiting)} waiting for a title` : settled}>
       <Note>
         The backup of {formatDate(restore.backup_created_at)} was restored {formatAgo(restore.restored_at)}.{' '}
         {attached > 0 && `${entries(attached)} came back as titles were found. `}

@@ -48,10 +48,11 @@ func Start(t *testing.T, kind destination.Kind) Server {
 
 // rcloneWithS3 is the one that tools/install-missing put in bin, or else the system's if that is new enough.
 func rcloneWithS3(t *testing.T) string {
-	for _, program := range []string{filepath.Join(testenv.Checkout(t), "bin", "rclone-s3"), "rclone"} {
-		if help, _ := exec.Command(program, "serve", "s3", "--help").Output(); strings.Contains(string(help), "--auth-key") {
-			return program
-		}
+	if installed, err := exec.LookPath(filepath.Join(testenv.Checkout(t), "bin", "rclone-s3")); err == nil {
+		return installed
+	}
+	if help, _ := exec.Command("rclone", "serve", "s3", "--help").Output(); strings.Contains(string(help), "--auth-key") {
+		return "rclone"
 	}
 	if os.Getenv("CI") != "" {
 		t.Fatal("there is no S3 server, which CI must install: tools/install-missing rclone-s3")
