@@ -18,6 +18,13 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
+// newAlcove spares its restores and imports a run of the upgrade steps.
+func newAlcove(t *testing.T) *apptest.Alcove {
+	a := apptest.New(t)
+	a.Backup.Empty = apptest.EmptyStore(t)
+	return a
+}
+
 func perform(t *testing.T, a *apptest.Alcove, task string, want tasks.Outcome, words string) {
 	t.Helper()
 	apptest.Later()
@@ -90,7 +97,7 @@ func TestCopyThatIsHarmedOnItsWayIsNotCountedAndCostsNoOlderOne(t *testing.T) {
 	for _, kind := range []destination.Kind{destination.S3, destination.WebDAV} {
 		t.Run(string(kind), func(t *testing.T) {
 			t.Parallel()
-			server, a := destinationtest.Start(t, kind), apptest.New(t)
+			server, a := destinationtest.Start(t, kind), newAlcove(t)
 			addDestination(a, server.Address)
 			keep(a, 1)
 			good := backUp(t, a)
@@ -123,7 +130,7 @@ func TestCopyThatIsHarmedOnItsWayIsNotCountedAndCostsNoOlderOne(t *testing.T) {
 
 func TestRetentionCountsOnlyGoodCopiesAndDeletesOnlyItsOwn(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	share := addShare(t, a)
 	keep(a, 2)
 	first := backUp(t, a)
@@ -158,7 +165,7 @@ func TestRetentionCountsOnlyGoodCopiesAndDeletesOnlyItsOwn(t *testing.T) {
 
 func TestTrialRestoresTheNewestAndFindsWhatHasRotted(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	perform(t, a, backups.TrialTask, tasks.Skipped, "no backup")
 	share := addShare(t, a)
 	name := backUp(t, a)
@@ -188,7 +195,7 @@ func TestTrialRestoresTheNewestAndFindsWhatHasRotted(t *testing.T) {
 
 func TestScheduleIsOffUntilItIsSet(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	task := func() tasks.ScheduledTask {
 		return apptest.Get[backups.BackupSettings](a.Client, "backup-settings").Backup
 	}
@@ -206,7 +213,7 @@ func TestScheduleIsOffUntilItIsSet(t *testing.T) {
 
 func TestFileThatWasPutHereServesWhileItsDestinationIsAway(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	share := addShare(t, a)
 	keep(a, 1)
 	name := backUp(t, a)
@@ -224,7 +231,7 @@ func TestFileThatWasPutHereServesWhileItsDestinationIsAway(t *testing.T) {
 
 func TestStopWhileSendingLeavesNoGoodCopy(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	addShare(t, a)
 	name := backUp(t, a)
 	a.Exec(`UPDATE backup_copies SET state = 'sending', verified_at = NULL WHERE destination_id IS NOT NULL`)
@@ -238,7 +245,7 @@ func TestStopWhileSendingLeavesNoGoodCopy(t *testing.T) {
 
 func TestPassphraseThatCannotBeReadMakesNoPlainBackup(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	a.Expect(http.StatusUnprocessableEntity, "PUT", "/api/v1/backup-passphrase", backups.BackupPassphrase{Passphrase: "short"})
 	a.Expect(http.StatusNoContent, "PUT", "/api/v1/backup-passphrase", backups.BackupPassphrase{Passphrase: passphrase})
 	a.Exec(`UPDATE backup_settings SET sealed_passphrase = 'of another machine'`)
@@ -250,7 +257,7 @@ func TestPassphraseThatCannotBeReadMakesNoPlainBackup(t *testing.T) {
 
 func TestDestinationIsCheckedAndItsSecretStaysPut(t *testing.T) {
 	t.Parallel()
-	server, a := destinationtest.Start(t, destination.WebDAV), apptest.New(t)
+	server, a := destinationtest.Start(t, destination.WebDAV), newAlcove(t)
 	const all = "backup-destinations"
 	change := func(address destination.Address, secret string) backups.BackupDestinationChange {
 		return backups.BackupDestinationChange{Name: "Attic", Address: address, Secret: secret}
@@ -287,7 +294,7 @@ func TestDestinationIsCheckedAndItsSecretStaysPut(t *testing.T) {
 
 func TestWhatGivesBackupsAwayNeedsAnAdministratorWhoHasJustConfirmed(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	name := backUp(t, a)
 	member, owner := a.Member("Kit"), a.SignIn(a.Profile)
 	lesser, head := a.WithKey(a.Client, access.Curator), a.Member("Wren")

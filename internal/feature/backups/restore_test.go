@@ -50,7 +50,7 @@ func setupCode(t *testing.T, a *app.App) (code string) {
 
 // reading is Ada's server, where she is part of the way through two books.
 func reading(t *testing.T) *apptest.Alcove {
-	a := apptest.New(t)
+	a := newAlcove(t)
 	a.Stranger().Expect(http.StatusOK, "POST", "/api/v1/setup", signin.SetupRequest{Code: setupCode(t, a.App), Name: "Ada", Credentials: ada})
 	for _, title := range []string{"Harbour Lights", "Tides"} {
 		a.Write("Shelf/"+title+".epub", book(title))
@@ -79,10 +79,13 @@ func serveAfresh(t *testing.T, stranger *apptest.Client, between func(dataDir st
 	config := app.Config{
 		DataDir: t.TempDir(), Exclusive: true, Version: "test", Transport: providertest.Transport(t), Log: slog.New(slog.NewTextHandler(t.Output(), nil)),
 	}
+	empty := apptest.EmptyStore(t)
+	apptest.Must(t, os.Mkdir(filepath.Dir(app.StorePath(config.DataDir)), 0o700))
+	apptest.Must(t, os.WriteFile(app.StorePath(config.DataDir), empty, 0o600))
 	opened, stopped := make(chan *app.App, 1), make(chan error)
 	go func() {
 		stopped <- app.Reopening(t.Context(), config, func(a *app.App, reopened bool) error {
-			if !reopened {
+			if a.Backup.Empty = empty; !reopened {
 				opened <- a
 			}
 			defer between(a.DataDir)
@@ -187,7 +190,7 @@ func fromTheFuture(t *testing.T) []byte {
 
 func TestOnlyAWholeBackupIsTakenOrRestored(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	name := backUp(t, a)
 	whole := []byte(a.Expect(http.StatusOK, "GET", "/stream/backups/"+name, nil))
 	altered := append([]byte{}, whole...)
@@ -230,7 +233,7 @@ func TestOnlyAWholeBackupIsTakenOrRestored(t *testing.T) {
 
 func TestRestoreThatFailsLeavesTheServerServing(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	name := backUp(t, a)
 	a.Backup.OnStep = func(string) error { return syscall.ENOSPC }
 	address := a.Run(apptest.Brisk())
@@ -243,7 +246,7 @@ func TestRestoreThatFailsLeavesTheServerServing(t *testing.T) {
 
 func TestRestoreDuringSetupNeedsTheCodeAndTheHomeNetwork(t *testing.T) {
 	t.Parallel()
-	a := apptest.New(t)
+	a := newAlcove(t)
 	request, outside := backups.RestoreRequest{Name: backUp(t, a)}, a.Stranger()
 	outside.From = "203.0.113.9:50000"
 	for _, route := range []string{"backup-listings", "backup-uploads", "restore-previews", "restores"} {
@@ -266,7 +269,7 @@ func exportedRows(t *testing.T, c *apptest.Client) (rows []string) {
 
 func TestExportGoesToWhoeverImportsItAndGivesNoRights(t *testing.T) {
 	t.Parallel()
-	a, other := reading(t), apptest.New(t)
+	a, other := reading(t), newAlcove(t)
 	a.Expect(http.StatusForbidden, "GET", "/stream/personal-export", nil)
 	herself := a.Stranger()
 	herself.Expect(http.StatusOK, "POST", "/api/v1/session", ada)

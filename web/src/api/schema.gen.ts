@@ -776,7 +776,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Add a backup to the list
+         * Add a backup to the list, whole or in pieces
          * @description For administrators. An app needs the `administer` permission.
          */
         post: operations["upload-backup"];
@@ -14995,7 +14995,14 @@ export interface operations {
     };
     "upload-backup": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Of the whole file. When absent, the body is all of it. */
+                size_bytes?: number;
+                /** @description From the reply to the first piece. */
+                name?: string;
+                /** @description Where in the file this piece begins. */
+                offset?: number;
+            };
             header?: never;
             path?: never;
             cookie?: never;
