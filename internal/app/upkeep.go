@@ -2,6 +2,10 @@ package app
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/operations"
@@ -16,6 +20,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/vault"
 	"github.com/alcove-library/alcove/internal/feature/webhooks"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/provider"
 )
@@ -62,7 +67,11 @@ func (a *App) wireUpkeep() {
 			Does: "Deletes converted video and large previews of photos after a month. Each is made again when it is wanted.",
 			Run: func(ctx context.Context) (tasks.Result, error) {
 				freed, err := a.View.Pictures.Prune(ctx)
-				return upkeep.Freed(freed + a.converter.Prune()), err
+				// Each version of the PDF reader leaves its compiled code. That in use takes seconds to make again.
+				compiled, failure := disk.Sweep(ctx, filepath.Join(a.DataDir, "cache", "pdf"), func(_ string, file fs.FileInfo) (bool, error) {
+					return file.ModTime().Before(time.Now().AddDate(-1, 0, 0)), nil
+				})
+				return upkeep.Freed(freed + compiled + a.converter.Prune()), errors.Join(err, failure)
 			},
 		},
 		a.copies.SweepTask(),

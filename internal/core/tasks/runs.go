@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/activity"
@@ -22,6 +23,15 @@ const (
 
 // alarmAfter failures in a row, administrators are notified, once.
 const alarmAfter = 3
+
+// givenUpAfter so many interruptions in a row, a task has failed: it may be what kills the server, or fills the disk.
+const givenUpAfter = 3
+
+var errGivenUp = problem.Conflict("It was cut short %d times running, so it waits for its next time.", givenUpAfter)
+
+// horizon is the latest start that counts. A run from beyond it was made under a clock that
+// was wrong, and must neither put the next one off nor hide the failures that came after it.
+func horizon(now time.Time) time.Time { return now.Add(time.Minute) }
 
 // Outcome is how a run ended.
 type Outcome string
@@ -65,8 +75,8 @@ func (r *Registry) History(read db.Reader, key string, before db.ID, limit int) 
 	}
 	return db.Collect(read.Query(`
 		SELECT id, started_at, finished_at, outcome, items_processed, message FROM scheduled_task_runs
-		WHERE task_key = ?1 AND (?2 IS NULL OR (started_at, id) < (SELECT started_at, id FROM scheduled_task_runs WHERE id = ?2))
-		ORDER BY started_at DESC, id DESC LIMIT ?3`, key, before, limit),
+		WHERE task_key = ?1 AND started_at <= ?4 AND (?2 IS NULL OR (started_at, id) < (SELECT started_at, id FROM scheduled_task_runs WHERE id = ?2))
+		ORDER BY started_at DESC, id DESC LIMIT ?3`, key, before, limit, horizon(time.Now())),
 		func(run *TaskRun) []any {
 			return []any{&run.ID, &run.StartedAt, &run.FinishedAt, &run.Outcome, &run.ItemsProcessed, &run.Message}
 		})
@@ -87,17 +97,22 @@ func (r *Registry) Perform(ctx context.Context, key string) (TaskRun, error) {
 		return TaskRun{}, err
 	}
 	run := TaskRun{ID: db.NewID()}
-	err = r.store.WriteBehind(ctx, func(tx *db.Tx) error {
+	var before []TaskRun
+	err = r.store.WriteBehind(ctx, func(tx *db.Tx) (err error) {
 		run.StartedAt = tx.Now
 		// One whose end could not be written, as on a full disk.
 		tx.Exec(`UPDATE scheduled_task_runs SET outcome = 'interrupted', finished_at = ? WHERE task_key = ? AND outcome = 'running'`, tx.Now, key)
+		before, err = r.History(tx, key, db.ID{}, givenUpAfter)
 		tx.Exec(`INSERT INTO scheduled_task_runs (id, task_key, started_at, outcome) VALUES (?, ?, ?, 'running')`, run.ID, key, tx.Now)
-		return nil
+		return err
 	})
 	if err != nil {
 		return run, err
 	}
-	result, failure := task.runGuarded(ctx)
+	result, failure := Result{}, error(errGivenUp)
+	if len(before) < givenUpAfter || slices.ContainsFunc(before, func(run TaskRun) bool { return run.Outcome != Interrupted }) {
+		result, failure = task.runGuarded(ctx)
+	}
 	run.Outcome, run.ItemsProcessed, run.Message = Succeeded, result.Items, result.Message
 	var again error
 	switch refusal, isForPeople := errors.AsType[*problem.Problem](failure); {
@@ -156,9 +171,10 @@ func (t Task) finish(tx *db.Tx, run TaskRun) error {
 // failuresInARow returns the runs that have failed since the last that did not, oldest first.
 func failuresInARow(read db.Reader, key string) ([]db.ID, error) {
 	return db.Column[db.ID](read.Query(`
-		SELECT id FROM scheduled_task_runs WHERE task_key = ?1 AND outcome = 'failed' AND id > coalesce((
-			SELECT max(id) FROM scheduled_task_runs WHERE task_key = ?1 AND outcome IN ('succeeded', 'skipped')), x'')
-		ORDER BY id`, key))
+		SELECT id FROM scheduled_task_runs run WHERE task_key = ?1 AND outcome = 'failed' AND started_at <= ?2 AND NOT EXISTS (
+			SELECT 1 FROM scheduled_task_runs good WHERE good.task_key = ?1 AND good.outcome IN ('succeeded', 'skipped')
+				AND good.started_at <= ?2 AND (good.started_at, good.id) > (run.started_at, run.id))
+		ORDER BY started_at, id`, key, horizon(time.Now())))
 }
 
 // Failing returns the name of each task whose last run failed, by the first of its failures in a row.

@@ -30,3 +30,20 @@ func TestSchedulesFollowTheCalendarAndTheClocks(t *testing.T) {
 		testenv.Equal(t, "after "+c.from, [2]string{c.schedule.String(), c.schedule.After(from).Format(layout)}, [2]string{c.words, c.next})
 	}
 }
+
+// Among these are clocks that change at midnight, by half an hour, and on either side of Greenwich.
+func TestADailyTaskRunsOnceForEachDayWhereverTheClocksChange(t *testing.T) {
+	for _, name := range []string{"Europe/London", "America/New_York", "America/Santiago", "America/Havana", "Australia/Lord_Howe"} {
+		zone, err := time.LoadLocation(name)
+		testenv.Must(t, err)
+		for minutes := 0; minutes < 24*60; minutes += 30 {
+			schedule := Daily(minutes/60, minutes%60)
+			first := schedule.After(time.Date(2027, 1, 1, 0, 0, 0, 0, zone))
+			at := first
+			for range 365 {
+				at = schedule.After(at.Add(20 * time.Second)) // it starts a little late
+			}
+			testenv.Equal(t, name+": "+schedule.String(), at.String(), first.AddDate(1, 0, 0).String())
+		}
+	}
+}

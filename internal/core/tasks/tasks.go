@@ -32,7 +32,7 @@ type Task struct {
 	Lane jobs.Lane
 	// AlarmAfter is how many failures in a row notify the administrators. It is three, when zero.
 	AlarmAfter int
-	// Run does the work. One that a stop interrupts is run again; one that fails waits for its next time.
+	// Run does the work. One that a stop interrupts is run again, twice at most; one that fails waits for its next time.
 	// The history shows an error's text only if it is a problem.Problem.
 	Run func(context.Context) (Result, error)
 }
@@ -169,11 +169,10 @@ func (t Task) timing(read db.Reader, now time.Time) (when timing, err error) {
 			return when, err
 		}
 	}
-	// A run from the future was made under a clock that was wrong, and must not put the next one off.
 	var last time.Time
 	_, err = read.Query(`
 		SELECT started_at FROM scheduled_task_runs WHERE task_key = ? AND started_at <= ? AND outcome <> 'interrupted'
-		ORDER BY started_at DESC LIMIT 1`, t.Key, now.Add(time.Minute)).Find(&last)
+		ORDER BY started_at DESC LIMIT 1`, t.Key, horizon(now)).Find(&last)
 	kept, failure := db.Recall(read, sinceKey+t.Key)
 	stamp, words, _ := strings.Cut(kept, " ")
 	since, _ := time.Parse(time.RFC3339, stamp)
@@ -194,7 +193,7 @@ type ScheduledTask struct {
 	Description string     `json:"description"`
 	Schedule    string     `json:"schedule" doc:"In words, by the server's clock"`
 	State       string     `json:"state" enum:"idle,waiting,running"`
-	NextRunAt   *time.Time `json:"next_run_at" doc:"Null while it is under way, or if it runs only when asked"`
+	NextRunAt   *time.Time `json:"next_run_at" doc:"Null unless it is idle, or if it runs only when asked"`
 	LastRun     *TaskRun   `json:"last_run,omitempty" doc:"The newest that has ended"`
 }
 
@@ -213,12 +212,10 @@ func (r *Registry) List(read db.Reader, now time.Time) ([]ScheduledTask, error) 
 		switch {
 		case len(runs) > 0 && runs[0].Outcome == Running:
 			listed.State, runs = "running", runs[1:]
-		case queued:
+		case queued, !when.next.IsZero() && !when.next.After(now):
 			listed.State = "waiting"
 		case when.next.After(now):
 			listed.NextRunAt = new(when.next.UTC())
-		case !when.next.IsZero():
-			listed.NextRunAt = new(now.UTC().Truncate(time.Minute).Add(time.Minute))
 		}
 		if len(runs) > 0 {
 			listed.LastRun = &runs[0]

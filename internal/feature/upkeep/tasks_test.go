@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/ncruces/go-sqlite3"
+
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/tasks"
@@ -43,9 +45,17 @@ func noticeOf(c *apptest.Client, key string) string {
 	return ""
 }
 
-func TestAMissedRunIsMadeUpOnceAndRunNowQueuesOne(t *testing.T) {
+// These share a store, which takes longer to make than any of them.
+func TestTasks(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
+	aMissedRunIsMadeUpOnceAndRunNowQueuesOne(t, a)
+	whatGrowsIsPruned(t, a)
+	sweepsTakeWhatIsOrphanedOrOldAndSayHowMuch(t, a)
+	theStoreIsCompactedWhenWorthItAndCheckedForDamage(t, a)
+}
+
+func aMissedRunIsMadeUpOnceAndRunNowQueuesOne(t *testing.T, a *apptest.Alcove) {
 	queuedAt := func(now time.Time) int {
 		apptest.Must(t, a.Tasks.QueueDue(t.Context(), now))
 		return len(a.Strings(`SELECT 1 FROM river_job WHERE args ->> 'key' = 'prune_records'`))
@@ -76,6 +86,8 @@ func TestAFailingTaskRaisesTheBannerAndThenOneNotification(t *testing.T) {
 		return a.Strings(`SELECT body || occurrence_count FROM notifications WHERE event_id = 'task.failing'`)
 	}
 
+	future := time.Now().AddDate(9, 0, 0) // under a clock that was wrong
+	a.Exec(`INSERT INTO scheduled_task_runs (id, task_key, started_at, outcome) VALUES (?, 'chore', ?, 'succeeded')`, db.FirstIDAt(future), future)
 	work = func() error { return errors.New("/a/private/path") }
 	apptest.Equal(t, "an error that is not for people", perform(t, a, "chore").Message, "Something went wrong. The server's log says what.")
 	apptest.Equal(t, "the banner", noticeOf(admin, "tasks-failing"), "The task “Chore” failed when it last ran.")
@@ -97,11 +109,18 @@ func TestAFailingTaskRaisesTheBannerAndThenOneNotification(t *testing.T) {
 	first := apptest.Get[httpx.Page[tasks.TaskRun]](a.Client, "system/scheduled-tasks/chore/runs?limit=1")
 	rest := apptest.Items[tasks.TaskRun](a.Client, "system/scheduled-tasks/chore/runs?cursor="+*first.NextCursor)
 	apptest.Equal(t, "the history, in pages", []any{first.Items[0].Message, rest[0].Outcome, len(rest)}, []any{"Stuck again.", tasks.Succeeded, 5})
+
+	work = func() error { return sqlite3.FULL }
+	for range 3 {
+		_, err := a.Tasks.Perform(t.Context(), "chore")
+		apptest.Equal(t, "one that was cut short is to be done again", db.IsFull(err), true)
+	}
+	apptest.Equal(t, "but not for ever", perform(t, a, "chore").Message, "It was cut short 3 times running, so it waits for its next time.")
+	work = func() error { return nil }
+	apptest.Equal(t, "its next time", perform(t, a, "chore").Outcome, tasks.Succeeded)
 }
 
-func TestWhatGrowsIsPruned(t *testing.T) {
-	t.Parallel()
-	a := apptest.New(t)
+func whatGrowsIsPruned(t *testing.T, a *apptest.Alcove) {
 	source := a.KeepFiles(a.Profile, nil)
 	for _, at := range []time.Time{time.Now().AddDate(-1, 0, -1), time.Now()} {
 		id := db.FirstIDAt(at)
@@ -132,16 +151,14 @@ func TestWhatGrowsIsPruned(t *testing.T) {
 	apptest.Equal(t, "the snapshots, and the oldest", []any{len(kept), kept[0].Name()}, []any{3, "step-0010.db"})
 }
 
-func TestSweepsTakeWhatIsOrphanedOrOldAndSayHowMuch(t *testing.T) {
-	t.Parallel()
-	a := apptest.New(t)
+func sweepsTakeWhatIsOrphanedOrOldAndSayHowMuch(t *testing.T, a *apptest.Alcove) {
 	a.Write("Books/Ash.epub", apptest.Novel("Ada Marsh", "Ash"))
 	a.Scan()
 	cover, gone := a.Find("book", "Ash").ArtworkID.String(), db.NewID().String()
 	stays := map[string]bool{
 		"cache/artwork/00/" + cover + "-small.jpg": true, "cache/artwork/00/" + cover + "-large.jpg": false, "cache/artwork/00/" + gone + "-small.jpg": false,
 		"cache/artwork/notes.txt": true, "artwork/ab/abandoned": false, "cache/view/00/" + gone + "-1-small.jpg": false,
-		"cache/converted/unplayed": false, "cache/converted/played": true,
+		"cache/converted/unplayed": false, "cache/converted/played": true, "cache/pdf/older/compiled": false,
 	}
 	for name := range stays {
 		a.Write(filepath.Join(a.DataDir, name), make([]byte, 1000)) // dated years ago
@@ -149,16 +166,14 @@ func TestSweepsTakeWhatIsOrphanedOrOldAndSayHowMuch(t *testing.T) {
 	apptest.Must(t, os.Chtimes(filepath.Join(a.DataDir, "cache/converted/played"), time.Time{}, time.Now()))
 	apptest.Equal(t, "what they say",
 		[]string{perform(t, a, "sweep_artwork").Message, perform(t, a, "sweep_caches").Message, perform(t, a, "sweep_caches").Message},
-		[]string{"Freed 3 kB.", "Freed 2 kB.", "There was nothing to clear out."})
+		[]string{"Freed 3 kB.", "Freed 3 kB.", "There was nothing to clear out."})
 	for name, want := range stays {
 		_, err := os.Stat(filepath.Join(a.DataDir, name))
 		apptest.Equal(t, name+" is there", err == nil, want)
 	}
 }
 
-func TestTheStoreIsCompactedWhenWorthItAndCheckedForDamage(t *testing.T) {
-	t.Parallel()
-	a := apptest.New(t)
+func theStoreIsCompactedWhenWorthItAndCheckedForDamage(t *testing.T, a *apptest.Alcove) {
 	size := func() int64 { return apptest.Get[upkeep.ServerStatus](a.Client, "system/status").DataStore.StoreBytes }
 	apptest.Equal(t, "with nothing unused", perform(t, a, "compact_store").Outcome, tasks.Skipped)
 	sound := size()
