@@ -19,7 +19,7 @@ var update = flag.Bool("update", false, "rewrite testdata/policies.txt")
 
 var policyNames = map[access.Policy]string{
 	access.Anyone: "anyone", access.Arriving: "arriving", access.SignedIn: "signed in", access.InPerson: "in person",
-	access.AccountHolders: "account holders", access.Curators: "curators",
+	access.AccountHolders: "account holders", access.Curators: "curators", access.Monitors: "monitors",
 	access.HouseholdAdministrators: "household administrators", access.Administrators: "administrators",
 	access.Devices: "devices", access.OtherApps: "other apps",
 }
@@ -105,7 +105,8 @@ func TestEachRouteRefusesEveryRoleBelowItsOwn(t *testing.T) {
 		{"their curator key", a.WithKey(head, access.Curator), may{signedIn}},
 		{"the Owner's consumer key", a.WithKey(a.Client, access.Consumer), may{signedIn}},
 		{"the Owner's curator key", a.WithKey(a.Client, access.Curator), may{signedIn, curator}},
-		{"the Owner's administrator key", a.Client, may{signedIn, curator, manager, access.Administrators}},
+		{"the Owner's administrator key", a.Client, may{signedIn, curator, manager, access.Monitors, access.Administrators}},
+		{"the Owner's key for monitoring", a.Monitor(a.Client, access.Administrator), may{access.Monitors}},
 		{"the Owner's device, with every scope", a.Pair(locked, "", access.Scopes()...).Client, may{signedIn, access.Devices}},
 		{"the Owner, before the admin PIN", locked, may{signedIn, inPerson, holder, curator}},
 	} {

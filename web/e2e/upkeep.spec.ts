@@ -37,7 +37,15 @@ test('the Activity log, Run now and its history, and the status', async ({ page 
   await expect(page.getByRole('heading', { name: /free of/ })).toBeVisible()
   await expect(page.getByText('Data store version')).toBeVisible()
   await page.getByText('Watch it with Prometheus').click()
-  await expect(page.getByText('metrics_path: /metrics')).toBeVisible()
+  await page.getByRole('button', { name: 'Make its key' }).click()
+  await expect(page.getByRole('dialog').getByRole('listitem').first()).toHaveText("Read the server's metrics")
+  await page.getByRole('button', { name: 'Approve' }).click()
+  const entry = await page.getByText('credentials: alcove_').innerText()
+  const headers = { Authorization: `Bearer ${entry.match(/alcove_\S+/)}` }
+  const answers = ['/metrics', '/api/v1/home'].map(async (path) =>
+    (await page.request.get(path, { headers })).status(),
+  )
+  expect(await Promise.all(answers)).toEqual([200, 403])
   await page.getByText('Writes are being traced').click()
   await expectAccessible(page)
   await page.getByRole('link', { name: 'See the traced writes' }).click()

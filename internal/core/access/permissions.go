@@ -22,9 +22,10 @@ const (
 	SwitchProfiles Permission = "profiles"
 	View           Permission = "view"
 	Backup         Permission = "backup"
-	// Curate and Administer are for an application's keys, and never for its devices.
+	// Curate, Administer and Monitor are for an application's keys, and never for its devices.
 	Curate     Permission = "curate"
 	Administer Permission = "administer"
+	Monitor    Permission = "monitor"
 
 	// NoPermission is what a route needs that tells an app only of itself.
 	NoPermission Permission = "none"
@@ -38,7 +39,7 @@ func Scopes() []Permission {
 }
 
 // AllPermissions lists what an application may be given.
-func AllPermissions() []Permission { return append(Scopes(), Curate, Administer) }
+func AllPermissions() []Permission { return append(Scopes(), Curate, Administer, Monitor) }
 
 // Shared returns the permissions that are in every list, once each and in the usual order.
 func Shared(lists ...[]Permission) []Permission {
@@ -74,6 +75,8 @@ func PermissionFor(pattern string, policy Policy) (Permission, error) {
 	switch {
 	case policy == Anyone, policy == OtherApps, strings.HasSuffix(pattern, "/"): // the second says only that there is no such route
 		return NoPermission, nil
+	case policy == Monitors:
+		return Monitor, nil
 	case policy == Curators:
 		return Curate, nil
 	case policy == HouseholdAdministrators, policy == Administrators:

@@ -24,6 +24,8 @@ const (
 	Devices
 	// Curators may change what everyone sees of a title.
 	Curators
+	// Monitors are administrators, and those of their keys that an application holds to less but gives Monitor.
+	Monitors
 	HouseholdAdministrators
 	Administrators
 	// OtherApps is for an app password, and is the policy of every Protocol's routes and of no other.
@@ -46,8 +48,10 @@ var ErrNotInPerson = problem.Forbidden("Only someone who has signed in may do th
 func (p Policy) refusal(v *Viewer) error {
 	inPerson := !v.Session.ID.IsZero()
 	switch {
-	case p == Anyone, p == Arriving && inPerson:
+	case p == Anyone, p == Arriving && inPerson, p == Monitors && v.monitors:
 		return nil
+	case p == Monitors:
+		return Administrators.refusal(v)
 	case v.Session.MustChangePassword:
 		return errChoosePassword
 	case v.Session.ProfilePending:

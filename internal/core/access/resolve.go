@@ -25,6 +25,8 @@ type grant struct {
 	appPassword AppPassword
 	// visiting means that a housemate has come into the profile with no PIN, or with one that its owner did not set.
 	visiting bool
+	// monitors is for an administrator's key whose application has Monitor, whatever that leaves of its role.
+	monitors bool
 	// noteUse is the statement that records a use at ?1 of the row, ?2. It is empty if there is no need.
 	noteUse string
 	row     db.ID
@@ -75,6 +77,7 @@ func grantOfKey(read db.Reader, key string) (g grant, err error) {
 			AND NOT EXISTS (SELECT 1 FROM accounts a WHERE a.profile_id = k.profile_id AND NOT a.is_enabled)`,
 		secrets.Digest(key)).Find(&g.row, &g.profile, &g.role, &lastUsed, &g.app.ID, db.JSON(&g.app.Permissions))
 	if !g.app.ID.IsZero() {
+		g.monitors = g.role == Administrator && slices.Contains(g.app.Permissions, Monitor)
 		g.role = g.role.within(g.app.Permissions)
 	}
 	if found && time.Since(lastUsed) >= noteUseEvery {
@@ -150,7 +153,7 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 	}
 	v.Profile, v.Rights, v.Role = member.Profile, member.Rights, Consumer
 	if member.Rights.ServerAdmin {
-		v.Role = granted.role
+		v.Role, v.monitors = granted.role, granted.monitors
 	}
 	if granted.role != Administrator {
 		v.Rights.ServerAdmin, v.Rights.HouseholdAdmin = false, false

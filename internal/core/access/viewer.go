@@ -41,6 +41,8 @@ type Viewer struct {
 	store *db.Store
 	sight sight
 	scope db.Scope
+	// monitors meets the policy Monitors without being an administrator.
+	monitors bool
 	// again resolves the same credential afresh.
 	again func(context.Context) (*Viewer, error)
 }
@@ -99,6 +101,11 @@ func (v *Viewer) Curate(ctx context.Context, works []db.ID, change func(*db.Tx) 
 		}
 		return tx.WithoutScope(func() error { return change(tx) })
 	})
+}
+
+// Monitoring sees what an administrator would, if the Viewer is a key that may monitor. It is for counts alone.
+func (v *Viewer) Monitoring() *Viewer {
+	return v.seeing(func(s *sight) { s.administers = s.administers || v.monitors })
 }
 
 // WithUnmatched also sees the files that are on no shelf because nothing says

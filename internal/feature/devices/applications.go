@@ -26,7 +26,7 @@ type Application struct {
 	ID          db.ID               `json:"id"`
 	Name        string              `json:"name"`
 	ClientID    string              `json:"client_id"`
-	Permissions []access.Permission `json:"permissions" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer"`
+	Permissions []access.Permission `json:"permissions" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer,monitor"`
 	Enabled     bool                `json:"enabled"`
 	CreatedAt   time.Time           `json:"created_at"`
 	KeyCount    int                 `json:"key_count"`
@@ -37,13 +37,13 @@ type Application struct {
 type NewApplication struct {
 	Name        string              `json:"name"`
 	ClientID    string              `json:"client_id" doc:"What it calls itself when it asks to be paired. It is no secret."`
-	Permissions []access.Permission `json:"permissions" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer"`
+	Permissions []access.Permission `json:"permissions" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer,monitor"`
 }
 
 // ApplicationChange leaves alone what it does not name.
 type ApplicationChange struct {
 	Name        *string             `json:"name,omitempty"`
-	Permissions []access.Permission `json:"permissions,omitempty" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer"`
+	Permissions []access.Permission `json:"permissions,omitempty" enum:"browse,play,personal,offline,profiles,view,backup,curate,administer,monitor"`
 	Enabled     *bool               `json:"enabled,omitempty"`
 	approval.Answer
 }

@@ -27,6 +27,7 @@ func abilities(permissions []access.Permission) []string {
 		access.Backup:         "Back up a phone's photos",
 		access.Curate:         "Edit and review titles, for everyone",
 		access.Administer:     "Change folders, settings and people",
+		access.Monitor:        "Read the server's metrics",
 	}
 	can := []string{}
 	for _, permission := range permissions {
@@ -53,7 +54,7 @@ func IssueKey(tx *db.Tx, by approval.Approver, profile db.ID, wanted NewKey) (ke
 		statement.Notes = append(statement.Notes, fmt.Sprintf("It is held to the permissions of %s.", application))
 	}
 	statement.Can = abilities(slices.DeleteFunc(allowed, func(p access.Permission) bool {
-		return (p == access.Administer && wanted.Role != access.Administrator) || (p == access.Curate && wanted.Role == access.Consumer)
+		return ((p == access.Administer || p == access.Monitor) && wanted.Role != access.Administrator) || (p == access.Curate && wanted.Role == access.Consumer)
 	}))
 	if key, err = access.CreateKeyFor(tx, wanted.ApplicationID, profile, wanted.Label, wanted.Role); err != nil {
 		return "", err

@@ -48,6 +48,7 @@ type whereabouts struct {
 // ScanStatus is the progress of the scan that is running, or the last one's result.
 type ScanStatus struct { //nolint:revive // its name in the API
 	Running  bool    `json:"running" doc:"Or about to."`
+	Paused   bool    `json:"paused" doc:"It waits for room on the data folder's disk."`
 	Walking  bool    `json:"walking" doc:"Files are still being found."`
 	FolderID *db.ID  `json:"folder_id" nullable:"true"`
 	Path     *string `json:"path" doc:"The folder being read."`
@@ -101,5 +102,6 @@ func (s *Scanner) getStatus(ctx context.Context, call *access.Call, _ *struct{})
 	if queued && !status.Running {
 		status = ScanStatus{Running: true, Walking: true}
 	}
+	status.Paused = status.Running && s.store.Full()
 	return status, err
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -114,6 +115,7 @@ func TestTracedWritesHoldNothingPrivate(t *testing.T) {
 	a.KeepFiles(a.Profile, map[string][]byte{"Secret.jpg": apptest.Photo(synth.Photo{})})
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/works/"+ash.String()+"/reader-bookmarks", apptest.Body{"page": 1, "percent": 1, "label": "Secret"})
 	a.Exec(`INSERT INTO openid_providers VALUES (?, 'Door', 'https://example.com', 'alcove', 'Secret')`, db.NewID())
+	a.Exec(`INSERT INTO backup_destinations (id, name, kind, url, sealed_secret, enabled) VALUES (?, 'Attic', 'webdav', 'https://example.com/Secret', 'Secret', 0)`, db.NewID())
 	_ = a.Store.Write(t.Context(), "", func(tx *db.Tx) error {
 		tx.Exec(`UPDATE households SET name = 'Secret, and rolled back'`)
 		return os.ErrInvalid
@@ -156,20 +158,30 @@ func TestTracedWritesHoldNothingPrivate(t *testing.T) {
 	apptest.Equal(t, "without the flag", len(a.Strings(`SELECT 1 FROM transaction_log`)), 0)
 }
 
-func TestMetricsNeedAnAdministratorsKeyAndCountNothingInTheVault(t *testing.T) {
+func TestMetricsNeedAKeyThatMayMonitorAndCountNothingInTheVault(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
 	fillVault(t, a, a.Keyholder())
 	a.Write("Books/Ash.epub", apptest.Novel("Ada Marsh", "Ash"))
+	a.Write("Books/Torn.epub", []byte("not a book"))
 	a.Scan()
 	perform(t, a, "sweep_caches")
 	apptest.Must(t, a.Upkeep.MeasureDisks(t.Context()))
 	a.Stranger().Refused(http.StatusUnauthorized, "Sign in", http.MethodGet, "/metrics", nil)
-	a.WithKey(a.Client, access.Curator).Refused(http.StatusForbidden, "administrator", http.MethodGet, "/metrics", nil)
-	status, scraped := apptest.Get[upkeep.ServerStatus](a.Client, "system/status"), a.Expect(http.StatusOK, http.MethodGet, "/metrics", nil)
+	for _, lesser := range []*apptest.Client{a.WithKey(a.Client, access.Curator), a.Monitor(a.Client, access.Curator), a.Monitor(a.Member("Kit"), access.Administrator)} {
+		lesser.Refused(http.StatusForbidden, "administrator", http.MethodGet, "/metrics", nil)
+	}
+	status, scraped := apptest.Get[upkeep.ServerStatus](a.Client, "system/status"), a.Monitor(a.Client, access.Administrator).Expect(http.StatusOK, http.MethodGet, "/metrics", nil)
+	// The walk over the routes passes over these, since no two scrapes agree on them. A new label could tell of the Vault.
+	plain := regexp.MustCompile(`^alcove_http_\w+\{(code="\d+",)?kind="(api|stream|other)"(,le="[^"]+")?\} `)
+	for line := range strings.Lines(scraped) {
+		if strings.HasPrefix(line, "alcove_http_") && !plain.MatchString(line) {
+			t.Errorf("a request is told of by more than its kind: %s", line)
+		}
+	}
 	apptest.Equal(t, "the store's version", []string{fmt.Sprint(status.DataStore.Version)}, a.Strings(`SELECT count(*) FROM data_store_upgrades`))
 	for _, line := range []string{
-		`alcove_titles{type="book"} 1` + "\n", "alcove_problem_files 0\n", `alcove_http_requests_total{code="401",kind="other"} 1` + "\n",
+		`alcove_titles{type="book"} 1` + "\n", "alcove_problem_files 1\n", `alcove_http_requests_total{code="401",kind="other"} 1` + "\n",
 		`alcove_task_last_run_failed{task="sweep_caches"} 0`, fmt.Sprint("alcove_store_version ", status.DataStore.Version), "alcove_disk_free_bytes{", "go_goroutines ",
 	} {
 		if !strings.Contains(scraped, "\n"+line) {

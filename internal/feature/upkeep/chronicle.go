@@ -47,7 +47,7 @@ func (u *Upkeep) chronicleBetweenScans() func(context.Context) error {
 func (u *Upkeep) Chronicle(ctx context.Context) error {
 	u.chronicling.Lock()
 	defer u.chronicling.Unlock()
-	if newest, err := events.Newest(u.Store.Read(ctx)); err != nil || newest == u.lookedThrough {
+	if newest, err := events.Newest(u.Store.Read(ctx)); err != nil || newest == u.lookedThrough.Event {
 		return err
 	}
 	var from, to bookmark
@@ -57,7 +57,8 @@ func (u *Upkeep) Chronicle(ctx context.Context) error {
 		err = cmp.Or(err, json.Unmarshal([]byte(cmp.Or(kept, "{}")), &from), read.Query(`
 			SELECT (SELECT max(sequence) FROM application_events), (SELECT max(id) FROM ingestion_log), (SELECT max(id) FROM local_items)`).
 			Scan(&to.Event, &to.Problem, &to.Item))
-		from.Event = max(from.Event, u.lookedThrough)
+		from = from.orLater(u.lookedThrough)
+		to = to.orLater(from)
 		for _, gather := range []func(db.Reader, bookmark) ([]activity.Entry, error){titleEntries, problemEntries, folderEntries, sharedEntries} {
 			more, failure := gather(read, from)
 			entries, err = append(entries, more...), cmp.Or(err, failure)
@@ -69,18 +70,22 @@ func (u *Upkeep) Chronicle(ctx context.Context) error {
 			for _, entry := range entries {
 				activity.Record(tx, entry)
 			}
-			encoded, err := json.Marshal(bookmark{to.Event, later(from.Problem, to.Problem), later(from.Item, to.Item)})
+			encoded, err := json.Marshal(to)
 			db.Revise(tx, chronicledKey, string(encoded))
 			return err
 		})
 	}
 	if err == nil {
-		u.lookedThrough = to.Event
+		u.lookedThrough = to
 	}
 	return err
 }
 
-// later keeps a bookmark from going back when the newest row is deleted.
+// orLater keeps a bookmark from going back, as when the newest row is deleted.
+func (b bookmark) orLater(other bookmark) bookmark {
+	return bookmark{max(b.Event, other.Event), later(b.Problem, other.Problem), later(b.Item, other.Item)}
+}
+
 func later(a, b *db.ID) *db.ID {
 	if a == nil || (b != nil && b.Compare(*a) > 0) {
 		return b

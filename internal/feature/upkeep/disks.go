@@ -12,7 +12,6 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/activity"
-	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/disk"
@@ -24,7 +23,7 @@ const lowDisksKey = "low_disks"
 // Disk is a file system that Alcove writes to.
 type Disk struct {
 	Path       string   `json:"path" doc:"The first of Alcove's folders on it."`
-	Holds      []string `json:"holds" enum:"data,view,libraries" doc:"The data folder, View's own files, or managed folders."`
+	Holds      []string `json:"holds" enum:"data,view,libraries,import,backups" doc:"The data folder, View's own files, managed folders, the Import folder, or backups in a folder."`
 	FreeBytes  int64    `json:"free_bytes"`
 	TotalBytes int64    `json:"total_bytes"`
 	State      string   `json:"state" enum:"ok,low,full"`
@@ -44,26 +43,33 @@ func (d Disk) shortage() string {
 	return fmt.Sprintf("%s has only %s free, of %s.", d.name(), disk.InWords(d.FreeBytes), disk.InWords(d.TotalBytes))
 }
 
-// measure leaves out a drive that is away or will not say, and read-only folders, which may well be full.
-func (u *Upkeep) measure(folders []library.Folder) (all []Disk) {
-	add := func(path, holds string) {
-		space, err := disk.Measure(path)
+// watchedFolder is one that Alcove writes to.
+type watchedFolder struct{ path, holds string }
+
+// watchedFolders leaves out those that are read-only, as the Vault's all are: they may well be full.
+func (u *Upkeep) watchedFolders(read db.Reader) ([]watchedFolder, error) {
+	others, err := db.Collect(read.Query(`
+		SELECT path, 'libraries' FROM library_folders WHERE managed_since IS NOT NULL AND removed_at IS NULL AND offline_since IS NULL
+		UNION ALL SELECT path, 'import' FROM import_folder
+		UNION ALL SELECT path, 'backups' FROM backup_destinations WHERE kind = 'folder' AND enabled`),
+		func(f *watchedFolder) []any { return []any{&f.path, &f.holds} })
+	return append([]watchedFolder{{u.DataDir, "data"}, {u.ViewRoot, "view"}}, others...), err
+}
+
+// measure also returns the folders whose drive is away, or will not say.
+func (u *Upkeep) measure(ctx context.Context, folders []watchedFolder) (all []Disk, silent []string) {
+	for _, f := range folders {
+		space, err := u.gauge.Measure(ctx, f.path)
 		switch i := slices.IndexFunc(all, func(d Disk) bool { return d.volume == space.Volume }); {
 		case err != nil:
+			silent = append(silent, f.path)
 		case i < 0:
-			all = append(all, Disk{Path: path, Holds: []string{holds}, FreeBytes: space.Free, TotalBytes: space.Total, State: "ok", volume: space.Volume})
-		case !slices.Contains(all[i].Holds, holds):
-			all[i].Holds = append(all[i].Holds, holds)
+			all = append(all, Disk{Path: f.path, Holds: []string{f.holds}, FreeBytes: space.Free, TotalBytes: space.Total, State: "ok", volume: space.Volume})
+		case !slices.Contains(all[i].Holds, f.holds):
+			all[i].Holds = append(all[i].Holds, f.holds)
 		}
 	}
-	add(u.DataDir, "data")
-	add(u.ViewRoot, "view")
-	for _, folder := range folders {
-		if folder.Managed && !folder.InVault && !folder.Offline && !folder.Removed {
-			add(folder.Path, "libraries")
-		}
-	}
-	return all
+	return all, silent
 }
 
 // isLow asks a fifth more of a disk that was low, so that one at the mark does not cross it again and again.
@@ -77,13 +83,16 @@ func (u *Upkeep) isLow(d Disk, was bool) bool {
 
 // MeasureDisks takes their room, and tells of those that have become low or are so no longer.
 func (u *Upkeep) MeasureDisks(ctx context.Context) error {
-	folders, err := library.Folders(u.Store.Read(ctx))
+	folders, err := u.watchedFolders(u.Store.Read(ctx))
 	kept, failure := db.Recall(u.Store.Read(ctx), lowDisksKey)
 	was := map[string]time.Time{}
 	if err = cmp.Or(err, failure, json.Unmarshal([]byte(cmp.Or(kept, "{}")), &was)); err != nil {
 		return err
 	}
-	disks, low := u.measure(folders), map[string]time.Time{}
+	disks, silent := u.measure(ctx, folders)
+	// One that is away stays as it was, so that a drive which is plugged in each night is not told of each night.
+	low := maps.Clone(was)
+	maps.DeleteFunc(low, func(path string, _ time.Time) bool { return !slices.Contains(silent, path) })
 	for i, d := range disks {
 		if since := was[d.Path]; u.isLow(d, !since.IsZero()) {
 			low[d.Path] = cmp.Or(since, time.Now().UTC())

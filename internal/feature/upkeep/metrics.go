@@ -117,7 +117,7 @@ func oneIf(holds bool) float64 {
 
 func (u *Upkeep) sendMetrics(ctx context.Context, call *access.Call) error {
 	var all readings
-	read, registry := call.Read(ctx), prometheus.NewRegistry()
+	read, registry := call.Monitoring().Read(ctx), prometheus.NewRegistry()
 	if err := cmp.Or(u.readServer(read, &all), u.readTasks(read, &all), readLibrary(read, &all)); err != nil {
 		return err
 	}

@@ -24,19 +24,25 @@ import (
 // smallDisk is a real file system, with a file that can take all its room.
 type smallDisk struct {
 	t      *testing.T
+	dir    string
 	filler *os.File
 }
 
-func onSmallDisk(t *testing.T) (*apptest.Alcove, smallDisk) {
+func newSmallDisk(t *testing.T, size string) smallDisk {
 	dir := apptest.RealTempDir(t)
-	if err := syscall.Mount("tmpfs", dir, "tmpfs", 0, "size=48m"); err != nil {
+	if err := syscall.Mount("tmpfs", dir, "tmpfs", 0, "size="+size); err != nil {
 		t.Skipf("a small file system cannot be mounted here: %v", err)
 	}
 	t.Cleanup(func() { apptest.Must(t, syscall.Unmount(dir, syscall.MNT_DETACH)) })
 	filler, err := os.OpenFile(filepath.Join(dir, "filler"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o600)
 	apptest.Must(t, err)
 	t.Cleanup(func() { filler.Close() })
-	return apptest.New(t, func(c *app.Config) { c.DataDir, c.LowDiskBytes = filepath.Join(dir, "data"), 10e9 }), smallDisk{t, filler}
+	return smallDisk{t, dir, filler}
+}
+
+func onSmallDisk(t *testing.T) (*apptest.Alcove, smallDisk) {
+	small := newSmallDisk(t, "48m")
+	return apptest.New(t, func(c *app.Config) { c.DataDir, c.LowDiskBytes = filepath.Join(small.dir, "data"), 10e9 }), small
 }
 
 func (d smallDisk) fill() {
@@ -79,6 +85,20 @@ func TestALowDiskIsToldOfOnceUntilItHasClearlyRecovered(t *testing.T) {
 	apptest.Equal(t, "well over it", measure(), []string{"degraded", "healthy"})
 	apptest.Equal(t, "notified", a.Strings(`SELECT event_id || occurrence_count FROM notifications`), []string{"disk.low1"})
 	apptest.Equal(t, "the banner at the end", noticeOf(a.SignIn(a.Profile), "disk-low"), "")
+
+	other := newSmallDisk(t, "1m")
+	backups, away := filepath.Join(other.dir, "Backups"), filepath.Join(other.dir, "Away")
+	apptest.Must(t, os.Mkdir(backups, 0o700))
+	a.Exec(`INSERT INTO backup_destinations (id, name, kind, path, enabled) VALUES (?, 'Drive', 'folder', ?, 1)`, db.NewID(), backups)
+	a.Exec(`INSERT INTO import_folder VALUES (1, ?, '')`, small.dir)
+	other.fill()
+	measure()
+	disks := apptest.Get[upkeep.ServerStatus](a.Client, "system/status").Disks
+	apptest.Equal(t, "the other folders' disks", fmt.Sprint(disks[0].Holds, disks[1].Holds, disks[1].State), "[data view import] [backups]low")
+	apptest.Must(t, os.Rename(backups, away))
+	measure()
+	apptest.Must(t, os.Rename(away, backups))
+	apptest.Equal(t, "a low drive that was away, and is back", measure(), []string{"degraded", "healthy", "degraded"})
 }
 
 func TestWithItsDiskFullAlcoveServesOnSaysSoAndRecovers(t *testing.T) {
@@ -112,6 +132,8 @@ func TestWithItsDiskFullAlcoveServesOnSaysSoAndRecovers(t *testing.T) {
 		return len(a.Strings(`SELECT 1 FROM notifications WHERE body LIKE '%disk is full%'`)) == 1
 	})
 	kit.Report(film.ID, apptest.Body{"position_seconds": 1})
+	a.Do(http.MethodPost, "/api/v1/scan", apptest.Body{})
+	apptest.Equal(t, "a scan says that it waits", apptest.Get[struct{ Paused bool }](admin, "scan").Paused, true)
 
 	// That room goes too, and then what the store's own files had to spare.
 	apptest.Eventually(t, "nothing more could be written", func() bool {

@@ -24,8 +24,10 @@ func tracedTables() map[string]owner {
 	return map[string]owner{
 		"households": {}, "profiles": {}, "profile_feature_grants": {}, "applications": {}, "openid_providers": {},
 		"mail_settings": {}, "lookup_settings": {}, "metadata_providers": {}, "data_store_upgrades": {},
+		"import_folder": {}, "backup_settings": {}, "backup_destinations": {},
 
 		"libraries": {"id", "vault_libraries"}, "library_folders": ofLibrary, "library_profile_grants": ofLibrary, "profile_library_hidden": ofLibrary,
+		"naming_templates": ofLibrary, "write_back_libraries": ofLibrary,
 		"library_directories": {"folder_id", "library_folders"}, "ingestion_log": {"directory_id", "library_directories"},
 
 		"works": ofLibrary, "editions": ofWork, "person_roles": ofWork, "identity_jobs": ofWork, "work_stories": ofWork, "universe_placements": ofWork,
@@ -38,7 +40,7 @@ func tracedTables() map[string]owner {
 }
 
 // secretColumn errs on the side of withholding. An address may have a password in it.
-var secretColumn = regexp.MustCompile(`sealed|secret|password|token|_url$`)
+var secretColumn = regexp.MustCompile(`sealed|secret|password|token|url$`)
 
 // Trace is what --trace-writes logs.
 func Trace() *db.Trace {

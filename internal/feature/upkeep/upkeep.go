@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 )
 
 // Config is what upkeep needs of the rest.
@@ -20,7 +21,7 @@ type Config struct {
 	Tasks   *tasks.Registry
 	Log     *slog.Logger
 	Version string
-	// DataDir and ViewRoot are watched for room, with the managed folders.
+	// DataDir and ViewRoot are watched for room, with the other folders that Alcove writes to.
 	DataDir, ViewRoot string
 	// LowDiskBytes is the room below which a disk is low, unless a tenth of it is less. Zero is never.
 	LowDiskBytes int64
@@ -38,10 +39,11 @@ type Upkeep struct {
 	requests  requestMetrics
 	// disks is as they were last measured. A route does not measure them, as a share that has gone may never answer.
 	disks atomic.Pointer[[]Disk]
+	gauge disk.Gauge
 
 	chronicling sync.Mutex
-	// lookedThrough spares Chronicle the events that were nothing to it.
-	lookedThrough int64
+	// lookedThrough is ahead of the stored bookmark by what was nothing to Chronicle, which it need not read again.
+	lookedThrough bookmark
 }
 
 // New returns an Upkeep that watches nothing until Run.
@@ -58,7 +60,7 @@ func (u *Upkeep) AddRoutes(r *access.Router) {
 	access.Action(r, op("POST /api/v1/system/scheduled-tasks/{task}/runs", "run-task", "Run a task now, unless it is under way"), u.runTask)
 	access.Route(r, op("GET /api/v1/system/activity", "list-system-activity", "List what Alcove did, newest first"), listActivity)
 	access.Route(r, op("GET /api/v1/system/writes", "list-traced-writes", "List the writes that were traced, newest first"), listWrites)
-	r.Handle("GET /metrics", access.Administrators, access.HandlerOf(func(ctx context.Context, call *access.Call) {
+	r.Handle("GET /metrics", access.Monitors, access.HandlerOf(func(ctx context.Context, call *access.Call) {
 		if err := u.sendMetrics(ctx, call); err != nil {
 			r.Refuse(call.Response, call.Request, err)
 		}
@@ -72,8 +74,7 @@ func (u *Upkeep) Run(ctx context.Context) error {
 	watches.Go(func() { u.every(ctx, time.Second, "the data folder's room", room.look) })
 	watches.Go(func() { u.every(ctx, 2*time.Second, "the Activity log", u.chronicleBetweenScans()) })
 	watches.Go(func() { u.every(ctx, time.Minute, "the tools", u.LookForTools) })
-	// Not waited for: nothing can interrupt the measuring of a share that has gone.
-	go u.every(ctx, 30*time.Second, "the disks", u.MeasureDisks)
+	watches.Go(func() { u.every(ctx, 30*time.Second, "the disks", u.MeasureDisks) })
 	watches.Wait()
 	return nil
 }

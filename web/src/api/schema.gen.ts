@@ -8312,14 +8312,14 @@ export interface components {
             /** Format: int64 */
             key_count: number;
             name: string;
-            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer" | "monitor")[];
         };
         ApplicationChange: {
             /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
             approval?: string;
             enabled?: boolean;
             name?: string;
-            permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
+            permissions?: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer" | "monitor")[];
         };
         Approval: {
             /** Format: date-time */
@@ -8949,8 +8949,8 @@ export interface components {
         Disk: {
             /** Format: int64 */
             free_bytes: number;
-            /** @description The data folder, View's own files, or managed folders. */
-            holds: ("data" | "view" | "libraries")[];
+            /** @description The data folder, View's own files, managed folders, the Import folder, or backups in a folder. */
+            holds: ("data" | "view" | "libraries" | "import" | "backups")[];
             /** @description The first of Alcove's folders on it. */
             path: string;
             /** @enum {string} */
@@ -10560,7 +10560,7 @@ export interface components {
             /** @description What it calls itself when it asks to be paired. It is no secret. */
             client_id: string;
             name: string;
-            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer")[];
+            permissions: ("browse" | "play" | "personal" | "offline" | "profiles" | "view" | "backup" | "curate" | "administer" | "monitor")[];
         };
         NewBookmark: {
             description?: string;
@@ -12177,6 +12177,8 @@ export interface components {
             moved: number;
             /** @description The folder being read. */
             path: string | null;
+            /** @description It waits for room on the data folder's disk. */
+            paused: boolean;
             /** @description Or about to. */
             running: boolean;
             /** Format: int64 */
@@ -12230,7 +12232,7 @@ export interface components {
             name: string;
             /**
              * Format: date-time
-             * @description Null while it is under way, or if it runs only when asked
+             * @description Null unless it is idle, or if it runs only when asked
              */
             next_run_at: string | null;
             /** @description In words, by the server's clock */

@@ -6,7 +6,7 @@ import { Spinner } from '../ui/Spinner'
 
 export function ScanBadge() {
   const { data: scan } = useQuery(scanQuery)
-  if (!scan?.running) return null
+  if (!scan?.running || scan.paused) return null
   return (
     <Link to="/settings" aria-label="Scanning: see progress" className={buttonClass({ size: 'small' })}>
       <Spinner label="Scan" />

@@ -14,6 +14,7 @@ export const permissionWords: Record<Permission, { name: string; hint: string }>
   profiles: { name: 'Switch profile', hint: 'Move to others in the household. PINs still apply.' },
   curate: { name: 'Curate', hint: 'Edit titles for everyone. For keys only.' },
   administer: { name: 'Administer', hint: 'Change folders, settings and people. For keys only.' },
+  monitor: { name: 'Monitor', hint: 'Read the server’s metrics. For administrators’ keys only.' },
 }
 
 export const allPermissions = Object.keys(permissionWords) as Permission[]

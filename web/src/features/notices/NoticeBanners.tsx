@@ -25,9 +25,12 @@ const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to
   'untrusted-proxy': { icon: Network, action: 'Set it up', to: '/settings/network' },
 }
 
+// A disk fills, or a task fails, with no change to the catalogue to tell of it.
+const askEveryMs = 15_000
+
 /** What the server needs of its administrator, each with the way to where it is mended. */
 export function NoticeBanners() {
-  const { notices, dismiss } = useNotices()
+  const { notices, dismiss } = useNotices(true, askEveryMs)
   const here = useLocation({ select: ({ pathname }) => pathname })
   return notices.map(({ key, text }) => {
     const remedy = remedies[key]

@@ -8,11 +8,12 @@ export type NoticeKey = Schemas['Notice']['key']
 export const noticesKey = ['catalog', 'notices']
 
 /** What needs this person's attention. Nothing depends on it, so a failure shows as none. */
-export function useNotices(enabled = true) {
+export function useNotices(enabled = true, refetchInterval?: number) {
   const { data } = useQuery({
     queryKey: noticesKey,
     queryFn: ({ signal }) => unwrap(api.GET('/api/v1/notices', { signal })),
     enabled,
+    refetchInterval,
   })
   const dismiss = useChange(
     (key: NoticeKey) => unwrap(api.DELETE('/api/v1/notices/{key}', { params: { path: { key } } })),

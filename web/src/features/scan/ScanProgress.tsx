@@ -1,5 +1,5 @@
 import { useQuery, useQueryClient } from '@tanstack/react-query'
-import { CircleCheck, Unplug } from 'lucide-react'
+import { CircleCheck, CirclePause, Unplug } from 'lucide-react'
 import { type ReactNode, useEffect, useRef } from 'react'
 import { keys } from '../../api/keys'
 import { scanQuery } from '../../api/queries'
@@ -19,8 +19,10 @@ export function ScanProgress({ action, offlineCount = 0 }: { action?: ReactNode;
   const counted = scan.walking
     ? `${formatCount(scan.found, 'file')} found so far`
     : `${scan.done.toLocaleString('en-GB')} of ${formatCount(scan.found, 'file')}`
-  const atRest =
-    offlineCount > 0
+  const working = scan.running && !scan.paused
+  const atRest = scan.paused
+    ? { icon: <CirclePause />, title: 'Waiting for room', note: 'The data folder’s disk is full.' }
+    : offlineCount > 0
       ? {
           icon: <Unplug />,
           title: `${formatCount(offlineCount, 'folder')} offline`,
@@ -34,14 +36,14 @@ export function ScanProgress({ action, offlineCount = 0 }: { action?: ReactNode;
   return (
     <div className={`${styles.card} ${styles.scan}`}>
       <div className={styles.row}>
-        <span className={styles.emblem}>{scan.running ? <Spinner label="Scan" /> : atRest.icon}</span>
+        <span className={styles.emblem}>{working ? <Spinner label="Scan" /> : atRest.icon}</span>
         <div className={styles.lines}>
-          <strong role="status">{scan.running ? 'Scanning…' : atRest.title}</strong>
-          <small>{scan.running ? counted : atRest.note}</small>
+          <strong role="status">{working ? 'Scanning…' : atRest.title}</strong>
+          <small>{working ? counted : atRest.note}</small>
         </div>
         {!scan.running && action}
       </div>
-      {scan.running && (
+      {working && (
         <div className={styles.running}>
           <ProgressBar label="Files read" percent={scanPercent(scan)} />
           <small>{outcome || 'Looking for files'}</small>

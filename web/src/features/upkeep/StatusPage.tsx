@@ -1,9 +1,7 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link } from '@tanstack/react-router'
 import { HardDrive, TriangleAlert } from 'lucide-react'
-import { serverUrl } from '../../api/urls'
 import { buttonClass } from '../../ui/Button'
-import { CopyButton } from '../../ui/Copy'
 import { formatBytes, formatDate, formatList } from '../../ui/format'
 import { Section } from '../../ui/Page'
 import { Actions, Fold, Note, Panel, Statement } from '../../ui/Panel'
@@ -11,6 +9,7 @@ import { ProgressBar } from '../../ui/ProgressBar'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { Metrics } from './Metrics'
 import { type Disk, statusQuery } from './queries'
 import { Row, Rows } from './Rows'
 import styles from './Upkeep.module.css'
@@ -86,6 +85,8 @@ const contents = {
   data: 'the data folder',
   view: 'uploaded photos and documents',
   libraries: 'managed folders',
+  import: 'the Import folder',
+  backups: 'backups',
 }
 const warnings = { ok: undefined, low: 'Nearly full: ', full: 'Full: ' }
 
@@ -104,28 +105,5 @@ function DiskRow({ disk: { path, holds, state, free_bytes: free, total_bytes: to
       Holds {formatList(holds.map((what) => contents[what]))}
       <small>{path}</small>
     </Row>
-  )
-}
-
-function Metrics() {
-  const { protocol, host, pathname } = new URL(serverUrl('metrics'), document.baseURI)
-  const job = `- job_name: alcove
-  scheme: ${protocol.slice(0, -1)}
-  metrics_path: ${pathname}
-  authorization:
-    credentials: YOUR_KEY
-  static_configs:
-    - targets: ['${host}']`
-  return (
-    <Fold title="Watch it with Prometheus">
-      <Note>Make an administrator’s key, and put it in this entry for Prometheus’s scrape_configs.</Note>
-      <pre className={styles.code}>{job}</pre>
-      <Actions>
-        <CopyButton text={job} what="the entry" />
-        <Link to="/settings/apps" className={buttonClass({ size: 'small' })}>
-          Make a key
-        </Link>
-      </Actions>
-    </Fold>
   )
 }

@@ -52,7 +52,14 @@ export function TasksPage() {
   const zone = useQuery(statusQuery).data?.time_zone
   if (!tasks) return error ? <ErrorState error={error} onRetry={refetch} /> : <Loading />
   return (
-    <Section title="Scheduled tasks">
+    <Section
+      title="Scheduled tasks"
+      aside={
+        <MoreLink to="/settings" activeOptions={{ exact: true }}>
+          Scans
+        </MoreLink>
+      }
+    >
       <Note>
         Schedules go by the server’s clock{zone && ` (${zone})`}. A run that was missed while it was off is
         made up.
