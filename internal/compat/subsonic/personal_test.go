@@ -79,6 +79,10 @@ func TestAScrobbleCountsOnePlay(t *testing.T) {
 	p.ask("reportPlayback?mediaId=%s&mediaType=song&state=paused&positionMs=9000", ebb)
 	p.has(p.ask("getNowPlaying").at("nowPlaying.entry"), "state", "paused", "positionMs", 9000)
 	p.ask("reportPlayback?mediaId=%s&mediaType=song&state=stopped&positionMs=9000", ebb)
+	apptest.Equal(t, "what a webhook could hear", a.Strings(`
+		SELECT concat_ws(' ', event_type, payload ->> 'title', payload ->> 'device', payload ->> 'position_seconds')
+		FROM application_events WHERE event_type IN ('playback.started', 'playback.paused', 'playback.stopped') ORDER BY sequence`),
+		[]string{"playback.started Ebb Test app", "playback.paused Ebb Test app 9", "playback.stopped Ebb Test app 9"})
 	a.Report(a.Find("track", "Tide Table").ID, apptest.Body{"position_seconds": 2, "sitting": apptest.Body{"id": db.NewID(), "played_seconds": 2}})
 	p.has(p.ask("getNowPlaying"), "nowPlaying.entry.title", "Tide Table")
 }

@@ -33,6 +33,7 @@ type player struct {
 	name, state            string
 	seconds, rate, played  float64
 	at, until              time.Time
+	announced              progress.Playing
 }
 
 // players holds one for each app password. Nothing is lost with it: an app reports again at its next song.
@@ -47,8 +48,9 @@ func (p *players) report(r *request, m music.Moment, state string, rate float64)
 	defer p.mutex.Unlock()
 	at := time.Now()
 	maps.DeleteFunc(p.all, func(_ db.ID, old player) bool { return at.After(old.until) })
-	now := player{r.Profile.ID, m.Song.ID, db.NewID(), r.Player(), state, m.Seconds, rate, 0, at, at.Add(pausedFor)}
-	if last := p.all[r.AppPassword.ID]; last.song == now.song && last.state != "stopped" && state != "starting" {
+	last := p.all[r.AppPassword.ID]
+	now := player{r.Profile.ID, m.Song.ID, db.NewID(), r.Player(), state, m.Seconds, rate, 0, at, at.Add(pausedFor), last.announced}
+	if last.song == now.song && last.state != "stopped" && state != "starting" {
 		if now.sitting, now.played = last.sitting, last.played; last.state != "paused" { // a seek is not time played
 			now.played += min(max(m.Seconds-last.seconds, 0)/last.rate, at.Sub(last.at).Seconds()+1)
 		}
@@ -97,7 +99,11 @@ func (s *server) scrobble(r *request) (*answer, error) {
 		if !submission { // no later report will say that it has begun
 			s.players.report(r, music.Moment{Song: song}, "starting", 1)
 			s.players.report(r, music.Moment{Song: song}, "playing", 1)
-		} else if err := s.countPlay(r, song, at); err != nil {
+			err = s.announce(r, progress.Playing{Work: song.WorkID, State: "playing"})
+		} else {
+			err = s.countPlay(r, song, at)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -130,8 +136,12 @@ func (s *server) reportPlayback(r *request) (*answer, error) {
 	}
 	m := music.Moment{Song: song, Seconds: min(max(seconds, 0), cmp.Or(song.Seconds, 1e6))}
 	now := s.players.report(r, m, state, min(max(rate, 0.1), 10))
-	if state == "starting" || (quietly && !song.Audiobook) {
+	if state == "starting" {
 		return nil, nil
+	}
+	err = s.announce(r, progress.Playing{Work: song.WorkID, State: state, PositionSeconds: m.Report().PositionSeconds})
+	if err != nil || (quietly && !song.Audiobook) {
+		return nil, err
 	}
 	return nil, s.follow(r, m, &personal.Sitting{ID: now.sitting, PlayedSeconds: now.played})
 }

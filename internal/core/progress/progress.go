@@ -135,7 +135,7 @@ func savePlace(tx *db.Tx, profile db.ID, work *catalog.Entry, report Report) err
 			asset_id = ?3, position_seconds = ?4, cfi = ?5, page = ?6, percent = ?7, finished = ?8, updated_at = max(updated_at, ?9)`,
 		profile, work.ID, extent.file, report.PositionSeconds, report.CFI, report.Page, percent, finished, at)
 	if finished && !before.Finished {
-		Announce(tx, "playback.completed", profile, work.ID, nil)
+		announce(tx, "playback.completed", profile, work.ID, nil)
 	}
 	return nil
 }
