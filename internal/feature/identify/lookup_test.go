@@ -171,6 +171,9 @@ func TestNamesakesGoToReviewUntilAPersonPicksOne(t *testing.T) {
 	apptest.Equal(t, "a candidate's picture", a.Do("GET", review.Candidates[0].PicturePath, nil).Header().Get("Content-Type"), "image/jpeg")
 	a.Refresh()
 	apptest.Equal(t, "asked again, it is the same question", reviews(a.Client)[0].ID, review.ID)
+	apptest.Equal(t, "what is told of it", a.Strings(`
+		SELECT event_type FROM application_events WHERE event_type LIKE '%review%' UNION ALL SELECT event_id || ' ×' || occurrence_count FROM notifications`),
+		[]string{"metadata.review_required", "review.waiting", "review.waiting ×1"})
 
 	resolution := "reviews/" + review.ID.String() + "/resolution"
 	a.Refused(http.StatusUnprocessableEntity, "not one of the candidates", "POST", resolution, body{"provider": "tmdb", "key": "3"})

@@ -161,6 +161,8 @@ func (n *Notifications) changeChannel(ctx context.Context, call *access.Call, in
 		if kept, err := n.unseal(was); err == nil && s.URL == "" && s.Kind == was.Kind {
 			s.URL, s.Token, s.Recipient = kept.URL, cmp.Or(s.Token, kept.Token), cmp.Or(s.Recipient, kept.Recipient)
 		}
+		// What waits is tried at once, and not after the rest that the old settings earned.
+		tx.Exec(`UPDATE notification_channel_state SET consecutive_failures = 0, last_error = NULL WHERE channel_id = ?`, was.ID)
 		return n.save(tx, call, was.ID, s)
 	})
 }

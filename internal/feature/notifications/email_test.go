@@ -67,7 +67,7 @@ func TestEmailReachesAdministratorsAloneAndIsSentAgainIfCutOff(t *testing.T) {
 	h.Raise(notify.BackupFailed, "", "The share /mnt/attic is gone.")
 	h.sent("email")
 	c := h.channel("email")
-	apptest.Equal(t, "cut off", []any{len(letters), c.Failures, c.LastError}, []any{0, 1, "The mail server did not take the message."})
+	apptest.Equal(t, "cut off", []any{len(letters), c.Failures, c.LastError}, []any{0, 1, "The mail server did not take the message. A test from the mail settings says why."})
 
 	cut.Store(false)
 	h.pass(2 * time.Minute)
@@ -79,5 +79,7 @@ func TestEmailReachesAdministratorsAloneAndIsSentAgainIfCutOff(t *testing.T) {
 	} {
 		apptest.Equal(t, "the letter has "+words, strings.Contains(letter, words), want)
 	}
+	h.Exec(`UPDATE mail_settings SET username = 'alcove', sealed_password = ''`)
+	h.Refused(409, "Enter it again", "POST", "notification-channels/email/test", nil)
 	h.Refused(409, "mail settings", "DELETE", "notification-channels/email", nil)
 }

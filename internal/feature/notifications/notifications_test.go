@@ -105,16 +105,13 @@ func TestRepeatsFoldIntoOneLineOfTheInbox(t *testing.T) {
 	})
 	lines := h.inbox()
 	apptest.Equal(t, "the newest 200", []any{len(lines), lines[199]}, []any{200, "5 ×1 read=false"})
-}
 
-func TestAnOfflineDriveIsToldOnce(t *testing.T) {
-	h := newHouse(t)
 	h.Write("Tide.epub", apptest.Novel("Ada Marsh", "Tide"))
 	h.Scan()
 	h.Delete("")
 	h.Scan()
 	h.Scan()
-	apptest.Equal(t, "the inbox", h.inbox(), []string{"The drive with " + h.Media + " is offline. Nothing has been removed. ×1 read=false"})
+	apptest.Equal(t, "an offline drive, told once", h.inbox()[:2], []string{"The drive with " + h.Media + " is offline. Nothing has been removed. ×1 read=false", lines[0]})
 }
 
 func TestEachServiceIsSentItsOwnForm(t *testing.T) {
@@ -122,14 +119,15 @@ func TestEachServiceIsSentItsOwnForm(t *testing.T) {
 	h.set(body{"include_details": true})
 	const title, text = "Alcove: A backup failed", `<@all> & *x*`
 	const escaped = `\u003c@all\u003e \u0026 *x*`
+	parted := strings.Replace(escaped, "@", "@\u200b", 1)
 	for kind, want := range map[string]string{
 		"ntfy":     "/at Bearer T0KEN" + title + "high " + text,
 		"gotify":   `/at/message T0KEN {"message":"` + escaped + `","priority":8,"title":"` + title + `"}`,
 		"pushover": `/at/1/messages.json  {"message":"` + escaped + `","title":"` + title + `","token":"T0KEN","user":"42"}`,
 		"discord":  `/at  {"allowed_mentions":{"parse":[]},"content":"**` + title + `**\n\\\u003c@all\\\u003e \u0026 \\*x\\*"}`,
 		"slack":    `/at  {"mrkdwn":false,"text":"` + title + `\n\u0026lt;@all\u0026gt; \u0026amp; *x*"}`,
-		"telegram": `/at/botT0KEN/sendMessage  {"chat_id":"42","text":"` + title + `\n` + escaped + `"}`,
-		"apprise":  `/at  {"body":"` + escaped + `","format":"text","title":"` + title + `","type":"failure"}`,
+		"telegram": `/at/botT0KEN/sendMessage  {"chat_id":"42","text":"` + title + `\n` + parted + `"}`,
+		"apprise":  `/at  {"body":"` + parted + `","format":"text","title":"` + title + `","type":"failure"}`,
 		"webhook":  `/at Bearer T0KEN {"count":1,"event":"backup.failed","message":"` + escaped + `","title":"` + title + `"}`,
 	} {
 		id := h.add(kind)
@@ -152,11 +150,11 @@ func TestDetailsStayHomeAndBurstsAreCounted(t *testing.T) {
 
 	h.set(body{"include_details": true, "routes": body{"review.waiting": []string{id}}})
 	h.Raise(notify.DiskLow, "", "Second.")
-	h.Raise(notify.DiskLow, "", "Third.")
+	h.Raise(notify.DiskLow, "", "Third, in /mnt/caf\xe9.")
 	h.Raise(notify.ReviewWaiting, "", strings.Repeat("é", 2000))
 	apptest.Equal(t, "within the minute", h.sent(id), []string{strings.Repeat("é", 900) + "…"})
 	h.pass(61 * time.Second)
-	apptest.Equal(t, "after it", h.sent(id), []string{"Third.\nThis has happened 2 times since the last message."})
+	apptest.Equal(t, "after it", h.sent(id), []string{"Third, in /mnt/caf\ufffd.\nThis has happened 2 times since the last message."})
 	h.pass(time.Hour)
 	apptest.Equal(t, "with nothing new", h.sent(id), []string{})
 
@@ -236,7 +234,13 @@ func TestAChannelObeysTheAddressRulesAndKeepsItsTokenToItsAddress(t *testing.T) 
 	h.world.Name("example.com", "10.0.0.5")
 	h.Refused(502, "private network", "POST", path+"/test", nil)
 	h.Refused(422, "never sends", "PUT", path, body{"kind": "ntfy", "name": "x", "url": "http://169.254.1.1/x", "allow_private": true})
-	apptest.Equal(t, "dialled", h.world.Dialled(), []string{})
+	id := strings.TrimPrefix(path, "notification-channels/")
+	h.Raise(notify.DiskLow, "", "")
+	apptest.Equal(t, "sent and dialled", [][]string{h.sent(id), h.world.Dialled()}, [][]string{{}, {}})
+	h.Exec(`UPDATE notification_channel_state SET consecutive_failures = 4`)
+	h.Act("PUT", path, body{"kind": "ntfy", "name": "x", "allow_private": true})
+	h.pass(2 * time.Minute)
+	apptest.Equal(t, "soon after it is mended", []any{h.channel(id).LastError, len(h.sent(id))}, []any{"", 1})
 
 	tokenAfter := func(change body) string {
 		h.Act("PUT", path, change)

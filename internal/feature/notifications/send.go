@@ -37,10 +37,11 @@ type message struct {
 
 func compose(event notify.Event, body string, count int, withDetails bool) message {
 	m := message{event, "Alcove: " + cmp.Or(event.Entry().Title, string(event)), "Open Alcove to see more.", count}
+	// Going by way of runes also mends a path that is not UTF-8, for which ntfy would make the message an attachment.
 	if letters := []rune(body); withDetails && len(letters) > longestBody {
 		m.text = string(letters[:longestBody]) + "…"
 	} else if withDetails && body != "" {
-		m.text = body
+		m.text = string(letters)
 	}
 	if count > 1 {
 		m.text += fmt.Sprintf("\nThis has happened %d times since the last message.", count)
@@ -108,7 +109,7 @@ func nextFor(read db.Reader, id string) (c NotificationChannel, m message, due b
 }
 
 // errMail stands for whatever a mail server said, which may name it.
-var errMail = problem.New(http.StatusBadGateway, "The mail server did not take the message.")
+var errMail = problem.New(http.StatusBadGateway, "The mail server did not take the message. A test from the mail settings says why.")
 
 // transmit returns a Problem if the channel fails, and any other error if Alcove does.
 func (n *Notifications) transmit(ctx context.Context, read db.Reader, c NotificationChannel, m message) error {
@@ -147,10 +148,13 @@ func (n *Notifications) mail(ctx context.Context, read db.Reader, m message) err
 			n.Log.Warn("a notification was not mailed", "cause", err)
 		}
 	}
-	if len(refusals) == len(everyone) {
-		return errMail
+	if len(refusals) < len(everyone) {
+		return nil
 	}
-	return nil
+	if ours, worded := errors.AsType[*problem.Problem](refusals[0]); worded && ours.Status == http.StatusConflict {
+		return ours // such as a password that did not come with a restore
+	}
+	return errMail
 }
 
 // inWords parts a Problem, which is for a person to mend, from any other error.

@@ -59,6 +59,9 @@ func ifUrgent[T any](m message, urgent, ordinary T) T {
 
 var discordMarkup = regexp.MustCompile("[\\\\*_~`|>#\\[\\]<]")
 
+// unmentioned is for services that have no way to be told to leave mentions alone. It parts each with a space of no width.
+var unmentioned = strings.NewReplacer("@", "@\u200b", "<!", "<\u200b!")
+
 // services has every kind but email. Each keeps the name of a file or a title from being read as markup or a mention.
 func services() map[string]service {
 	return map[string]service{
@@ -84,10 +87,10 @@ func services() map[string]service {
 			return post{to, nil, asJSON(object{"text": text, "mrkdwn": false})}
 		}},
 		"telegram": {name: "Telegram", token: "a bot's token", recipient: "a chat id", compose: func(to receiver.Address, d destination, m message) post {
-			return post{to.Below("bot"+d.Token, "sendMessage"), nil, asJSON(object{"chat_id": d.Recipient, "text": m.title + "\n" + m.text})}
+			return post{to.Below("bot"+d.Token, "sendMessage"), nil, asJSON(object{"chat_id": d.Recipient, "text": m.title + "\n" + unmentioned.Replace(m.text)})}
 		}},
 		"apprise": {name: "Apprise", compose: func(to receiver.Address, _ destination, m message) post {
-			return post{to, nil, asJSON(object{"title": m.title, "body": m.text, "type": ifUrgent(m, "failure", "info"), "format": "text"})}
+			return post{to, nil, asJSON(object{"title": m.title, "body": unmentioned.Replace(m.text), "type": ifUrgent(m, "failure", "info"), "format": "text"})}
 		}},
 		"webhook": {name: "Webhook", compose: func(to receiver.Address, d destination, m message) post {
 			return post{to, bearer(d.Token), asJSON(object{"event": m.event, "title": m.title, "message": m.text, "count": m.count})}

@@ -92,7 +92,6 @@ func TestAccessIsCheckedAgainAtDelivery(t *testing.T) {
 	apptest.Equal(t, "once its administrator is none", []any{h.heard(), h.listed().ActsAs, h.listed().Trouble != ""}, []any{[]string{}, "Kit", true})
 	h.Statement("PUT", h.path, h.settings)
 	h.Expect(200, "PUT", "/api/v1/"+h.path, h.settings)
-	h.hurry()
 	apptest.Equal(t, "once another answers for it", h.heard("title"), []string{"library.item_added Ebb"})
 }
 

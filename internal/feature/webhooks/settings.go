@@ -78,6 +78,8 @@ func (w *Webhooks) save(tx *db.Tx, call *access.Call, was stored, s WebhookSetti
 		INSERT INTO main.application_webhooks VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, true, ?9)
 		ON CONFLICT DO UPDATE SET profile_id = ?2, name = ?3, host = ?4, sealed_url = ?5, sealed_secret = ?6, event_types = ?7, allow_private = ?8`,
 		was.ID, call.Profile.ID, s.Name, to.Host(), w.Key.Seal(urlSealedAs, []byte(s.URL)), was.sealedSecret, db.JSON(types), s.AllowPrivate, tx.Now)
+	// Whoever has just mended it should not wait hours to see that they have.
+	tx.Exec(`UPDATE main.application_webhook_deliveries SET next_attempt_at = created_at WHERE webhook_id = ? AND next_attempt_at > created_at`, was.ID)
 	// People agreed to one receiver, and not to whichever an administrator puts in its place.
 	if s.URL != string(formerURL) || !slices.ContainsFunc(heard, isPlayback) {
 		tx.Exec(`DELETE FROM main.webhook_playback_consents WHERE webhook_id = ?`, was.ID)

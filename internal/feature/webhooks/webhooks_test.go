@@ -130,6 +130,14 @@ func TestEventsAreSignedAndSecretsAreShownOnce(t *testing.T) {
 	for _, secret := range []string{renewed, "is-secret", "Little room"} {
 		apptest.Equal(t, secret+" is stored or shown", strings.Contains(kept, secret), false)
 	}
+
+	// As after a move to another machine.
+	h.Exec(`UPDATE application_webhooks SET sealed_url = '', sealed_secret = ''`)
+	h.Raise(notify.DiskLow, "", "")
+	apptest.Equal(t, "meanwhile", []any{h.heard(), h.listed().Trouble != ""}, []any{[]string{}, true})
+	h.Refused(409, "give the address again", "POST", h.path+"/test", nil)
+	secret := apptest.Ask[webhooks.SavedWebhook](h.Client, 200, "PUT", h.path, h.settings).Secret
+	apptest.Equal(t, "the event, under a new secret", signedBy(secret, h.deliver()[0]), true)
 }
 
 func TestAFailedDeliveryClimbsTheLadderAndIsGivenUp(t *testing.T) {
@@ -196,7 +204,6 @@ func TestANameThatComesToLeadInsideNeedsApproval(t *testing.T) {
 	h.Expect(200, "PUT", "/api/v1/"+h.path, h.settings)
 	records := apptest.Items[approval.Approval](h.Client, "approvals")
 	apptest.Equal(t, "the records", []any{len(records), records[0].Statement, shown.SendsTo}, []any{2, shown, "example.com"})
-	h.hurry()
 	apptest.Equal(t, "then", [][]string{h.heard(), h.world.Dialled()}, [][]string{{"disk.low"}, {"192.168.1.2:443"}})
 
 	for words, wrong := range map[string]body{
@@ -208,17 +215,6 @@ func TestANameThatComesToLeadInsideNeedsApproval(t *testing.T) {
 	} {
 		h.Refused(422, words, "POST", "webhooks", wrong)
 	}
-}
-
-func TestAWebhookWaitsForItsAddressAfterAMoveToAnotherMachine(t *testing.T) {
-	h := newHook(t, "disk.low")
-	h.Exec(`UPDATE application_webhooks SET sealed_url = '', sealed_secret = ''`)
-	h.Raise(notify.DiskLow, "", "")
-	apptest.Equal(t, "meanwhile", []any{h.heard(), h.listed().Trouble != ""}, []any{[]string{}, true})
-	h.Refused(409, "give the address again", "POST", h.path+"/test", nil)
-	secret := apptest.Ask[webhooks.SavedWebhook](h.Client, 200, "PUT", h.path, h.settings).Secret
-	h.hurry()
-	apptest.Equal(t, "the event, under a new secret", signedBy(secret, h.deliver()[0]), true)
 }
 
 func TestASlowReceiverHoldsUpNoOther(t *testing.T) {

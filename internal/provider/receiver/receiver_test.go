@@ -38,7 +38,7 @@ func TestEachAddressIsHeldToTheRulesWhetherTypedOrLookedUp(t *testing.T) {
 		{"10.1.2.3 172.16.0.1 192.168.1.2 100.64.0.9 198.18.0.1 fd12::1 ::ffff:10.1.2.3 64:ff9b::a01:203 2002:c0a8:102::1", private, taken, taken},
 		{"127.0.0.1 127.8.9.10 ::1 ::ffff:127.0.0.1", loopback, loopback, loopback},
 		{"169.254.1.1 fe80::1 ::ffff:169.254.1.1 64:ff9b::a9fe:101 64:ff9b::7f00:1 2002:7f00:1::1 ::7f00:1", never, never, never},
-		{"0.0.0.0 0.1.2.3 :: 224.0.0.251 ff02::1 255.255.255.255 240.0.0.1 192.0.0.9 fec0::1 2001::1 fd00:ec2::1", never, never, never},
+		{"0.0.0.0 0.1.2.3 :: 224.0.0.251 ff02::1 255.255.255.255 240.0.0.1 192.0.0.9 fec0::1 2001::1 fd00:ec2::1 fd20:ce::254", never, never, never},
 	} {
 		for address := range strings.FieldsSeq(kind.addresses) {
 			w.Name("example.com", address)
@@ -94,7 +94,14 @@ func TestLoopbackTakesBothTheFlagAndTheAdministratorsLeave(t *testing.T) {
 	c := receiver.New(network, "test")
 	testenv.Equal(t, "with both", post(t, c, "http://127.0.0.1:8123", true), taken)
 	testenv.Equal(t, "with the flag alone", strings.Contains(post(t, c, "https://127.0.0.1", false), private), true)
-	testenv.Equal(t, "link-local", strings.Contains(post(t, c, "http://169.254.1.1", true), never), true)
+	w.Dialled()
+	for address, want := range map[string]string{
+		"http://169.254.1.1": never, "http://0.0.0.0": never, "http://[::]": never, "http://[64:ff9b::7f00:1]": never, "http://203.0.113.7": plain,
+	} {
+		testenv.Equal(t, address+" is still refused", strings.Contains(post(t, c, address, true), want), true)
+	}
+	testenv.Equal(t, "a private address", strings.Contains(post(t, c, "https://10.1.2.3", false), private), true)
+	testenv.Equal(t, "dialled", w.Dialled(), []string{})
 }
 
 func TestFailuresAreToldInPlainWords(t *testing.T) {

@@ -39,7 +39,7 @@ func isReserved(address netip.Addr) bool {
 	return !address.IsGlobalUnicast() ||
 		within(address, "0.0.0.0/8", "192.0.0.0/24", "240.0.0.0/4", "::/64", "64:ff9b:1::/48", "100::/64", "2001::/32", "fec0::/10") ||
 		// Where hosting companies hand a machine its credentials, apart from the link-local address that most use.
-		within(address, "100.100.100.200/32", "168.63.129.16/32", "fd00:ec2::/32")
+		within(address, "100.100.100.200/32", "168.63.129.16/32", "fd00:ec2::/32", "fd20:ce::254/128")
 }
 
 // RefuseReserved is a net.Dialer's Control for what may be anywhere else, this computer and the home network included.
