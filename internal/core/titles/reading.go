@@ -116,6 +116,9 @@ func (g *grouping) describeComic(file *File, home *Directory) (said Evidence, ke
 	if described := g.described(home, sidecar.ComicInfo, "comicinfo.xml"); described != nil {
 		sayIssue(metadata.Sidecar, described)
 	}
+	if described := g.described(g.Directory, sidecar.OPF, lowerStem(file)+".opf"); described != nil {
+		sayIssue(metadata.Sidecar, described)
+	}
 	sayIssue(metadata.Tags, tags)
 	named := format.Facts{Title: name.Title, Series: usable(name.Series), Position: name.Position, Volume: name.Volume, Year: name.Year}
 	if named.Position == nil && named.Volume == nil && said.value(metadata.SeriesPosition) == "" && named.Title == "" {

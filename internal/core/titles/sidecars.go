@@ -86,7 +86,7 @@ func (g *grouping) nfo(d *Directory, kind sidecar.Kind, names ...string) []forma
 		field.AddGenres(&tagged, description.Tags...)
 		description.Titles = []format.Facts{tagged}
 	}
-	if description.Kind == kind || (description.Kind == sidecar.Link && kind != sidecar.Album) {
+	if description.Kind == kind || (description.Kind == sidecar.Link && kind != sidecar.Album && kind != sidecar.Song) {
 		return description.Titles
 	}
 	return nil

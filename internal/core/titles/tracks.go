@@ -2,6 +2,7 @@ package titles
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ import (
 type track struct {
 	file    *File
 	stretch *catalog.Stretch
-	// tags are the file's own or the cue sheet's, as source says.
+	// tags are the file's own or a sidecar's, as source says.
 	tags        *format.Facts
 	source      metadata.Source
 	taggedAlbum string
@@ -37,11 +38,14 @@ func (t *track) title() string {
 
 func (g *grouping) tracksOf(file *File) []*track {
 	uncut := &track{file: file, tags: file.Facts, source: metadata.Tags, name: filename.Track(g.pathOf(file.Name, false))}
+	if described := nth(g.nfo(g.Directory, sidecar.Song, lowerStem(file)+".nfo"), 0); described != nil {
+		uncut.source, uncut.tags = metadata.Sidecar, songTags(described, file.Facts)
+	}
 	_, folderDisc, _ := filename.DiscFolder(g.name())
 	var albumDisc int
-	uncut.taggedAlbum, albumDisc = withoutDisc(usable(file.Facts.Album))
+	uncut.taggedAlbum, albumDisc = withoutDisc(usable(uncut.tags.Album))
 	// The folder goes first: each disc of a careless rip is tagged as the first.
-	uncut.disc = cmp.Or(folderDisc, albumDisc, file.Facts.Disc, uncut.name.Part)
+	uncut.disc = cmp.Or(folderDisc, albumDisc, uncut.tags.Disc, uncut.name.Part)
 	// Lossless before lossy, should one track be here in both.
 	if !slices.Contains([]string{"flac", "wav", "aiff"}, file.Facts.Container) {
 		file.Edition.Order = 1
@@ -64,6 +68,19 @@ func (g *grouping) tracksOf(file *File) []*track {
 		tracks[i] = &part
 	}
 	return tracks
+}
+
+// songTags lays what a song's description says over the file's own tags.
+func songTags(described, file *format.Facts) *format.Facts {
+	tags := *file
+	tags.Title, tags.Album, tags.Publisher = cmp.Or(described.Title, file.Title), cmp.Or(described.Album, file.Album), cmp.Or(described.Publisher, file.Publisher)
+	tags.Position, tags.Disc, tags.Year = cmp.Or(described.Position, file.Position), cmp.Or(described.Disc, file.Disc), cmp.Or(described.Year, file.Year)
+	tags.Genres = firstOf(described.Genres, file.Genres)
+	tags.Credits = slices.Concat(described.Credits, slices.DeleteFunc(slices.Clone(file.Credits), func(c format.Credit) bool { return len(described.Names(c.Role)) > 0 }))
+	tags.IDs = map[format.IDType]string{}
+	maps.Copy(tags.IDs, file.IDs)
+	maps.Copy(tags.IDs, described.IDs)
+	return &tags
 }
 
 // cutTags gives one track of a cue sheet the tags that a file of its own would have.

@@ -107,7 +107,8 @@ func (w *writing) write(ctx context.Context) (err error) {
 		}
 	}
 	refused := w.retag(ctx, remembered)
-	if !errors.As(refused, new(tagwrite.Refusal)) && !errors.Is(refused, errLinked) {
+	// Players read a song's tags and no sidecar, so one that is only hard-linked waits until it is not.
+	if !errors.As(refused, new(tagwrite.Refusal)) && (!errors.Is(refused, errLinked) || w.subject.work.Type == catalog.Track) {
 		return refused
 	}
 	changed, err := w.writeSidecar(ctx)

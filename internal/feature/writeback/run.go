@@ -153,7 +153,8 @@ func (w *Writer) clearUp(ctx context.Context, file, folder db.ID, path string) e
 	if errors.Is(failure, fs.ErrNotExist) {
 		failure = nil
 	}
-	for _, name := range append(sidecarNames(path), path) {
+	nfo, opf, comicInfo, metadata := sidecarsOf(path)
+	for _, name := range []string{path, nfo, opf, comicInfo, metadata} {
 		failure = errors.Join(failure, permit.RemoveDraft(name))
 	}
 	return w.Store.WriteBehind(ctx, func(tx *db.Tx) (err error) {

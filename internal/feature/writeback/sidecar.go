@@ -10,6 +10,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/filename"
 	"github.com/alcove-library/alcove/internal/format/sidecar"
@@ -23,10 +24,10 @@ const (
 	errTheirSidecar tagwrite.Refusal = "The description beside it is not Alcove's, so that is left as it is."
 )
 
-// sidecarNames lists the names that a sidecar of a file might be given.
-func sidecarNames(file string) []string {
+// sidecarsOf returns the names that a sidecar of a file might be given: two of its own, and two of its directory's.
+func sidecarsOf(file string) (nfo, opf, comicInfo, metadata string) {
 	stem := strings.TrimSuffix(file, path.Ext(file))
-	return []string{stem + ".nfo", stem + ".opf", path.Join(path.Dir(file), "ComicInfo.xml")}
+	return stem + ".nfo", stem + ".opf", path.Join(path.Dir(file), "ComicInfo.xml"), path.Join(path.Dir(file), "metadata.opf")
 }
 
 // description is a sidecar that is yet to be written.
@@ -38,21 +39,27 @@ type description struct {
 }
 
 func (w *writing) describe() (d description, err error) {
-	s, names := w.subject, sidecarNames(w.path)
-	values := s.all()
+	s, values := w.subject, w.subject.all()
+	nfo, opf, comicInfo, metadata := sidecarsOf(w.path)
+	_, _, isDisc := filename.DiscFolder(path.Base(w.Directory))
+	hasDirectory := s.aloneInDirectory && w.Directory != "."
 	switch {
 	case s.shared:
 	case s.work.Type == catalog.Movie || s.work.Type == catalog.Video:
-		return description{names[0], tagwrite.NFO(sidecar.Movie, values), "movie.nfo"}, nil
+		return description{nfo, tagwrite.NFO(sidecar.Movie, values), "movie.nfo"}, nil
 	case s.work.Type == catalog.Episode:
-		return description{name: names[0], contents: tagwrite.NFO(sidecar.Episode, values)}, nil
-	case s.work.Type == catalog.Book:
-		return description{names[1], tagwrite.OPF(values), "metadata.opf"}, nil
-	case s.work.Type == catalog.Audiobook && s.parts == 1:
-		values[tagwrite.Position] = values[tagwrite.SeriesPosition]
-		return description{names[1], tagwrite.OPF(values), "metadata.opf"}, nil
-	case s.work.Type == catalog.Comic && s.aloneInDirectory && w.Directory != ".":
-		return description{name: names[2], contents: tagwrite.ComicInfo(values)}, nil
+		return description{name: nfo, contents: tagwrite.NFO(sidecar.Episode, values)}, nil
+	case s.work.Type == catalog.Track && !titles.ReachesDown(path.Base(nfo)): // album.wav must not take album.nfo
+		return description{name: nfo, contents: tagwrite.NFO(sidecar.Song, values)}, nil
+	case s.work.Type == catalog.Audiobook:
+		if values[tagwrite.Position] = values[tagwrite.SeriesPosition]; s.parts > 1 && hasDirectory && !isDisc {
+			return description{name: metadata, contents: tagwrite.OPF(values)}, nil
+		}
+		return description{opf, tagwrite.OPF(values), "metadata.opf"}, nil
+	case s.work.Type == catalog.Comic && hasDirectory:
+		return description{name: comicInfo, contents: tagwrite.ComicInfo(values)}, nil
+	case s.work.Type == catalog.Book || s.work.Type == catalog.Comic:
+		return description{opf, tagwrite.OPF(values), "metadata.opf"}, nil
 	}
 	return d, errNoSidecar
 }

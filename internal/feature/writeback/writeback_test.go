@@ -5,6 +5,7 @@ import (
 	"image/color"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/feature/writeback"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/format/readertest"
 	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/format/tagwrite"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -348,4 +350,43 @@ func TestOnlyAlcovesOwnSidecarsAreWrittenOver(t *testing.T) {
 	s.Edit(reef, "title", "Atoll")
 	s.WriteNow()
 	apptest.Equal(t, "their sidecar", s.bytes(own), theirs)
+}
+
+func TestAFileThatTakesNoTagsGetsASidecarThatANewStoreReads(t *testing.T) {
+	wav := func(n int) []byte {
+		const header = "RIFF\x00\x00\x00\x00WAVEfmt \x10\x00\x00\x00\x01\x00\x01\x00\x40\x1f\x00\x00\x40\x1f\x00\x00\x01\x00\x08\x00data\x40\x1f\x00\x00"
+		return append([]byte(header), bytes.Repeat([]byte{byte(n)}, 8000)...)
+	}
+	// A second ComicInfo.xml is a reason to refuse it.
+	comic := func(n string) []byte {
+		info := "<ComicInfo><Title>Knots " + n + "</Title><Series>Nets</Series><Number>" + n + "</Number></ComicInfo>"
+		return readertest.Zip(t, "1.jpg", string(apptest.Picture(color.White)), "ComicInfo.xml", info, "old/ComicInfo.xml", info)
+	}
+	part := func(n float64) []byte {
+		facts := format.Facts{Album: "Gulls", Position: &n, Credits: apptest.By(format.Artist, "Ben Reed")}
+		return append(synth.MP4(facts, nil, synth.Movie{Sound: synth.Tone(n, 440)}), "\x00\x00\x10\x00free"...)
+	}
+	files := map[string][]byte{
+		"Ada Marsh/Tides/01 Ebb.wav": wav(1), "Ada Marsh/Tides/02 Slack.wav": wav(2),
+		"Nets/Nets 1.cbz": comic("1"), "Nets/Nets 2.cbz": comic("2"), "Gulls/1.m4b": part(1), "Gulls/2.m4b": part(2),
+	}
+	s := newShelf(t, files)
+	s.Edit(s.Find("album", "Tides").ID, "title", "Neaps")
+	s.Edit(s.Find("track", "Ebb").ID, "artist", "Di Vale")
+	s.Edit(s.Find("comic", "Knots 1").ID, "title", "Hitches")
+	s.Edit(s.Find("audiobook", "Gulls").ID, "title", "Terns")
+	s.WriteNow()
+	apptest.Equal(t, "counts", apptest.Get[writeback.WriteBack](s.Client, "write-back").Counts, writeback.WriteCounts{Verified: 5})
+
+	fresh, sidecars := apptest.New(t), []string{}
+	for name := range apptest.FilesBelow(t, s.Media) {
+		if fresh.Write(name, s.bytes(name)); !bytes.Equal(files[name], s.bytes(name)) {
+			sidecars = append(sidecars, name)
+		}
+	}
+	slices.Sort(sidecars)
+	apptest.Equal(t, "written", sidecars, []string{"Ada Marsh/Tides/01 Ebb.nfo", "Ada Marsh/Tides/02 Slack.nfo", "Gulls/metadata.opf", "Nets/Nets 1.opf"})
+	fresh.Scan()
+	const shelves = `SELECT concat_ws(' ', work_type, title, creators, position) FROM works ORDER BY 1`
+	apptest.Equal(t, "a new store", fresh.Strings(shelves), s.Strings(shelves))
 }

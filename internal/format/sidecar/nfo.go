@@ -21,6 +21,7 @@ const (
 	Show    Kind = "tvshow"
 	Episode Kind = "episodedetails"
 	Album   Kind = "album"
+	Song    Kind = "song"
 	Link    Kind = "link"
 )
 
@@ -53,7 +54,7 @@ func NFO(b []byte) (Description, error) {
 	if wrapper := document.Child("xbmcmultiepisode"); wrapper != nil {
 		document = wrapper
 	}
-	for _, kind := range []Kind{Movie, Show, Episode, Album} {
+	for _, kind := range []Kind{Movie, Show, Episode, Album, Song} {
 		if document.Child(string(kind)) != nil {
 			return describe(kind, document, text[strings.LastIndexByte(text, '>')+1:])
 		}
@@ -83,6 +84,8 @@ func describe(kind Kind, document *markup.Element, trailer string) (Description,
 		case Album:
 			readAlbum(&facts, element)
 			dates = append(dates, element.Value("originalreleasedate"))
+		case Song:
+			readSong(&facts, element)
 		case Episode:
 			readEpisode(&facts, element)
 			// In an episode, the other dates may be those of its show.
@@ -90,7 +93,7 @@ func describe(kind Kind, document *markup.Element, trailer string) (Description,
 		case Movie:
 			facts.Series = filmSet(element.Child("set"))
 		}
-		if kind != Album {
+		if kind != Album && kind != Song {
 			readCrew(&facts, element)
 			readVideoIDs(&facts, element, kind)
 		}
@@ -163,6 +166,33 @@ func readAlbum(facts *format.Facts, element *markup.Element) {
 	}
 	field.SetID(facts, format.MusicBrainzReleaseID, element.Value("musicbrainzalbumid"))
 	field.SetID(facts, format.MusicBrainzReleaseGroup, element.Value("musicbrainzreleasegroupid"))
+}
+
+// SongID is the element of a song's description that holds an identifier.
+type SongID struct {
+	Type    format.IDType
+	Element string
+}
+
+// SongIDs lists them.
+func SongIDs() []SongID {
+	return []SongID{
+		{format.ISRC, "isrc"}, {format.MusicBrainzRecordingID, "musicbrainztrackid"},
+		{format.MusicBrainzReleaseID, "musicbrainzalbumid"}, {format.MusicBrainzReleaseGroup, "musicbrainzreleasegroupid"},
+	}
+}
+
+func readSong(facts *format.Facts, element *markup.Element) {
+	facts.Album, facts.Position = element.Value("album"), field.Count(element.Value("track"))
+	if disc := field.Count(element.Value("disc")); disc != nil {
+		facts.Disc = int(*disc)
+	}
+	field.AddCredits(facts, format.Artist, listed(element, "artist")...)
+	field.AddCredits(facts, format.AlbumArtist, listed(element, "albumartist")...)
+	field.AddCredits(facts, format.Composer, listed(element, "composer")...)
+	for _, id := range SongIDs() {
+		field.SetID(facts, id.Type, element.Value(id.Element))
+	}
 }
 
 func readCrew(facts *format.Facts, element *markup.Element) {

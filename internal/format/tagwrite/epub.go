@@ -16,7 +16,7 @@ type epubFile struct {
 	opf     *packageDocument
 }
 
-func parseEPUB(file *source.File, _ *format.Facts) (layout, error) {
+func parseEPUB(file *source.File, facts *format.Facts) (layout, error) {
 	contents, err := ebook.ReadContents(file, file.Size())
 	if err != nil {
 		return nil, err
@@ -35,7 +35,7 @@ func parseEPUB(file *source.File, _ *format.Facts) (layout, error) {
 	}
 	text, err := contents.Files.Package.Bytes()
 	if err == nil {
-		e.opf, err = parsePackage(text)
+		e.opf, err = parsePackage(text, facts.Series)
 	}
 	return e, err
 }

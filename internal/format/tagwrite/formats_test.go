@@ -197,3 +197,37 @@ func TestRefusalsSayWhy(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOldTagAtTheEndLosesNothingThatWasNotEdited(t *testing.T) {
+	whole := synthetic()["mp3"]
+	sound := string(whole[10+int(whole[8])<<7+int(whole[9]):])
+	const inRussian = "\xca\xe8\xed\xee \xe8 \xe4\xf0\xf3\xe7\xfc\xff"
+	v1 := "TAGEbb" + avtest.Zeros(27) + inRussian + avtest.Zeros(30-len(inRussian)+30) + "1999" + avtest.Zeros(30) + "\x50"
+	contains(t, string(mustRetag(t, []byte(sound+v1), tagwrite.Edit{tagwrite.Year: {"1987"}})), inRussian, "1987\x00", "no 1999")
+
+	// ffmpeg hashes all of such a tail as sound.
+	tail := "APETAGEX\xd0\x07\x00\x00\x20" + avtest.Zeros(19) + v1
+	contains(t, string(mustRetag(t, []byte(sound+tail), tagwrite.Edit{tagwrite.Title: {"Flood"}})), "Flood", sound+tail)
+}
+
+func TestABookKeepsItsOtherSeriesAndTheKeyToItsFonts(t *testing.T) {
+	// Its unique identifier names nothing, so readers key the fonts to the first.
+	text := strings.NewReplacer(`version="3.0"`, `version="3.0" unique-identifier="gone"`, "<metadata>", `<metadata><d:identifier>urn:uuid:1</d:identifier>
+		<meta property="belongs-to-collection" id="s">Shores</meta><meta refines="#s" property="collection-type">series</meta>
+		<meta property="belongs-to-collection" id="o">Sea Tales</meta><meta refines="#o" property="collection-type">series</meta>`).Replace(newerPackage)
+	written := mustRetag(t, book(t, text), tagwrite.Edit{isbn: {"9783161484100"}, tagwrite.Position: {"2"}})
+	contains(t, entryOf(t, written, "book.opf"), "<metadata><d:identifier>urn:uuid:1<", "9783161484100", `id="o">Sea Tales<`, `refines="#o"`)
+}
+
+func TestAMatroskaTagKeepsItsTranslations(t *testing.T) {
+	element := func(id, body string) string { return id + "\x01" + avtest.BE(7, int64(len(body))) + body }
+	summary := func(language, text string) string {
+		return element("\x67\xc8", element("\x45\xa3", "SUMMARY")+element("\x44\x7a", language)+element("\x44\x87", text))
+	}
+	// The tags go where ffmpeg has left room for cues.
+	file, tags := slices.Clone(encoded(t)["front.mkv"]), element("\x12\x54\xc3\x67", element("\x73\x73", element("\x63\xc0", "")+summary("eng", "Water.")+summary("fre", "De l'eau.")))
+	void := bytes.LastIndex(file[:bytes.Index(file, []byte("\x1f\x43\xb6\x75"))], []byte("\xec\x01\x00\x00\x00\x00\x00"))
+	room := int(file[void+7])<<8 + int(file[void+8])
+	copy(file[void:], tags+element("\xec", avtest.Zeros(room-len(tags))))
+	contains(t, string(mustRetag(t, file, tagwrite.Edit{tagwrite.Description: {"The sea."}})), "The sea.", "De l'eau.", "no Water.")
+}

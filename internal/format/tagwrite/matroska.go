@@ -1,6 +1,7 @@
 package tagwrite
 
 import (
+	"maps"
 	"slices"
 	"sort"
 
@@ -45,6 +46,9 @@ type matroskaFile struct {
 	// sections leaves out voids, seek heads and tags.
 	sections []section
 	tags     matroskaTags
+	// seekHead is the body of the first, and indexable the id of what it could point at, by place.
+	seekHead  []byte
+	indexable map[int64]uint64
 }
 
 // section has a body only if it is one that is rewritten.
@@ -57,7 +61,7 @@ func parseMatroska(file *source.File, facts *format.Facts) (layout, error) {
 	if !facts.HasVideo() {
 		return nil, ErrOtherFormat
 	}
-	m := &matroskaFile{size: file.Size()}
+	m := &matroskaFile{size: file.Size(), indexable: map[int64]uint64{}}
 	id, body, err := locateElement(file, av.Span{End: m.size})
 	for err == nil && id != idSegment {
 		m.segmentAt = body.End
@@ -74,6 +78,11 @@ func parseMatroska(file *source.File, facts *format.Facts) (layout, error) {
 				s.body = file.Bytes(body.Start, body.Len())
 			}
 		}
+		if id == idSeekHead && m.seekHead == nil {
+			m.seekHead = file.Bytes(body.Start, min(body.Len(), format.MaxDocumentBytes))
+		} else if id != idCluster && id != idVoid {
+			m.indexable[s.Start-m.segment.Start] = id
+		}
 		switch {
 		case held > format.MaxDocumentBytes || count > maxSections:
 			err = av.ErrTagTooLarge()
@@ -86,6 +95,18 @@ func parseMatroska(file *source.File, facts *format.Facts) (layout, error) {
 		}
 	}
 	return m, err
+}
+
+// seeksHold reports whether the seek head leads to every section but the clusters, and to nothing else.
+// Players find the cues by it, and cannot seek without them.
+func (m *matroskaFile) seeksHold() bool {
+	seeks, _, _ := children(m.seekHead)
+	listed := map[int64]uint64{}
+	for _, seek := range seeks {
+		parts, _, _ := children(seek.body)
+		listed[numberIn(childOf(parts, idSeekPosition))] = uint64(numberIn(childOf(parts, idSeekID)))
+	}
+	return maps.Equal(listed, m.indexable)
 }
 
 func locateElement(file *source.File, within av.Span) (id uint64, body av.Span, err error) {

@@ -17,6 +17,8 @@ const (
 	idSimpleTag        = 0x67c8
 	idTagName          = 0x45a3
 	idTagString        = 0x4487
+	idTagLanguage      = 0x447a
+	idTagLanguageBCP47 = 0x447b
 
 	filmLevel, seasonLevel, collectionLevel = 50, 60, 70
 )
@@ -50,6 +52,7 @@ func (t *matroskaTags) read(body []byte) error {
 				group.level = 0
 			}
 		}
+		languages := map[av.Field]string{}
 		for _, part := range parts {
 			if part.id != idSimpleTag {
 				group.about = append(group.about, part)
@@ -57,7 +60,12 @@ func (t *matroskaTags) read(body []byte) error {
 			}
 			simple, _, _ := children(part.body) // one that is damaged has no name, and is kept
 			name := av.Text(childOf(simple, idTagName))
-			group.list.tags = append(group.list.tags, tag{name, group.meaningOf(name), part.body})
+			meaning, language := group.meaningOf(name), cmp.Or(av.Text(childOf(simple, idTagLanguageBCP47)), av.Text(childOf(simple, idTagLanguage)), "und")
+			// The first is the one that is read. Its translations are no part of an edit.
+			if languages[meaning] = cmp.Or(languages[meaning], language); languages[meaning] != language {
+				meaning = av.Ignored
+			}
+			group.list.tags = append(group.list.tags, tag{name, meaning, part.body})
 		}
 		t.groups = append(t.groups, group)
 	}

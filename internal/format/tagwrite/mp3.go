@@ -3,6 +3,7 @@ package tagwrite
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"golang.org/x/text/encoding/charmap"
 
@@ -12,16 +13,18 @@ import (
 	"github.com/alcove-library/alcove/internal/format/source"
 )
 
-// mp3File is sound between ID3 tags. An APE or Lyrics3 tag counts as part of the sound, and so is kept.
+// mp3File is sound between ID3 tags. An APE or Lyrics3 tag counts as part of the sound, with all that follows it, and so is kept.
 type mp3File struct {
 	// tags holds more than one where a careless program has added its own.
 	tags  []*id3Tag
 	sound av.Span
 	v1    []byte
+	// facts is what the file says now.
+	facts *format.Facts
 }
 
-func parseMP3(file *source.File, _ *format.Facts) (layout, error) {
-	m := &mp3File{sound: av.Span{End: file.Size()}}
+func parseMP3(file *source.File, facts *format.Facts) (layout, error) {
+	m := &mp3File{sound: av.Span{End: file.Size()}, facts: facts}
 	for id3Length(file, m.sound.Start) > 0 {
 		parsed, err := parseID3(file, m.sound.Start)
 		if err != nil {
@@ -38,6 +41,12 @@ func parseMP3(file *source.File, _ *format.Facts) (layout, error) {
 	}
 	if len(m.tags) == 0 {
 		m.tags = []*id3Tag{firstTag(m.v1)}
+	}
+	// Lyrics3 continues the old tag's texts, and ffmpeg takes whatever follows an APE tag for sound.
+	const footerBytes = 32
+	if before := string(file.Bytes(m.sound.End-footerBytes, footerBytes)); strings.HasPrefix(before, "APETAGEX") ||
+		strings.HasSuffix(before, "LYRICS200") || strings.HasSuffix(before, "LYRICSEND") {
+		m.v1, m.sound.End = nil, file.Size()
 	}
 	return m, nil
 }
@@ -62,7 +71,8 @@ func (m *mp3File) retag(edit Edit) (planned pieces, err error) {
 	if planned.length() != m.sound.Start && slices.ContainsFunc(m.tags, (*id3Tag).countsBytes) {
 		return nil, Refusal("Its chapters point at places in the file, which a larger tag would move.")
 	}
-	return planned.keep(m.sound.Start, m.sound.End).add(editedV1(m.v1, edit)), nil
+	// A value that is only repeated in the new tag may be in a code page that could not be written back.
+	return planned.keep(m.sound.Start, m.sound.End).add(editedV1(m.v1, edit.Changes(m.facts))), nil
 }
 
 func (m *mp3File) inventory(edit Edit, list *inventory) error {
@@ -73,32 +83,44 @@ func (m *mp3File) inventory(edit Edit, list *inventory) error {
 		}
 	}
 	list.span(m.sound.Start, m.sound.End)
-	list.bytes(editedV1(m.v1, edit))
+	kept := slices.Clone(m.v1)
+	for field, room := range roomsOfV1(kept) {
+		if edit.has(field) {
+			clear(room)
+		}
+	}
+	list.bytes(kept)
 	return nil
 }
 
-// editedV1 brings the old tag of 128 bytes up to date. What it cannot hold is left blank, rather than wrong.
-func editedV1(v1 []byte, edit Edit) []byte {
-	const trackAt, genreAt, noGenre = 126, 127, 255
-	if v1 = slices.Clone(v1); v1 == nil {
+// roomsOfV1 returns where each field lies in the old tag of 128 bytes.
+func roomsOfV1(v1 []byte) map[Field][]byte {
+	if v1 == nil {
 		return nil
 	}
-	for field, room := range map[Field][]byte{Title: v1[3:33], Field(format.Artist): v1[33:63], Album: v1[63:93], Year: v1[93:97]} {
-		if edit.has(field) {
-			text, _ := charmap.ISO8859_1.NewEncoder().String(joined(edit[field]))
+	rooms := map[Field][]byte{Title: v1[3:33], Field(format.Artist): v1[33:63], Album: v1[63:93], Year: v1[93:97], Genre: v1[127:]}
+	if v1[125] == 0 { // else the comment runs on
+		rooms[Position] = v1[126:127]
+	}
+	return rooms
+}
+
+// editedV1 brings the old tag up to date. What it cannot hold is left blank, rather than wrong.
+func editedV1(v1 []byte, edit Edit) []byte {
+	v1 = slices.Clone(v1)
+	for field, room := range roomsOfV1(v1) {
+		switch values, edited := edit[field]; {
+		case !edited:
+		case field == Genre:
+			room[0] = byte(av.GenreNumber(first(values))) // -1 gives 255, which means none
+		case field == Position:
+			track, err := strconv.ParseUint(first(values), 10, 8)
+			if room[0] = byte(track); err != nil {
+				room[0] = 0
+			}
+		default:
+			text, _ := charmap.ISO8859_1.NewEncoder().String(joined(values))
 			clear(room[copy(room, text):])
-		}
-	}
-	if edit.has(Position) && v1[trackAt-1] == 0 {
-		track, err := strconv.ParseUint(first(edit[Position]), 10, 8)
-		if v1[trackAt] = byte(track); err != nil {
-			v1[trackAt] = 0
-		}
-	}
-	if edit.has(Genre) {
-		v1[genreAt] = noGenre
-		if number := av.GenreNumber(first(edit[Genre])); number >= 0 {
-			v1[genreAt] = byte(number)
 		}
 	}
 	return v1

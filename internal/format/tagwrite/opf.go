@@ -20,13 +20,16 @@ type packageDocument struct {
 	*document
 	metadata *node
 	modern   bool
+	// own is the book's identifier, which never changes: scrambled fonts are keyed to it.
+	own *node
 	// refining lists the elements that say more of the one with an id.
 	refining map[string][]*node
 	// fields gives the field that each element holds or refines, if it is one that is written.
 	fields map[*node]Field
 }
 
-func parsePackage(b []byte) (*packageDocument, error) {
+// parsePackage is told the series that is read from it, since the book may be in others too.
+func parsePackage(b []byte, series string) (*packageDocument, error) {
 	d, err := parseXML(b)
 	if err != nil {
 		return nil, err
@@ -35,8 +38,13 @@ func parsePackage(b []byte) (*packageDocument, error) {
 	if i < 0 {
 		return nil, errIllFormed
 	}
-	p := &packageDocument{d, d.root.children[i], strings.HasPrefix(d.root.attr("version"), "3"), map[string][]*node{}, map[*node]Field{}}
+	p := &packageDocument{d, d.root.children[i], strings.HasPrefix(d.root.attr("version"), "3"), nil, map[string][]*node{}, map[*node]Field{}}
+	unique := d.root.attr("unique-identifier")
 	for _, n := range p.metadata.children {
+		// Where the package names none that is there, readers take the first.
+		if n.is("identifier") && (p.own == nil || unique != "" && n.attr("id") == unique) {
+			p.own = n
+		}
 		if id := strings.TrimPrefix(n.attr("refines"), "#"); id != "" {
 			p.refining[id] = append(p.refining[id], n)
 		}
@@ -46,7 +54,7 @@ func parsePackage(b []byte) (*packageDocument, error) {
 		if n.is("title") && n.line() != "" && (title == nil || p.property(n, "title-type") == "main" && p.property(title, "title-type") != "main") {
 			title = n
 		}
-		if field := p.fieldOf(n); field != "" {
+		if field := p.fieldOf(n, series); field != "" {
 			for _, part := range p.withRefinements(n) {
 				p.fields[part] = field
 			}
@@ -76,7 +84,7 @@ var relators = map[Field]string{
 	Field(format.Author): "aut", Field(format.Narrator): "nrt", Field(format.Translator): "trl", Field(format.Illustrator): "ill",
 }
 
-func (p *packageDocument) fieldOf(n *node) Field {
+func (p *packageDocument) fieldOf(n *node, series string) Field {
 	switch name := strings.ToLower(n.Name.Local); name {
 	case "description", "publisher":
 		return Field(name)
@@ -94,15 +102,15 @@ func (p *packageDocument) fieldOf(n *node) Field {
 			}
 		}
 	case "identifier":
-		// The book's own identifier never changes: scrambled fonts are keyed to it.
-		if id := n.attr("id"); id == "" || id != p.root.attr("unique-identifier") {
-			return Field(opf.IdentifierType(n.attr("scheme"), id, n.line()))
+		if n != p.own {
+			return Field(opf.IdentifierType(n.attr("scheme"), n.attr("id"), n.line()))
 		}
 	case "meta":
 		kind := p.property(n, "collection-type")
 		switch property := strings.ToLower(cmp.Or(n.attr("property"), n.attr("name"))); {
 		case n.attr("refines") != "":
-		case property == "calibre:series", property == "calibre:series_index", property == "belongs-to-collection" && (kind == "series" || kind == ""):
+		case property == "calibre:series", property == "calibre:series_index",
+			property == "belongs-to-collection" && (kind == "series" || kind == "") && Series.same([]string{n.line()}, []string{series}):
 			return Series
 		}
 	}
@@ -130,18 +138,28 @@ func (p *packageDocument) edited(edit Edit) []byte {
 		case field == Series:
 			w.replace(p.holding(field, true), w.series(first(values), first(edit[Position]))...)
 		case field.isID():
-			// The first identifier of a kind is the one that is read.
 			w.replace(p.holding(field, true))
-			if i := slices.IndexFunc(p.metadata.children, func(n *node) bool { return n.is("identifier") }); i >= 0 {
-				w.before[p.metadata.children[i]] = append(w.before[p.metadata.children[i]], w.elements(field, values)...)
-			} else {
-				w.replace(nil, w.elements(field, values)...)
-			}
+			at := p.placeOfIdentifier()
+			w.before[at] = append(w.before[at], w.elements(field, values)...)
 		default:
 			w.replace(p.holding(field, true), w.elements(field, values)...)
 		}
 	}
 	return w.bytes()
+}
+
+// placeOfIdentifier returns the element ahead of which a new one goes, or nil for the end. The first of
+// a kind is the one that is read, but a book's own must stay first if nothing else marks it out.
+func (p *packageDocument) placeOfIdentifier() *node {
+	all := p.metadata.children
+	i := slices.IndexFunc(all, func(n *node) bool { return n.is("identifier") })
+	if unique := p.root.attr("unique-identifier"); i >= 0 && (unique == "" || p.own.attr("id") != unique) {
+		i++
+	}
+	if i < 0 || i == len(all) {
+		return nil
+	}
+	return all[i]
 }
 
 // packageWriter makes the new elements of one revision.

@@ -12,7 +12,7 @@ const (
 	signature      = "<!-- Written by Alcove. Once you change this file, Alcove leaves it to you. -->\n"
 )
 
-// NFO returns a Kodi description of a film or an episode.
+// NFO returns a Kodi description of a film or an episode, or one of a song in the same manner.
 func NFO(kind sidecar.Kind, values Edit) []byte {
 	values = values.Changes(&format.Facts{})
 	var written strings.Builder
@@ -21,16 +21,29 @@ func NFO(kind sidecar.Kind, values Edit) []byte {
 			written.WriteString("  " + xmlElement(name, attributes, value) + "\n")
 		}
 	}
+	publisher := "studio"
 	put(Title, "title", "")
 	if kind == sidecar.Episode {
 		put(Series, "showtitle", "")
 		put(Season, "season", "")
 		put(Position, "episode", "")
 	}
+	if kind == sidecar.Song {
+		put(Field(format.Artist), "artist", "")
+		put(Field(format.Composer), "composer", "")
+		put(Album, "album", "")
+		put(Field(format.AlbumArtist), "albumartist", "")
+		put(Disc, "disc", "")
+		put(Position, "track", "")
+		for _, id := range sidecar.SongIDs() {
+			put(Field(id.Type), id.Element, "")
+		}
+		publisher = "label"
+	}
 	put(Year, "year", "")
 	put(Description, "plot", "")
 	put(Genre, "genre", "")
-	put(Publisher, "studio", "")
+	put(Publisher, publisher, "")
 	put(Field(format.Director), "director", "")
 	for _, id := range []format.IDType{format.IMDbID, format.TMDBID, format.TVDBID, format.WikidataID} {
 		put(Field(id), "uniqueid", ` type="`+strings.TrimSuffix(string(id), "_id")+`"`)
@@ -38,10 +51,10 @@ func NFO(kind sidecar.Kind, values Edit) []byte {
 	return []byte(xmlDeclaration + signature + "<" + string(kind) + ">\n" + written.String() + "</" + string(kind) + ">\n")
 }
 
-// OPF returns a description of a book or an audiobook in Calibre's manner.
+// OPF returns a description of a book, an audiobook or a comic in Calibre's manner.
 func OPF(values Edit) []byte {
-	empty, _ := parsePackage([]byte(xmlDeclaration + signature + `<package xmlns="` + opfNamespace + `" version="2.0">` +
-		"\n" + `<metadata xmlns:dc="` + dublinCore + `" xmlns:opf="` + opfNamespace + `">` + "\n</metadata>\n</package>\n"))
+	empty, _ := parsePackage([]byte(xmlDeclaration+signature+`<package xmlns="`+opfNamespace+`" version="2.0">`+
+		"\n"+`<metadata xmlns:dc="`+dublinCore+`" xmlns:opf="`+opfNamespace+`">`+"\n</metadata>\n</package>\n"), "")
 	return empty.edited(values.Changes(&format.Facts{}))
 }
 

@@ -203,9 +203,9 @@ func (f *File) complete(asked Edit) Edit {
 	} else if edit.has(Series) || edit.has(SeriesPosition) {
 		repeat(Series, SeriesPosition)
 	}
-	// Players that find an ID3v2 tag no longer look at the old one at the end.
+	// Players that find an ID3v2 tag no longer look at those at the end.
 	if file, isMP3 := f.layout.(*mp3File); isMP3 && file.sound.Start == 0 {
-		repeat(Title, Album, Year, Genre, Position, Field(format.Artist))
+		repeat(Title, Album, Year, Genre, Position, Disc, Field(format.Artist), Field(format.AlbumArtist), Field(format.Composer))
 	}
 	return edit
 }
@@ -224,12 +224,16 @@ const ErrUnfaithful Refusal = "A retagged copy did not pass its check against th
 // Verify reads what was written, owing nothing to the plan. The scan's readers
 // must find the new values and every other fact as it was; and the media, and
 // each tag that was not edited, known to Alcove or not, must be the same bytes.
+// That second part finds them with the parser that the writer uses.
 func (c *Copy) Verify(r io.ReaderAt, size int64) error {
 	written, err := Open(r, size)
 	if refusal := Refusal(""); errors.As(err, &refusal) || err == nil && !c.edit.explains(c.original.Facts, written.Facts) {
 		return ErrUnfaithful
 	} else if err != nil {
 		return err
+	}
+	if film, is := written.layout.(*matroskaFile); is && !film.seeksHold() {
+		return ErrUnfaithful
 	}
 	before, err := c.original.digest(c.edit)
 	if err != nil {

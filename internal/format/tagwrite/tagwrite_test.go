@@ -127,6 +127,9 @@ func TestTheCheckFindsAChangedByte(t *testing.T) {
 				places = append(places, at)
 			}
 		}
+		if strings.HasSuffix(name, "mkv") { // where the seek head says that the cues are
+			places = append(places, bytes.Index(written, []byte("\x1c\x53\xbb\x6b"))+4+3+7)
+		}
 		if name == "epub" || name == "cbz" {
 			places = []int{bytes.Index(written, picture[:20]) + 100}
 		}

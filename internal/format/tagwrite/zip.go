@@ -58,6 +58,9 @@ func parseZip(file *source.File) (*zipFile, error) {
 		nameBytes := int(fields.Skip(28).LE(2))
 		recordBytes := zipRecordBytes + nameBytes + int(fields.LE(2)+fields.LE(2))
 		offset := int64(fields.Skip(8).LE(4))
+		if sizes := records; sizes.Skip(20).LE(4) == math.MaxUint32 { // the true size is in ZIP64's extra field
+			return nil, errOddZip
+		}
 		if recordBytes > len(records) || !bytes.HasPrefix(records, []byte("PK\x01\x02")) || offset >= start {
 			return nil, errOddZip
 		}
