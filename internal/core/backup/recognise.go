@@ -100,6 +100,20 @@ func locate(read db.Reader, m fileMark, reach string, preferred db.ID) (file, wo
 	return file, work, extra, err
 }
 
+// atItsPlace is locate for a file whose bytes have changed. It returns the only one with the mark's path and length in its library.
+func atItsPlace(read db.Reader, m fileMark, reach string, _ db.ID) (file, work db.ID, extra bool, err error) {
+	_, err = read.Query(`
+		SELECT a.id, coalesce((SELECT work_id FROM media_asset_coverage WHERE asset_id = a.id AND position = ?4), iif(?4 > 1, NULL, w.id)), e.is_extra
+		FROM library_folders f CROSS JOIN library_directories d ON d.folder_id = f.id AND d.path = ?2
+		CROSS JOIN media_assets a ON a.directory_id = d.id AND a.file_name = ?3 CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
+		WHERE +w.library_id = ?1 AND +a.missing_since IS NULL AND abs(coalesce(a.duration_sec, 0) - ?5) < 0.5 AND coalesce(a.page_count, 0) = ?6 AND `+reach+`
+		GROUP BY a.file_name HAVING count(*) = 1`, m.Library, m.Directory, m.Name, m.Stretch, m.Seconds, m.Pages).Find(&file, &work, &extra)
+	return file, work, extra, err
+}
+
+// locator is locate or atItsPlace.
+type locator func(read db.Reader, m fileMark, reach string, preferred db.ID) (file, work db.ID, extra bool, err error)
+
 // retagged returns the file of a Work that is the same cut as the mark, though its bytes differ.
 func retagged(read db.Reader, m fileMark, work db.ID) (file db.ID, err error) {
 	_, err = read.Query(`
@@ -130,7 +144,7 @@ func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognitio
 	if err != nil {
 		return s, err
 	}
-	byFiles, err := workOfFiles(read, r, reach, s.id)
+	byFiles, err := workOfFiles(read, locate, r, reach, s.id)
 	s.id = cmp.Or(s.id, byFiles)
 	s.sameCut = !s.id.IsZero() && s.id == byFiles
 	switch {
@@ -139,6 +153,9 @@ func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognitio
 		s.id, err = rec.findPart(read, title, r, reach)
 	case !withheld:
 		s.id, err = rec.findOnShelves(read, r, reach)
+	}
+	if s.id.IsZero() && err == nil && !rec.byFileAlone && !withheld {
+		s.id, err = findInPlace(read, r, reach)
 	}
 	if s.work = s.id; !s.sameCut && !s.id.IsZero() && len(r.Files) > 0 && err == nil {
 		var file db.ID
@@ -149,10 +166,10 @@ func (rec *recogniser) findWork(read db.Reader, title waitingTitle, r recognitio
 }
 
 // workOfFiles returns the Work that now holds most of a title's files, whatever it is called and however it is keyed.
-func workOfFiles(read db.Reader, r recognition, reach string, preferred db.ID) (best db.ID, err error) {
+func workOfFiles(read db.Reader, find locator, r recognition, reach string, preferred db.ID) (best db.ID, err error) {
 	votes := map[db.ID]int{}
 	for _, mark := range r.Files {
-		_, id, extra, err := locate(read, mark, reach, preferred)
+		_, id, extra, err := find(read, mark, reach, preferred)
 		for r.Type.Container() && !id.IsZero() && err == nil {
 			var work catalog.Entry
 			if work, _, err = catalog.Get(read, id); work.Type == r.Type {
@@ -206,7 +223,7 @@ func handles(t catalog.Type, key string, ids map[string]string) (tiers [4][]stri
 	return tiers
 }
 
-// findOnShelves takes the first tier that has a candidate, if it has exactly one. A different title's identifier rules one out.
+// findOnShelves takes the first tier that has a candidate, if it has exactly one.
 func (rec *recogniser) findOnShelves(read db.Reader, r recognition, reach string) (db.ID, error) {
 	if err := rec.shelves.list(read); err != nil {
 		return db.ID{}, err
@@ -218,16 +235,11 @@ func (rec *recogniser) findOnShelves(read db.Reader, r recognition, reach string
 				continue
 			}
 			for _, id := range rec.shelves[handle] {
-				var theirs map[string]string
-				there, err := read.Query(`SELECT `+idsOfWork+` FROM works w WHERE id = ? AND `+reach, id).Find(db.JSON(&theirs))
+				fits, err := mayBe(read, r, reach, id)
 				if err != nil {
 					return db.ID{}, err
 				}
-				differs := slices.ContainsFunc(titleIDs(), func(kind format.IDType) bool {
-					a, b := r.IDs[string(kind)], theirs[string(kind)]
-					return a != "" && b != "" && a != b
-				})
-				if there && !differs && !slices.Contains(candidates, id) {
+				if fits && !slices.Contains(candidates, id) {
 					candidates = append(candidates, id)
 				}
 			}
@@ -237,6 +249,28 @@ func (rec *recogniser) findOnShelves(read db.Reader, r recognition, reach string
 		}
 	}
 	return db.ID{}, nil
+}
+
+// mayBe reports whether a Work is within reach, and has no other title's identifier.
+func mayBe(read db.Reader, r recognition, reach string, work db.ID) (bool, error) {
+	var theirs map[string]string
+	there, err := read.Query(`SELECT `+idsOfWork+` FROM works w WHERE id = ? AND `+reach, work).Find(db.JSON(&theirs))
+	return there && !slices.ContainsFunc(titleIDs(), func(kind format.IDType) bool {
+		a, b := r.IDs[string(kind)], theirs[string(kind)]
+		return a != "" && b != "" && a != b
+	}), err
+}
+
+// findInPlace goes by where a title's files lay. Write-back, or another tagger, changes their bytes and what they are called at one stroke.
+func findInPlace(read db.Reader, r recognition, reach string) (db.ID, error) {
+	work, err := workOfFiles(read, atItsPlace, r, reach, db.ID{})
+	if work.IsZero() || err != nil {
+		return db.ID{}, err
+	}
+	if fits, err := mayBe(read, r, reach, work); !fits {
+		return db.ID{}, err
+	}
+	return work, nil
 }
 
 // shelves has the top-level Works outside the Vault, by each of their handles.

@@ -204,6 +204,11 @@ func correctionRules() map[string]rule {
 			workColumn: "entity_id", attach: attachPicture,
 			where: `(t.source = 'upload' OR t.is_user_override) AND EXISTS (SELECT 1 FROM works WHERE id = t.entity_id)`,
 		},
+		// What a lookup found is not kept. If Alcove knew that it had written that, the next run would take it out of every file.
+		"file_written_values": {where: `t.written = '[]' OR EXISTS (
+			SELECT 1 FROM media_assets a CROSS JOIN editions e ON e.id = a.edition_id CROSS JOIN works w ON w.id = e.work_id
+			CROSS JOIN metadata_claims c ON c.entity_id IN (w.id, w.parent_id, (SELECT parent_id FROM works WHERE id = w.parent_id))
+			WHERE a.id = t.asset_id AND c.source_id = 'person' AND c.value = t.written ->> 0)`},
 		"identity_jobs":      {where: decided, givesWay: `NOT ` + decided, attach: attachMatch},
 		"work_links":         {where: `t.is_locked`, attach: attachLink},
 		"vault_matches":      {givesWay: `t.applied_via = 'automatic'`},

@@ -227,3 +227,36 @@ func TestVaultRowsAttachOnlyInsideTheVault(t *testing.T) {
 	apptest.Must(t, err)
 	apptest.Equal(t, "attached and waiting, as counted", []int{restores[0].Attached, restores[0].Waiting}, []int{0, 1})
 }
+
+func TestRestoreAfterWriteBackKeepsPlacesAndWhatWasWritten(t *testing.T) {
+	t.Parallel()
+	for name, backedUpAfter := range map[string]bool{"backed up before the files were written": false, "backed up after": true} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			a := rated(t)
+			a.Write("Reeds.epub", apptest.Novel("Ada Marsh", "Reeds"))
+			a.Scan()
+			a.Manage(a.Media)
+			a.SwitchOnWriteBack()
+			apptest.TeachBook(a.Online(), "OL1W", "Reeds", "Ada Marsh", 1951)
+			a.LookUp()
+			mark(a.Client, idOf(t, a, "Reeds"), 4)
+			a.Edit(idOf(t, a, "Reeds"), "title", "Rushes")
+			a.Edit(idOf(t, a, "Tides"), "title", "Neaps")
+			file := write(t, a, "")
+			if a.WriteNow(); backedUpAfter {
+				file = write(t, a, "")
+			}
+			written, want := apptest.FilesBelow(t, a.Media), []string{"album Neaps 5", "book Rushes 4", "track Flow 3"}
+
+			moveHouse(t, a, file, backup.Options{})
+			a.Scan()
+			apptest.Equal(t, "ratings", ratings(a), want)
+			a.WriteNow()
+			apptest.Equal(t, "the files after another run", apptest.FilesBelow(t, a.Media), written)
+			a.Exec(`UPDATE library_directories SET signature = 0, sidecars = 0`)
+			a.Scan()
+			apptest.Equal(t, "ratings once every file has been read again", ratings(a), want)
+		})
+	}
+}

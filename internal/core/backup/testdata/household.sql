@@ -93,7 +93,7 @@ INSERT INTO recycled_titles SELECT {id}, 'Binned', 'movie', library_id, {now}, '
 INSERT INTO recycled_files SELECT t.id, f.id, 'Binned.mp4', 1, NULL, {now} FROM recycled_titles t JOIN library_folders f USING (library_id);
 INSERT INTO write_back_libraries SELECT id, {now} FROM libraries WHERE kind = 'comics';
 UPDATE file_write_runs SET run_interval_minutes = 0;
-INSERT INTO file_written_values VALUES ({file:Flow}, 'genre', '["Folk"]', '[]');
+INSERT INTO file_written_values VALUES ({file:Flow}, 'genre', '[]', '["Folk"]');
 INSERT INTO file_written_sidecars VALUES ({file:Lights}, 'a digest');
 INSERT INTO import_folder VALUES (1, {media} || '/Inbox', {now});
 
