@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/view"
 	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/importfolder"
+	"github.com/alcove-library/alcove/internal/feature/organize"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/upkeep"
@@ -38,6 +39,7 @@ func prunes() []func(*db.Tx) {
 		provider.Prune,
 		story.Prune,
 		importfolder.Prune,
+		organize.Prune,
 		vault.Prune,
 		view.PruneTags,
 		declutter.Prune,

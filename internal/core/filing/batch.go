@@ -1,7 +1,6 @@
 package filing
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -136,11 +134,8 @@ func (b *batch) resume(ctx context.Context) error {
 // check finds what would stop a move before anything is touched. It leaves a name
 // that is in use out of the journal, so that a recovery can take what it finds at To for its own.
 func (b *batch) check(g group) (culprit *Line, err error) {
-	// A plan may be old, and another file may have taken the place of the one that it was made for.
-	if lead := g[0]; lead.ID != 0 && !lead.Asset.IsZero() {
-		if there, err := catalog.FileAt(b.read, lead.From.Folder, path.Dir(lead.From.Path), path.Base(lead.From.Path)); there != lead.Asset {
-			return lead, cmp.Or(err, fs.ErrNotExist)
-		}
+	if err := b.outdated(g[0]); err != nil {
+		return g[0], err
 	}
 	for i, l := range g {
 		from, to, err := b.ends(l)

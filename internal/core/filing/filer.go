@@ -84,24 +84,3 @@ func (f *Filer) Carry(ctx context.Context, operation db.ID, moves []Move) (lines
 	})
 	return lines, err
 }
-
-// Plan writes a move to the ledger, for a preview and then for CarryPlanned.
-func Plan(tx *db.Tx, operation db.ID, move Move) {
-	g := move.lines(operation)
-	g.mark(Planned)
-	g.store(tx)
-}
-
-// CarryPlanned makes the next batch of an operation's planned moves, and returns their lines: none when all are made.
-func (f *Filer) CarryPlanned(ctx context.Context, operation db.ID) (lines []Line, err error) {
-	err = f.Holding(ctx, func(ctx context.Context) error {
-		lines, err = Lines(f.store.Read(ctx), `operation_id = ?1 AND outcome = 'planned' AND id < coalesce((
-			SELECT id FROM folder_organise_log WHERE operation_id = ?1 AND outcome = 'planned' AND lead_id IS NULL
-			ORDER BY id LIMIT 1 OFFSET ?2), 1 << 62) ORDER BY id`, operation, movesAtOnce)
-		if len(lines) == 0 || err != nil {
-			return err
-		}
-		return f.newBatch(ctx, grouped(lines)).run(ctx, Planned)
-	})
-	return lines, err
-}

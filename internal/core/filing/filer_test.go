@@ -21,20 +21,6 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
-// otherDrive returns a folder to which nothing in from can be renamed.
-func otherDrive(t *testing.T, from string) string {
-	t.Helper()
-	other, err := os.MkdirTemp("/dev/shm", "alcove-test-")
-	if err != nil {
-		t.Skip("there is no second file system at /dev/shm")
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(other) })
-	if probe := t.TempDir(); !errors.Is(os.Rename(probe, other+"/probe"), syscall.EXDEV) {
-		t.Skipf("/dev/shm is on the same file system as %s", from)
-	}
-	return other
-}
-
 // crossing is a book with a sidecar in one managed folder, and another such folder on a second file system.
 type crossing struct {
 	*apptest.Alcove
@@ -45,10 +31,12 @@ type crossing struct {
 	step func(name string) error
 }
 
-func newCrossing(t *testing.T) *crossing {
+func newCrossing(t *testing.T) *crossing { return crossingTo(t, apptest.SecondDrive(t)) }
+
+func crossingTo(t *testing.T, other string) *crossing {
 	c := &crossing{t: t, step: func(string) error { return nil }}
 	c.Alcove = apptest.New(t, func(config *app.Config) { config.OnFileStep = func(name string) error { return c.step(name) } })
-	c.roots = [2]string{c.Path("Books"), otherDrive(t, c.Media)}
+	c.roots = [2]string{c.Path("Books"), other}
 	c.Write("Books/in/t.epub", apptest.Novel("Ada Marsh", "Tides"))
 	c.Write("Books/in/t.txt", []byte("notes"))
 	apptest.Must(t, os.Chmod(c.Path("Books/in/t.epub"), 0o640))

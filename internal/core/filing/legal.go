@@ -69,5 +69,5 @@ func Fold(name string) string {
 	if !utf8.ValidString(name) {
 		return name
 	}
-	return strings.ToLower(norm.NFC.String(name))
+	return strings.ToLower(strings.ToUpper(norm.NFC.String(name))) // σ and ς have one capital
 }

@@ -49,7 +49,9 @@ func (t Template) Name(s Subject, nth int) Name {
 	if name.Home == "" {
 		stem += t.marksOfTitle(s)
 	}
-	own = Legal(stemOf(own)) + path.Ext(own)
+	if !s.Cut { // a sheet finds it only by the name that it has
+		own = Legal(stemOf(own)) + path.Ext(own)
+	}
 	stem = Legal(stem) + t.marksOfFile(s)
 	keepsOwn := s.Cut || (t.Kind == library.TV && len(s.Episodes) == 0)
 	switch isVideo := t.Kind == library.Movies || t.Kind == library.TV; {

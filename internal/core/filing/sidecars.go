@@ -46,11 +46,6 @@ func Namesakes(names []string) map[string][]string {
 // StemKey is a media file's key in Namesakes.
 func StemKey(name string) string { return Fold(stemOf(path.Base(name))) }
 
-// SidecarsOf returns the sidecars of the file at from, among the names in its directory, with the paths that they have when it is at to.
-func SidecarsOf(from string, names []string, to string) []Sidecar {
-	return Following(from, Namesakes(names)[StemKey(from)], to)
-}
-
 // Following renames a file's sidecars as the file is renamed.
 func Following(from string, sidecars []string, to string) (following []Sidecar) {
 	old := path.Base(from)

@@ -110,15 +110,6 @@ func (all *Subjects) Of(asset db.ID) (s Subject, err error) {
 	return s, err
 }
 
-// NameOf returns the name of a file that is in the catalogue.
-func NameOf(read db.Reader, t Template, asset db.ID) (Name, error) {
-	s, err := NewSubjects(read).Of(asset)
-	if err != nil {
-		return Name{}, err
-	}
-	return t.Name(s, 1), nil
-}
-
 // NameOfTitle returns the name of a file that has only been read. top is from titles.Group, and
 // path is where the file is, as that was told.
 func NameOfTitle(t Template, top *titles.Title, file *titles.File, path string) Name {

@@ -119,7 +119,7 @@ func TestABadTemplateIsRefusedWithItsFault(t *testing.T) {
 
 func TestASidecarGoesWithTheLongestNameThatItExtends(t *testing.T) {
 	names := []string{"Film.mkv", "film.EN.srt", "Film-poster.jpg", "Film.Long.mkv", "Film.Long.srt", "Film 2.srt", "Filmed.nfo", "Film.exe"}
-	testenv.Equal(t, "the sidecars", filing.SidecarsOf("a/Film.mkv", names, "b/New.mkv"), []filing.Sidecar{
+	testenv.Equal(t, "the sidecars", filing.Following("a/Film.mkv", filing.Namesakes(names)[filing.StemKey("Film.mkv")], "b/New.mkv"), []filing.Sidecar{
 		{From: "a/film.EN.srt", To: "b/New.EN.srt"}, {From: "a/Film-poster.jpg", To: "b/New-poster.jpg"},
 	})
 }

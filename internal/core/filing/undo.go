@@ -19,14 +19,11 @@ func (f *Filer) PlanUndo(ctx context.Context, undo, original db.ID) error {
 	groups := grouped(lines)
 	slices.Reverse(groups)
 	for some := range slices.Chunk(groups, movesAtOnce) {
-		err := f.store.WriteBehind(ctx, func(tx *db.Tx) (err error) {
+		err := f.store.WriteBehind(ctx, func(tx *db.Tx) error {
 			for _, done := range some {
-				// The ledger may be older than the file's row, and a removed copy has none.
-				var asset db.ID
-				if at := done[0].To; done[0].Action == Rename {
-					if asset, err = catalog.FileAt(tx, at.Folder, path.Dir(at.Path), path.Base(at.Path)); err != nil {
-						return err
-					}
+				asset, err := movedBy(tx, done[0])
+				if err != nil {
+					return err
 				}
 				back := make(group, len(done))
 				for i, l := range done {
@@ -42,6 +39,18 @@ func (f *Filer) PlanUndo(ctx context.Context, undo, original db.ID) error {
 		}
 	}
 	return nil
+}
+
+// movedBy returns the file that a line moved, which may have moved on and left its name to another. If its
+// row has gone, as after a restore, that is whichever has the name. A removed copy has none.
+func movedBy(read db.Reader, l *Line) (db.ID, error) {
+	if l.Action != Rename {
+		return db.ID{}, nil
+	}
+	if known, err := catalog.FileByID(read, l.Asset); err != nil || (len(known) > 0 && !known[0].Missing) {
+		return l.Asset, err
+	}
+	return catalog.FileAt(read, l.To.Folder, path.Dir(l.To.Path), path.Base(l.To.Path))
 }
 
 // UndoFolders ends an undo: the directories that original removed are as they were, and
@@ -72,28 +81,4 @@ func (f *Filer) UndoFolders(ctx context.Context, undo, original db.ID) error {
 		}
 		return f.RemoveEmptied(ctx, undo, made, func(dir Place) bool { return !wasMade[dir] })
 	})
-}
-
-// Leave marks an operation's planned moves as not made, and why.
-func Leave(tx *db.Tx, operation db.ID, reason string) {
-	tx.Exec(`UPDATE folder_organise_log SET outcome = 'not_moved', detail = ?, at = ? WHERE operation_id = ? AND outcome = 'planned'`,
-		reason, tx.Now, operation)
-}
-
-// Replan makes the moves that an operation failed at, or did not come to, planned ones again.
-func Replan(tx *db.Tx, operation db.ID) {
-	tx.Exec(`DELETE FROM folder_organise_log WHERE operation_id = ? AND outcome = 'failed' AND action = 'remove_folder'`, operation)
-	tx.Exec(`
-		UPDATE folder_organise_log SET outcome = 'planned', detail = NULL WHERE operation_id = ?1 AND coalesce(lead_id, id) IN (
-			SELECT id FROM folder_organise_log WHERE operation_id = ?1 AND outcome IN ('failed', 'not_moved') AND action IS NOT NULL AND lead_id IS NULL)`, operation)
-	// An undo makes a removed copy again from the file that was kept, which it may have put back since.
-	tx.Exec(`
-		UPDATE folder_organise_log AS l SET old_path = kept.new_path FROM folder_organise_log kept
-		WHERE l.operation_id = ?1 AND l.outcome = 'planned' AND l.action = 'copy' AND l.intended = 'put_back'
-			AND kept.operation_id = ?1 AND kept.outcome = 'put_back' AND kept.action = 'rename' AND kept.old_path = l.old_path`, operation)
-}
-
-// DropPlan forgets an operation that has moved nothing.
-func DropPlan(tx *db.Tx, operation db.ID) {
-	tx.Exec(`DELETE FROM folder_organise_log WHERE operation_id = ?`, operation)
 }

@@ -12,6 +12,7 @@ const (
 	DiskLow            Event = "disk.low"
 	ToolMissing        Event = "tool.missing"
 	ReviewWaiting      Event = "review.waiting"
+	NamesClashed       Event = "organise.clashed"
 	IngestionCompleted Event = "ingestion.completed"
 	IngestionFailed    Event = "ingestion.failed"
 	AccountInvited     Event = "account.invited"
@@ -47,6 +48,7 @@ func Catalogue() []Entry {
 		{TaskFailing, "A scheduled task is failing", []string{Inbox}},
 		{IngestionFailed, "A scan or an import failed", []string{Inbox}},
 		{ReviewWaiting, "Titles need review", []string{Inbox}},
+		{NamesClashed, "A new file got a numbered name", []string{Inbox}},
 		{BackupCompleted, "A backup was made", []string{}},
 		{IngestionCompleted, "A scan or an import finished", []string{}},
 		{AccountInvited, "Someone was invited", []string{}},

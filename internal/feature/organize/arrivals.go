@@ -9,11 +9,15 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
+// previewHolds is how long arrivals wait for someone who may be reading a preview, which their moves would outdate.
+const previewHolds = time.Hour
+
 // planArrivals makes a run for each folder that files what arrives, and has something to move.
 func (o *Organiser) planArrivals(ctx context.Context) error {
 	folders, err := db.Column[db.ID](o.Store.Read(ctx).Query(`
 		SELECT id FROM library_folders f WHERE files_arrivals_since IS NOT NULL
-			AND NOT EXISTS (SELECT 1 FROM organise_runs r WHERE r.folder_id = f.id AND r.stage <> 'ended')`))
+			AND NOT EXISTS (SELECT 1 FROM organise_runs r WHERE r.folder_id = f.id AND r.stage <> 'ended'
+				AND (r.stage <> 'previewed' OR r.created_at > ?))`, time.Now().Add(-previewHolds)))
 	for _, folder := range folders {
 		if err == nil {
 			err = o.Filer.Holding(ctx, func(ctx context.Context) error { return o.planArrivalsIn(ctx, folder) })
@@ -72,6 +76,6 @@ func (o *Organiser) planArrivalsIn(ctx context.Context, id db.ID) error {
 		for _, move := range moves {
 			move.store(tx, r.ID)
 		}
-		return nil
+		return dropPreviews(tx, `folder_id = ?`, id)
 	})
 }

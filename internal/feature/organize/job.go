@@ -13,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/activity"
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/core/operations"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -218,8 +219,17 @@ func (o *Organiser) end(ctx context.Context, r OrganiseRun, why string) error {
 		}
 		summary, action := summarise(r, c)
 		operations.Finish(tx, r.ID, strings.TrimSpace(summary+" "+why))
-		if c.changes() == 0 || folder.ID.IsZero() {
+		if c.changes()+c.Failed == 0 || folder.ID.IsZero() {
 			return cmp.Or(err, failure)
+		}
+		if c.changes() == 0 { // a file may have refused because the library is behind the disk
+			return cmp.Or(err, failure, o.Scan(ctx, tx, folder.ID))
+		}
+		if r.Automatic && c.Clashes > 0 { // nobody has seen them in a preview
+			err = cmp.Or(err, notify.Raise(tx, notify.Message{
+				Event: notify.NamesClashed, About: folder.ID.String(), LibraryID: folder.LibraryID,
+				Body: fmt.Sprintf("In %s, a new file's name was taken, so it got a number. The folder's history lists it under Name clashes.", filepath.Base(folder.Path)),
+			}))
 		}
 		activity.Record(tx, activity.Entry{
 			Action: action, Category: activity.Changed, Headline: filepath.Base(folder.Path), Detail: summary,
@@ -267,6 +277,9 @@ func summarise(r OrganiseRun, c LedgerCounts) (summary, action string) {
 	}
 	if c.Copies > 0 {
 		summary += ", and removed " + counted(c.Copies, "exact copy", "exact copies")
+	}
+	if c.Clashes > 0 {
+		summary += "; " + counted(c.Clashes, "file", "files") + " got a numbered name"
 	}
 	if c.Failed > 0 {
 		summary += "; " + counted(c.Failed, "file", "files") + " could not be changed"

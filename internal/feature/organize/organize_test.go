@@ -231,35 +231,45 @@ func TestARunIsPausedResumedCancelledAndUndone(t *testing.T) {
 		}
 	})
 	var files []untidy
-	for i := range 450 {
+	for i := range 210 {
 		name := fmt.Sprintf("Comics/in/Wader %d.cbz", i+1)
 		files = append(files, untidy{from: name, contents: synth.CBZ(format.Facts{Description: name}, [][]byte{tiny})})
 	}
 	stock(a, files)
 	before := tree(t, a.Media)
-	run, next = a.Preview("Comics"), operations.Pause
+	run, next = a.Preview("Comics"), operations.Cancel
 	start(a, run)
 	a.Work()
-	apptest.Equal(t, "paused", fmt.Sprint(standing(a, run), a.RunNow(run).Counts.Waiting), "paused: 250")
-	a.Refused(http.StatusConflict, "has not ended", http.MethodPatch, "organise/folders/"+run.FolderID.String(), apptest.Body{"managed": false})
-
-	next = operations.Cancel
-	do(a, run, operations.Resume)
-	a.Work()
-	apptest.Equal(t, "cancelled", a.RunNow(run).Counts, organize.LedgerCounts{Moves: 400, LeftAlone: 50})
-	apptest.Equal(t, "the files that stayed", len(names(t, a.Path("Comics/in"))), 50)
+	apptest.Equal(t, "cancelled", a.RunNow(run).Counts, organize.LedgerCounts{Moves: 200, LeftAlone: 10})
+	apptest.Equal(t, "the files that stayed", len(names(t, a.Path("Comics/in"))), 10)
 	a.Undo(run)
 	a.Work()
 	sameLines(t, "the tree", tree(t, a.Media), before)
+
+	run, next = a.Preview("Comics"), operations.Pause
+	start(a, run)
+	a.Work()
+	apptest.Equal(t, "paused", fmt.Sprint(standing(a, run), a.RunNow(run).Counts.Waiting), "paused: 10")
+	a.Refused(http.StatusConflict, "has not ended", http.MethodPatch, "organise/folders/"+run.FolderID.String(), apptest.Body{"managed": false})
+	do(a, run, operations.Resume)
+	a.Work()
+	apptest.Equal(t, "resumed", standing(a, run), "done: Moved 210 files.")
 }
 
 var tiny = picture(0)
 
 func TestWhatChangesAfterThePreviewIsNeverReplaced(t *testing.T) {
 	t.Parallel()
-	copied := book("c1", "Copied")
-	a := managed(t, book("t", "Tides"), book("g", "Gulls"), copied, untidy{from: "Books/c2.epub", contents: copied.contents})
+	copied, read := book("c1", "Copied"), book("r1", "Read")
+	a := managed(t, book("t", "Tides"), book("g", "Gulls"), copied, untidy{from: "Books/c2.epub", contents: copied.contents},
+		book("moved", "Moved"), book("replaced", "Replaced"), read, untidy{from: "Books/r2.epub", contents: read.contents})
 	run := a.Preview("Books")
+	a.Move("Books/moved.epub", "Books/renamed.epub")
+	a.Scan()
+	a.Write("Books/moved.epub", apptest.Novel("Ada Marsh", "Terns"))
+	a.Write("Books/replaced.epub", apptest.Novel("Ada Marsh", "Skuas"))
+	a.Report(a.Find("book", "Read").ID, apptest.Body{"finished": true})
+	a.Exec(`UPDATE user_states SET asset_id = (SELECT id FROM media_assets WHERE file_name = 'r2.epub')`)
 	a.Write("Books/Ada Marsh/Tides/Tides.epub", []byte("someone else's"))
 	a.Delete("Books/g.epub")
 	altered := slices.Clone(copied.contents)
@@ -270,21 +280,15 @@ func TestWhatChangesAfterThePreviewIsNeverReplaced(t *testing.T) {
 	apptest.Equal(t, "the failures", ledger(a, run, "failed"), []string{
 		"failed c2.epub > Ada Marsh/Copied/Copied.epub It is not an exact copy after all, so it was kept.",
 		"failed g.epub > Ada Marsh/Gulls/Gulls.epub The file is no longer there.",
+		"failed moved.epub > Ada Marsh/Moved/Moved.epub The file is no longer there.",
+		"failed r2.epub > Ada Marsh/Read/Read.epub Someone now has a place or a mark in this copy, so it was kept.",
+		"failed replaced.epub > Ada Marsh/Replaced/Replaced.epub It has changed since it was scanned, so the name that was planned may not be its own.",
 		"failed t.epub > Ada Marsh/Tides/Tides.epub Something else already has that name.",
 	})
-	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{"Ada Marsh/Copied/Copied.epub", "Ada Marsh/Tides/Tides.epub", "c2.epub", "t.epub"})
-}
-
-func TestAFileThatTookAnothersPlaceSinceThePreviewIsNotGivenItsName(t *testing.T) {
-	t.Parallel()
-	a := managed(t, book("t", "Tides"))
-	run := a.Preview("Books")
-	a.Move("Books/t.epub", "Books/renamed.epub")
-	a.Scan()
-	a.Write("Books/t.epub", apptest.Novel("Ada Marsh", "Terns"))
-	start(a, run)
-	a.Work()
-	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{"renamed.epub", "t.epub"})
+	apptest.Equal(t, "the files", names(t, a.Path("Books")), []string{
+		"Ada Marsh/Copied/Copied.epub", "Ada Marsh/Read/Read.epub", "Ada Marsh/Tides/Tides.epub",
+		"c2.epub", "moved.epub", "r2.epub", "renamed.epub", "replaced.epub", "t.epub",
+	})
 }
 
 func TestACopyIsKeptIfTheFolderSaysSoOrSomeoneHasAPlaceInIt(t *testing.T) {

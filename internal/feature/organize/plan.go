@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -35,6 +36,8 @@ type file struct {
 	reason string
 
 	subject filing.Subject
+	// plainName is the path that it would have had, were that free.
+	plainName string
 	// move is nil for a file that stays.
 	move *filing.Move
 }
@@ -73,14 +76,16 @@ type planner struct {
 	// beside and below give the title whose files are in a directory, and in or under it.
 	beside, below map[string]db.ID
 	// homes holds the directories that have been given to a title.
-	homes   map[string]bool
+	homes map[string]bool
+	// given counts, for a directory's name, how many of its numbers from the first on are in homes.
+	given   map[string]int
 	entries []entry
 }
 
 func (o *Organiser) newPlanner(ctx context.Context, folder db.ID, wanted func(db.ID) bool) (p *planner, err error) {
 	p = &planner{
 		tree: tree{dirs: map[string]*directory{}}, read: o.Store.Read(ctx), wanted: wanted,
-		holder: map[string]*file{}, beside: map[string]db.ID{}, below: map[string]db.ID{}, homes: map[string]bool{},
+		holder: map[string]*file{}, beside: map[string]db.ID{}, below: map[string]db.ID{}, homes: map[string]bool{}, given: map[string]int{},
 	}
 	if p.folder, err = library.FolderByID(p.read, folder); err != nil {
 		return nil, err
@@ -161,6 +166,9 @@ func (p *planner) planAll(ctx context.Context, report func(done, total int) (boo
 	}
 	defer p.root.Close()
 	defer p.permit.Flush() // it has only looked
+	if p.wanted == nil {   // arrivals are not worth listing every directory for
+		p.holdLinked(".")
+	}
 	for i, files := range p.titles {
 		if i%titlesBetweenReports == 0 {
 			if goOn, err := report(i, len(p.titles)); !goOn {
@@ -171,7 +179,39 @@ func (p *planner) planAll(ctx context.Context, report func(done, total int) (boo
 			return err
 		}
 	}
+	p.explainChains()
 	return nil
+}
+
+// holdLinked keeps in place the files to which links in or below a directory lead.
+func (p *planner) holdLinked(dir string) {
+	d := p.dir(dir)
+	if d.shut {
+		return
+	}
+	for _, entry := range d.entries {
+		switch name := path.Join(dir, entry.Name()); {
+		case library.IsLitter(entry.Name()):
+		case entry.IsDir():
+			p.holdLinked(name)
+		case entry.Type()&os.ModeSymlink != 0:
+			// A link that leads nowhere, or out of the folder, holds nothing.
+			resolved, _ := filepath.EvalSymlinks(filepath.Join(p.folder.Path, filepath.FromSlash(name)))
+			within, _ := filepath.Rel(p.folder.Path, resolved)
+			if target := p.holder[filepath.ToSlash(within)]; target != nil {
+				target.held, target.reason = filing.Skipped, "A link in this folder leads to it, and would be broken."
+			}
+		}
+	}
+}
+
+// explainChains tells which numbered names are needed only until this run has freed the plain ones.
+func (p *planner) explainChains() {
+	for _, f := range slices.Concat(p.titles...) {
+		if other := p.holder[f.plainName]; other != nil && other.path == f.plainName && other.move != nil && f.move != nil && f.move.Outcome == filing.MovedUniqueName {
+			f.move.Detail = "The file that has its name is moving too. Organise again afterwards, and it loses the number."
+		}
+	}
 }
 
 func (p *planner) at(name string) filing.Place { return filing.Place{Folder: p.folder.ID, Path: name} }
@@ -194,6 +234,7 @@ func (p *planner) planTitle(ctx context.Context, all []*file) (err error) {
 		if f.subject, err = subjects.Of(f.id); err != nil {
 			return err
 		}
+		f.subject.Cut = f.subject.Cut || len(p.sheetsOf(f.path)) > 0
 		files = append(files, f)
 	}
 	if len(files) == 0 {
@@ -210,6 +251,9 @@ func (p *planner) planTitle(ctx context.Context, all []*file) (err error) {
 	}
 	company.share(all)
 	p.bringTheRest(all, files, home)
+	for _, f := range files {
+		f.subject = filing.Subject{} // or every title's details would be held to the end
+	}
 	return nil
 }
 
@@ -226,14 +270,22 @@ func compareBool(a, b bool) int {
 
 // homeOf finds the first of a title's numbered directories that is no other title's.
 func (p *planner) homeOf(first *file, all []*file) (home string, nth int) {
-	for nth = 1; ; nth++ {
-		if home = p.template.Name(first.subject, nth).Home; home == "" {
-			return "", 1
-		}
-		home, _ = p.spell(home)
+	name := p.template.Name(first.subject, 1)
+	if name.Home == "" {
+		return "", 1
+	}
+	key := filing.Fold(name.Home)
+	for nth = p.given[key] + 1; ; nth++ {
+		home, _ = p.spell(name.Nth(nth).Home)
 		isThere := func(f *file) bool { return strings.HasPrefix(f.path, home+"/") }
-		if !p.homes[filing.Fold(home)] && (p.below[home].IsZero() || slices.ContainsFunc(all, isThere)) {
+		free := !p.homes[filing.Fold(home)] && (p.below[home].IsZero() || slices.ContainsFunc(all, isThere))
+		if free {
 			p.homes[filing.Fold(home)] = true
+		}
+		if nth == p.given[key]+1 && p.homes[filing.Fold(home)] {
+			p.given[key] = nth
+		}
+		if free {
 			return home, nth
 		}
 	}
@@ -247,6 +299,7 @@ func (p *planner) planFile(ctx context.Context, f *file, name filing.Name, compa
 	move := &filing.Move{From: p.at(f.path), Asset: f.id}
 	for n := 1; move.To.Path == ""; n++ {
 		to, used := p.spell(filing.Numbered(name.Path, n))
+		f.plainName = cmp.Or(f.plainName, to)
 		if to == f.path || (used && p.holder[to] == f) {
 			p.note(f, f.path, filing.AlreadyCorrect, "")
 			return nil
@@ -295,10 +348,19 @@ func (p *planner) refusal(move *filing.Move) string {
 	return ""
 }
 
+func (p *planner) areOneFile(a, b *file) bool {
+	infoA, errA := p.permit.Stat(a.path)
+	infoB, errB := p.permit.Stat(b.path)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // isSpare reports whether a file can go because twin is an exact copy. why is empty if it is no copy.
 func (p *planner) isSpare(ctx context.Context, f, twin *file) (spare bool, why string, err error) {
 	if f.work != twin.work || f.size != twin.size || f.sampleHash != twin.sampleHash || f.subject.Parts > 1 {
 		return false, "", nil
+	}
+	if p.areOneFile(f, twin) {
+		return false, "It is a second name of the same file, which takes no room and may be another program's, so both are kept.", nil
 	}
 	own, errOwn := p.permit.Digest(f.path)
 	other, errOther := p.permit.Digest(twin.path)
@@ -308,10 +370,7 @@ func (p *planner) isSpare(ctx context.Context, f, twin *file) (spare bool, why s
 	if p.folder.KeepsCopies {
 		return false, "It is an exact copy, and this folder keeps both.", nil
 	}
-	marked, err := p.read.Query(`
-		SELECT 1 FROM user_states WHERE asset_id = ?1 UNION ALL SELECT 1 FROM audiobook_bookmarks WHERE asset_id = ?1
-		UNION ALL SELECT 1 FROM reader_bookmarks WHERE asset_id = ?1 UNION ALL SELECT 1 FROM reader_highlights WHERE asset_id = ?1
-		UNION ALL SELECT 1 FROM bookmark_packs WHERE asset_id = ?1 UNION ALL SELECT 1 FROM audiobook_chapter_title_overrides WHERE asset_id = ?1`, f.id).Exists()
+	marked, err := filing.IsMarked(p.read, f.id)
 	if marked || err != nil {
 		return false, "It is an exact copy, but someone has a place or a mark in it, so both are kept.", err
 	}

@@ -26,7 +26,14 @@ type company struct {
 func newCompany(p *planner) *company { return &company{p, map[string]string{}, len(p.entries)} }
 
 func (c *company) sidecarsOf(f *file, to string) []filing.Sidecar {
-	return filing.Following(f.path, c.dir(path.Dir(f.path)).namesakes[filing.StemKey(f.path)], to)
+	namesakes := c.dir(path.Dir(f.path)).namesakes[filing.StemKey(f.path)]
+	sidecars := filing.Following(f.path, namesakes, to)
+	for _, sheet := range c.sheetsOf(f.path) {
+		if !slices.Contains(namesakes, sheet) {
+			sidecars = append(sidecars, filing.Sidecar{From: path.Join(path.Dir(f.path), sheet), To: path.Join(path.Dir(to), sheet)})
+		}
+	}
+	return sidecars
 }
 
 // fits reports whether the names of a file's sidecars are free beside to.
@@ -138,8 +145,8 @@ func (p *planner) oldHome(f *file) string {
 func (p *planner) bringDirectory(f *file, from, to string, occupied bool) {
 	d, whole := p.dir(from), from != "." && !occupied && p.below[from] == f.title
 	attached := map[string]bool{}
-	for _, names := range d.namesakes {
-		for _, name := range names {
+	for stem, names := range d.namesakes {
+		for _, name := range slices.Concat(names, d.sheets[stem]) {
 			attached[name] = true
 		}
 	}
@@ -150,6 +157,9 @@ func (p *planner) bringDirectory(f *file, from, to string, occupied bool) {
 			continue
 		}
 		target, used := p.spell(path.Join(to, name))
+		if mediafile.Extension(name) == "cue" && from == path.Dir(f.path) { // a disc's, which may be below the title's directory
+			target, used = p.spell(path.Join(path.Dir(f.move.To.Path), name))
+		}
 		switch {
 		case entry.IsDir():
 			if !p.dir(source).shut && !strings.HasPrefix(to+"/", source+"/") {

@@ -2,6 +2,7 @@ package organize
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/format/sidecar"
 )
 
 // tree is a folder as it is on disk, with the names that a plan adds. Each directory is listed
@@ -24,7 +27,9 @@ type directory struct {
 	// spelled holds every name, there or planned, by its filing.Fold.
 	spelled   map[string]string
 	namesakes map[string][]string
-	ignored   library.IgnoreRules
+	// sheets holds the cue sheets that name a file, by its filing.StemKey.
+	sheets  map[string][]string
+	ignored library.IgnoreRules
 	// shut is true of one that cannot be listed, or that scans pass over.
 	shut bool
 }
@@ -52,10 +57,41 @@ func (t *tree) dir(name string) *directory {
 			files = append(files, entry.Name())
 		}
 	}
+	d.sheets = t.readSheets(name, files)
 	var skipped bool
 	d.ignored, skipped = d.ignored.With(t.root, name, d.entries)
 	d.namesakes, d.shut = filing.Namesakes(files), d.shut || skipped || (err != nil && !errors.Is(err, fs.ErrNotExist))
 	return d
+}
+
+// readSheets goes by stems, since a sheet often still names the WAV from which a file was made.
+func (t *tree) readSheets(dir string, files []string) (sheets map[string][]string) {
+	const longestSheet = 1 << 20
+	for _, name := range files {
+		if mediafile.Extension(name) != "cue" {
+			continue
+		}
+		file, _, err := library.OpenIn(t.root, path.Join(dir, name))
+		if err != nil {
+			continue // a scan could not read it either
+		}
+		text, _ := io.ReadAll(io.LimitReader(file, longestSheet))
+		_ = file.Close() // it was only read
+		sheet, _ := sidecar.CUE(text)
+		if sheets == nil {
+			sheets = map[string][]string{}
+		}
+		for _, listed := range sheet.Files {
+			if key := filing.StemKey(strings.ReplaceAll(listed.Name, `\`, "/")); !slices.Contains(sheets[key], name) {
+				sheets[key] = append(sheets[key], name)
+			}
+		}
+	}
+	return sheets
+}
+
+func (t *tree) sheetsOf(file string) []string {
+	return t.dir(path.Dir(file)).sheets[filing.StemKey(file)]
 }
 
 func (d *directory) entry(name string) (fs.DirEntry, bool) {

@@ -31,6 +31,8 @@ type playlistFile struct {
 	library    db.ID
 	// dir is the absolute path of its directory, with slashes.
 	dir string
+	// formerDirs are those from which Alcove has moved it.
+	formerDirs []string
 }
 
 func isPlaylist(kind library.Kind, name string) bool {
@@ -108,6 +110,9 @@ func (r *run) matchPlaylists(ctx context.Context, libraryChanged bool) error {
 	if err != nil || len(files) == 0 {
 		return err
 	}
+	if err := recallDirectories(r.store.Read(ctx), files); err != nil {
+		return err
+	}
 	finder := catalog.TrackFinder{}
 	for _, file := range files {
 		for _, location := range file.locations {
@@ -169,5 +174,14 @@ func (p playlistFile) match(tx *db.Tx, finder catalog.TrackFinder) error {
 }
 
 func (p playlistFile) endings(location string) []string {
-	return sidecar.Entry{Location: location}.Candidates(p.dir)
+	entry := sidecar.Entry{Location: location}
+	endings := entry.Candidates(p.dir)
+	if len(endings) == 0 {
+		return nil
+	}
+	for _, dir := range p.formerDirs { // a whole path, even a former one, says more than a part of one
+		former := entry.Candidates(dir)
+		endings = slices.Insert(endings, 1, former[:min(1, len(former))]...)
+	}
+	return endings
 }

@@ -82,6 +82,7 @@ type Config struct {
 
 // New returns a Scanner.
 func New(c Config) *Scanner {
+	c.Filer.OnSettled(followPlaylist)
 	return &Scanner{
 		store: c.Store, catalog: c.Catalog, resolver: c.Resolver, reader: c.Reader, queue: c.Queue, log: c.Log,
 		dataDir: c.DataDir, keeper: placement.New(c.Catalog, c.Resolver), changed: c.Changed, viewRoot: c.ViewRoot, indexView: c.IndexView,

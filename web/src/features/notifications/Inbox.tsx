@@ -22,6 +22,7 @@ const places: Record<string, string> = {
   'channel.failed': '/settings/notifications/channels',
   'ingestion.failed': '/settings',
   'review.waiting': '/review',
+  'organise.clashed': '/settings/organise',
 }
 
 export function Inbox() {

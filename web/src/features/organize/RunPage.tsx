@@ -95,6 +95,7 @@ function Preview({ run }: { run: Run }) {
         <>
           <p>{describeRun(run)}</p>
           <Note>Everyone keeps their place, nothing is overwritten, and you can undo it afterwards.</Note>
+          <Note>A program that seeds these files, or has playlists of them, will need their new names.</Note>
         </>
       )}
     </Statement>

@@ -13,6 +13,7 @@ export function describeRun({ stage, undoes, undone_by, counts }: Run): string {
   return joinFacts(
     `${formatCount(counts.moves, 'file')} ${moved}`,
     counts.sidecars > 0 && formatCount(counts.sidecars, 'sidecar'),
+    counts.clashes > 0 && formatCount(counts.clashes, 'name clash', 'name clashes'),
     counts.copies > 0 &&
       `${formatCount(counts.copies, 'exact copy', 'exact copies')} ${stage === 'ended' ? 'removed' : 'to remove'}`,
     counts.failed > 0 && `${counts.failed.toLocaleString('en-GB')} failed`,
