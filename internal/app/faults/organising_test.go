@@ -17,8 +17,10 @@ func organising() []scenario {
 		shelf, book := w.Folder("shelf"), apptest.Novel("Ada Marsh", "Tides")
 		a.Write(shelf+"/new/t.epub", book)
 		a.Write(shelf+"/new/t.txt", []byte("notes"))
-		a.Write(shelf+"/t copy.epub", book)
 		a.AddFolder(shelf, "books")
+		a.Scan()
+		// People are given places in the older file. A copy that had one would be kept.
+		a.Write(shelf+"/t copy.epub", book)
 		a.Scan()
 		a.Manage(shelf)
 		run := a.Preview(shelf)
