@@ -82,6 +82,7 @@ test('files are uploaded, imported or held with a reason, and a folder is merged
   await expectAccessible(page)
   await page.getByRole('button', { name: 'Copy the files' }).click()
   await expect(page.getByRole('dialog')).toContainText('1 file copied.')
+  await expect(page.getByRole('link', { name: 'Export as CSV' })).toBeVisible()
   expect(await readdir(join(music, 'Invented Band'))).toContain(albumTitle(2))
   proxy.close()
 })

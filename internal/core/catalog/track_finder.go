@@ -76,7 +76,7 @@ func (f TrackFinder) formerPaths(read db.Reader) (map[db.ID][]string, error) {
 	former := map[db.ID][]string{}
 	err := read.Query(`
 		SELECT l.asset_id, f.path, l.old_path FROM main.folder_organise_log l CROSS JOIN main.library_folders f ON f.id = l.source_id
-		WHERE l.action = 'rename' AND l.outcome = l.intended AND l.lead_id IS NULL AND l.asset_id IS NOT NULL`).Each(func(row db.Row) error {
+		WHERE (l.action = 'rename' OR l.is_merging) AND l.outcome IN (l.intended, 'duplicate_skipped') AND l.lead_id IS NULL AND l.asset_id IS NOT NULL`).Each(func(row db.Row) error {
 		var file db.ID
 		var folder, old string
 		err := row.Scan(&file, &folder, &old)

@@ -38,11 +38,14 @@ func Legal(text string) string {
 	if text = cut(text, maxNameBytes); text == "" {
 		return "_"
 	}
-	if reserved.MatchString(text) || library.IsLitter(text) {
+	if IsReserved(text) || library.IsLitter(text) {
 		return cut("_"+text, maxNameBytes)
 	}
 	return text
 }
+
+// IsReserved reports whether Windows would take a name for one of its devices.
+func IsReserved(name string) bool { return reserved.MatchString(name) }
 
 // cut shortens text between characters, and leaves no dot or space at its end, which Windows would drop.
 func cut(text string, bytes int) string {

@@ -194,7 +194,11 @@ func MarkRemoved(tx *db.Tx, id db.ID) error {
 
 // Forget drops what is left of the removed folders that hold no files any more.
 func Forget(tx *db.Tx) error {
+	var imports Folder
 	folders, err := Folders(tx)
+	if err == nil {
+		_, err = tx.Query(`SELECT path FROM main.import_folder`).Find(&imports.Path)
+	}
 	if err != nil {
 		return err
 	}
@@ -203,7 +207,9 @@ func Forget(tx *db.Tx) error {
 			continue
 		}
 		DropEmptyDirectories(tx, folder.ID)
-		if slices.ContainsFunc(folders, func(outer Folder) bool { return !outer.Removed && outer.Contains(folder.Path) }) {
+		// What was the Vault's must not be imported for all to see.
+		walled := imports.Path != "" && imports.Contains(folder.Path) && (folder.InVault || folder.LibraryID.IsZero())
+		if walled || slices.ContainsFunc(folders, func(outer Folder) bool { return !outer.Removed && outer.Contains(folder.Path) }) {
 			tx.Exec(`UPDATE library_folders SET library_id = NULL WHERE id = ?`, folder.ID)
 			continue
 		}

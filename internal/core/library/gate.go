@@ -92,9 +92,14 @@ func (g Gate) Look(read db.Reader, id db.ID) (safefile.Permit, error) {
 }
 
 // Outside is leave to change the Import folder, whose resolved path must stand apart from every other.
+// A refusal would give a Vault folder within it away, so such a one is protected instead, even once it has been removed.
 func (g Gate) Outside(read db.Reader, path string) (none safefile.Permit, err error) {
 	others, err := g.claimed(read)
-	switch {
+	walled, failure := db.Column[string](read.Query(`
+		SELECT path FROM main.library_folders WHERE removed_at IS NOT NULL OR library_id IN (SELECT library_id FROM main.vault_libraries)`))
+	walled = slices.DeleteFunc(walled, func(other string) bool { return !within(other, path) || within(path, other) })
+	others = slices.DeleteFunc(others, func(other string) bool { return slices.Contains(walled, other) })
+	switch err = cmp.Or(err, failure); {
 	case err != nil:
 		return none, err
 	case !filepath.IsAbs(path) || slices.ContainsFunc(others, func(other string) bool { return within(path, other) || within(other, path) }):
@@ -102,7 +107,12 @@ func (g Gate) Outside(read db.Reader, path string) (none safefile.Permit, err er
 	case !Present(path, false):
 		return none, ErrAway
 	}
-	return safefile.Grant(path, g.OnStep).Guarded(func(string) error { return nil }), nil
+	return safefile.Grant(path, g.OnStep).Guarded(func(name string) error {
+		if slices.ContainsFunc(walled, func(other string) bool { return within(filepath.Join(path, filepath.FromSlash(name)), other) }) {
+			return ErrProtected
+		}
+		return nil
+	}), nil
 }
 
 // claimed lists every folder that has an owner, whether or not read sees it.

@@ -85,9 +85,11 @@ func (r *run) moveFor(ctx context.Context, f *file) (move filing.Move, err error
 		move.To, isCopy, err = r.Filer.Vacancy(ctx, move.From, filing.Place{Folder: f.folder, Path: f.target}, folders[i].KeepsCopies)
 	}
 	if isCopy {
-		move.Action, move.Detail = filing.Discard, "The library has an exact copy, so this one was removed."
+		move.Action, move.Detail = filing.Discard, exactCopy
 	} else if move.To.Path != f.target {
 		move.Outcome, move.Detail = filing.MovedUniqueName, "Another file has its name, so it was given a number."
+	} else if f.reason != "" {
+		move.Outcome, move.Detail = filing.MovedUniqueName, f.reason
 	}
 	return move, err
 }
@@ -109,7 +111,7 @@ func (r *run) moveForSidecar(ctx context.Context, f *file, move filing.Move) (_ 
 	}
 	switch {
 	case same:
-		move.Action, move.Detail = filing.Discard, "The library has an exact copy, so this one was removed."
+		move.Action, move.Detail = filing.Discard, exactCopy
 	case taken != nil:
 		f.stays(Ignored, "The library has a different file of this name, which is never replaced.")
 	case !hasCompany:
@@ -125,13 +127,23 @@ func (r *run) followOwner(ctx context.Context, f *file) (to filing.Place, hasCom
 	// Every file that it could be named after starts as it does.
 	dir, name := path.Split(f.path)
 	start := dir + name[:max(strings.IndexAny(name, ".-_"), 0)]
+	above, inSubs := filing.AboveSubs(f.path)
+	if inSubs {
+		start = strings.TrimPrefix(above+"/", "./")
+	} else {
+		above = path.Dir(f.path)
+	}
 	others, err := files(r.Store.Read(ctx), `path COLLATE NOCASE BETWEEN ? AND ? ORDER BY `+hasLeft+`, updated_at DESC`, start, start+"\xff")
-	others = slices.DeleteFunc(others, func(other *file) bool { return !isMedia(other.path) || path.Dir(other.path) != path.Dir(f.path) })
-	names := []string{name}
+	others = slices.DeleteFunc(others, func(other *file) bool { return !isMedia(other.path) || path.Dir(other.path) != above })
+	var names []string
 	for _, other := range others {
 		names = append(names, path.Base(other.path))
 	}
-	namesakes := filing.Namesakes(names)
+	if inSubs {
+		slices.Sort(names)
+		_, name = filing.Beside(f.path, slices.Compact(names), !isLoose(path.Join(above, name)))
+	}
+	namesakes := filing.Namesakes(append(names, name))
 	i := slices.IndexFunc(others, func(other *file) bool { return len(namesakes[filing.StemKey(other.path)]) > 0 })
 	if i < 0 {
 		f.stays(Ignored, "No film, song or book came with it.")

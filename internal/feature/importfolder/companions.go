@@ -2,59 +2,12 @@ package importfolder
 
 import (
 	"cmp"
-	"context"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/filing"
-	"github.com/alcove-library/alcove/internal/core/library"
+	"github.com/alcove-library/alcove/internal/format/mediafile"
 )
-
-// keepTitlesWhole mends the names of each album and audiobook as a whole, which were given a directory at a time.
-func (p *planning) keepTitlesWhole(ctx context.Context, from filing.Place, parcel []*file) {
-	byHome := map[filing.Place][]*file{}
-	for _, f := range parcel {
-		if home := p.named[f].Home; home != "" && (f.kind == library.Music || f.kind == library.Audiobooks) {
-			byHome[filing.Place{Folder: f.folder, Path: home}] = append(byHome[filing.Place{Folder: f.folder, Path: home}], f)
-		}
-	}
-	for home, parts := range byHome {
-		hasDiscs := slices.ContainsFunc(parts, func(f *file) bool { return filing.IsPartOfTitle(path.Dir(f.target)) })
-		for _, f := range parts {
-			if name := p.named[f]; hasDiscs && path.Dir(name.Path) == name.Home {
-				name.Path = path.Join(name.Home, "Disc 1", path.Base(name.Path))
-				p.named[f] = name
-			}
-		}
-		nth := 1
-		for p.holdsAnotherRecording(ctx, from, home, parts, nth) {
-			nth++
-		}
-		for _, f := range parts {
-			p.named[f] = p.named[f].Nth(nth)
-			f.target = p.named[f].Path
-		}
-	}
-}
-
-// holdsAnotherRecording keeps two recordings of one title out of one directory, where they would play as one.
-// A disk that cannot be read counts as empty here: the move then reports it.
-func (p *planning) holdsAnotherRecording(ctx context.Context, from, home filing.Place, parts []*file, nth int) (clashes bool) {
-	for _, f := range parts {
-		to := home.At(p.named[f].Nth(nth).Path)
-		if same, _ := p.Filer.Same(ctx, from.At(f.path), to); same {
-			return false
-		}
-		if f.kind == library.Audiobooks {
-			names, _ := p.Filer.Names(ctx, to.At(path.Dir(to.Path)))
-			clashes = clashes || slices.ContainsFunc(names, isMedia)
-		} else if taken, _ := p.Filer.Stat(ctx, to); taken != nil {
-			clashes = true
-		}
-	}
-	return clashes
-}
 
 // planOthers sees to what is not media. A sidecar of one file gets no target here, since it follows that file wherever that ends up.
 func (p *planning) planOthers(dir string, parcel []*file) {
@@ -83,7 +36,7 @@ func (p *planning) planOthers(dir string, parcel []*file) {
 
 // isFolderSidecar leaves out subtitles and lyrics, which mean nothing apart from the file that they are named after.
 func isFolderSidecar(name string) bool {
-	return !slices.Contains([]string{".srt", ".ass", ".ssa", ".vtt", ".sub", ".idx", ".sup", ".lrc"}, strings.ToLower(path.Ext(name)))
+	return !filing.IsSubtitle(name) && mediafile.Extension(name) != "lrc"
 }
 
 // planFolderSidecar sends such a file as cover.jpg or tvshow.nfo along, if the media in and below its directory are one title.

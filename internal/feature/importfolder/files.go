@@ -84,10 +84,12 @@ func (f *file) save(tx *db.Tx) {
 		f.state, f.reason, f.kind, f.due, f.folder, db.OrNull(f.target), tx.Now, f.id, f.chosen, f.size, f.modifiedNS)
 }
 
-// arrive records a file that is new or has changed. It is left alone until due.
+// arrive records a file that is new or has changed. It is left alone until due. An upload has its sender's
+// choice of library from the start, though a stop has kept it from being closed.
 func arrive(tx *db.Tx, path string, s stamp, due time.Time) {
 	tx.Exec(`
-		INSERT INTO import_files (id, path, file_size_bytes, modified_ns, state, reason, due_at, updated_at) VALUES (?1, ?2, ?3, ?4, 'arriving', ?5, ?6, ?7)
+		INSERT INTO import_files (id, path, file_size_bytes, modified_ns, state, reason, due_at, updated_at, chosen_library_id)
+		VALUES (?1, ?2, ?3, ?4, 'arriving', ?5, ?6, ?7, (SELECT library_id FROM import_uploads WHERE state = 'open' AND final_path = ?2))
 		ON CONFLICT (path) WHERE `+isPresent+` DO UPDATE
 		SET file_size_bytes = ?3, modified_ns = ?4, state = 'arriving', reason = ?5, due_at = ?6, updated_at = ?7, target_folder_id = NULL, target_path = NULL
 		WHERE state <> 'moving' AND (file_size_bytes <> ?3 OR modified_ns <> ?4)`,
@@ -96,4 +98,5 @@ func arrive(tx *db.Tx, path string, s stamp, due time.Time) {
 
 const (
 	stillArriving = "Waiting until nothing more is written to it, or to the files that came with it."
+	exactCopy     = "The library has an exact copy, so this one was removed."
 )

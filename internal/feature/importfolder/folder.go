@@ -107,12 +107,15 @@ func (im *Importer) setFolder(ctx context.Context, call *access.Call, in *struct
 	if err != nil {
 		return err
 	}
+	if call.Session.VaultOpen && wall.Overlaps(path) {
+		return errOverlaps
+	}
 	permit, err := im.permitFor(ctx, path)
 	if err != nil {
 		return err
 	}
 	for _, kind := range subFolderKinds {
-		if err := permit.MakeFolder(subFolders[kind]); err != nil {
+		if err := permit.MakeFolder(subFolders[kind]); err != nil && !errors.Is(err, library.ErrProtected) {
 			return problem.Invalid("Alcove cannot write in %s. %s", in.Body.Path, filing.Reason(err))
 		}
 	}

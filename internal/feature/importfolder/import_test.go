@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -101,21 +102,24 @@ func TestFilesAndWholeFoldersAreSortedNamedAndMovedAcrossDrives(t *testing.T) {
 	h := newHouse(t, apptest.SecondDrive(t), "movies tv music audiobooks books comics")
 	movie, picture := film(), apptest.Picture(color.White)
 	for path, contents := range map[string][]byte{
-		"Salt.Road.2010.1080p.BluRay.x264-GRP.mp4":    movie,
-		"Salt.Road.2010.1080p.BluRay.x264-GRP.en.srt": subtitles,
-		"download (3).epub":                           apptest.Novel("Ada Marsh", "Gulls"),
-		"Movies/in the wrong place.epub":              apptest.Novel("Ada Marsh", "Nets"),
-		"Heron 003 (2017).cbz":                        apptest.Comic(format.Facts{}),
-		"Music/rip/CD1/a.flac":                        song(1, "Low"),
-		"Music/rip/CD2/a.flac":                        song(1, "High"),
-		"Music/rip/cover.jpg":                         picture,
-		"Music/rip/.DS_Store":                         {1},
-		"spoken/1.mp3":                                chapter(1, "Out"),
-		"spoken/2.mp3":                                chapter(2, "Home"),
-		"Harbour (2019)/poster.jpg":                   picture,
-		"Harbour (2019)/Season 1/01 - Fog.mp4":        film(),
-		"Harbour (2019)/Season 1/02 - Rain.mp4":       film(),
-		"Harbour (2019)/Extras/Making It.mp4":         film(),
+		"Salt.Road.2010.1080p.BluRay.x264-GRP.mp4":          movie,
+		"Salt.Road.2010.1080p.BluRay.x264-GRP.en.srt":       subtitles,
+		"Nets.2002.720p/Nets.2002.720p.mp4":                 film(),
+		"Nets.2002.720p/Subs/2_English.srt":                 subtitles,
+		"Harbour (2019)/Season 1/Subs/02 - Rain/French.srt": subtitles,
+		"download (3).epub":                                 apptest.Novel("Ada Marsh", "Gulls"),
+		"Movies/in the wrong place.epub":                    apptest.Novel("Ada Marsh", "Nets"),
+		"Heron 003 (2017).cbz":                              apptest.Comic(format.Facts{}),
+		"Music/rip/CD1/a.flac":                              song(1, "Low"),
+		"Music/rip/CD2/a.flac":                              song(1, "High"),
+		"Music/rip/cover.jpg":                               picture,
+		"Music/rip/.DS_Store":                               {1},
+		"spoken/1.mp3":                                      chapter(1, "Out"),
+		"spoken/2.mp3":                                      chapter(2, "Home"),
+		"Harbour (2019)/poster.jpg":                         picture,
+		"Harbour (2019)/Season 1/01 - Fog.mp4":              film(),
+		"Harbour (2019)/Season 1/02 - Rain.mp4":             film(),
+		"Harbour (2019)/Extras/Making It.mp4":               film(),
 	} {
 		h.drop(path, contents)
 	}
@@ -124,10 +128,12 @@ func TestFilesAndWholeFoldersAreSortedNamedAndMovedAcrossDrives(t *testing.T) {
 		"audiobooks/Ada Marsh/Tides/01 Out.mp3", "audiobooks/Ada Marsh/Tides/02 Home.mp3",
 		"books/Ada Marsh/Gulls/Gulls.epub", "books/Ada Marsh/Nets/Nets.epub",
 		"comics/Heron/Heron - 003 (2017).cbz",
+		"movies/Nets (2002)/Nets (2002).English.2.srt", "movies/Nets (2002)/Nets (2002).mp4",
 		"movies/Salt Road (2010)/Salt Road (2010).en.srt", "movies/Salt Road (2010)/Salt Road (2010).mp4",
 		"music/Herons/Ebb/Disc 1/01 - Low.flac", "music/Herons/Ebb/Disc 2/01 - High.flac", "music/Herons/Ebb/cover.jpg",
 		"tv/Harbour (2019)/Extras/Making It.mp4",
-		"tv/Harbour (2019)/Season 01/Harbour - s01e01 - Fog.mp4", "tv/Harbour (2019)/Season 01/Harbour - s01e02 - Rain.mp4",
+		"tv/Harbour (2019)/Season 01/Harbour - s01e01 - Fog.mp4",
+		"tv/Harbour (2019)/Season 01/Harbour - s01e02 - Rain.French.srt", "tv/Harbour (2019)/Season 01/Harbour - s01e02 - Rain.mp4",
 		"tv/Harbour (2019)/poster.jpg",
 	})
 	arrived, _ := os.ReadFile(h.shelf("movies/Salt Road (2010)/Salt Road (2010).mp4"))
@@ -136,11 +142,13 @@ func TestFilesAndWholeFoldersAreSortedNamedAndMovedAcrossDrives(t *testing.T) {
 	inside, _ := filepath.Glob(filepath.Join(h.inbox, "*", "*"))
 	apptest.Equal(t, "the six sub-folders, and what is in them", []int{len(folders), len(inside)}, []int{6, 0})
 	for workType, want := range map[string][]string{
-		"movie": {"Salt Road"}, "show": {"Harbour"}, "album": {"Ebb"}, "audiobook": {"Tides"}, "book": {"Gulls", "Nets"}, "comic": {"Heron #3"},
+		"movie": {"Nets", "Salt Road"}, "show": {"Harbour"}, "album": {"Ebb"}, "audiobook": {"Tides"}, "book": {"Gulls", "Nets"}, "comic": {"Heron #3"},
 	} {
 		apptest.Equal(t, workType, h.Titles("type="+workType), want)
 	}
-	apptest.Equal(t, "the operation", h.Strings(`SELECT status || ': ' || result_summary FROM media_operations`), []string{"done: 11 files imported."})
+	apptest.Equal(t, "the operation", h.Strings(`SELECT status || ': ' || result_summary FROM media_operations`), []string{"done: 12 files imported."})
+
+	apptest.Equal(t, "the subtitles' languages", h.Strings(`SELECT language FROM text_tracks ORDER BY 1`), []string{"en", "en", "fr"})
 
 	h.drop("Salt.Road.2010.1080p.BluRay.x264-GRP.de.srt", subtitles)
 	h.settle()
@@ -176,6 +184,18 @@ func TestAFolderWaitsUntilAllOfItIsWhole(t *testing.T) {
 	lookAfter(210)
 	lookAfter(240)
 	h.expect([]string{"music/Herons/Ebb/01 - Low.flac", "music/Herons/Ebb/02 - High.flac", "music/Herons/Ebb/03 - Slack.flac"})
+
+	if runtime.GOOS == "linux" { // a download that has paused under its own name
+		h.drop("Music/Ebb/5.flac", song(5, "Turn"))
+		paused, err := os.OpenFile(filepath.Join(h.inbox, "Music/Ebb/5.flac"), os.O_WRONLY, 0)
+		apptest.Must(t, err)
+		lookAfter(300)
+		lookAfter(600)
+		h.waits("Music/Ebb/5.flac", importfolder.Arriving, "open for writing")
+		apptest.Must(t, paused.Close())
+		lookAfter(640)
+		apptest.Equal(t, "what waits once it is closed", len(h.present()), 0)
+	}
 
 	// This one changes after it has been taken for whole.
 	h.drop("Music/4.flac", song(4, "Neap"))
@@ -255,7 +275,7 @@ func TestAnExactCopyIsRemovedAndNothingIsReplaced(t *testing.T) {
 	}
 	apptest.Equal(t, "the samples", sample(nearly), sample(low))
 	tides := apptest.Novel("Ada Marsh", "Tides")
-	h.drop("again.epub", gulls)
+	apptest.Must(t, os.Link(filepath.Join(readOnly, "old.epub"), filepath.Join(h.inbox, "again.epub")))
 	h.drop("again.jpg", apptest.Picture(color.White))
 	h.drop("nets.epub", apptest.Novel("Ada Marsh", "Nets"))
 	h.drop("tides a.epub", tides)
@@ -268,6 +288,9 @@ func TestAnExactCopyIsRemovedAndNothingIsReplaced(t *testing.T) {
 		"music/Herons/Ebb (2)/01 - Low.mp3", "music/Herons/Ebb (2)/02 - High.flac", "music/Herons/Ebb/01 - Low.mp3",
 	}, "again.jpg")
 	h.waits("again.jpg", importfolder.Ignored, "in the library already")
+	if notices := h.SignIn(h.Profile).Expect(http.StatusOK, http.MethodGet, "/api/v1/notices", nil); !strings.Contains(notices, "Both were kept") {
+		t.Error("nobody is told of the clash:", notices)
+	}
 	apptest.Equal(t, "what left", h.left(), []string{
 		"Music/other rip/1.mp3 imported", "Music/other rip/2.flac imported",
 		"again.epub duplicate", "nets.epub imported", "tides a.epub imported", "tides b.epub duplicate",
@@ -281,6 +304,26 @@ func TestAnExactCopyIsRemovedAndNothingIsReplaced(t *testing.T) {
 	h.drop("tides c.epub", tides)
 	h.settle()
 	apptest.Equal(t, "where copies are kept", apptest.PathsBelow(t, h.shelf("books/Ada Marsh/Tides")), []string{"Tides (2).epub", "Tides.epub"})
+}
+
+func TestLatePartsJoinTheirOwnRecordingAndTwoRecordingsStayApart(t *testing.T) {
+	t.Parallel()
+	h := newHouse(t, apptest.RealTempDir(t), "audiobooks music")
+	h.drop("all/first reader/1.mp3", chapter(1, "Out"))
+	h.drop("all/first reader/2.mp3", chapter(2, "Back"))
+	h.drop("all/second reader/1.mp3", chapter(1, "Away"))
+	h.drop("all/second reader/2.mp3", chapter(2, "Adrift"))
+	h.drop("Music/all/flac/1.flac", song(1, "Low"))
+	h.drop("Music/all/mp3/1.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 1, "Low")))
+	h.settle()
+	h.drop("all/second reader/3.mp3", chapter(3, "Home"))
+	h.drop("Music/all/mp3/2.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 2, "High")))
+	h.settle()
+	h.expect([]string{
+		"audiobooks/Ada Marsh/Tides (2)/01 Away.mp3", "audiobooks/Ada Marsh/Tides (2)/02 Adrift.mp3", "audiobooks/Ada Marsh/Tides (2)/03 Home.mp3",
+		"audiobooks/Ada Marsh/Tides/01 Out.mp3", "audiobooks/Ada Marsh/Tides/02 Back.mp3",
+		"music/Herons/Ebb (2)/01 - Low.mp3", "music/Herons/Ebb (2)/02 - High.mp3", "music/Herons/Ebb/01 - Low.flac",
+	})
 }
 
 // Pitfall M3.
@@ -327,6 +370,20 @@ func TestTheImportFolderStandsApart(t *testing.T) {
 	}
 	apptest.Equal(t, "the read-only folder", apptest.Imprint(t, h.Media), before)
 	h.Member("Kit").Expect(http.StatusForbidden, http.MethodGet, "/api/v1/import-folder/files", nil)
+
+	// A Vault folder within it is neither given away nor imported, even once it has left the Vault.
+	keyholder, private := h.Keyholder(), filepath.Join(h.inbox, "Private")
+	h.drop("Private/Diary.epub", apptest.Novel("Ada Marsh", "Diary"))
+	keyholder.AddToVault(private, library.Books)
+	keyholder.Refused(http.StatusConflict, "stand apart", http.MethodPut, "/api/v1/import-folder", apptest.Body{"path": h.inbox})
+	h.UseImportFolder(h.inbox)
+	h.settle()
+	keyholder.Act(http.MethodDelete, "vault/folders/"+h.FolderAt(private).String(), nil)
+	h.Work()
+	h.settle()
+	apptest.Equal(t, "what is listed", len(h.present()), 0)
+	h.expect(nil, "Private/Diary.epub")
+	apptest.Must(t, os.RemoveAll(private))
 
 	// Once it is added as a library it is read-only, even for a file that was ready to go.
 	h.drop("Books/Gulls.epub", apptest.Novel("Ada Marsh", "Gulls"))

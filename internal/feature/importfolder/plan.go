@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/titles"
+	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/filename"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 )
@@ -33,6 +34,7 @@ type planning struct {
 	amongEpisodes bool
 	// named has the files that a template names.
 	named map[*file]filing.Name
+	tags  map[*file]*format.Facts
 }
 
 func isMedia(name string) bool { return mediafile.FamilyByName(name) != mediafile.NotMedia }
@@ -43,6 +45,7 @@ func (im *Importer) plan(ctx context.Context, folder filing.Place, parcel []*fil
 	p := &planning{
 		Importer: im, homes: newDestinations(im.Config),
 		byDirectory: map[string][]*file{}, directories: map[string]*titles.Directory{}, named: map[*file]filing.Name{},
+		tags: map[*file]*format.Facts{},
 	}
 	if p.top, p.suggested, _ = subFolderOf(parcel[0].path); p.suggested.Personal() {
 		for _, f := range parcel {
@@ -75,7 +78,9 @@ func (im *Importer) plan(ctx context.Context, folder filing.Place, parcel []*fil
 			return err
 		}
 	}
-	p.keepTitlesWhole(ctx, folder, parcel)
+	if err := p.keepRecordingsWhole(ctx, folder, parcel); err != nil {
+		return err
+	}
 	for _, dir := range dirs {
 		p.planOthers(dir, parcel)
 	}
@@ -196,7 +201,7 @@ func (p *planning) name(f *file, home destination, title *titles.Title, read *ti
 	f.state, f.reason, f.due, f.folder, f.target = Moving, "", time.Time{}, home.folder.ID, filing.LegalPath(p.within(f))
 	if home.named && read.Unmatched == "" {
 		if name := filing.NameOfTitle(home.template, title, read, p.within(f)); name.Refusal == "" {
-			f.target, p.named[f] = name.Path, name
+			f.target, p.named[f], p.tags[f] = name.Path, name, read.Facts
 		}
 	}
 }

@@ -130,7 +130,8 @@ func (im *Importer) reconsider(ctx context.Context, call *access.Call, ids []db.
 	})
 }
 
-// Waiting tells an administrator of the files that will not leave the Import folder unless someone acts.
+// Waiting tells an administrator of the files that will not leave the Import folder unless someone acts,
+// or else of those that met a different file of their name.
 func Waiting(ctx context.Context, call *access.Call) (n access.Notice, err error) {
 	if n.Key = "import-waiting"; !call.Administers() {
 		return n, nil
@@ -139,6 +140,13 @@ func Waiting(ctx context.Context, call *access.Call) (n access.Notice, err error
 	_, err = call.Read(ctx).Query(`SELECT max(id) FROM import_files WHERE ` + isPresent + ` AND state IN ('undecided', 'no_destination', 'failed')`).Find(&newest)
 	if !newest.IsZero() {
 		n.About, n.Text = []string{newest.String()}, "Some files in the Import folder need your attention."
+	}
+	if !newest.IsZero() || err != nil {
+		return n, err
+	}
+	_, err = call.Read(ctx).Query(`SELECT max(id) FROM import_files WHERE state = 'imported' AND reason <> ''`).Find(&newest)
+	if !newest.IsZero() {
+		n.About, n.Text = []string{newest.String()}, "Something that was imported had the name of a different file. Both were kept."
 	}
 	return n, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/format/mediafile"
+	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
 // stamp tells whether a file has changed.
@@ -36,8 +37,8 @@ func isUnfinished(name string) bool {
 	return slices.Contains([]string{"part", "partial", "crdownload", "download", "!qb", "!ut", "aria2", "filepart"}, mediafile.Extension(name))
 }
 
-// survey lists the Import folder by path. It follows no link.
-func survey(ctx context.Context, folder string) (map[string]sighting, error) {
+// survey lists the Import folder by path. It follows no link, and enters no folder that permit protects.
+func survey(ctx context.Context, folder string, permit safefile.Permit) (map[string]sighting, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {
 		return nil, err
@@ -57,6 +58,7 @@ func survey(ctx context.Context, folder string) (map[string]sighting, error) {
 			name := path.Join(dir, entry.Name())
 			switch {
 			case library.IsLitter(entry.Name()) || isClutter(entry.Name()):
+			case entry.IsDir() && errors.Is(permit.Allows(name), library.ErrProtected):
 			case entry.IsDir():
 				if err := visit(name); err != nil {
 					return err

@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/resumable"
@@ -56,15 +57,16 @@ type transfer struct {
 	*Importer
 	upload
 	viewer *access.Viewer
+	folder string
 	permit safefile.Permit
 }
 
 func (im *Importer) addUploads(r *access.Router) {
 	for _, pattern := range resumable.Patterns(uploadsPath) {
 		r.Handle(pattern, access.Administrators, access.HandlerOf(func(ctx context.Context, call *access.Call) {
-			_, permit, err := im.reach(ctx)
+			folder, permit, err := im.reach(ctx)
 			if err == nil {
-				err = im.holds.Serve(ctx, call.Response, call.Request, uploadsPath, &transfer{Importer: im, viewer: call.Viewer, permit: permit})
+				err = im.holds.Serve(ctx, call.Response, call.Request, uploadsPath, &transfer{Importer: im, viewer: call.Viewer, folder: folder, permit: permit})
 			}
 			if err != nil {
 				r.Refuse(call.Response, call.Request, err)
@@ -86,6 +88,9 @@ func (t *transfer) Begin(ctx context.Context, file resumable.Announcement) (err 
 	if file.Size > resumable.MaxFileBytes {
 		return resumable.ErrTooLarge
 	}
+	if disk.Lacks(t.folder, file.Size) {
+		return resumable.ErrDiskFull
+	}
 	t.upload = upload{id: db.NewID(), size: file.Size, open: true}
 	if file.Modified.Unix() > 0 && file.Modified.Before(time.Now()) {
 		t.modifiedNS = file.Modified.UnixNano()
@@ -106,6 +111,9 @@ func (t *transfer) Begin(ctx context.Context, file resumable.Announcement) (err 
 				t.wanted = path.Join(subFolders[chosen.Kind], t.wanted)
 			}
 		}
+		if _, err := t.permit.Stat(t.wanted); (err != nil && !errors.Is(err, fs.ErrNotExist)) || t.permit.Allows(path.Join(t.wanted, "..", "_")) != nil {
+			return problem.Conflict("Nothing can be put in %s, in the Import folder. Give that folder another name.", path.Dir(t.wanted))
+		}
 		tx.Exec(`
 			INSERT INTO main.import_uploads (id, created_by, library_id, file_name, total_bytes, modified_ns, state, created_at, last_piece_at)
 			VALUES (?1, ?2, ?3, ?4, ?5, ?6, 'open', ?7, ?7)`, t.id, t.viewer.Profile.ID, t.library, t.wanted, t.size, t.modifiedNS, tx.Now)
@@ -121,6 +129,9 @@ func placeFor(sent string) (string, error) {
 	}
 	if library.IsLitter(name) || isClutter(name) {
 		return "", problem.Invalid("%s is a hidden or system file, which the Import folder would never look at.", name)
+	}
+	if filing.IsReserved(name) {
+		name = "_" + name
 	}
 	if folder == "/" {
 		return name, nil

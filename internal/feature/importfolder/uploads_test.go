@@ -93,13 +93,14 @@ func TestUploadsReplaceNothingAndLeaveNothingBehind(t *testing.T) {
 	h.drop("a.txt", []byte("first"))
 	h.UploadTo(uploads, "../../a.txt", []byte("second"))
 	h.UploadTo(uploads, `What?/b:c.txt`, []byte("third"))
+	h.UploadTo(uploads, `aux/NUL.txt`, []byte("fourth"))
 	apptest.Equal(t, "an empty file", h.BeginUpload(uploads, "empty.txt", 0).Header().Get("Alcove-State"), "delivered")
-	whole := []string{"What_/b_c.txt", "a (2).txt", "a.txt", "empty.txt"}
+	whole := []string{"What_/b_c.txt", "_aux/_NUL.txt", "a (2).txt", "a.txt", "empty.txt"}
 	h.expect(nil, whole...)
 	apptest.Equal(t, "refusals", []int{
 		h.BeginUpload(uploads, ".data/uploads/x", 1).Code, h.BeginUpload(uploads, "large.mkv", resumable.MaxFileBytes+1).Code,
-		h.Member("Kit").BeginUpload(uploads, "a.mkv", 1).Code,
-	}, []int{422, 413, 403})
+		h.Member("Kit").BeginUpload(uploads, "a.mkv", 1).Code, h.BeginUpload(uploads, "a.txt/below a file.mkv", 1).Code,
+	}, []int{422, 413, 403, 409})
 
 	begin := func(name string) string {
 		at := h.BeginUpload(uploads, name, 4).Header().Get("Location")

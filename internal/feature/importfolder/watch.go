@@ -8,6 +8,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/operations"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/safefile"
 )
 
 const (
@@ -38,7 +39,7 @@ func (im *Importer) Watch(ctx context.Context) error {
 func (im *Importer) Look(ctx context.Context, now time.Time) error {
 	im.looking.Lock()
 	defer im.looking.Unlock()
-	folder, _, err := im.reach(ctx)
+	folder, permit, err := im.reach(ctx)
 	if err != nil {
 		return err
 	}
@@ -47,11 +48,11 @@ func (im *Importer) Look(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	seen, err := survey(ctx, folder)
+	seen, err := survey(ctx, folder, permit)
 	if err != nil {
 		return err
 	}
-	changes, err := im.differences(ctx, known, seen, now)
+	changes, err := im.differences(ctx, permit, known, seen, now)
 	for len(changes) > 0 && err == nil {
 		err = im.Store.WriteBehind(ctx, func(tx *db.Tx) error {
 			for ; len(changes) > 0 && !tx.ShouldYield(); changes = changes[1:] {
@@ -66,7 +67,9 @@ func (im *Importer) Look(ctx context.Context, now time.Time) error {
 	return im.release(ctx, now)
 }
 
-func (im *Importer) differences(ctx context.Context, known []*file, seen map[string]sighting, now time.Time) (changes []func(*db.Tx), err error) {
+func (im *Importer) differences(
+	ctx context.Context, permit safefile.Permit, known []*file, seen map[string]sighting, now time.Time,
+) (changes []func(*db.Tx), err error) {
 	homes := newDestinations(im.Config)
 	for _, f := range known {
 		s, there := seen[f.path]
@@ -78,6 +81,9 @@ func (im *Importer) differences(ctx context.Context, known []*file, seen map[str
 			})
 		case s.stamp != f.stamp:
 			continue
+		case f.state == Arriving && !f.due.After(now) && permit.IsBeingWritten(f.path):
+			f.reason, f.due = "Another program has it open for writing, as when a download has paused.", now.Add(quietFor)
+			changes = append(changes, func(tx *db.Tx) { f.save(tx) })
 		case f.state == Homeless && f.kind != library.Mixed:
 			home, err := homes.of(ctx, f.kind, f.chosen)
 			if err != nil {

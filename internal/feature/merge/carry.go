@@ -86,6 +86,9 @@ func (r *run) sidecarsFor(ctx context.Context, f file, move filing.Move) (going 
 		}
 		if dir == path.Dir(f.path) {
 			all = filing.Following(f.path, listed.namesakes[filing.StemKey(f.path)], move.To.Path)
+			for _, subtitle := range listed.subs[filing.StemKey(f.path)] {
+				all = append(all, filing.Sidecar{From: subtitle.From, To: filing.Following(f.path, []string{subtitle.To}, move.To.Path)[0].To})
+			}
 		}
 		for _, other := range listed.unowned {
 			switch from := path.Join(dir, other); {
@@ -127,6 +130,8 @@ func (r *run) sidecarsFor(ctx context.Context, f file, move filing.Move) (going 
 type listing struct {
 	namesakes map[string][]string
 	unowned   []string
+	// subs has, by the same keys, those in a folder such as Subs, with the names that they would have beside their videos.
+	subs map[string][]filing.Sidecar
 }
 
 // list reads each directory once, since one may hold thousands of titles.
@@ -139,7 +144,7 @@ func (r *run) list(ctx context.Context, dir filing.Place) (listing, error) {
 		return listing{}, err
 	}
 	slices.Sort(names)
-	listed, owned := listing{namesakes: filing.Namesakes(names)}, map[string]bool{}
+	listed, owned := listing{namesakes: filing.Namesakes(names), subs: map[string][]filing.Sidecar{}}, map[string]bool{}
 	for _, sidecars := range listed.namesakes {
 		for _, name := range sidecars {
 			owned[name] = true
@@ -148,6 +153,15 @@ func (r *run) list(ctx context.Context, dir filing.Place) (listing, error) {
 	for _, name := range names {
 		if !owned[name] && filing.Travels(name) && !isPlaylist(name) {
 			listed.unowned = append(listed.unowned, name)
+		}
+	}
+	subtitles, err := r.Filer.Subs(ctx, dir)
+	if err != nil {
+		return listing{}, err
+	}
+	for _, subtitle := range subtitles {
+		if video, name := filing.Beside(subtitle, names, !r.titleIn[dir.Path].IsZero()); video != "" {
+			listed.subs[filing.StemKey(video)] = append(listed.subs[filing.StemKey(video)], filing.Sidecar{From: subtitle, To: name})
 		}
 	}
 	r.listings[dir.Path] = listed
@@ -230,6 +244,11 @@ func (m *Merger) giveWay(tx *db.Tx, from, to filing.Place) error {
 		catalog.Refile(tx, id, directory, path.Base(to.Path), 0)
 		return err
 	}
+	// Playlists find a track by the paths that the ledger says it has had.
+	tx.Exec(`
+		UPDATE folder_organise_log SET asset_id = ?1
+		WHERE old_path = ?2 COLLATE NOCASE AND old_path = ?2 AND +source_id = ?3 AND outcome IN ('duplicate_skipped', 'duplicate_removed')`,
+		twin, from.Path, from.Folder)
 	const inOrder = `SELECT o.work_id FROM work_owned_assets o JOIN works w ON w.id = o.work_id WHERE o.asset_id = ? ORDER BY w.position, w.id`
 	works, err := db.Column[db.ID](tx.Query(inOrder, id))
 	heirs, failure := db.Column[db.ID](tx.Query(inOrder, twin))

@@ -164,14 +164,16 @@ type counts struct {
 	Merged     int `json:"merged"`
 	Duplicates int `json:"duplicates"`
 	ForReview  int `json:"for_review"`
+	Numbered   int `json:"numbered"`
 }
 
 // counts goes by the ledger, which also has what was done before any stop.
 func (r *run) counts(read db.Reader) (c counts, err error) {
 	err = read.Query(`
 		SELECT count(*) FILTER (WHERE outcome IN ('copied', 'copied_unique_name', 'moved', 'moved_unique_name', 'merged_for_review')),
-			count(*) FILTER (WHERE outcome IN ('duplicate_skipped', 'duplicate_removed')), count(*) FILTER (WHERE outcome = 'merged_for_review')
-		FROM folder_organise_log WHERE operation_id = ? AND lead_id IS NULL`, r.operation).Scan(&c.Merged, &c.Duplicates, &c.ForReview)
+			count(*) FILTER (WHERE outcome IN ('duplicate_skipped', 'duplicate_removed')), count(*) FILTER (WHERE outcome = 'merged_for_review'),
+			count(*) FILTER (WHERE outcome IN ('copied_unique_name', 'moved_unique_name'))
+		FROM folder_organise_log WHERE operation_id = ? AND lead_id IS NULL`, r.operation).Scan(&c.Merged, &c.Duplicates, &c.ForReview, &c.Numbered)
 	return c, err
 }
 
@@ -183,12 +185,15 @@ func (r *run) conclude(ctx context.Context, tx *db.Tx) error {
 	if err != nil {
 		return err
 	}
-	summary := []string{fmt.Sprintf("%s %s.", inWords(c.Merged), map[Mode]string{ByCopy: "copied", ByMove: "moved"}[r.mode])}
+	summary := []string{fmt.Sprintf("%s %s.", activity.Count(c.Merged, "file"), map[Mode]string{ByCopy: "copied", ByMove: "moved"}[r.mode])}
 	if c.Duplicates > 0 {
-		summary = append(summary, fmt.Sprintf("The target had %s already.", inWords(c.Duplicates)))
+		summary = append(summary, fmt.Sprintf("The target had %s already.", activity.Count(c.Duplicates, "file")))
+	}
+	if c.Numbered > 0 {
+		summary = append(summary, fmt.Sprintf("%s met a different one of the same name, and both were kept.", activity.Count(c.Numbered, "file")))
 	}
 	if c.ForReview > 0 {
-		summary = append(summary, fmt.Sprintf("%s that could not be named went to %s.", inWords(c.ForReview), r.forReview()))
+		summary = append(summary, fmt.Sprintf("%s that could not be named went to %s.", activity.Count(c.ForReview, "file"), r.forReview()))
 	}
 	var holds string
 	err = tx.Query(`
@@ -196,7 +201,7 @@ func (r *run) conclude(ctx context.Context, tx *db.Tx) error {
 		SELECT CASE
 			WHEN EXISTS (SELECT 1 FROM media_assets WHERE directory_id IN own AND missing_since IS NULL) THEN 'files that were not merged'
 			WHEN EXISTS (SELECT 1 FROM media_assets WHERE directory_id IN own) THEN 'missing files that are waited for'
-			WHEN EXISTS (SELECT 1 FROM playlist_files WHERE directory_id IN own) THEN 'playlists'
+			WHEN EXISTS (SELECT 1 FROM playlist_files WHERE directory_id IN own AND collection_id IS NOT NULL) THEN 'playlists'
 			WHEN EXISTS (SELECT 1 FROM lore_files WHERE directory_id IN own) THEN 'lore files'
 			WHEN EXISTS (SELECT 1 FROM ingestion_log WHERE directory_id IN own) THEN 'files that could not be read'
 		END`, r.source.ID).Scan(&holds)
@@ -213,11 +218,4 @@ func (r *run) conclude(ctx context.Context, tx *db.Tx) error {
 		Headline: filepath.Base(r.source.Path) + " merged into " + filepath.Base(r.target.Path), EntityType: activity.Folder, EntityID: r.target.ID,
 	})
 	return err
-}
-
-func inWords(files int) string {
-	if files == 1 {
-		return "1 file"
-	}
-	return fmt.Sprintf("%d files", files)
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/placement"
 	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/disk"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
@@ -116,6 +117,9 @@ func (m *Merger) start(ctx context.Context, call *access.Call, in *struct {
 				return cmp.Or(err, problem.Conflict("Other work on %s has not finished. Let it finish, or cancel it, first.", folder.Path))
 			}
 		}
+		if err := p.checkRoom(tx); err != nil {
+			return err
+		}
 		begun.OperationID = operations.Add(tx, operations.Operation{
 			Kind: OperationKind, FolderID: p.source.ID, Title: "Merge " + p.source.Path + " into " + p.target.Path,
 		})
@@ -153,6 +157,25 @@ func pairOf(read db.Reader, source, target db.ID, mode Mode) (p pair, err error)
 		p.template, p.named, err = filing.TemplateOf(read, p.target.LibraryID)
 	}
 	return p, err
+}
+
+// checkRoom refuses a merge that is sure to fill the target's drive. A drive that does not tell its size is trusted.
+func (p pair) checkRoom(read db.Reader) error {
+	room, err := disk.Measure(p.target.Path)
+	if from, _ := disk.Measure(p.source.Path); err != nil || (p.mode == ByMove && from.Volume == room.Volume) {
+		return nil //nolint:nilerr // the merge itself reports a drive that is away
+	}
+	var needed int64
+	err = read.Query(`
+		SELECT coalesce(sum(a.file_size_bytes), 0) FROM main.library_directories d CROSS JOIN main.media_assets a ON a.directory_id = d.id
+		WHERE d.folder_id = ?1 AND +a.missing_since IS NULL AND (?3 OR NOT EXISTS (
+			SELECT 1 FROM main.media_assets twin CROSS JOIN main.library_directories there ON there.id = twin.directory_id
+			WHERE twin.sample_hash = a.sample_hash AND +twin.file_size_bytes = a.file_size_bytes AND +twin.missing_since IS NULL AND there.folder_id = ?2))`,
+		p.source.ID, p.target.ID, p.target.KeepsCopies).Scan(&needed)
+	if err == nil && needed > room.Free {
+		return problem.Conflict("The files need %s, and the drive of %s has %s free.", disk.InWords(needed), p.target.Path, disk.InWords(room.Free))
+	}
+	return err
 }
 
 // forReview is where the files go that cannot be named yet.

@@ -67,6 +67,7 @@ func TestAMergeByCopyDoesWhatItsPreviewSaysAndChangesNoOriginal(t *testing.T) {
 	d := newDrives(t, "movies", map[string][]byte{
 		"Salt.Road.2010/Salt.Road.2010.1080p.mp4":    film(),
 		"Salt.Road.2010/Salt.Road.2010.1080p.en.srt": []byte("1\n00:00:01,000 --> 00:00:02,000\nHello\n"),
+		"Salt.Road.2010/Subs/German.srt":             []byte("1\n00:00:01,000 --> 00:00:02,000\nHallo\n"),
 		"Salt.Road.2010/poster.jpg":                  apptest.Picture(color.White),
 		"Gulls (2001).mp4":                           same,
 		"Nets (2002).mp4":                            film(),
@@ -100,10 +101,12 @@ func TestAMergeByCopyDoesWhatItsPreviewSaysAndChangesNoOriginal(t *testing.T) {
 	d.Work()
 	d.Scan()
 	apptest.Equal(t, "the outcome", d.outcome(operation),
-		"done: 3 files copied. The target had 1 file already. 1 file that could not be named went to From merge/Old. The source has left Alcove.")
+		"done: 3 files copied. The target had 1 file already. 1 file met a different one of the same name, and both were kept. "+
+			"1 file that could not be named went to From merge/Old. The source has left Alcove.")
 	apptest.Equal(t, "the originals", apptest.Imprint(t, d.source), originals)
 	apptest.Equal(t, "the target", apptest.PathsBelow(t, d.target), []string{
 		"From merge/Old/title_t00.mp4", "Gulls (2001)/kept.mp4", "Nets (2002)/Nets (2002) (2).mp4", "Nets (2002)/Nets (2002).mp4",
+		"Salt Road (2010)/Salt Road (2010).German.srt",
 		"Salt Road (2010)/Salt Road (2010).en.srt", "Salt Road (2010)/Salt Road (2010).mp4", "Salt Road (2010)/poster.jpg",
 	})
 	apptest.Equal(t, "the films", d.Titles("type=movie"), []string{"Gulls", "Nets", "Salt Road"})
@@ -142,6 +145,24 @@ func TestAMergeByMoveKeepsAlbumsWholeAndPlacesWithThem(t *testing.T) {
 	})
 	apptest.Equal(t, "the albums", d.Titles("type=album"), []string{"Ebb", "Flood", "Neap", "Neap"})
 	apptest.Equal(t, "everyone's places", d.places(), places)
+}
+
+func TestAPlaylistFileKeepsItsTracksThroughAMerge(t *testing.T) {
+	t.Parallel()
+	for _, mode := range []merge.Mode{merge.ByCopy, merge.ByMove} {
+		shared := song("Flood", 1, "Rise")
+		d := newDrives(t, "music", map[string][]byte{
+			"e/a.mp3": song("Ebb", 1, "Low"), "f/b.mp3": shared, "loose.mp3": song("Neap", 1, "Live"), "Mix.m3u": []byte("f/b.mp3\ne/a.mp3\n"),
+		}, map[string][]byte{"mine/1.mp3": shared})
+		d.Manage(d.source)
+		operation := d.begin(mode)
+		d.Work()
+		apptest.Equal(t, "the playlist after a "+string(mode),
+			d.Strings(`SELECT w.title FROM collection_items i JOIN works w ON w.id = i.work_id ORDER BY i.sort_order`), []string{"Rise", "Low"})
+		if outcome := d.outcome(operation); !strings.HasSuffix(outcome, "since it has playlists.") {
+			t.Error(outcome)
+		}
+	}
 }
 
 func TestOriginalsStayProtectedAfterACancelAndANewMergeCarriesOn(t *testing.T) {
@@ -193,6 +214,8 @@ func TestAMergeThatCannotBeWholeSaysSoAndKeepsItsSource(t *testing.T) {
 	d.Act(http.MethodPatch, "folders/"+d.FolderAt(d.target).String(), apptest.Body{"suits_children": true})
 	refused(http.StatusConflict, "suiting children", d.source, d.target)
 	d.Act(http.MethodPatch, "folders/"+d.FolderAt(d.target).String(), apptest.Body{"suits_children": false})
+	d.Exec(`UPDATE media_assets SET file_size_bytes = file_size_bytes + 1e15 WHERE file_name = 'Two.mp4'`)
+	refused(http.StatusConflict, "need 1000 TB", d.source, d.target)
 	d.Delete(filepath.Join(d.source, "Talks/Two.mp4"))
 	d.Work()
 	d.Scan()

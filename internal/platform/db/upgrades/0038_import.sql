@@ -25,6 +25,7 @@ CREATE TABLE import_files (
 CREATE UNIQUE INDEX import_files_present ON import_files (path) WHERE state NOT IN ('imported', 'duplicate');
 CREATE INDEX import_files_path ON import_files (path COLLATE NOCASE);
 CREATE INDEX import_files_left ON import_files (updated_at, id) WHERE state IN ('imported', 'duplicate');
+CREATE INDEX import_files_numbered ON import_files (id) WHERE state = 'imported' AND reason <> '';
 CREATE INDEX import_files_library ON import_files (chosen_library_id) WHERE chosen_library_id IS NOT NULL;
 CREATE INDEX import_files_folder ON import_files (target_folder_id, target_path) WHERE target_folder_id IS NOT NULL;
 

@@ -1,4 +1,4 @@
-import { useInfiniteQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { byCursor } from '../../api/queries'
@@ -13,6 +13,8 @@ import { Options } from '../../ui/Options'
 import { PagedList } from '../../ui/PagedList'
 import { Note } from '../../ui/Panel'
 import { OperationCard } from '../operations/OperationCard'
+import { operationQuery } from '../operations/queries'
+import { Ledger } from '../organize/Ledger'
 import styles from './Merge.module.css'
 
 type Mode = Schemas['FolderMerge']['mode'] & string
@@ -54,7 +56,7 @@ export function MergeDialog({ source, targets, onClose }: Props) {
     <Dialog title="Merge folders" wide onClose={onClose}>
       {operationId ? (
         <>
-          <OperationCard id={operationId} />
+          <Course id={operationId} />
           <DialogActions>
             <Button onPress={onClose}>Close</Button>
           </DialogActions>
@@ -68,7 +70,8 @@ export function MergeDialog({ source, targets, onClose }: Props) {
         >
           <Note>
             The titles in <span className={styles.path}>{source.path}</span> go to another folder, with
-            everyone’s progress. This folder then leaves Alcove.
+            everyone’s progress. This folder then leaves Alcove. What is neither media nor a sidecar stays
+            behind.
           </Note>
           <ChoiceField
             label="Into"
@@ -83,6 +86,13 @@ export function MergeDialog({ source, targets, onClose }: Props) {
               This folder is read-only, so its files are copied, and the originals stay as they are.
             </Note>
           )}
+          {source.suits_children &&
+            targets.some(({ id, suits_children }) => id === targetId && !suits_children) && (
+              <Note warning>
+                This folder is marked as suiting children and that one is not, so children may no longer see
+                its titles.
+              </Note>
+            )}
           <Preview id={source.id} targetId={targetId} />
         </Form>
       ) : (
@@ -91,6 +101,16 @@ export function MergeDialog({ source, targets, onClose }: Props) {
         </Note>
       )}
     </Dialog>
+  )
+}
+
+function Course({ id }: { id: string }) {
+  const endedAt = useQuery(operationQuery(id)).data?.finished_at
+  return (
+    <>
+      <OperationCard id={id} />
+      {endedAt && <Ledger key={endedAt} id={id} />}
+    </>
   )
 }
 
