@@ -3,6 +3,7 @@ package importfolder
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/titles"
@@ -58,12 +59,20 @@ func guessAll(d *titles.Directory, files []*titles.File, suggested library.Kind,
 		default:
 			guesses[i] = guess{kind: titles.GuessKind(file.Name, file.Family, file.Facts), confidence: certain}
 		}
+		if doubted := &guesses[i]; doubted.confidence == doubtful && isBelowFolderOf(doubted.kind, d.Path) {
+			*doubted = guess{kind: doubted.kind, confidence: acceptFrom}
+		}
 		// Only a PDF can be either a book or a comic. What else is in the wrong sub-folder goes by what it is.
 		if area := suggested.Area(); area == guesses[i].kind.Area() && (area != library.Books.Area() || file.Family == mediafile.PDF) {
 			guesses[i] = guess{kind: suggested, confidence: certain}
 		}
 	}
 	return guesses
+}
+
+// isBelowFolderOf finds a familiar name anywhere in a path, as in "Old laptop/Music/Herons".
+func isBelowFolderOf(kind library.Kind, dir string) bool {
+	return slices.ContainsFunc(strings.Split(dir, "/"), func(name string) bool { return library.KindOfFolder(name) == kind })
 }
 
 // recordingOf is the same for the files of one album or audiobook.

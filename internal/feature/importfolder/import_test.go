@@ -313,11 +313,11 @@ func TestLatePartsJoinTheirOwnRecordingAndTwoRecordingsStayApart(t *testing.T) {
 	h.drop("all/first reader/2.mp3", chapter(2, "Back"))
 	h.drop("all/second reader/1.mp3", chapter(1, "Away"))
 	h.drop("all/second reader/2.mp3", chapter(2, "Adrift"))
-	h.drop("Music/all/flac/1.flac", song(1, "Low"))
-	h.drop("Music/all/mp3/1.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 1, "Low")))
+	h.drop("all/Music/flac/1.flac", song(1, "Low"))
+	h.drop("all/Music/mp3/1.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 1, "Low")))
 	h.settle()
 	h.drop("all/second reader/3.mp3", chapter(3, "Home"))
-	h.drop("Music/all/mp3/2.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 2, "High")))
+	h.drop("all/Music/mp3/2.mp3", apptest.MP3(apptest.Song("Herons", "Ebb", 2, "High")))
 	h.settle()
 	h.expect([]string{
 		"audiobooks/Ada Marsh/Tides (2)/01 Away.mp3", "audiobooks/Ada Marsh/Tides (2)/02 Adrift.mp3", "audiobooks/Ada Marsh/Tides (2)/03 Home.mp3",

@@ -29,6 +29,7 @@ const lineGroup = `CASE
 	WHEN outcome = 'already_correct' THEN 'in_place'
 	WHEN lead_id IS NOT NULL THEN iif(outcome IN ('planned', 'moving', intended), 'sidecars', 'sidecars_left')
 	WHEN outcome IN ('failed', 'kind_change_refused') THEN 'failed'
+	WHEN outcome = 'duplicate_skipped' THEN 'copies'
 	WHEN outcome NOT IN ('planned', 'moving', 'kind_changed', coalesce(intended, '')) THEN 'left_alone'
 	WHEN action = 'discard' THEN 'copies'
 	WHEN intended IN ('moved_unique_name', 'copied_unique_name') THEN 'clashes'

@@ -33,7 +33,7 @@ interface Props {
 export function Ledger({ id, title = 'Ledger', counts }: Props) {
   const figures = counts && { ...counts, changes: counts.moves + counts.copies }
   const options = filters
-    .filter((filter) => figures?.[filter.id] !== 0)
+    .filter((filter) => (figures ? figures[filter.id] !== 0 : filter.id !== 'in_place'))
     .map(({ id, name }) => ({ id, name: figures ? `${name} ${figures[id].toLocaleString('en-GB')}` : name }))
   const [chosen, choose] = useState<Show>()
   const show = (options.find((option) => option.id === chosen) ?? options[0])?.id ?? 'changes'
