@@ -243,5 +243,5 @@ func leftOut(fields []tagwrite.Field) string {
 			names[i] = "number"
 		}
 	}
-	return "Kept in Alcove only, as the file cannot hold it as it is: " + strings.Join(names, ", ") + "."
+	return "Left out, since the file cannot hold it as given: " + strings.Join(names, ", ") + "."
 }

@@ -289,7 +289,7 @@ func TestOneTitleCanBeWrittenAlone(t *testing.T) {
 	s.Expect(http.StatusOK, http.MethodPost, "/api/v1/works/"+book.String()+"/write-back", nil)
 	s.Work()
 	apptest.Equal(t, "the book", s.says("a.epub", "series", "position", "genre"), "Shores | 2 | ")
-	s.expect("a.epub", "verified file", "cannot hold it as it is: genre.")
+	s.expect("a.epub", "verified file", "cannot hold it as given: genre.")
 	s.expect("b.epub", "pending", "")
 }
 
