@@ -1,9 +1,7 @@
 package artwork
 
 import (
-	"encoding/binary"
 	"errors"
-	"hash/crc32"
 	"image"
 	"image/color"
 	"image/draw"
@@ -12,23 +10,17 @@ import (
 
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/format/raster"
+	"github.com/alcove-library/alcove/internal/format/synth"
 	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
-// PNGHeader is the start of a PNG that declares a size, and has no pixels.
-func PNGHeader(width, height uint32) []byte {
-	chunk := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32([]byte("IHDR"), width), height)
-	chunk = append(chunk, 8, 2, 0, 0, 0)
-	return binary.BigEndian.AppendUint32(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\x0d"), chunk...), crc32.ChecksumIEEE(chunk))
-}
-
 func TestPictureOverALimitIsRefusedFromItsHeader(t *testing.T) {
-	pixels, err := raster.CountPixels(PNGHeader(20_000, 12_500))
+	pixels, err := raster.CountPixels(synth.PNGHeader(20_000, 12_500))
 	testenv.Must(t, err)
 	testenv.Equal(t, "pixels at the limit", pixels, 250_000_000)
 	for says, header := range map[string][]byte{
-		"250 megapixels":            PNGHeader(20_000, 12_501),
-		"65535 pixels along a side": PNGHeader(200_000_000, 1),
+		"250 megapixels":            synth.PNGHeader(20_000, 12_501),
+		"65535 pixels along a side": synth.PNGHeader(200_000_000, 1),
 	} {
 		if _, err := raster.CountPixels(header); !errors.Is(err, format.ErrOverLimit) || !strings.Contains(err.Error(), says) {
 			t.Errorf("got %v, want %s", err, says)

@@ -84,12 +84,12 @@ func (p *Pictures) Get(ctx context.Context, viewer *access.Viewer, item ViewItem
 	if kept, err := os.ReadFile(p.path(item, size)); err == nil {
 		return kept, nil
 	}
-	defer p.attend()()
+	defer p.Attend()()
 	return p.make(ctx, viewer, item, size)
 }
 
-// attend holds back what is made ahead of need, until a little after done is called.
-func (p *Pictures) attend() (done func()) {
+// Attend holds back what is made ahead of need, until a little after done is called.
+func (p *Pictures) Attend() (done func()) {
 	p.waiting.Add(1)
 	return func() {
 		p.waitedAt.Store(time.Now().UnixNano())

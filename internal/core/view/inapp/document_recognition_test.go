@@ -1,6 +1,6 @@
 //go:build unix
 
-package view_test
+package inapp_test
 
 import (
 	"image/jpeg"

@@ -1,4 +1,4 @@
-package view_test
+package inapp_test
 
 import (
 	"context"

@@ -1,4 +1,5 @@
-package view_test
+// View's tests that need a whole Alcove. Beside those of its own package, they would have Go compile every feature again.
+package inapp_test
 
 import (
 	"net/http"

@@ -1,4 +1,4 @@
-package artwork_test
+package stream_test
 
 import (
 	"bytes"
@@ -203,7 +203,7 @@ func TestUnusablePictureFallsBackAndIsTriedOnceADay(t *testing.T) {
 		contents []byte
 		says     string
 	}{
-		"over 250 megapixels": {artwork.PNGHeader(60_000, 60_000), "at most 250 megapixels"},
+		"over 250 megapixels": {synth.PNGHeader(60_000, 60_000), "at most 250 megapixels"},
 		"cut short":           {whole[:len(whole)/2], "could not be decoded"},
 		"not a picture":       {[]byte("<html>Not found</html>"), "could not be decoded"},
 	} {
