@@ -41,14 +41,14 @@ func refused(err error) bool {
 func (s *Store) prepare(ctx context.Context, options Options, steps []step) error {
 	if !options.Exclusive {
 		// A refusal needs no lock, and says more than that the store is in use.
-		applied, err := inspect(s.path, steps)
+		applied, err := s.inspect(steps)
 		if (err == nil && applied == len(steps)) || (refused(err) && !options.Reset) {
 			return err
 		}
 	}
 	if err := take(ctx, s.lock); errors.Is(err, ErrInUse) {
 		// A server that was starting may have upgraded it meanwhile.
-		if applied, err := inspect(s.path, steps); err == nil && applied == len(steps) && !options.Exclusive {
+		if applied, err := s.inspect(steps); err == nil && applied == len(steps) && !options.Exclusive {
 			return nil
 		}
 		return ErrInUse
@@ -59,7 +59,7 @@ func (s *Store) prepare(ctx context.Context, options Options, steps []step) erro
 		defer s.lock.Close()
 	}
 
-	applied, err := inspect(s.path, steps)
+	applied, err := s.inspect(steps)
 	if refused(err) && options.Reset {
 		applied, err = 0, SetAside(s.path, time.Now())
 	}
@@ -69,8 +69,10 @@ func (s *Store) prepare(ctx context.Context, options Options, steps []step) erro
 	return upgrade(s.path, steps, applied, options.Version)
 }
 
-// inspect returns how many steps the store has had, without writing to it.
-func inspect(path string, steps []step) (applied int, err error) {
+// inspect returns how many steps the store has had, without writing to it. If that
+// is all of them, its connection becomes the first reader.
+func (s *Store) inspect(steps []step) (applied int, err error) {
+	path := s.path
 	if info, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) || (err == nil && info.Size() == 0) {
 		return 0, nil
 	}
@@ -83,11 +85,17 @@ func inspect(path string, steps []step) (applied int, err error) {
 			err = &RefusedError{path, "is not an Alcove store"}
 		}
 	}()
-	c, err := connect(path, sqlite3.OPEN_READONLY)
+	c, err := connectReader(path)
 	if err != nil {
 		return 0, err
 	}
-	defer c.close()
+	defer func() {
+		if err == nil && applied == len(steps) {
+			s.idle.put(c)
+		} else {
+			_ = c.close() // it has only read
+		}
+	}()
 
 	if used, err := c.Query(`SELECT 1 FROM sqlite_schema`).Exists(); !used || err != nil {
 		return 0, err

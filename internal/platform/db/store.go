@@ -69,8 +69,9 @@ type Store struct {
 	fullSince    atomic.Pointer[time.Time]
 	looksForRoom atomic.Bool
 
-	// readers holds a slot for each pooled connection, nil until first used.
-	readers chan *conn
+	// readers holds a token for each connection that may yet be borrowed.
+	readers chan struct{}
+	idle    idleReaders
 }
 
 // Open opens the store, creating or upgrading it as needed.
@@ -95,18 +96,17 @@ func open(ctx context.Context, options Options, steps []step) (_ *Store, err err
 		s.tracer = &tracer{Trace: *options.Trace}
 	}
 	s.makeRoomToOpen()
-	if err := s.prepare(ctx, options, steps); err != nil {
-		return nil, errors.Join(err, s.lock.Close())
+	if err = s.prepare(ctx, options, steps); err == nil {
+		s.pool, err = driver.Open(fileURI(s.path, "_txlock=immediate"), s.writerOpened, s.writerClosing)
 	}
-	s.pool, err = driver.Open(fileURI(s.path, "_txlock=immediate"), s.writerOpened, s.writerClosing)
 	if err != nil {
-		return nil, errors.Join(err, s.lock.Close())
+		return nil, errors.Join(err, s.idle.close(), s.lock.Close())
 	}
 	s.pool.SetMaxOpenConns(1)
 	// More readers than cores only slow the writer down.
-	s.readers = make(chan *conn, min(max(runtime.NumCPU(), 3), 8))
+	s.readers = make(chan struct{}, min(max(runtime.NumCPU(), 3), 8))
 	for range cap(s.readers) {
-		s.readers <- nil
+		s.readers <- struct{}{}
 	}
 	return s, nil
 }
@@ -130,14 +130,11 @@ func (s *Store) writerClosing(*sqlite3.Conn) error {
 
 // Close waits for running queries, closes every connection and releases the lock.
 func (s *Store) Close() error {
-	var errs []error
 	for range cap(s.readers) {
-		if reader := <-s.readers; reader != nil {
-			errs = append(errs, reader.close())
-		}
+		<-s.readers
 	}
 	close(s.readers)
-	return errors.Join(append(errs, s.pool.Close(), s.lock.Close())...)
+	return errors.Join(s.idle.close(), s.pool.Close(), s.lock.Close())
 }
 
 // Pool returns the writing connection as database/sql sees it, for the job queue.
@@ -180,22 +177,22 @@ func (s *Store) ReadTogether(ctx context.Context, scope Scope, queries func(Read
 }
 
 func (r pooledReader) borrow(use func(heldReader) error) (err error) {
-	var reader *conn
-	var open bool
 	select {
-	case reader, open = <-r.store.readers:
+	case _, open := <-r.store.readers:
 		if !open {
 			return sql.ErrConnDone
 		}
 	case <-r.ctx.Done():
 		return r.ctx.Err()
 	}
-	defer func() { r.store.readers <- reader }()
+	defer func() { r.store.readers <- struct{}{} }()
+	reader := r.store.idle.take()
 	if reader == nil {
 		if reader, err = connectReader(r.store.path); err != nil {
 			return fmt.Errorf("open a reading connection: %w", err)
 		}
 	}
+	defer r.store.idle.put(reader)
 	defer reader.raw.SetInterrupt(reader.raw.SetInterrupt(r.ctx))
 	if err = use(heldReader{r, reader}); errors.Is(err, sqlite3.INTERRUPT) {
 		return r.ctx.Err()
@@ -215,16 +212,4 @@ func (r heldReader) Query(query string, args ...any) Rows {
 		}
 		return r.conn.run(r.scope, query, args, visit)
 	}
-}
-
-// connectReader's cache is filled only as it is used. At SQLite's 2 MB, one page of a list would push out the next one's indexes.
-func connectReader(path string) (*conn, error) {
-	c, err := connect(path, sqlite3.OPEN_READONLY)
-	if err != nil {
-		return nil, err
-	}
-	if err := c.raw.Exec(`PRAGMA cache_size = -32000`); err != nil {
-		return nil, errors.Join(err, c.close())
-	}
-	return c, nil
 }

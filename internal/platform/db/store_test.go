@@ -53,8 +53,7 @@ func TestHoweverReadingTogetherEndsItsConnectionGoesBackFresh(t *testing.T) {
 		exec(t, s, `INSERT INTO notes VALUES (?)`, c.ending)
 		written = append(written, c.ending)
 		testenv.Equal(t, "connections in the pool", len(s.readers), cap(s.readers))
-		for range cap(s.readers) { // they take turns
-			testenv.Equal(t, "after "+c.ending, notes(t, s), written)
-		}
+		testenv.Equal(t, "after "+c.ending, notes(t, s), written)
+		testenv.Equal(t, "connections opened for reads that took turns", len(s.idle.conns), 1)
 	}
 }
