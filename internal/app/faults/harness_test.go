@@ -99,6 +99,7 @@ func rehearse(t *testing.T, s scenario) *rig {
 	}
 	r.start = r.capture(true)
 	r.run(r.start, r.keep(r.world), func(a *app.App) {
+		r.report("undisturbed", r.unannounced(append(slices.Clone(r.stops), stop{"the end", r.capture(false)})))
 		r.scan(a)
 		r.after = r.observe(a)
 		r.report("undisturbed", slices.Concat(r.broken(r.after), r.after.unfinished))
@@ -110,6 +111,19 @@ func rehearse(t *testing.T, s scenario) *rig {
 		}
 	})
 	return r
+}
+
+// unannounced finds changes that were made with no step between them, at which no round would stop or fail.
+// One step may give one name and take one away.
+func (r *rig) unannounced(stops []stop) (faults []string) {
+	before := r.start
+	for _, s := range stops {
+		if given, taken := r.onlyIn(s.left, before), r.onlyIn(before, s.left); len(given) > 1 || len(taken) > 1 {
+			faults = append(faults, fmt.Sprintf("before %s, one step made %q and removed %q", s.at, given, taken))
+		}
+		before = s.left
+	}
+	return faults
 }
 
 func giveEveryoneAPlace(a *apptest.Alcove) {

@@ -118,6 +118,16 @@ func (i image) same(other image) bool {
 	return maps.EqualFunc(i, other, func(a, b entry) bool { return slices.Equal(a.contents, b.contents) })
 }
 
+// onlyIn lists the person's files and directories that one image has and another has not.
+func (w *world) onlyIn(one, other image) (paths []string) {
+	for path := range one {
+		if _, both := other[path]; !both && !strings.HasPrefix(path, w.data()) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // files gives the digest of each of the person's files.
 func (w *world) files(of image) map[string]string {
 	digests := map[string]string{}

@@ -154,7 +154,7 @@ func (p Permit) put(name string, contents io.Reader, wanted func(root *os.Root, 
 			return err
 		}
 		// A stop may have left the draft as a second name of the finished file, which must not be written through.
-		if err := errors.Join(makeParents(root, name), unlessGone(root.Remove(draft))); err != nil {
+		if err := errors.Join(p.makeParents(root, name), unlessGone(root.Remove(draft))); err != nil {
 			return err
 		}
 		err := writeSynced(root, draft, contents)
@@ -266,7 +266,7 @@ func (p Permit) RemoveEmptyFolders(dir, top string) {
 	_ = p.within(func(root *os.Root) error { // an empty folder that stays does no harm
 		for ; dir != top && dir != "."; dir = path.Dir(dir) {
 			if info, err := root.Lstat(filepath.FromSlash(dir)); err != nil || !info.IsDir() ||
-				p.allowed(root, dir) != nil || root.Remove(filepath.FromSlash(dir)) != nil {
+				p.allowed(root, dir) != nil || (p.guard != nil && p.Step("remove folder") != nil) || root.Remove(filepath.FromSlash(dir)) != nil {
 				break
 			}
 		}

@@ -238,6 +238,9 @@ func (p Permit) SetFolderMode(name string, mode fs.FileMode) error {
 		if err != nil || !info.IsDir() || info.Mode().Perm() == mode {
 			return err
 		}
+		if err := p.Step("set mode"); err != nil {
+			return err
+		}
 		return root.Chmod(filepath.FromSlash(name), mode|info.Mode()&(fs.ModeSetgid|fs.ModeSticky))
 	})
 }
