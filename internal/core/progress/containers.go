@@ -36,7 +36,7 @@ func rollUp(tx *db.Tx, profile db.ID, work catalog.Entry) error {
 		work = parent
 		tx.Exec(`DELETE FROM user_states WHERE profile_id = ? AND work_id = ?`, profile, work.ID)
 		tx.Exec(withParts+`, started AS (
-				SELECT s.work_id, s.finished, s.updated_at FROM parts p CROSS JOIN user_states s ON s.work_id = p.id)
+				SELECT s.work_id, s.finished, s.updated_at FROM parts p CROSS JOIN user_states s ON s.profile_id = ?1 AND s.work_id = p.id)
 			INSERT INTO user_states (profile_id, work_id, last_child_id, percent, finished, updated_at)
 			SELECT ?1, ?2, (SELECT work_id FROM started ORDER BY updated_at DESC, work_id LIMIT 1),
 				100.0 * sum(finished) / (SELECT count(*) FROM parts), sum(finished) = (SELECT count(*) FROM parts),

@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/operations"
+	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/titles"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -175,12 +176,21 @@ func (s *Scanner) RetryKindChange(ctx context.Context, tx *db.Tx, op operations.
 	if err != nil {
 		return err
 	}
-	return errors.Join(release(tx, folder, op.ID), s.queue.Enqueue(ctx, tx, kindChangeJob{op.ID, folder.ID}))
+	return errors.Join(release(tx, folder, op.ID), s.queueKindChange(ctx, tx, op.ID, folder.ID))
+}
+
+func (s *Scanner) queueKindChange(ctx context.Context, tx *db.Tx, operation, folder db.ID) error {
+	return tx.WithoutScope(func() error {
+		places, err := progress.Anchors(tx, folder)
+		return cmp.Or(err, s.queue.Enqueue(ctx, tx, kindChangeJob{operation, folder, places}))
+	})
 }
 
 type kindChangeJob struct {
 	Operation db.ID `json:"operation"`
 	Folder    db.ID `json:"folder"`
+	// Places are noted before any file is regrouped, and put right once all have been.
+	Places []progress.Anchor `json:"places,omitempty"`
 }
 
 func (kindChangeJob) Kind() string    { return "change_folder_kind" }
@@ -210,7 +220,7 @@ func (s *Scanner) changeKind(ctx context.Context, job kindChangeJob) error {
 			operations.Fail(tx, job.Operation, "The folder's drive is not there. Its titles change when it is next scanned.")
 			return nil
 		}
-		return errors.Join(concludeKindChange(tx, folder, job.Operation), s.lookups.CheckAfresh(ctx, tx, folder))
+		return errors.Join(progress.Reanchor(tx, job.Places), concludeKindChange(tx, folder, job.Operation), s.lookups.CheckAfresh(ctx, tx, folder))
 	})
 }
 

@@ -149,7 +149,7 @@ func (s *Scanner) startKindChange(ctx context.Context, call *access.Call, in *st
 			INSERT INTO folder_kind_changes
 				(operation_id, source_id, from_kind_key, to_kind_key, to_library_id, started_by_profile_id, repairs_operation_id, created_at)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?)`, started.OperationID, folder.ID, from, in.Body.Kind, folder.LibraryID, call.Profile.ID, repaired, tx.Now)
-		return errors.Join(err, s.queue.Enqueue(ctx, tx, kindChangeJob{started.OperationID, folder.ID}))
+		return errors.Join(err, s.queueKindChange(ctx, tx, started.OperationID, folder.ID))
 	})
 	return started, err
 }

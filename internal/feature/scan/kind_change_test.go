@@ -1,6 +1,7 @@
 package scan_test
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -140,4 +141,25 @@ func TestAChangeOfKindWaitsForItsDrive(t *testing.T) {
 	a.Refused(http.StatusConflict, "has not ended", http.MethodPost, a.route, apptest.Body{"kind": "music"})
 	a.Work()
 	apptest.Equal(t, "once it is back", [][]string{a.Titles("type=album"), a.Titles("type=audiobook")}, [][]string{{}, {"Tides"}})
+}
+
+func TestAPlaceStaysAtItsSecondOfItsFileWhenFilesAreRegrouped(t *testing.T) {
+	t.Parallel()
+	a := folderOfKind(t, library.Music)
+	for i, title := range []string{"One", "Two", "Three"} {
+		a.Write(fmt.Sprintf("Stuff/Tides/0%d.flac", i+1), apptest.FLAC(apptest.Song("Ada Marsh", "Tides", i+1, title)))
+	}
+	a.Scan()
+	kit := a.Member("Kit")
+	kit.Report(a.Find("track", "One").ID, apptest.Body{"finished": true})
+	a.Report(a.Find("track", "One").ID, apptest.Body{"position_seconds": 7, "age_seconds": 60})
+	a.Report(a.Find("track", "Three").ID, apptest.Body{"position_seconds": 4})
+	const places = `SELECT concat_ws(' ', p.display_name, w.title, u.position_seconds, round(u.percent), u.finished)
+		FROM user_states u JOIN works w ON w.id = u.work_id JOIN profiles p ON p.id = u.profile_id ORDER BY 1`
+
+	a.change("audiobooks")
+	apptest.Equal(t, "places in the audiobook", a.Strings(places), []string{"Kit Tides 10.0 33.0 0", "Owner Tides 24.0 80.0 0"})
+	a.change("music")
+	apptest.Equal(t, "places in the songs", a.Strings(places),
+		[]string{"Kit Tides 0.0 0", "Kit Two 0.0 0.0 0", "Owner Three 4.0 40.0 0", "Owner Tides 0.0 0"})
 }
