@@ -284,6 +284,7 @@ var (
 		"POST /api/v1/keys":                             `{"label": "", "role": "consumer"}`,
 		"PUT /api/v1/profiles/{id}/vault-mode":          `{"mode": "off", "idle_lock_minutes": 5}`,
 		"POST /api/v1/session/vault":                    `{}`,
+		"POST /api/v1/vault/excluded-files/add-back":    `{"excluded_ids": ["ID"]}`,
 		"PATCH /api/v1/vault/titles/{id}":               `{"title": "Renamed"}`,
 		"PUT /api/v1/vault/titles/{id}/cover":           `"not a picture"`,
 		"POST /api/v1/vault/titles/{id}/match-search":   `{}`,

@@ -160,11 +160,12 @@ organise_runs AS {view} main.organise_runs t WHERE EXISTS (SELECT 1 FROM library
 ingestion_log AS {view} main.ingestion_log t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),
 media_operations AS {view} main.media_operations t
-	WHERE {administers} AND (t.profile_id IS NULL OR +t.profile_id = {profile}) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+	WHERE {administers} AND (t.profile_id IS NULL OR +t.profile_id = {profile}) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))
+		AND ({unlimited} OR t.operation_type NOT IN ('delete_title', 'restore_title', 'empty_recycle_bin'))),
 excluded_source_files AS {view} main.excluded_source_files t
-	WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+	WHERE {unlimited} AND EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id) AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
 recycled_files AS {view} main.recycled_files t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id)),
-recycled_titles AS {view} main.recycled_titles t WHERE {administers} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
+recycled_titles AS {view} main.recycled_titles t WHERE {administers} AND {unlimited} AND (t.library_id IS NULL OR +t.library_id IN ({libraries}))),
 folder_kind_changes AS {view} main.folder_kind_changes t WHERE EXISTS (SELECT 1 FROM library_folders f WHERE f.id = t.source_id)),
 playlist_files AS {view} main.playlist_files t
 	WHERE EXISTS (SELECT 1 FROM library_directories d WHERE d.id = t.directory_id)),

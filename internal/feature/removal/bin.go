@@ -89,7 +89,7 @@ func (r *Remover) requestRestore(ctx context.Context, call *access.Call, in *acc
 		}
 		activity.Record(tx, activity.Entry{
 			Action: "TitleRestored", Category: activity.Changed, Headline: title, Detail: "Restored from the recycle bin by " + call.Profile.Name + ".",
-			LibraryID: libraryID, ProfileID: call.Profile.ID,
+			EntityType: activity.Titles, LibraryID: libraryID, ProfileID: call.Profile.ID,
 		})
 		started, failure = r.start(ctx, tx, operations.Operation{
 			Kind: restoreTitle, Title: "Restore " + title, EntityID: in.ID, FolderID: files[0].home.Folder, LibraryID: libraryID,

@@ -30,7 +30,7 @@ func (r *Remover) delete(ctx context.Context, call *access.Call, in *struct {
 	if err != nil || d.Confirmation != in.Body.Confirmation {
 		return started, cmp.Or(err, errChanged)
 	}
-	err = call.Curate(ctx, []db.ID{in.ID}, func(tx *db.Tx) error {
+	err = call.WithUnmatched().Curate(ctx, []db.ID{in.ID}, func(tx *db.Tx) error {
 		if err := d.stillHolds(tx); err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func (r *Remover) delete(ctx context.Context, call *access.Call, in *struct {
 		activity.Forget(tx, slices.Concat(d.works, d.assetIDs()))
 		activity.Record(tx, activity.Entry{
 			Action: "TitleDeleted", Category: activity.Changed, Headline: name, Detail: "Deleted by " + call.Profile.Name + ".",
-			LibraryID: d.work.LibraryID, ProfileID: call.Profile.ID,
+			EntityType: activity.Titles, LibraryID: d.work.LibraryID, ProfileID: call.Profile.ID,
 		})
 		return cmp.Or(err, r.forget(ctx, tx, &d), r.Queue.Enqueue(ctx, tx, hashJob{}), r.Deleted(ctx, tx))
 	})

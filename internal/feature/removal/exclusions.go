@@ -36,17 +36,29 @@ type ExcludedFile struct {
 func listExclusions(ctx context.Context, call *access.Call, in *struct {
 	httpx.Paging
 	Merged bool `query:"merged" doc:"List the originals that merges have copied, in place of the files of deleted titles."`
-}) (page httpx.Page[ExcludedFile], err error) {
+}) (httpx.Page[ExcludedFile], error) {
+	return exclusionsIn(call.Read(ctx), in.Paging, in.Merged)
+}
+
+func listVaultExclusions(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page httpx.Page[ExcludedFile], err error) {
+	inside, err := call.InVault()
+	if err != nil {
+		return page, err
+	}
+	return exclusionsIn(inside.Read(ctx), in.Paging, false)
+}
+
+func exclusionsIn(read db.Reader, in httpx.Paging, merged bool) (page httpx.Page[ExcludedFile], err error) {
 	var before db.ID
 	if _, err := in.After(&before); err != nil {
 		return page, err
 	}
 	files := []ExcludedFile{}
-	err = call.Read(ctx).Query(`
+	err = read.Query(`
 		SELECT e.id, e.title, f.path, e.relative_path, e.file_size, e.reason, e.excluded_at, e.excluded_by_name
 		FROM excluded_source_files e CROSS JOIN library_folders f ON f.id = e.source_id
 		WHERE e.id < coalesce(?, x'ff') AND (e.reason = 'merged') = ? AND f.removed_at IS NULL AND `+settled+`
-		ORDER BY e.id DESC LIMIT ?`, before, in.Merged, in.Limit+1).Each(func(row db.Row) error {
+		ORDER BY e.id DESC LIMIT ?`, before, merged, in.Limit+1).Each(func(row db.Row) error {
 		var f ExcludedFile
 		var root string
 		err := row.Scan(&f.ID, &f.Title, &root, &f.Path, &f.SizeBytes, &f.Reason, &f.ExcludedAt, &f.ExcludedBy)
@@ -54,7 +66,7 @@ func listExclusions(ctx context.Context, call *access.Call, in *struct {
 		files = append(files, f)
 		return err
 	})
-	return httpx.NewPage(in.Paging, files, func(f ExcludedFile) any { return f.ID }), err
+	return httpx.NewPage(in, files, func(f ExcludedFile) any { return f.ID }), err
 }
 
 // AddBackRequest names excluded files.
@@ -63,10 +75,22 @@ type AddBackRequest struct {
 }
 
 func (r *Remover) addBack(ctx context.Context, call *access.Call, in *struct{ Body AddBackRequest }) error {
-	return call.Write(ctx, func(tx *db.Tx) error {
+	return r.include(ctx, call.Viewer, in.Body.IDs)
+}
+
+func (r *Remover) addBackToVault(ctx context.Context, call *access.Call, in *struct{ Body AddBackRequest }) error {
+	inside, err := call.InVault()
+	if err != nil {
+		return err
+	}
+	return r.include(ctx, inside, in.Body.IDs)
+}
+
+func (r *Remover) include(ctx context.Context, viewer *access.Viewer, ids []db.ID) error {
+	return viewer.Write(ctx, func(tx *db.Tx) error {
 		places, err := db.Collect(tx.Query(`
 			SELECT source_id, relative_path FROM excluded_source_files e WHERE id IN (SELECT unhex(value) FROM json_each(?)) AND `+settled,
-			db.IDs(in.Body.IDs)), func(p *filing.Place) []any { return []any{&p.Folder, &p.Path} })
+			db.IDs(ids)), func(p *filing.Place) []any { return []any{&p.Folder, &p.Path} })
 		if len(places) == 0 {
 			return cmp.Or(err, problem.ErrNotFound)
 		}

@@ -21,14 +21,22 @@ import (
 // binDirectory is at the top of each managed folder, so a file gets there by a rename. Its dot keeps scans out.
 const binDirectory = ".alcove-recycle"
 
+// What the ledger calls a move into the bin, and out of it.
+const (
+	recycledLine filing.Outcome = "recycled"
+	restoredLine filing.Outcome = "restored"
+)
+
 // binFile is a row of recycled_files.
 type binFile struct {
-	title, library    db.ID
-	root              string
-	home              filing.Place
-	size              int64
-	travelsWith       string
-	arrived, excluded bool
+	title, library db.ID
+	root           string
+	home           filing.Place
+	size           int64
+	travelsWith    string
+	arrived        bool
+	// excluded is the file as it was deleted, for as long as scans pass it over.
+	excluded library.Exclusion
 }
 
 func (f binFile) inBin() filing.Place {
@@ -41,11 +49,15 @@ func (f binFile) absolute() string { return filepath.Join(f.root, filepath.FromS
 func binFiles(read db.Reader, condition string, args ...any) ([]binFile, error) {
 	return db.Collect(read.Query(`
 		SELECT t.id, t.library_id, f.path, f.id, r.relative_path, r.file_size, r.travels_with, r.recycled_at IS NOT NULL,
-			EXISTS (SELECT 1 FROM excluded_source_files e WHERE e.source_id = r.source_id AND e.relative_path = r.relative_path)
+			e.source_id, coalesce(e.modified_ns, 0), e.content_hash
 		FROM recycled_titles t JOIN recycled_files r ON r.recycled_title_id = t.id JOIN library_folders f ON f.id = r.source_id
+		LEFT JOIN excluded_source_files e ON e.source_id = r.source_id AND e.relative_path = r.relative_path AND e.excluded_at = t.deleted_at
 		WHERE `+condition+` ORDER BY t.id, f.id, coalesce(r.travels_with, r.relative_path), r.travels_with IS NOT NULL, r.relative_path`, args...),
 		func(f *binFile) []any {
-			return []any{&f.title, &f.library, &f.root, &f.home.Folder, &f.home.Path, &f.size, &f.travelsWith, &f.arrived, &f.excluded}
+			return []any{
+				&f.title, &f.library, &f.root, &f.home.Folder, &f.home.Path, &f.size, &f.travelsWith, &f.arrived,
+				&f.excluded.FolderID, &f.excluded.ModifiedNS, &f.excluded.SHA256,
+			}
 		})
 }
 
@@ -128,27 +140,52 @@ func (p *pass) recycle(ctx context.Context) error {
 			p.flag(lead, filing.Reason(err))
 			continue
 		}
-		if info, err := permit.Stat(lead.home.Path); isAbsent(err) || !lead.excluded || (err == nil && info.Size() != lead.size) {
+		if lead.excluded.FolderID.IsZero() || lead.goneFrom(permit) {
 			lapsed = append(lapsed, group...)
 			continue
 		}
-		move := filing.Move{From: lead.home, To: lead.inBin(), Outcome: "recycled"}
+		move := filing.Move{From: lead.home, To: lead.inBin(), Outcome: recycledLine}
 		for _, sidecar := range group[1:] {
-			move.Sidecars = append(move.Sidecars, filing.Sidecar{From: sidecar.home.Path, To: sidecar.inBin().Path})
+			if sidecar.goneFrom(permit) {
+				lapsed = append(lapsed, sidecar)
+			} else {
+				move.Sidecars = append(move.Sidecars, filing.Sidecar{From: sidecar.home.Path, To: sidecar.inBin().Path})
+			}
 		}
 		leads, moves = append(leads, lead), append(moves, move)
 	}
 	if len(lapsed) > 0 {
 		err = p.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+			var err error
 			for _, f := range lapsed {
-				dropRow(tx, f.title, f.home)
-				library.Include(tx, f.home.Folder, f.home.Path)
+				if dropRow(tx, f.title, f.home); !f.excluded.FolderID.IsZero() {
+					library.Include(tx, f.home.Folder, f.home.Path)
+					err = errors.Join(err, p.Scan(ctx, tx, f.home.Folder))
+				}
 			}
-			return nil
+			return err
 		})
 	}
 	defer p.tidyBins(leads) // a move that fails has made its directory
 	return errors.Join(err, p.carry(ctx, leads, moves))
+}
+
+// goneFrom reports whether the file that the confirmation named has gone, or another has its name. A
+// sidecar is known only by its size. Any other trouble is left for the move to report.
+func (f binFile) goneFrom(permit safefile.Permit) bool {
+	info, err := permit.Stat(f.home.Path)
+	switch {
+	case err != nil:
+		return isAbsent(err)
+	case info.Size() != f.size:
+		return true
+	case f.travelsWith != "" || info.ModTime().UnixNano() == f.excluded.ModifiedNS:
+		return false
+	case f.excluded.SHA256 == "":
+		return true
+	}
+	now, err := permit.Digest(f.home.Path)
+	return err != nil || now.SHA256 != f.excluded.SHA256
 }
 
 // restore moves them back. If a name has been taken since, the file and its sidecars are numbered.
@@ -178,7 +215,7 @@ func wayHome(permit safefile.Permit, group []binFile) filing.Move {
 		return exists
 	}
 	for n := 1; ; n++ {
-		move := filing.Move{From: lead.inBin(), To: lead.home.At(filing.Numbered(lead.home.Path, n)), Outcome: "restored"}
+		move := filing.Move{From: lead.inBin(), To: lead.home.At(filing.Numbered(lead.home.Path, n)), Outcome: restoredLine}
 		for _, f := range group[1:] {
 			sidecar := filing.Sidecar{From: f.inBin().Path, To: f.home.Path}
 			if n > 1 {

@@ -15,7 +15,6 @@ import (
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/filing"
 	"github.com/alcove-library/alcove/internal/core/library"
-	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
@@ -91,7 +90,7 @@ func assetsOf(read db.Reader, work db.ID) ([]asset, error) {
 }
 
 func (r *Remover) preview(ctx context.Context, call *access.Call, in *access.ByID) (d Deletion, err error) {
-	read := call.ListingUnmatched().Read(ctx)
+	read := call.WithUnmatched().Read(ctx)
 	work, found, err := catalog.Get(read, in.ID)
 	if !found {
 		return d, cmp.Or(err, problem.ErrNotFound)
@@ -194,7 +193,7 @@ func (d *Deletion) addDirectory(gate library.Gate, read db.Reader, assets []asse
 	// A directory that cannot be listed shows no sidecars, and so loses none.
 	_ = permit.Inspect(func(folder fs.FS) error {
 		entries, err := fs.ReadDir(folder, assets[0].directory)
-		for _, sidecar := range sidecarsOf(going, entries) {
+		for _, sidecar := range sidecarsOf(folder, going, entries) {
 			if permit.Allows(sidecar.place.Path) == nil {
 				d.Files = append(d.Files, sidecar)
 			}
@@ -202,37 +201,4 @@ func (d *Deletion) addDirectory(gate library.Gate, read db.Reader, assets []asse
 		return err
 	})
 	return nil
-}
-
-// sidecarsOf returns the files that are named after those that go, and after none that stays.
-func sidecarsOf(going []DeletedFile, entries []fs.DirEntry) (sidecars []DeletedFile) {
-	var names []string
-	sizes, leaves, needed := map[string]int64{}, map[string]bool{}, map[string]bool{}
-	for _, file := range going {
-		leaves[file.of.name] = true
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		if info, err := entry.Info(); err == nil && !info.IsDir() {
-			names, sizes[name] = append(names, name), info.Size()
-		}
-		if !leaves[name] && mediafile.FamilyByName(name) != mediafile.NotMedia && !filing.Travels(name) {
-			needed[filing.StemKey(name)] = true
-		}
-	}
-	namesakes := filing.Namesakes(names)
-	for _, file := range going {
-		stem := filing.StemKey(file.of.name)
-		if needed[stem] {
-			continue
-		}
-		needed[stem] = true // another format of the title must not take them a second time
-		for _, name := range namesakes[stem] {
-			sidecars = append(sidecars, DeletedFile{
-				Path: filepath.Join(filepath.Dir(file.Path), name), SizeBytes: sizes[name], Fate: recycled,
-				place: file.place.At(path.Join(file.of.directory, name)), travelsWith: file.place.Path,
-			})
-		}
-	}
-	return sidecars
 }

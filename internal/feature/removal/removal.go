@@ -6,6 +6,8 @@ package removal
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -68,6 +70,8 @@ func (r *Remover) AddRoutes(router *access.Router) {
 	access.Route(router, op("DELETE /api/v1/recycle-bin", "empty-recycle-bin", "Remove all that is in the recycle bin for good"), r.destroyAll)
 	access.Route(router, op("GET /api/v1/excluded-files", "list-excluded-files", "List the files that scans pass over, newest first"), listExclusions)
 	access.Action(router, op("POST /api/v1/excluded-files/add-back", "add-back-files", "Have excluded files scanned again"), r.addBack)
+	access.Route(router, op("GET /api/v1/vault/excluded-files", "list-vault-excluded-files", "List the files of the Vault's deleted titles"), listVaultExclusions)
+	access.Action(router, op("POST /api/v1/vault/excluded-files/add-back", "add-back-vault-files", "Have the Vault's excluded files scanned again"), r.addBackToVault)
 }
 
 // BinOperation names the operation that sees to the files.
@@ -117,6 +121,11 @@ func (r *Remover) work(ctx context.Context, job binJob) error {
 			return err
 		}
 		return r.Store.WriteBehind(ctx, func(tx *db.Tx) error {
+			if op.Kind != emptyBin {
+				if summary, err = asItWent(tx, op, summary); err != nil {
+					return err
+				}
+			}
 			for _, file := range p.flagged {
 				operations.Flag(tx, op.ID, file)
 				summary = trouble
@@ -125,4 +134,18 @@ func (r *Remover) work(ctx context.Context, job binJob) error {
 			return nil
 		})
 	})
+}
+
+// asItWent corrects the summary of a deletion or a restore by its ledger, which holds the moves of every attempt.
+func asItWent(read db.Reader, op operations.Operation, summary string) (string, error) {
+	lines, err := filing.Lines(read, `operation_id = ? AND outcome IN (?, ?)`, op.ID, recycledLine, restoredLine)
+	if len(lines) == 0 {
+		return "No file was moved: each had gone, changed or been added back in the meantime.", err
+	}
+	for _, line := range lines {
+		if _, home, found := whose(line.From); found && home != line.To {
+			return fmt.Sprintf("%s The name %s had been taken, so that file is now %s.", summary, path.Base(home.Path), path.Base(line.To.Path)), err
+		}
+	}
+	return summary, err
 }

@@ -80,6 +80,10 @@ func reasons(a *apptest.Alcove) (all []string) {
 	return all
 }
 
+func lastWord(a *apptest.Alcove) string {
+	return apptest.Items[oversight.OperationView](a.Client, "operations")[0].Reason
+}
+
 func retry(a *apptest.Alcove) {
 	a.Act(http.MethodPost, "operations/"+failures(a)[0].ID.String()+"/retry", nil)
 	a.Work()
@@ -121,6 +125,12 @@ func TestM1OnlyTheFilesThatWereNamedGoAndTheyComeBack(t *testing.T) {
 	listed := bin(a)[1]
 	apptest.Equal(t, "the bin", []any{listed.Title, len(listed.Paths), listed.ExpiresAt.Sub(listed.DeletedAt)}, []any{"Harbour", 2, 30 * 24 * time.Hour})
 
+	a.Limit(a.Client, 12, false)
+	for _, list := range []string{"recycle-bin", "operations"} {
+		apptest.Equal(t, list+" under a content limit", len(apptest.Items[any](a.Client, list)), 0)
+	}
+	a.Exec(`UPDATE profiles SET content_limit = NULL`)
+
 	restore(a)
 	restore(a)
 	apptest.Equal(t, "the folder after restoring", tree(t, a.Media), before)
@@ -128,6 +138,34 @@ func TestM1OnlyTheFilesThatWereNamedGoAndTheyComeBack(t *testing.T) {
 	apptest.Equal(t, "the bin after restoring", len(bin(a)), 0)
 	back, err := os.ReadFile(a.Path("Shared/Alone (1999)/Alone (1999).mp4"))
 	apptest.Equal(t, "the contents", err == nil && slices.Equal(back, contents), true)
+}
+
+func TestM1ASidecarThatAnotherTitleUsesStays(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	sheet := func(files ...string) (text []byte) {
+		for i, file := range files {
+			text = fmt.Appendf(text, "FILE %q WAVE\nTRACK 0%d AUDIO\nINDEX 01 00:00:00\n", file, i+1)
+		}
+		return text
+	}
+	for i, name := range []string{"Cover", "Ebb"} {
+		a.Write("Mixed/"+name+".mp3", apptest.MP3(apptest.Song("Ada Marsh", "Tides", i+1, name)))
+	}
+	a.Write("Mixed/Fog.mp3", apptest.MP3(apptest.Song("Kit Lowe", "Weather", 1, "Fog")))
+	a.Write("Mixed/cover.jpg", apptest.Picture(color.White))
+	a.Write("Mixed/Cover.cue", sheet("rip.wav"))
+	a.Write("Mixed/Cover.m3u", []byte("Cover.mp3\nEbb.mp3\n"))
+	a.Write("Mixed/Ebb.cue", sheet("Ebb.wav", "Fog.wav"))
+	a.Write("Mixed/Ebb.m3u", []byte("Ebb.mp3\n../Elsewhere/Rain.mp3\n"))
+	a.Scan()
+	a.Manage(a.Media)
+	apptest.Equal(t, "the confirmation", fates(a, a.DeleteTitle(a.Find("album", "Tides").ID)),
+		[]string{"recycled Mixed/Cover.mp3", "recycled Mixed/Ebb.mp3", "recycled Mixed/Cover.cue", "recycled Mixed/Cover.m3u"})
+	a.Write("Mixed/Ebb.lrc", []byte("[00:01.00]It came since"))
+	a.Write("Mixed/Cover.m3u", []byte("Fog.mp3\n"))
+	a.Work()
+	apptest.Equal(t, "the folder", tree(t, a.Path("Mixed")), []string{"Cover.m3u", "Ebb.cue", "Ebb.lrc", "Ebb.m3u", "Fog.mp3", "cover.jpg"})
 }
 
 func TestM1ASeasonWithNoFilesLeftTakesNothingOfItsShow(t *testing.T) {
@@ -270,10 +308,23 @@ func TestAFileThatCannotBeMovedStaysWholeWithAReasonUntilARetry(t *testing.T) {
 	retry(a)
 	apptest.Equal(t, "books, added back before the retry", a.Titles("type=book"), []string{"Tides"})
 
-	refusal = syscall.EACCES
-	a.DeleteTitle(a.Find("book", "Tides").ID)
-	a.Work()
-	refusal = nil
+	apptest.Equal(t, "what the retry says", strings.HasPrefix(lastWord(a), "No file was moved"), true)
+
+	refusedOnce := func() {
+		refusal = syscall.EACCES
+		a.DeleteTitle(a.Find("book", "Tides").ID)
+		a.Work()
+		refusal = nil
+	}
+	refusedOnce()
+	another, err := os.ReadFile(a.Path("Tides.epub"))
+	apptest.Must(t, err)
+	another[10]++ // the time in the first header
+	a.Write("Tides.epub", another)
+	retry(a)
+	apptest.Equal(t, "books, when another file of that size has the name", a.Titles("type=book"), []string{"Tides"})
+
+	refusedOnce()
 	retry(a)
 	apptest.Equal(t, "the folder after a retry", tree(t, a.Media), []string{"BIN/Tides.epub"})
 	apptest.Equal(t, "offline folders", a.Strings(`SELECT path FROM library_folders WHERE offline_since IS NOT NULL`), []string{})
@@ -291,6 +342,7 @@ func TestTheBinReplacesNothingWaitsForItsDriveAndKeepsFilesFor30Days(t *testing.
 	a.Write("Harbour (2001).mp4", film())
 	restore(a)
 	apptest.Equal(t, "the folder", tree(t, a.Media), []string{"Harbour (2001) (2).en.srt", "Harbour (2001) (2).mp4", "Harbour (2001).mp4"})
+	apptest.Equal(t, "what the restore says", lastWord(a), "Its files are back. The name Harbour (2001).mp4 had been taken, so that file is now Harbour (2001) (2).mp4.")
 
 	for _, work := range a.Works("type=movie") {
 		a.DeleteTitle(work.ID)
@@ -310,6 +362,11 @@ func TestTheBinReplacesNothingWaitsForItsDriveAndKeepsFilesFor30Days(t *testing.
 	night()
 	night()
 	apptest.Equal(t, "failures with the drive away", []any{len(failures(a)), reasons(a)[2]}, []any{1, "Harbour (2001).mp4: That folder's drive is not there."})
+	if os.Symlink(away, a.Path(".alcove-recycle")) == nil {
+		night()
+		apptest.Equal(t, "files behind a link that has taken the bin's place", len(tree(t, away)), 3)
+		a.Delete(".alcove-recycle")
+	}
 	a.Move(away, ".alcove-recycle")
 	night()
 	apptest.Equal(t, "the folder after 30 days", tree(t, a.Media), []string{})
@@ -339,7 +396,20 @@ func TestWhatIsRefusedOrProtectedStays(t *testing.T) {
 	a.WithKey(a.Client, access.Curator).Refused(http.StatusForbidden, "administrator", http.MethodPost, path, confirm())
 	var secret db.ID
 	apptest.Must(t, a.Store.Read(t.Context()).Query(`SELECT id FROM works WHERE title = 'Secret'`).Scan(&secret))
-	keyholder.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/works/"+secret.String()+"/deletion", nil)
+	a.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/works/"+secret.String()+"/deletion", nil)
+	apptest.Equal(t, "the fate of a file in the Vault", keyholder.DeleteTitle(secret).Files[0].Fate, "stays")
+	a.Scan()
+	apptest.Equal(t, "what names it outside the Vault", a.Strings(`
+		SELECT title FROM works WHERE title = 'Secret' UNION ALL SELECT title FROM media_operations
+		UNION ALL SELECT collection_name FROM system_activity WHERE collection_name = 'Secret'`), []string{})
+	apptest.Equal(t, "exclusions outside the open Vault", len(apptest.Items[removal.ExcludedFile](keyholder, "excluded-files")), 0)
+	back := apptest.Body{"excluded_ids": []db.ID{apptest.Items[removal.ExcludedFile](keyholder, "vault/excluded-files")[0].ID}}
+	a.Expect(http.StatusNotFound, http.MethodGet, "/api/v1/vault/excluded-files", nil)
+	a.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/excluded-files/add-back", back)
+	a.Expect(http.StatusNotFound, http.MethodPost, "/api/v1/vault/excluded-files/add-back", back)
+	keyholder.Act(http.MethodPost, "vault/excluded-files/add-back", back)
+	a.Work()
+	apptest.Equal(t, "the Vault's titles, once added back", len(a.Strings(`SELECT id FROM works WHERE title = 'Secret'`)), 1)
 
 	a.Change(func(tx *db.Tx) error {
 		here := filing.Place{Folder: folder, Path: "Tides.epub"}

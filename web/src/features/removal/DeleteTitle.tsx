@@ -40,7 +40,11 @@ export function DeleteTitle({ work, onClose }: { work: Work; onClose: () => void
     onError: () => plan.refetch(),
     async onSuccess() {
       announce(`${work.title} has been deleted.`)
-      await navigate({ to: `/${areaOf(work.type)}`, replace: true, ignoreBlocker: true })
+      await navigate({
+        to: work.in_vault ? '/vault' : `/${areaOf(work.type)}`,
+        replace: true,
+        ignoreBlocker: true,
+      })
       await client.invalidateQueries({ queryKey: keys.catalog })
     },
   })
@@ -56,7 +60,7 @@ export function DeleteTitle({ work, onClose }: { work: Work; onClose: () => void
           onCancel={onClose}
           onSubmit={() => remove.mutate(deletion)}
         >
-          <Consequences deletion={deletion} />
+          <Consequences deletion={deletion} inVault={Boolean(work.in_vault)} />
         </Form>
       ) : plan.error ? (
         <FormError error={plan.error} />
@@ -67,7 +71,7 @@ export function DeleteTitle({ work, onClose }: { work: Work; onClose: () => void
   )
 }
 
-function Consequences({ deletion }: { deletion: Deletion }) {
+function Consequences({ deletion, inVault }: { deletion: Deletion; inVault: boolean }) {
   const { type, also_deleted: also, files, kept_days: days } = deletion
   const withFate = (fate: string) => files.filter((file) => file.fate === fate)
   const [recycled, staying, missing] = [withFate('recycled'), withFate('stays'), withFate('missing')]
@@ -97,7 +101,11 @@ function Consequences({ deletion }: { deletion: Deletion }) {
         <strong>{formatCount(missing.length, 'file is', 'files are')} already missing</strong>, and will be
         forgotten.
       </Group>
-      <Note>No other file is touched, and no folder. Settings › Recycle bin brings files back.</Note>
+      <Note>
+        No other file is touched, and no folder. You can bring the title back under{' '}
+        {inVault ? 'Vault › Manage' : 'Settings › Recycle bin'}, but it returns as new, without anyone’s
+        progress.
+      </Note>
     </>
   )
 }

@@ -12,7 +12,7 @@ import { Actions } from '../../ui/Panel'
 import { useAnnounce } from '../../ui/Toasts'
 import settings from '../scan/Settings.module.css'
 import { FileList } from './FileList'
-import { binKey, exclusionsQuery } from './queries'
+import { binKey, type ExclusionList, exclusionsQuery } from './queries'
 import styles from './Removal.module.css'
 
 type Excluded = Schemas['ExcludedFile']
@@ -37,8 +37,9 @@ function grouped(files: Excluded[]): Group[] {
 }
 
 /** The files that scans pass over: those of deleted titles, or the originals that merges have copied. */
-export function Exclusions({ merged }: { merged: boolean }) {
-  const query = useInfiniteQuery(exclusionsQuery(merged))
+export function Exclusions({ list }: { list: ExclusionList }) {
+  const query = useInfiniteQuery(exclusionsQuery(list))
+  const merged = list === 'merged'
   if (!query.isError && !query.data?.pages[0]?.items.length) return null
   return (
     <Section title={merged ? 'Originals of merged files' : 'Deleted, but still on the drive'}>
@@ -51,7 +52,7 @@ export function Exclusions({ merged }: { merged: boolean }) {
         {(files) => (
           <ul className={classes(settings.card, settings.list)}>
             {grouped(files).map((group) => (
-              <Row key={group[0].id} files={group} />
+              <Row key={group[0].id} files={group} inVault={list === 'vault'} />
             ))}
           </ul>
         )}
@@ -60,13 +61,15 @@ export function Exclusions({ merged }: { merged: boolean }) {
   )
 }
 
-function Row({ files }: { files: Group }) {
+function Row({ files, inVault }: { files: Group; inVault: boolean }) {
   const { title, excluded_at: when, excluded_by: who } = files[0]
   const announce = useAnnounce()
   const addBack = useChange(
     () =>
       unwrap(
-        api.POST('/api/v1/excluded-files/add-back', { body: { excluded_ids: files.map(({ id }) => id) } }),
+        api.POST(inVault ? '/api/v1/vault/excluded-files/add-back' : '/api/v1/excluded-files/add-back', {
+          body: { excluded_ids: files.map(({ id }) => id) },
+        }),
       ),
     { touches: binKey },
   )

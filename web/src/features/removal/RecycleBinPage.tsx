@@ -75,8 +75,8 @@ export function RecycleBinPage() {
           )}
         </PagedList>
       </Section>
-      <Exclusions merged={false} />
-      <Exclusions merged />
+      <Exclusions list="deleted" />
+      <Exclusions list="merged" />
       {emptyingThrough && (
         <Confirm
           title="Empty the recycle bin?"

@@ -14,15 +14,18 @@ export const binQuery = infiniteQueryOptions({
   ...byCursor,
 })
 
-export function exclusionsQuery(merged: boolean) {
+export type ExclusionList = 'deleted' | 'merged' | 'vault'
+
+export function exclusionsQuery(list: ExclusionList) {
+  const merged = list === 'merged'
+  const limit = merged ? 10 : 500
   return infiniteQueryOptions({
-    queryKey: [...binKey, merged ? 'merged' : 'excluded'],
+    queryKey: [...binKey, list],
     queryFn: ({ pageParam: cursor, signal }) =>
       unwrap(
-        api.GET('/api/v1/excluded-files', {
-          params: { query: { cursor, merged, limit: merged ? 10 : 500 } },
-          signal,
-        }),
+        list === 'vault'
+          ? api.GET('/api/v1/vault/excluded-files', { params: { query: { cursor, limit } }, signal })
+          : api.GET('/api/v1/excluded-files', { params: { query: { cursor, merged, limit } }, signal }),
       ),
     staleTime: 0,
     ...byCursor,

@@ -13,6 +13,7 @@ import { formatCount, joinFacts } from '../../ui/format'
 import { Section } from '../../ui/Page'
 import { Actions, Note, Panel } from '../../ui/Panel'
 import { PageFallback } from '../browse/PageFallback'
+import { Exclusions } from '../removal/Exclusions'
 import { FolderPicker } from '../scan/FolderPicker'
 import { kindNames } from '../scan/words'
 import { overviewQuery, settingsQuery } from './queries'
@@ -69,6 +70,7 @@ export function ManagePage() {
           ))}
         </Section>
         <Servers settings={settings} />
+        <Exclusions list="vault" />
         {settings.problems.length > 0 && (
           <Section title="Could not be read">
             <ul className={styles.rows}>

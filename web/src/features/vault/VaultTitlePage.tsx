@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query'
 import { Link, Navigate, useParams } from '@tanstack/react-router'
-import { Ellipsis, Pencil, RotateCcw, ScanSearch, Unlink } from 'lucide-react'
+import { Ellipsis, Pencil, RotateCcw, ScanSearch, Trash2, Unlink } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { allWorksQuery, workQuery } from '../../api/queries'
@@ -33,6 +33,7 @@ import { Episodes } from '../browse/title/Episodes'
 import { describeFiles, filesOf, isOffline } from '../browse/title/facts'
 import { Tracks } from '../browse/title/Tracks'
 import { MyListButton } from '../personal/Marks'
+import { DeleteTitle } from '../removal/DeleteTitle'
 import { EditDialog } from './EditDialog'
 import { IdentifyDialog } from './IdentifyDialog'
 import { titleQuery } from './queries'
@@ -165,7 +166,8 @@ function Head({ work, title, contents }: { work: WorkDetail; title: VaultTitle; 
 
 function Curating(props: { work: WorkDetail; title: VaultTitle }) {
   const { work, title } = props
-  const [dialog, setDialog] = useState<'edit' | 'identify' | 'unmatch'>()
+  const [dialog, setDialog] = useState<'edit' | 'identify' | 'unmatch' | 'delete'>()
+  const { isAdministrator } = useSession()
   const close = () => setDialog(undefined)
   return (
     <>
@@ -183,7 +185,13 @@ function Curating(props: { work: WorkDetail; title: VaultTitle }) {
             Remove the match…
           </MenuItem>
         )}
+        {isAdministrator && (
+          <MenuItem icon={Trash2} onAction={() => setDialog('delete')}>
+            Delete…
+          </MenuItem>
+        )}
       </Menu>
+      {dialog === 'delete' && <DeleteTitle work={work} onClose={close} />}
       {dialog === 'edit' && <EditDialog {...props} onClose={close} />}
       {dialog === 'identify' && <IdentifyDialog {...props} onClose={close} />}
       {dialog === 'unmatch' && (
