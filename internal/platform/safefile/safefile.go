@@ -150,11 +150,14 @@ func (p Permit) put(name string, contents io.Reader, wanted func(root *os.Root, 
 		if err := p.allowed(root, name); err != nil {
 			return err
 		}
+		if err := p.makeParents(root, name); err != nil {
+			return err
+		}
 		if err := p.Step("write"); err != nil {
 			return err
 		}
 		// A stop may have left the draft as a second name of the finished file, which must not be written through.
-		if err := errors.Join(p.makeParents(root, name), unlessGone(root.Remove(draft))); err != nil {
+		if err := unlessGone(root.Remove(draft)); err != nil {
 			return err
 		}
 		err := writeSynced(root, draft, contents)
