@@ -1,0 +1,1 @@
+var e={rows:`_rows_18p2f_1`,words:`_words_18p2f_21`,facts:`_facts_18p2f_33`,points:`_points_18p2f_47`};export{e as t};

@@ -1,1 +1,0 @@
-import{t as e}from"./download-tvUdRm2o.js";import{c as t}from"./client-CReUv_Lr.js";import{i as n}from"./Button-B6TRMcyz.js";import{r}from"./react-EXtuPkYa.js";var i=r();function a({door:r,id:a}){return i.jsx(`a`,{href:t(`stream/${r}/${a}/zip`),download:!0,"aria-label":`Download all`,title:`Download all`,className:n({variant:`secondary`}),children:i.jsx(e,{})})}export{a as t};

@@ -1,0 +1,1 @@
+import{t as e}from"./download-6tjojQTj.js";import{c as t}from"./client-Dl6q_Gz-.js";import{i as n}from"./Button-CqUhdS2b.js";import{r}from"./react-EXtuPkYa.js";var i=r();function a({door:r,id:a}){return i.jsx(`a`,{href:t(`stream/${r}/${a}/zip`),download:!0,"aria-label":`Download all`,title:`Download all`,className:n({variant:`secondary`}),children:i.jsx(e,{})})}export{a as t};

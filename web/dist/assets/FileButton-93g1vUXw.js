@@ -1,1 +1,0 @@
-import{t as e}from"./FileTrigger-Cd2eOOi3.js";import{t}from"./Button-B6TRMcyz.js";import{r as n}from"./react-EXtuPkYa.js";var r=n();function i({accept:n,onChoose:i,...a}){return r.jsx(e,{acceptedFileTypes:n,onSelect:e=>e?.[0]&&i(e[0]),children:r.jsx(t,{size:`small`,...a})})}export{i as t};

@@ -1,0 +1,1 @@
+import{t as e}from"./Switch-BSfKEFKW.js";import{r as t}from"./react-EXtuPkYa.js";var n=t();function r({allowed:t,onChange:r}){return n.jsx(e,{isSelected:t,onChange:r,hint:`Needed for an address such as 192.168.1.20, and for http://.`,children:`It is on my home network`})}export{r as t};

@@ -1,1 +1,0 @@
-import{i as e}from"./Field-BssRBNts.js";import{r as t}from"./react-EXtuPkYa.js";var n=t();function r({label:t,value:r,options:i,onChange:a}){return n.jsx(`select`,{"aria-label":t,className:e.input,value:r,onChange:e=>a(e.target.value),children:i.map(e=>n.jsx(`option`,{value:e.value,children:e.label},e.value))})}export{r as t};

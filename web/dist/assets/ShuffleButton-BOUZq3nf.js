@@ -1,1 +1,0 @@
-import{t as e}from"./shuffle-BR5uvn9h.js";import{t}from"./Button-B6TRMcyz.js";import{i as n}from"./listen-DCIov-ba.js";import{r}from"./react-EXtuPkYa.js";var i=r();function a({tracks:r}){let{playTracks:a}=n();return r.length<2?null:i.jsx(t,{size:`large`,icon:e,onPress:()=>a(r,Math.floor(Math.random()*r.length),{shuffle:!0}),children:`Shuffle`})}export{a as t};

@@ -1,1 +1,0 @@
-import{a as e}from"./feed-DCUF2Ir0.js";import{i as t}from"./parts-CvLeLzP5.js";import{t as n}from"./Timeline-CxHQw4JJ.js";import{r}from"./useSpace-DRe6YomW.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({filter:i,children:o}){let{space:s,changeable:c}=r();return a.jsx(n,{feed:e({...i,space:s},c),actions:t,empty:o})}export{o as t};

@@ -1,1 +1,0 @@
-import{nr as e,qn as t,ur as n}from"./vendor-Dg-BP5X2.js";var r={watch:{name:`Watch`,icon:e,holds:`films, shows and videos`},listen:{name:`Listen`,icon:t,holds:`music and audiobooks`},read:{name:`Read`,icon:n,holds:`books and comics`}};function i(e){return e===`book`||e===`comic`?`read`:e===`album`||e===`track`||e===`audiobook`?`listen`:`watch`}export{r as n,i as t};

@@ -1,0 +1,1 @@
+import{pr as e}from"./vendor-IDkwBmcY.js";var t={name:`database`,size:24,node:[[`ellipse`,{cx:`12`,cy:`5`,rx:`9`,ry:`3`,key:`msslwz`}],[`path`,{d:`M3 5v14a9 3 0 0 0 18 0V5`,key:`aqi0yr`}],[`path`,{d:`M3 12a9 3 0 0 0 18 0`,key:`115u2b`}]]};t.node;var n=e(t);export{n as t};

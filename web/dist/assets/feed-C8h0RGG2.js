@@ -1,1 +1,0 @@
-import{a as e}from"./client-CReUv_Lr.js";var t=({media:t,file:n})=>(t.src=e(n.id),{origin:0,isDirect:!0,takeUp:({id:e})=>e===n.id,close(){}});function n(){return window.MediaSource??window.ManagedMediaSource}export{n,t};

@@ -1,0 +1,1 @@
+import{a as e}from"./client-Dl6q_Gz-.js";var t=({media:t,file:n})=>(t.src=e(n.id),{origin:0,isDirect:!0,takeUp:({id:e})=>e===n.id,close(){}});function n(){return window.MediaSource??window.ManagedMediaSource}export{n,t};

@@ -1,0 +1,1 @@
+import{u as e}from"./client-Dl6q_Gz-.js";async function t(t,n){let r=()=>Promise.reject(new e(0)),i=await fetch(t,{signal:n}).catch(r);if(!i.ok)throw await e.of(i);return i.blob().catch(r)}export{t};

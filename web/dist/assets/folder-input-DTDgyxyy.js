@@ -1,0 +1,1 @@
+import{pr as e}from"./vendor-IDkwBmcY.js";var t={name:`folder-input`,size:24,node:[[`path`,{d:`M2 13h8`,key:`e3bqtz`}],[`path`,{d:`M2 9V5a2 2 0 0 1 2-2h3.9a2 2 0 0 1 1.69.9l.81 1.2a2 2 0 0 0 1.67.9H20a2 2 0 0 1 2 2v10a2 2 0 0 1-2 2H4a2 2 0 0 1-2-2v-1`,key:`fm4g5t`}],[`path`,{d:`m7 16 3-3-3-3`,key:`x3q88a`}]]};t.node;var n=e(t);export{n as t};

@@ -1,1 +1,0 @@
-import{fr as e}from"./vendor-Dg-BP5X2.js";var t={name:`plus`,size:24,node:[[`path`,{d:`M5 12h14`,key:`1ays0h`}],[`path`,{d:`M12 5v14`,key:`s699le`}]]};t.node;var n=e(t);export{n as t};

@@ -1,0 +1,1 @@
+import{J as e,m as t}from"./tanstack-Dyhbgo_T.js";import{t as n}from"./keys-CbUI_Tan.js";function r(r){let i=e(),a=t();return e=>(i.removeQueries(),i.setQueryData(n.session,e),a({href:r,replace:!0}))}export{r as t};

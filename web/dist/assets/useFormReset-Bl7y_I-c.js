@@ -1,1 +1,0 @@
-import{r as e}from"./rolldown-runtime-BLXQ4ufn.js";import{jt as t}from"./vendor-Dg-BP5X2.js";import{i as n}from"./react-EXtuPkYa.js";var r=e(n(),1);function i(e,n,i){let a=t(e=>{i&&!e.defaultPrevented&&i(n)});r.useEffect(()=>{let t=e?.current?.form;return t?.addEventListener(`reset`,a),()=>{t?.removeEventListener(`reset`,a)}},[e])}export{i as t};

@@ -1,1 +1,0 @@
-import{D as e}from"./tanstack-Dyhbgo_T.js";import{kt as t,zt as n}from"./index-Vl8st3qh.js";function r(){let{mayCurate:r}=n(),{data:i}=e({...t,enabled:r,staleTime:6e4,refetchInterval:!1});return i?.enabled===!1}export{r as t};

@@ -1,0 +1,1 @@
+import{r as e}from"./rolldown-runtime-BLXQ4ufn.js";import{h as t,m as n}from"./tanstack-Dyhbgo_T.js";import{i as r}from"./react-EXtuPkYa.js";var i=e(r(),1);function a(e){let r=t({strict:!1,select:t=>t[e]}),[a]=i.useState(r),o=n();return i.useEffect(()=>{r&&o({to:`.`,search:t=>({...t,[e]:void 0}),replace:!0})},[r,e,o]),a}export{a as t};

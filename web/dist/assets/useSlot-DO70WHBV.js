@@ -1,0 +1,1 @@
+import{r as e}from"./rolldown-runtime-BLXQ4ufn.js";import{dn as t,pn as n}from"./vendor-IDkwBmcY.js";import{i as r}from"./react-EXtuPkYa.js";var i=e(r(),1);function a(e=!0){let[t,r]=i.useState(e),a=i.useRef(!1),o=i.useCallback(e=>{a.current=!0,r(!!e)},[]);return n(()=>{a.current||r(!1)},[]),[o,t]}function o(e=!0){let n=t(),[r,i]=a(e);return{id:i?n:void 0,ref:r}}export{o as t};
