@@ -16,6 +16,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
@@ -384,6 +385,10 @@ func newWalk(t *testing.T, a *apptest.Alcove) *walk {
 		w.add(request{route: route, method: method, target: path}, op)
 	}
 	w.connectApps()
+	// A task that is queued stays so, whether the walk asks for it again or its hour comes.
+	for _, task := range apptest.Items[tasks.ScheduledTask](a.Client, "system/scheduled-tasks") {
+		a.Act(http.MethodPost, "system/scheduled-tasks/"+task.Key+"/runs", nil)
+	}
 	apptest.Equal(t, "the streams that the walk knows how to follow", w.streams, []string{"GET /api/v1/events"})
 	return w
 }

@@ -76,6 +76,7 @@ func TestWithLookupsOffNothingLeavesTheMachine(t *testing.T) {
 			return busy
 		})
 	}
+	a.Act(http.MethodPost, "system/scheduled-tasks/refresh_lore/runs", nil)
 	apptest.Eventually(t, "all is scanned, and the daily lookups have run", func() bool {
 		return len(a.Works("")) == 5 && len(a.Strings(`SELECT 1 FROM river_job WHERE queue = 'lookups'`)) >= 2 && quiet()
 	})
