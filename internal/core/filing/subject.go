@@ -76,8 +76,8 @@ func (all *Subjects) Of(asset db.ID) (s Subject, err error) {
 		CROSS JOIN works w ON w.id = e.work_id LEFT JOIN works p ON p.id = w.parent_id WHERE a.id = ?`, asset).Scan(
 		&s.Path, &work, &top, &workType, &season, &number, &s.Disc,
 		&edition, &s.Edition.Key, &s.Edition.Title, &s.Edition.Extra, &order, &s.PartTitle, &s.Pinned, &s.Cut, db.JSON(&covered))
-	s.Own = remembered(all.values, work, &err, func() (metadata.Values, error) { return metadata.Stored(all.read, work) })
-	s.Top = remembered(all.values, top, &err, func() (metadata.Values, error) { return metadata.Stored(all.read, top) })
+	s.Own = remembered(all.values, work, &err, func() (metadata.Values, error) { return metadata.Unguessed(all.read, work) })
+	s.Top = remembered(all.values, top, &err, func() (metadata.Values, error) { return metadata.Unguessed(all.read, top) })
 	var several bool
 	if s.Edition.Key != "" {
 		parts := remembered(all.parts, edition, &err, func() ([]part, error) {

@@ -120,8 +120,9 @@ func (c contest) winner(listed []Source) *Claim {
 		}
 		return wikidata
 	}
-	// D: the surest, and on a tie the oldest.
-	return c.best(func(*Claim) bool { return true }, c.surest, oldest)
+	// D: the surest, and on a tie the oldest. However far another's claim has faded, a model's guess does not displace it.
+	known := slices.ContainsFunc(c.claims, func(claim Claim) bool { return claim.Source != LocalAI && claim.Source != FileName })
+	return c.best(func(claim *Claim) bool { return claim.Source != LocalAI || !known }, c.surest, oldest)
 }
 
 // best returns the eligible claim that the orders put first. What they leave

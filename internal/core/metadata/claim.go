@@ -46,6 +46,17 @@ const (
 	Rating Field = "rating"
 )
 
+// The fields that only Local AI, or a person correcting it, fills in.
+const (
+	Vibe            Field = "vibe"
+	Themes          Field = "themes"
+	ContentWarnings Field = "content_warnings"
+	// Summary is a description in one sentence.
+	Summary Field = "summary"
+	// LikelyType is the catalog.Type that a title seems to be, where that is not the one it has.
+	LikelyType Field = "likely_type"
+)
+
 // RightToLeft is the ReadingDirection of manga, and of Arabic and Hebrew books.
 const RightToLeft = "rtl"
 
@@ -67,7 +78,7 @@ func (f Field) MultiValued() bool {
 		"based_on", "fictional_universe", "first_appearance", "series_placement",
 		"nationality", "occupation", "pseudonym", "notable_work",
 		"award_received", "award_nominated", "award_family", "nomination_family",
-		"themes", "mood", "vibe", "content_warnings", "enrichment_providers":
+		Themes, "mood", Vibe, ContentWarnings, "enrichment_providers":
 		return true
 	default:
 		return slices.Contains(roles[:], format.Role(f))
@@ -94,7 +105,9 @@ const (
 	Tags     Source = "tags"
 	FileName Source = "name"
 	Wikidata Source = "wikidata"
-	// AnyProvider stands for them all in Statement.Replacing.
+	// LocalAI is a provider whose word stands only where nothing but a file's name says otherwise.
+	LocalAI Source = "local_ai"
+	// AnyProvider stands for them all, but for LocalAI, in Statement.Replacing.
 	AnyProvider Source = "*"
 )
 
@@ -147,4 +160,6 @@ type Statement struct {
 	Claims []Claim
 	// Replacing names the providers whose earlier claims go, unless they are repeated here.
 	Replacing []Source
+	// Within, unless it is empty, holds Replacing to some fields.
+	Within []Field
 }

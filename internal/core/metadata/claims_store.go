@@ -24,9 +24,15 @@ func Claims(read db.Reader, work db.ID) ([]Claim, error) {
 }
 
 // Own returns what a Work would be had no provider spoken. Without edits, it is what its files alone say.
+// A name that Local AI has cleaned counts as an edit, so that the title is looked up by it.
 func Own(read db.Reader, work db.ID, withEdits bool) (Values, error) {
 	claims, err := Claims(read, work)
-	claims = slices.DeleteFunc(claims, func(c Claim) bool { return c.Source.Provider() || (c.Source == Person && !withEdits) })
+	claims = slices.DeleteFunc(claims, func(c Claim) bool {
+		if c.Source == Person || (c.Source == LocalAI && (c.Field == Title || c.Field == Year)) {
+			return !withEdits
+		}
+		return c.Source.Provider()
+	})
 	return Resolve(claims, "", Priorities{}, time.Time{}), err
 }
 
@@ -104,7 +110,8 @@ func (s Statement) replaces(old *Claim) bool {
 		return old.Origin == s.Origin
 	}
 	if old.Source.Provider() {
-		return slices.Contains(s.Replacing, old.Source) || slices.Contains(s.Replacing, AnyProvider)
+		named := slices.Contains(s.Replacing, old.Source) || (old.Source != LocalAI && slices.Contains(s.Replacing, AnyProvider))
+		return named && (len(s.Within) == 0 || slices.Contains(s.Within, old.Field))
 	}
 	return old.Source == Person &&
 		slices.ContainsFunc(s.Claims, func(claim Claim) bool { return claim.Source == Person && claim.Field == old.Field })

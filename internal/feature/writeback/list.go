@@ -48,7 +48,7 @@ const (
 		OR EXISTS (SELECT 1 FROM main.file_written_sidecars WHERE asset_id = a.id)
 		OR EXISTS (
 			SELECT 1 FROM main.metadata_claims WHERE entity_id IN (w.id, w.parent_id, (SELECT parent_id FROM main.works WHERE id = w.parent_id))
-				AND source_id NOT IN ('tags', 'sidecar', 'name')))`
+				AND source_id NOT IN ('tags', 'sidecar', 'name', 'local_ai')))`
 	isListed = `EXISTS (SELECT 1 FROM main.media_file_write_intents WHERE asset_id = a.id)`
 	// isUnder is true of the Work ?1 and of those below it.
 	isUnder = `w.id IN (

@@ -33,7 +33,7 @@ type value struct {
 type level map[metadata.Field]value
 
 func levelOf(read db.Reader, work db.ID, trustProviders bool) (level, error) {
-	stored, err := metadata.Stored(read, work)
+	stored, err := metadata.Unguessed(read, work)
 	edits, failure := metadata.EditsOf(read, work)
 	values := level{}
 	for field := range edits {
