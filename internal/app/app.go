@@ -22,6 +22,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/metadata"
 	"github.com/alcove-library/alcove/internal/core/operations"
 	"github.com/alcove-library/alcove/internal/core/placement"
+	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/core/progress"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
@@ -66,6 +67,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/secrets"
 	"github.com/alcove-library/alcove/internal/provider"
 	"github.com/alcove-library/alcove/internal/provider/receiver"
+	"github.com/alcove-library/alcove/sdk"
 )
 
 // keyCheck is a known value sealed in the store, which tells whether the machine
@@ -104,6 +106,8 @@ type Config struct {
 	Transport http.RoundTripper
 	// Receivers is how webhooks and notifications get out.
 	Receivers receiver.Network
+	// ExtraPlugins is for tests: they are built in, beside Alcove's own.
+	ExtraPlugins []sdk.Plugin
 	// OnScan, if set, is told of each scan that the server runs.
 	OnScan func(scan.Result)
 	// OnQuery, if set, is told of each read. See db.Options.
@@ -139,6 +143,7 @@ type App struct {
 
 	Webhooks      *webhooks.Webhooks
 	Notifications *notifications.Notifications
+	Plugins       *plugin.Host
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue
@@ -264,7 +269,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.Documents = ereader.NewDocuments(a.Store, a.queue, a.Log)
 	a.wireWriteBack()
 	a.wireUpkeep()
-	return nil
+	return a.wirePlugins(ctx)
 }
 
 // afterScan connects what a scan has found before it ends, and leaves the lookups to the server.
@@ -302,6 +307,9 @@ func (a *App) seed(ctx context.Context) error {
 // Close closes the store and releases the data folder.
 func (a *App) Close() error {
 	a.reader.Close()
+	if a.Plugins != nil {
+		a.Plugins.Close()
+	}
 	return a.Store.Close()
 }
 

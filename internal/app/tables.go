@@ -22,6 +22,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"doc_names", "doc_item_details", "doc_field_definitions", "doc_field_values", "doc_rules", "doc_rule_actions", "doc_saved_views", "household_locales",
 			"view_spaces", "view_sources", "profile_view_policies",
 			"notification_settings", "notification_channels", "notification_channel_state", "application_webhooks", "approval_records",
+			"plugins", "plugin_library_limits",
 		},
 		db.Personal: {
 			"user_states", "user_state_history", "user_marks", "music_play_stats", "personal_activity", "personal_activity_artwork",
@@ -61,7 +62,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"auth_sessions", "nsfw_session_unlocks", "setup_codes", "sign_in_links", "sign_in_attempts",
 			"sign_in_ceremonies", "profile_admin_unlocks", "account_invitations", "password_recovery_codes", "password_reset_challenges",
 			"view_public_links", "media_operations", "folder_kind_changes",
-			"scheduled_task_runs", "system_activity", "transaction_log",
+			"scheduled_task_runs", "system_activity", "transaction_log", "plugin_activity",
 			"notifications", "notification_rate_marks", "application_webhook_deliveries", "application_webhook_attempts",
 			"player_device_states", "player_device_commands", "companion_sessions",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",

@@ -164,6 +164,7 @@ func (v *Viewer) load(read db.Reader, granted grant) error {
 
 	s := &v.sight
 	s.profile, s.ageLimit, s.allowUnrated = member.ID, v.Rights.ContentLimit, v.Rights.AllowUnrated
+	s.audiences = audiencesOf(member.Rights)
 	s.administers, s.curates = v.Role == Administrator && !v.Session.AdminLocked, v.Curates()
 	if s.keeper = member.ID; !v.Permits(Personal) {
 		s.profile = db.ID{} // so that no list or page shows their places and marks

@@ -27,6 +27,8 @@ type sight struct {
 	orInGallery string
 	// reviews is the household whose waiting contributions it sees: see Viewer.Reviewing.
 	reviews db.ID
+	// audiences lists, as SQL, the audiences of plugins that it is in.
+	audiences string
 	// ageLimit is nil for no limit.
 	ageLimit     *int
 	allowUnrated bool
@@ -191,7 +193,8 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END),` + viewScope + galleryScope + intakeScope + importScope + documentScope + companionScope + upkeepScope + backupScope + integrationScope
+	END),` + viewScope + galleryScope + intakeScope + importScope + documentScope + companionScope + upkeepScope + backupScope + integrationScope +
+	pluginScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`
@@ -278,6 +281,7 @@ func (s sight) scope() db.Scope {
 		"in_gallery":   s.orInGallery,
 		"item":         "EXISTS (SELECT 1 FROM local_items i WHERE i.id =",
 		"submitted":    s.submitted(),
+		"audiences":    s.audiences,
 		"inside":       strconv.FormatBool(s.inside),
 		"administers":  strconv.FormatBool(s.administers),
 	}))

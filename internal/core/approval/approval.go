@@ -22,6 +22,8 @@ const (
 	Application Kind = "application"
 	Webhook     Kind = "webhook"
 	Channel     Kind = "notification_channel"
+	Plugin      Kind = "plugin"
+	AIFeature   Kind = "ai_feature"
 )
 
 // Item is one such thing.
@@ -97,7 +99,7 @@ func Require(tx *db.Tx, by Approver, item Item, s Statement, answer Answer) erro
 // Approval is one record.
 type Approval struct {
 	ID            db.ID     `json:"id"`
-	ItemKind      Kind      `json:"item_kind" doc:"application_credential, application, webhook or notification_channel. Later releases may add others."`
+	ItemKind      Kind      `json:"item_kind" doc:"application_credential, application, webhook, notification_channel, plugin or ai_feature. Later releases may add others."`
 	ItemID        string    `json:"item_id"`
 	Statement     Statement `json:"statement"`
 	StatementHash string    `json:"statement_hash"`

@@ -11,6 +11,7 @@ const (
 	BackupCompleted    Event = "backup.completed"
 	DiskLow            Event = "disk.low"
 	ToolMissing        Event = "tool.missing"
+	PluginBroken       Event = "plugin.broken"
 	ReviewWaiting      Event = "review.waiting"
 	NamesClashed       Event = "organise.clashed"
 	IngestionCompleted Event = "ingestion.completed"
@@ -44,6 +45,7 @@ func Catalogue() []Entry {
 		{BackupFailed, "A backup failed", []string{Inbox, Email}},
 		{DiskLow, "A disk is nearly full", []string{Inbox, Email}},
 		{ToolMissing, "A program that Alcove needs is missing", []string{Inbox, Email}},
+		{PluginBroken, "A plugin was stopped", []string{Inbox, Email}},
 		{ChannelFailed, "A notification channel switched itself off", []string{Inbox}},
 		{TaskFailing, "A scheduled task is failing", []string{Inbox}},
 		{IngestionFailed, "A scan or an import failed", []string{Inbox}},

@@ -1,0 +1,38 @@
+package app
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/alcove-library/alcove/internal/core/plugin"
+	"github.com/alcove-library/alcove/sdk"
+)
+
+// builtInPlugins lists the plugins that come with Alcove.
+func builtInPlugins() []sdk.Plugin {
+	return []sdk.Plugin{
+		// Listening.
+
+		// Watching.
+
+		// Lore.
+	}
+}
+
+// wirePlugins makes the plugin host, and gives it its services.
+func (a *App) wirePlugins(ctx context.Context) error {
+	a.Plugins = plugin.New(plugin.Config{
+		Store: a.Store, Key: a.key, Log: a.Log, Folder: filepath.Join(a.DataDir, "plugins"), BuiltIn: append(builtInPlugins(), a.ExtraPlugins...),
+	})
+	// The sandbox and the network.
+
+	// Records, events, schedules and the outbox.
+
+	// Display, actions and claims.
+
+	// Segments.
+
+	// Local AI.
+
+	return a.Plugins.Open(ctx)
+}
