@@ -1,4 +1,4 @@
-// Package receiver posts to an address that an administrator has typed in, for webhooks and notifications.
+// Package receiver sends to an address that an administrator has typed in or approved, for webhooks, notifications and plugins.
 // It keeps such an address from being a way into this computer or its network: each send looks the name
 // up once, holds the answers to the rules, connects to an answer that passed, and follows no redirect.
 package receiver
@@ -89,26 +89,33 @@ func (c *Client) post(ctx context.Context, to Address, header http.Header, body 
 		return 0, err
 	}
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", c.agent)
 	for name, values := range header {
 		request.Header[name] = values
+	}
+	reply, err := c.Do(request, to.Private)
+	if err != nil {
+		return 0, err
+	}
+	reply.Body.Close()
+	return reply.StatusCode, nil
+}
+
+// Do sends one request, to a private network only if private is set. A redirect is returned as the reply.
+func (c *Client) Do(request *http.Request, private bool) (*http.Response, error) {
+	if request.UserAgent() == "" {
+		request.Header.Set("User-Agent", c.agent)
 	}
 	client := http.Client{
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		// It takes no proxy from the environment, since a proxy would look the name up for itself.
 		Transport: &http.Transport{
 			DialContext: func(_ context.Context, _, hostAndPort string) (net.Conn, error) {
-				return c.connect(ctx, hostAndPort, to)
+				return c.connect(request.Context(), hostAndPort, Address{request.URL, private})
 			},
 			TLSClientConfig: &tls.Config{RootCAs: c.network.Roots}, DisableKeepAlives: true, MaxResponseHeaderBytes: 64 << 10,
 		},
 	}
-	reply, err := client.Do(request)
-	if err != nil {
-		return 0, err
-	}
-	reply.Body.Close()
-	return reply.StatusCode, nil
+	return client.Do(request)
 }
 
 var errUnknownName = problem.Invalid("The receiver's name was not found")

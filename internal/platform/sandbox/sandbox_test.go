@@ -1,0 +1,211 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/alcove-library/alcove/internal/platform/testenv"
+)
+
+func open(t *testing.T) *Engine {
+	e := New(t.TempDir())
+	t.Cleanup(e.Close)
+	return e
+}
+
+func plain() Invocation {
+	return Invocation{
+		Input:  []byte("ping"),
+		Limits: Limits{MemoryBytes: 8 << 20, Time: time.Minute, Calls: 5, RequestBytes: 2 << 10, ReplyBytes: 4 << 10, LogBytes: 1 << 10},
+		Call:   func(context.Context, string, []byte) ([]byte, error) { return []byte("pong"), nil },
+	}
+}
+
+func breachOf(err error) Breach {
+	if fault, is := errors.AsType[*Fault](err); is {
+		return fault.Breach
+	} else if err != nil {
+		return Breach("no fault, but " + err.Error())
+	}
+	return ""
+}
+
+func ask(size uint64) code { return slices.Concat(block(1), block(size), call(fnCall), drop) }
+func grow(pages uint64) code {
+	return slices.Concat(int32Of(pages), code{0x40, 0}, drop)
+}
+func answer(size uint64) code { return slices.Concat(block(size), int64Of(size), call(fnOutputSet)) }
+func say(size uint64) code {
+	return slices.Concat(store(0, size<<32), int32Of(2), int32Of(0), int32Of(1), int32Of(8), call(fnWrite), drop)
+}
+
+func TestEachLimitHoldsAndWhatKeepsWithinItIsLeftAlone(t *testing.T) {
+	e := open(t)
+	again := slices.Concat(code{0x20, 0}, int32Of(1), code{0x6b}, call(fnHelper))
+	branching := sketch{
+		body:   append(int32Of(200), call(fnHelper)...),
+		helper: slices.Concat(code{0x20, 0, 0x04, noResult}, again, again, code{opEnd}),
+	}
+	sleep := slices.Concat(store(24, uint64(time.Hour)), int32Of(0), int32Of(64), int32Of(1), int32Of(128), call(fnPoll), drop)
+	growTable := func(by uint64) code { return slices.Concat(code{0xd0, 0x70}, int32Of(by), code{0xfc, 15, 0}) }
+	for name, c := range map[string]struct {
+		sketch
+		want Breach
+	}{
+		"a trap":                      {does(code{0x00}), Crashed},
+		"no answer":                   {does(), Crashed},
+		"endless depth":               {does(call(fnEntry)), Crashed},
+		"invalid code":                {does(drop), Unusable},
+		"a loop":                      {does(forever()), TooSlow},
+		"recursion without a loop":    {branching, TooSlow},
+		"a long sleep":                {does(sleep, echo), TooSlow},
+		"some memory":                 {does(grow(64), echo), ""},
+		"growing":                     {does(forever(grow(16))), TooMuchMemory},
+		"growing once, and answering": {does(grow(128), echo), TooMuchMemory},
+		"starting large":              {sketch{body: echo, pages: 200}, TooMuchMemory},
+		"hoarding in the kernel":      {does(forever(block(1<<20), drop)), TooMuchMemory},
+		"half in each memory":         {does(grow(64), block(4<<20), drop, echo), TooMuchMemory},
+		"a table that grows a little": {does(growTable(10), trapUnless(1), echo), ""},
+		"one that grows a lot":        {does(growTable(maxTableEntries), trapUnless(1), echo), Crashed},
+		"five calls":                  {does(bytes.Repeat(ask(2<<10), 5), echo), ""},
+		"six calls":                   {does(bytes.Repeat(ask(1), 6), echo), TooManyCalls},
+		"a large request":             {does(ask(2<<10+1), echo), RequestTooLarge},
+		"a full answer":               {does(answer(4 << 10)), ""},
+		"a large answer":              {does(answer(4<<10 + 1)), ReplyTooLarge},
+		"a full log":                  {does(say(512), say(512), echo), ""},
+		"a flooded log":               {does(forever(say(512))), TooMuchLog},
+	} {
+		invocation := plain()
+		if c.want == TooSlow {
+			invocation.Limits.Time = 30 * time.Millisecond
+		}
+		_, err := e.Run(t.Context(), c.module(), invocation)
+		testenv.Equal(t, name, breachOf(err), c.want)
+	}
+}
+
+func TestAModuleHasNoFolderNoEnvironmentAndNoMemoryOfTheLastRun(t *testing.T) {
+	const badDescriptor = 8
+	load := func(at uint64) code { return append(int32Of(at), 0x28, 0, 0) }
+	module := does(
+		load(32), trapUnless(0), store(32, 1),
+		int32Of(3), int32Of(0), call(fnPreopened), trapUnless(badDescriptor),
+		store(0, 7), int32Of(0), int32Of(4), call(fnEnvironSizes), trapUnless(0), load(0), trapUnless(0),
+		echo).module()
+	e := open(t)
+	for range 2 {
+		reply, err := e.Run(t.Context(), module, plain())
+		testenv.Must(t, err)
+		testenv.Equal(t, "the reply", string(reply), "ping")
+	}
+}
+
+func TestTheHostIsHeardAndItsTimeIsNotCounted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, invocation, refusal := open(t), plain(), errors.New("not permitted")
+		module := does(call(fnInputOffset), call(fnInputOffset), call(fnCall), int64Of(9), call(fnOutputSet)).module()
+		invocation.Call = func(_ context.Context, name string, request []byte) ([]byte, error) {
+			time.Sleep(2 * invocation.Limits.Time)
+			return []byte(name + " " + string(request)), nil
+		}
+		reply, err := e.Run(t.Context(), module, invocation)
+		testenv.Must(t, err)
+		testenv.Equal(t, "the reply", string(reply), "ping ping")
+
+		invocation.Call = func(context.Context, string, []byte) ([]byte, error) { return nil, refusal }
+		_, err = e.Run(t.Context(), module, invocation)
+		testenv.Equal(t, "the host's refusal is the outcome", errors.Is(err, refusal), true)
+	})
+}
+
+func TestACallerWhoGivesUpStopsTheModuleWithoutBlamingIt(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	invocation := plain()
+	invocation.Call = func(context.Context, string, []byte) ([]byte, error) {
+		cancel()
+		return nil, nil
+	}
+	_, err := open(t).Run(ctx, does(ask(1), forever()).module(), invocation)
+	testenv.Equal(t, "the outcome", breachOf(err), "no fault, but context canceled")
+}
+
+func TestAModuleIsCompiledWhenNeededUnloadedWhenIdleAndForgottenWhole(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		e, module, reads := open(t), does(echo).module(), 0
+		read := module.Read
+		module.Read = func(ctx context.Context) ([]byte, error) {
+			reads++
+			return read(ctx)
+		}
+		runAfter := func(idle time.Duration) int {
+			time.Sleep(idle)
+			_, err := e.Run(t.Context(), module, plain())
+			testenv.Must(t, err)
+			return reads
+		}
+		testenv.Equal(t, "loads", []int{runAfter(0), runAfter(unloadAfter - 1), runAfter(unloadAfter - 1), runAfter(unloadAfter + 1)}, []int{1, 1, 1, 2})
+
+		cached, _ := filepath.Glob(filepath.Join(e.cacheDir, "*", "*", "*"))
+		if len(cached) == 0 {
+			t.Fatal("no machine code was kept")
+		}
+		for _, file := range cached {
+			testenv.Must(t, os.WriteFile(file, []byte("spoilt"), 0o600))
+		}
+		testenv.Equal(t, "loads, with a damaged cache", runAfter(unloadAfter+1), 3)
+		runAfter(unloadAfter + 1)
+
+		testenv.Must(t, e.Forget(module.Digest))
+		left, _ := os.ReadDir(e.cacheDir)
+		testenv.Equal(t, "what is left", []int{len(left), len(e.loaded)}, []int{0, 0})
+	})
+}
+
+func TestAModuleThatCannotBeRunIsRefusedWithTheReason(t *testing.T) {
+	importing := func(module, name string) []byte { return sketch{imported: importOf(module, name, 0)}.wasm() }
+	with := func(id byte, items ...code) []byte { return append(does(echo).wasm(), section(id, items...)...) }
+	huge := number(1<<32 - 1)
+	testenv.Must(t, Check(does(echo).wasm()))
+	for i, c := range []struct {
+		wasm []byte
+		want string
+	}{
+		{[]byte("#!/bin/sh"), "not WebAssembly"},
+		{[]byte(preamble), "does not export alcove_invoke"},
+		{append(does(echo).wasm(), make([]byte, MaxModuleBytes)...), "larger than 16 MB"},
+		{importing("extism:host/env", "http_request"), `imports "http_request"`},
+		{importing("extism:host/env", "var_set"), `imports "var_set"`},
+		{importing("extism:host/user", "other"), `imports "other"`},
+		{importing("main_1", entry), "does not offer"},
+		{does(echo).wasm()[:60], "damaged"},
+		{with(tableSection, append(code{0x70, 0}, huge...)), "tables are too large"},
+		{with(codeSection, appendVector(nil, append(list(append(huge, i32)), opEnd))), "damaged"},
+		{with(elementSection, append(code{1, 0}, huge...)), "damaged"},
+		{with(dataSection, append(code{1}, huge...)), "damaged"},
+	} {
+		if err := Check(c.wasm); err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("module %d: %v, want %q", i, err, c.want)
+		}
+	}
+}
+
+func FuzzPrepare(f *testing.F) {
+	f.Add(does(forever(ask(1))).wasm())
+	f.Fuzz(func(t *testing.T, wasm []byte) {
+		once, err := prepare(wasm)
+		if err != nil {
+			return
+		}
+		if twice, err := prepare(once); err != nil || !bytes.Equal(once, twice) {
+			t.Errorf("a prepared module is not left as it is: %v", err)
+		}
+	})
+}
