@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/alcove-library/alcove/internal/core/plugin"
+	"github.com/alcove-library/alcove/internal/provider/receiver"
 	"github.com/alcove-library/alcove/sdk"
 )
 
@@ -25,6 +26,8 @@ func (a *App) wirePlugins(ctx context.Context) error {
 		Store: a.Store, Key: a.key, Log: a.Log, Folder: filepath.Join(a.DataDir, "plugins"), BuiltIn: append(builtInPlugins(), a.ExtraPlugins...),
 	})
 	// The sandbox and the network.
+	a.Plugins.Runner = plugin.NewSandbox(filepath.Join(a.DataDir, "cache", "plugins"))
+	a.Plugins.ServeNetwork(receiver.New(a.Receivers, a.Version))
 
 	// Records, events, schedules and the outbox.
 

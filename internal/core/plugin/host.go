@@ -79,4 +79,5 @@ func (h *Host) Close() {
 	for _, l := range all {
 		l.close()
 	}
+	h.Runner.Close()
 }

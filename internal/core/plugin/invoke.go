@@ -106,7 +106,7 @@ func (c *Call) invoke(ctx context.Context, result any) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	module, err := c.host.moduleOf(c.Plugin, l)
+	module, err := c.host.load(l.life, c.Plugin)
 	if err != nil {
 		<-l.turns
 		return c.failedToLoad(ctx, l, err)

@@ -3,10 +3,8 @@ package plugin
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"sync"
 	"sync/atomic"
 
 	"github.com/alcove-library/alcove/sdk"
@@ -19,10 +17,12 @@ const RunsAtOnce = 3
 type Runner interface {
 	// Check says, in words for its author, why code is no plugin. It runs none of it.
 	Check(code []byte) error
-	// Load makes code, whose SHA-256 is digest, ready to run. Its time does not count against the plugin.
-	Load(ctx context.Context, digest string, code []byte) (Module, error)
+	// Load makes the code whose SHA-256 is digest ready for one run, and reads it only if it is not in memory.
+	// Its time does not count against the plugin.
+	Load(ctx context.Context, digest string, read func() ([]byte, error)) (Module, error)
 	// Forget removes whatever Load has kept on disk for some code.
 	Forget(digest string)
+	Close()
 }
 
 // Module is a plugin's code, ready to run.
@@ -30,8 +30,6 @@ type Module interface {
 	// Invoke runs a hook and returns its answer, as sdk.Plugin.Dispatch does. It gives up when ctx ends.
 	// An error means that the code crashed, and an *sdk.Error's Message is shown as the reason.
 	Invoke(ctx context.Context, hook string, request []byte, call sdk.Caller) ([]byte, error)
-	// Close is called once, when no Invoke is under way.
-	Close()
 }
 
 type builtIn struct{ sdk.Plugin }
@@ -39,8 +37,6 @@ type builtIn struct{ sdk.Plugin }
 func (b builtIn) Invoke(ctx context.Context, hook string, request []byte, call sdk.Caller) ([]byte, error) {
 	return b.Dispatch(ctx, hook, request, call), nil
 }
-
-func (builtIn) Close() {}
 
 // loaded is a plugin from its first run until it is stopped or replaced.
 type loaded struct {
@@ -50,9 +46,6 @@ type loaded struct {
 	end    context.CancelFunc
 	turns  chan struct{}
 	faults atomic.Int32
-
-	loading sync.Mutex
-	module  Module
 }
 
 var errCodeMissing = errors.New("the plugin's code is not in the data folder")
@@ -63,23 +56,13 @@ func (h *Host) loadedFor(p *Plugin) *loaded {
 	l := h.loaded[p.ID]
 	if l == nil || l.digest != p.digest {
 		if l != nil {
-			go l.close()
+			l.end()
 		}
 		l = &loaded{digest: p.digest, turns: make(chan struct{}, RunsAtOnce)}
 		l.life, l.end = context.WithCancel(context.Background())
 		h.loaded[p.ID] = l
 	}
 	return l
-}
-
-// moduleOf loads a plugin's code if it has not been. The caller holds one of its turns.
-func (h *Host) moduleOf(p *Plugin, l *loaded) (_ Module, err error) {
-	l.loading.Lock()
-	defer l.loading.Unlock()
-	if l.module == nil {
-		l.module, err = h.load(l.life, p)
-	}
-	return l.module, err
 }
 
 func (h *Host) load(ctx context.Context, p *Plugin) (Module, error) {
@@ -91,41 +74,36 @@ func (h *Host) load(ctx context.Context, p *Plugin) (Module, error) {
 		}
 		return nil, errCodeMissing
 	}
-	code, err := os.ReadFile(h.codePath(p.digest))
-	if err != nil || digestOf(code) != p.digest {
-		return nil, errCodeMissing
-	}
-	module, err := h.Runner.Load(ctx, p.digest, code)
-	if err != nil {
-		return nil, fmt.Errorf("loading its code: %w", err)
-	}
-	return module, nil
+	return h.Runner.Load(ctx, p.digest, func() ([]byte, error) {
+		code, err := os.ReadFile(h.codePath(p.digest))
+		if err != nil || digestOf(code) != p.digest {
+			return nil, errCodeMissing
+		}
+		return code, nil
+	})
 }
 
 func (h *Host) codePath(digest string) string {
 	return filepath.Join(h.Folder, filepath.Base(digest)+".wasm")
 }
 
-// unload ends a plugin's runs without waiting for them, and gives its memory back once they have ended.
+// unload ends a plugin's runs without waiting for them.
 func (h *Host) unload(id string) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if l := h.loaded[id]; l != nil {
 		delete(h.loaded, id)
 		l.end()
-		go l.close()
 	}
 }
 
+// close ends its runs, and waits for them.
 func (l *loaded) close() {
 	l.end()
 	if l.digest == "" {
-		return // there is nothing to give back, and Go code cannot be made to stop
+		return // Go code cannot be made to stop
 	}
 	for range RunsAtOnce {
 		l.turns <- struct{}{}
-	}
-	if l.module != nil {
-		l.module.Close()
 	}
 }

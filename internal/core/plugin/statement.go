@@ -50,6 +50,9 @@ func (p *Plugin) Statement() approval.Statement {
 	var hosts []string
 	for _, d := range p.Destinations() {
 		hosts, s.Notes = append(hosts, d.Host), append(s.Notes, "To "+d.Host+" it sends "+strings.TrimSuffix(d.Sends, ".")+".")
+		if d.Typed {
+			s.Notes = append(s.Notes, d.Host+" may be on your home network, since an administrator gave that address.")
+		}
 	}
 	slices.Sort(hosts)
 	slices.Sort(s.Notes)

@@ -1,7 +1,6 @@
 package sandbox
 
 import (
-	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -114,5 +113,5 @@ func (s sketch) wasm() []byte {
 
 func (s sketch) module() Module {
 	wasm := s.wasm()
-	return Module{fmt.Sprintf("%x", sha256.Sum256(wasm)), func(context.Context) ([]byte, error) { return wasm, nil }}
+	return Module{fmt.Sprintf("%x", sha256.Sum256(wasm)), func() ([]byte, error) { return wasm, nil }}
 }

@@ -23,7 +23,7 @@ const unloadAfter = 2 * time.Minute
 type Module struct {
 	// Digest names the contents, in characters that suit a folder's name.
 	Digest string
-	Read   func(context.Context) ([]byte, error)
+	Read   func() ([]byte, error)
 }
 
 // An Engine compiles a module when it is first run, and unloads it when it is idle.
@@ -52,19 +52,30 @@ type program struct {
 	idle  *time.Timer
 }
 
+// Load compiles a module if it is not loaded, for a caller that would not have that time count towards a run.
+func (e *Engine) Load(ctx context.Context, module Module) error {
+	p := e.acquire(ctx, module)
+	defer e.release(module.Digest, p)
+	return p.await(ctx)
+}
+
 // Run gives input to the module, and returns its answer. The error is a *Fault if the module is to blame.
 func (e *Engine) Run(ctx context.Context, module Module, invocation Invocation) ([]byte, error) {
 	p := e.acquire(ctx, module)
 	defer e.release(module.Digest, p)
-	select {
-	case <-p.ready:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
-	}
-	if p.err != nil {
-		return nil, p.err
+	if err := p.await(ctx); err != nil {
+		return nil, err
 	}
 	return invocation.run(ctx, p.plugin)
+}
+
+func (p *program) await(ctx context.Context) error {
+	select {
+	case <-p.ready:
+		return p.err
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }
 
 func (e *Engine) acquire(ctx context.Context, module Module) *program {
@@ -156,7 +167,7 @@ func (e *Engine) load(ctx context.Context, module Module, p *program) {
 }
 
 func (e *Engine) compile(ctx context.Context, module Module, p *program) error {
-	wasm, err := module.Read(ctx)
+	wasm, err := module.Read()
 	if err != nil {
 		return err
 	}

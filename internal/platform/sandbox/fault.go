@@ -13,7 +13,6 @@ const (
 	Unusable        Breach = "unusable"
 	Crashed         Breach = "crashed"
 	TooMuchMemory   Breach = "memory"
-	TooSlow         Breach = "time"
 	TooManyCalls    Breach = "calls"
 	RequestTooLarge Breach = "request"
 	ReplyTooLarge   Breach = "reply"
@@ -25,12 +24,14 @@ type Fault struct {
 	Breach Breach
 	// Sentence is for a person, and holds nothing that the module was given or wrote while it ran.
 	Sentence string
+	// Detail is a line about a crash, which the module may have worded.
+	Detail string
 }
 
 func (f *Fault) Error() string { return f.Sentence }
 
 func fault(breach Breach, sentence string, args ...any) error {
-	return &Fault{breach, fmt.Sprintf(sentence, args...)}
+	return &Fault{Breach: breach, Sentence: fmt.Sprintf(sentence, args...)}
 }
 
 func inUnits(bytes int) string {

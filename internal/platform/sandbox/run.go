@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -21,12 +22,10 @@ const (
 	maxNameBytes = 1 << 10
 )
 
-// Limits bound one run.
+// Limits bound one run. Its context bounds its time.
 type Limits struct {
 	MemoryBytes int
-	// Time leaves out what the host takes to answer calls.
-	Time  time.Duration
-	Calls int
+	Calls       int
 	// RequestBytes bounds what is handed to one call, and ReplyBytes the module's answer.
 	RequestBytes, ReplyBytes int
 	// LogBytes bounds standard output and standard error together.
@@ -37,32 +36,24 @@ type Limits struct {
 type Invocation struct {
 	Input  []byte
 	Limits Limits
-	// Call answers the module. An error stops the module, and is what Run returns.
-	Call func(ctx context.Context, name string, request []byte) ([]byte, error)
-	// Log takes what the module prints, and may be nil.
-	Log io.Writer
+	// Call answers the module.
+	Call func(name string, request []byte) (reply []byte)
 }
 
 // A run is used only by the goroutine that executes the module.
 type run struct {
 	Invocation
-	// outer is the caller's context, which has nothing of this run in it.
-	outer         context.Context
-	stop          context.CancelCauseFunc
-	calls, logged int
-
-	deadline time.Time
-	alarm    *time.Timer
+	stop    context.CancelCauseFunc
+	calls   int
+	printed []byte
 }
 
 type runKey struct{}
 
-func (i Invocation) run(outer context.Context, compiled *extism.CompiledPlugin) (reply []byte, err error) {
-	ctx, stop := context.WithCancelCause(outer)
+func (i Invocation) run(ctx context.Context, compiled *extism.CompiledPlugin) (reply []byte, err error) {
+	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	r := &run{Invocation: i, outer: outer, stop: stop, deadline: time.Now().Add(i.Limits.Time)}
-	r.alarm = time.AfterFunc(i.Limits.Time, func() { stop(fault(TooSlow, "It ran for more than %g seconds.", i.Limits.Time.Seconds())) })
-	defer r.alarm.Stop()
+	r := &run{Invocation: i, stop: stop}
 	memory := &allowance{limit: uint64(i.Limits.MemoryBytes), stop: stop}
 	defer memory.release()
 
@@ -106,22 +97,23 @@ func (r *run) execute(ctx context.Context, compiled *extism.CompiledPlugin) (rep
 	return reply, nil
 }
 
-// crash keeps the reason to the log, as the module may have worded it.
+// crash prefers what a dying program prints to the runtime's word for how it ended.
 func (r *run) crash(reason any) error {
-	if r.Log != nil {
-		fmt.Fprintln(r.Log, firstLine(fmt.Sprint(reason)))
+	detail := fmt.Sprint(reason)
+	for _, opening := range []string{"panic: ", "fatal error: ", "panicked at "} {
+		if at := bytes.LastIndex(r.printed, []byte(opening)); at >= 0 {
+			detail = string(r.printed[at:])
+		}
 	}
-	return fault(Crashed, "It crashed.")
+	return &Fault{Crashed, "It crashed.", firstLine(detail)}
 }
 
 func (r *run) Write(text []byte) (int, error) {
-	if r.logged += len(text); r.logged > r.Limits.LogBytes {
+	if len(r.printed)+len(text) > r.Limits.LogBytes {
 		r.stop(fault(TooMuchLog, "It printed more than %s.", inUnits(r.Limits.LogBytes)))
 		return 0, io.ErrShortWrite
 	}
-	if r.Log != nil {
-		_, _ = r.Log.Write(text)
-	}
+	r.printed = append(r.printed, text...)
 	return len(text), nil
 }
 
@@ -149,17 +141,10 @@ func (r *run) answer(ctx context.Context, plugin *extism.CurrentPlugin, nameBloc
 	if err != nil {
 		return 0, err
 	}
-	left := time.Until(r.deadline)
-	if r.alarm.Stop(); ctx.Err() != nil {
+	if ctx.Err() != nil {
 		return 0, context.Cause(ctx)
 	}
-	reply, err := r.Call(r.outer, string(name), request)
-	if err != nil {
-		return 0, err
-	}
-	r.deadline = time.Now().Add(left)
-	r.alarm.Reset(left)
-
+	reply := r.Call(string(name), request)
 	block, err := plugin.AllocWithContext(ctx, uint64(len(reply)))
 	if err != nil || (block == 0 && len(reply) > 0) || !plugin.Memory().Write(uint32(block), reply) {
 		return 0, r.crash("no room for a reply")

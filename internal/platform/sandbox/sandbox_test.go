@@ -24,8 +24,8 @@ func open(t *testing.T) *Engine {
 func plain() Invocation {
 	return Invocation{
 		Input:  []byte("ping"),
-		Limits: Limits{MemoryBytes: 8 << 20, Time: time.Minute, Calls: 5, RequestBytes: 2 << 10, ReplyBytes: 4 << 10, LogBytes: 1 << 10},
-		Call:   func(context.Context, string, []byte) ([]byte, error) { return []byte("pong"), nil },
+		Limits: Limits{MemoryBytes: 8 << 20, Calls: 5, RequestBytes: 2 << 10, ReplyBytes: 4 << 10, LogBytes: 1 << 10},
+		Call:   func(name string, request []byte) []byte { return []byte(name + " " + string(request)) },
 	}
 }
 
@@ -49,12 +49,6 @@ func say(size uint64) code {
 
 func TestEachLimitHoldsAndWhatKeepsWithinItIsLeftAlone(t *testing.T) {
 	e := open(t)
-	again := slices.Concat(code{0x20, 0}, int32Of(1), code{0x6b}, call(fnHelper))
-	branching := sketch{
-		body:   append(int32Of(200), call(fnHelper)...),
-		helper: slices.Concat(code{0x20, 0, 0x04, noResult}, again, again, code{opEnd}),
-	}
-	sleep := slices.Concat(store(24, uint64(time.Hour)), int32Of(0), int32Of(64), int32Of(1), int32Of(128), call(fnPoll), drop)
 	growTable := func(by uint64) code { return slices.Concat(code{0xd0, 0x70}, int32Of(by), code{0xfc, 15, 0}) }
 	for name, c := range map[string]struct {
 		sketch
@@ -64,9 +58,6 @@ func TestEachLimitHoldsAndWhatKeepsWithinItIsLeftAlone(t *testing.T) {
 		"no answer":                   {does(), Crashed},
 		"endless depth":               {does(call(fnEntry)), Crashed},
 		"invalid code":                {does(drop), Unusable},
-		"a loop":                      {does(forever()), TooSlow},
-		"recursion without a loop":    {branching, TooSlow},
-		"a long sleep":                {does(sleep, echo), TooSlow},
 		"some memory":                 {does(grow(64), echo), ""},
 		"growing":                     {does(forever(grow(16))), TooMuchMemory},
 		"growing once, and answering": {does(grow(128), echo), TooMuchMemory},
@@ -83,11 +74,7 @@ func TestEachLimitHoldsAndWhatKeepsWithinItIsLeftAlone(t *testing.T) {
 		"a full log":                  {does(say(512), say(512), echo), ""},
 		"a flooded log":               {does(forever(say(512))), TooMuchLog},
 	} {
-		invocation := plain()
-		if c.want == TooSlow {
-			invocation.Limits.Time = 30 * time.Millisecond
-		}
-		_, err := e.Run(t.Context(), c.module(), invocation)
+		_, err := e.Run(t.Context(), c.module(), plain())
 		testenv.Equal(t, name, breachOf(err), c.want)
 	}
 }
@@ -108,42 +95,44 @@ func TestAModuleHasNoFolderNoEnvironmentAndNoMemoryOfTheLastRun(t *testing.T) {
 	}
 }
 
-func TestTheHostIsHeardAndItsTimeIsNotCounted(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		e, invocation, refusal := open(t), plain(), errors.New("not permitted")
-		module := does(call(fnInputOffset), call(fnInputOffset), call(fnCall), int64Of(9), call(fnOutputSet)).module()
-		invocation.Call = func(_ context.Context, name string, request []byte) ([]byte, error) {
-			time.Sleep(2 * invocation.Limits.Time)
-			return []byte(name + " " + string(request)), nil
-		}
-		reply, err := e.Run(t.Context(), module, invocation)
-		testenv.Must(t, err)
-		testenv.Equal(t, "the reply", string(reply), "ping ping")
-
-		invocation.Call = func(context.Context, string, []byte) ([]byte, error) { return nil, refusal }
-		_, err = e.Run(t.Context(), module, invocation)
-		testenv.Equal(t, "the host's refusal is the outcome", errors.Is(err, refusal), true)
-	})
+func TestAModuleHearsTheHostsReply(t *testing.T) {
+	module := does(call(fnInputOffset), call(fnInputOffset), call(fnCall), int64Of(9), call(fnOutputSet)).module()
+	reply, err := open(t).Run(t.Context(), module, plain())
+	testenv.Must(t, err)
+	testenv.Equal(t, "the reply", string(reply), "ping ping")
 }
 
-func TestACallerWhoGivesUpStopsTheModuleWithoutBlamingIt(t *testing.T) {
-	ctx, cancel := context.WithCancel(t.Context())
-	invocation := plain()
-	invocation.Call = func(context.Context, string, []byte) ([]byte, error) {
+// Run returns only once the module has stopped executing, so a module that went on would hang this test.
+func TestAModuleStopsWhenItsContextEndsWhateverItIsDoing(t *testing.T) {
+	again := slices.Concat(code{0x20, 0}, int32Of(1), code{0x6b}, call(fnHelper))
+	e := open(t)
+	for name, busy := range map[string]sketch{
+		"a loop": does(ask(1), forever()),
+		"recursion without a loop": {
+			body:   slices.Concat(ask(1), int32Of(200), call(fnHelper)),
+			helper: slices.Concat(code{0x20, 0, 0x04, noResult}, again, again, code{opEnd}),
+		},
+		"a long sleep": does(ask(1), store(24, uint64(time.Hour)), int32Of(0), int32Of(64), int32Of(1), int32Of(128), call(fnPoll), drop, echo),
+	} {
+		ctx, cancel := context.WithCancel(t.Context())
+		invocation := plain()
+		invocation.Call = func(string, []byte) []byte {
+			time.AfterFunc(10*time.Millisecond, cancel)
+			return nil
+		}
+		_, err := e.Run(ctx, busy.module(), invocation)
+		testenv.Equal(t, name, breachOf(err), "no fault, but context canceled")
 		cancel()
-		return nil, nil
 	}
-	_, err := open(t).Run(ctx, does(ask(1), forever()).module(), invocation)
-	testenv.Equal(t, "the outcome", breachOf(err), "no fault, but context canceled")
 }
 
 func TestAModuleIsCompiledWhenNeededUnloadedWhenIdleAndForgottenWhole(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		e, module, reads := open(t), does(echo).module(), 0
 		read := module.Read
-		module.Read = func(ctx context.Context) ([]byte, error) {
+		module.Read = func() ([]byte, error) {
 			reads++
-			return read(ctx)
+			return read()
 		}
 		runAfter := func(idle time.Duration) int {
 			time.Sleep(idle)

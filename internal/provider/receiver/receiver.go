@@ -74,7 +74,7 @@ func (c *Client) Post(ctx context.Context, to Address, header http.Header, body 
 	outcome := Outcome{Delivered: status/100 == 2, Status: status, Result: fmt.Sprint("HTTP ", status), Took: time.Since(began)}
 	switch {
 	case err != nil:
-		outcome.Result = inWords(err)
+		outcome.Result = InWords(err)
 	case status/100 == 3:
 		outcome.Result += ", a redirect, which is not followed"
 	}
@@ -146,7 +146,8 @@ func (c *Client) connect(ctx context.Context, hostAndPort string, to Address) (n
 	return nil, err
 }
 
-func inWords(err error) string {
+// InWords says why a send failed, with nothing of its address.
+func InWords(err error) string {
 	if refusal, worded := errors.AsType[*problem.Problem](err); worded {
 		return refusal.Sentence
 	}
