@@ -27,6 +27,10 @@ type Manifest struct {
 	// When it runs.
 
 	// What it offers on a title.
+
+	// Actions go with the hook RunAction, and Lore with ProvideLore.
+	Actions []Action     `json:"actions,omitempty"`
+	Lore    *LoreSources `json:"lore,omitempty"`
 }
 
 // Permits reports whether the manifest declares a permission.

@@ -28,6 +28,11 @@ type Plugin struct {
 
 	// What is shown, and what is known of a title.
 
+	// RunAction runs one of the manifest's Actions, for the person who chose it. The plugin sees no more than they do.
+	RunAction func(*Host, ActionRequest) (ActionResult, error) `hook:"action" needs:"media.read"`
+	// ProvideLore reads a source that an administrator has named for a Universe.
+	ProvideLore func(*Host, LoreRequest) (Lore, error) `hook:"lore" needs:"lore-claims"`
+
 	// What is in a file.
 }
 

@@ -52,7 +52,7 @@ func TestFeaturesDoNotImportEachOther(t *testing.T) {
 }
 
 func TestCorePackagesImportOnlyThoseBeforeThem(t *testing.T) {
-	order := []string{"activity", "household", "mail", "notify", "tasks", "library", "operations", "access", "approval", "plugin", "rules", "preferences", "catalog", "metadata", "artwork", "titles", "placement", "filing", "story", "progress", "shelf", "view", "backup"}
+	order := []string{"activity", "household", "mail", "notify", "tasks", "library", "operations", "access", "approval", "plugin", "rules", "preferences", "catalog", "metadata", "artwork", "titles", "placement", "filing", "story", "progress", "shelf", "pluginworks", "view", "backup"}
 	eachImport(t, "core", func(file, from, to string) {
 		switch {
 		case !slices.Contains(order, from) || !slices.Contains(order, to):

@@ -32,6 +32,7 @@ func (a *App) wirePlugins(ctx context.Context) error {
 	// Records, events, schedules and the outbox.
 
 	// Display, actions and claims.
+	a.wirePluginDisplay()
 
 	// Segments.
 

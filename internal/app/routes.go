@@ -58,6 +58,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 		network.ProxyUntrusted(a.Gate),
 	)
 	home.AddRoutes(r)
+	a.addPluginDisplayRoutes(r)
 	browse.AddRoutes(r, identify.Names())
 	search.AddRoutes(r)
 	streams.AddRoutes(r)

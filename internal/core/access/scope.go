@@ -194,7 +194,7 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
 	END),` + viewScope + galleryScope + intakeScope + importScope + documentScope + companionScope + upkeepScope + backupScope + integrationScope +
-	pluginScope
+	pluginScope + pluginDisplayScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.
 const ofVisibleStory = `(EXISTS (SELECT 1 FROM work_stories s WHERE s.work_qid = t.work_qid) OR {work} unhex(substr(t.work_qid, 7))))`

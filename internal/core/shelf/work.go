@@ -16,27 +16,28 @@ import (
 
 // Work is a title as it appears in any list.
 type Work struct {
-	ID              db.ID              `json:"id"`
-	Type            catalog.Type       `json:"type"`
-	Title           string             `json:"title"`
-	Creators        []string           `json:"creators" doc:"Authors, artists or directors."`
-	Year            *int               `json:"year"`
-	Position        *float64           `json:"position" doc:"The track, episode or season number, or the place in its Series."`
-	Disc            *int               `json:"disc"`
-	Edition         *string            `json:"edition" doc:"Tells apart two albums of one name."`
-	ParentID        *db.ID             `json:"parent_id" nullable:"true"`
-	Parent          *WorkRef           `json:"parent,omitempty"`
-	Show            *WorkRef           `json:"show,omitempty" doc:"An episode's show."`
-	Series          *SeriesRef         `json:"series,omitempty"`
-	LibraryID       db.ID              `json:"library_id"`
-	InVault         bool               `json:"in_vault,omitempty"`
-	ArtworkID       db.ID              `json:"artwork_id"`
-	BackdropID      *db.ID             `json:"backdrop_id" nullable:"true"`
-	DurationSeconds *float64           `json:"duration_seconds"`
-	AddedAt         time.Time          `json:"added_at"`
-	Progress        *progress.Progress `json:"progress,omitempty"`
-	Marks           Marks              `json:"marks"`
-	PlayCount       int                `json:"play_count" doc:"How often you have played a song."`
+	ID              db.ID               `json:"id"`
+	Type            catalog.Type        `json:"type"`
+	Title           string              `json:"title"`
+	Creators        []string            `json:"creators" doc:"Authors, artists or directors."`
+	Year            *int                `json:"year"`
+	Position        *float64            `json:"position" doc:"The track, episode or season number, or the place in its Series."`
+	Disc            *int                `json:"disc"`
+	Edition         *string             `json:"edition" doc:"Tells apart two albums of one name."`
+	ParentID        *db.ID              `json:"parent_id" nullable:"true"`
+	Parent          *WorkRef            `json:"parent,omitempty"`
+	Show            *WorkRef            `json:"show,omitempty" doc:"An episode's show."`
+	Series          *SeriesRef          `json:"series,omitempty"`
+	LibraryID       db.ID               `json:"library_id"`
+	InVault         bool                `json:"in_vault,omitempty"`
+	ArtworkID       db.ID               `json:"artwork_id"`
+	BackdropID      *db.ID              `json:"backdrop_id" nullable:"true"`
+	DurationSeconds *float64            `json:"duration_seconds"`
+	AddedAt         time.Time           `json:"added_at"`
+	Progress        *progress.Progress  `json:"progress,omitempty"`
+	Marks           Marks               `json:"marks"`
+	PlayCount       int                 `json:"play_count" doc:"How often you have played a song."`
+	Badge           *PluginContribution `json:"badge,omitempty" doc:"For its cover."`
 }
 
 // Marks is what one person thinks of a title.
@@ -85,7 +86,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 			w.library_id, EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = w.library_id), coalesce(w.artwork_id, p.artwork_id, g.artwork_id),
 			coalesce(w.backdrop_id, p.backdrop_id, g.backdrop_id), w.duration_sec, w.added_at,
 			p.id, p.work_type, p.title, p.position, g.id, g.work_type, g.title, c.id, c.title,
-			m.listed_at IS NOT NULL, m.liked_at IS NOT NULL, m.rating, plays.play_count, `+progress.Columns+`
+			m.listed_at IS NOT NULL, m.liked_at IS NOT NULL, m.rating, plays.play_count, `+badge+`, `+progress.Columns+`
 		FROM json_each(?) wanted
 		CROSS JOIN works w ON w.id = unhex(wanted.value)
 		LEFT JOIN works p ON p.id = w.parent_id
@@ -100,7 +101,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 			&w.ID, &w.Type, &w.Title, db.JSON(&w.Creators), &w.Year, &w.Position, &w.Disc, &w.Edition,
 			&w.LibraryID, &w.InVault, &w.ArtworkID, &w.BackdropID, &w.DurationSeconds, &w.AddedAt,
 			&w.Parent.ID, &w.Parent.Type, &w.Parent.Title, &w.Parent.Position, &w.Show.ID, &w.Show.Type, &w.Show.Title,
-			&w.Series.ID, &w.Series.Title, &w.Marks.Listed, &w.Marks.Liked, &w.Marks.Rating, &w.PlayCount,
+			&w.Series.ID, &w.Series.Title, &w.Marks.Listed, &w.Marks.Liked, &w.Marks.Rating, &w.PlayCount, db.JSON(&w.Badge),
 		}, w.Progress.Fields()...)...)
 		w.dropAbsent()
 		works = append(works, w)

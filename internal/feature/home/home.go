@@ -33,9 +33,11 @@ type Home struct {
 
 // Slide is one title in the hero.
 type Slide struct {
-	Work        shelf.Work  `json:"work"`
-	Description *string     `json:"description"`
-	Resume      *shelf.Work `json:"resume,omitempty" doc:"In a show or album, the part to carry on with."`
+	Work        shelf.Work                 `json:"work"`
+	Description *string                    `json:"description"`
+	Resume      *shelf.Work                `json:"resume,omitempty" doc:"In a show or album, the part to carry on with."`
+	NominatedBy string                     `json:"nominated_by,omitempty" doc:"The name of the plugin that put it forward."`
+	Lines       []shelf.PluginContribution `json:"lines,omitempty" doc:"What plugins say of it."`
 }
 
 // Row is a run of titles, or of Series.
@@ -127,12 +129,25 @@ func hero(read db.Reader, started []Slide) ([]Slide, error) {
 		}
 		candidates = append(candidates, fresh...)
 	}
-	ids := make([]db.ID, len(candidates))
-	for i, slide := range candidates {
+	slides, err := illustrated(read, candidates)
+	if err != nil {
+		return nil, err
+	}
+	return withPlugins(read, slides[:min(len(slides), settings.SlideCount)], started, types, settings)
+}
+
+func idsOf(slides []Slide) []db.ID {
+	ids := make([]db.ID, len(slides))
+	for i, slide := range slides {
 		ids[i] = slide.Work.ID
 	}
-	slides := []Slide{}
-	err = read.Query(`
+	return ids
+}
+
+// illustrated returns the candidates that have real artwork, once each, with their descriptions.
+func illustrated(read db.Reader, candidates []Slide) ([]Slide, error) {
+	ids, slides := idsOf(candidates), []Slide{}
+	err := read.Query(`
 		SELECT wanted.key, d.value FROM json_each(?) wanted
 		CROSS JOIN works w ON w.id = unhex(wanted.value)
 		CROSS JOIN entity_assets a ON a.id = w.artwork_id AND a.source <> 'generated'
@@ -141,7 +156,7 @@ func hero(read db.Reader, started []Slide) ([]Slide, error) {
 		var i int
 		var description *string
 		err := row.Scan(&i, &description)
-		if slide := candidates[i]; len(slides) < settings.SlideCount && slices.Index(ids, ids[i]) == i {
+		if slide := candidates[i]; slices.Index(ids, ids[i]) == i {
 			slide.Description = description
 			slides = append(slides, slide)
 		}
