@@ -157,6 +157,8 @@ type App struct {
 	signIn    *signin.SignIn
 	remover   *removal.Remover
 	writeBack *writeback.Writer
+
+	pluginOutput pluginOutput
 }
 
 // StorePath returns where the store of a data folder is.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/alcove-library/alcove/internal/builtin/wikilore"
 	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/provider/receiver"
 	"github.com/alcove-library/alcove/sdk"
@@ -17,6 +18,7 @@ func builtInPlugins() []sdk.Plugin {
 		// Watching.
 
 		// Lore.
+		wikilore.Plugin(),
 	}
 }
 

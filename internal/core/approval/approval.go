@@ -21,6 +21,7 @@ const (
 	Credential  Kind = "application_credential"
 	Application Kind = "application"
 	Webhook     Kind = "webhook"
+	LoreSource  Kind = "lore_source"
 	Channel     Kind = "notification_channel"
 	Plugin      Kind = "plugin"
 	AIFeature   Kind = "ai_feature"

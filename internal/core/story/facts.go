@@ -211,7 +211,8 @@ func ReplaceLore(tx *db.Tx, speak func()) {
 	tx.Exec(`
 		DELETE FROM narrative_roots WHERE refreshed_at = ''
 			AND qid NOT IN (SELECT qid FROM narrative_root_user_overrides)
-			AND NOT EXISTS (SELECT 1 FROM universe_placements WHERE universe_qid = qid)`)
+			AND NOT EXISTS (SELECT 1 FROM universe_placements WHERE universe_qid = qid)
+			AND NOT EXISTS (SELECT 1 FROM plugin_lore_sources WHERE universe_qid = qid)`)
 }
 
 // touchedByHand is true of an entity, e, about which a person has said anything.

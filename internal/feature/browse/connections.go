@@ -75,7 +75,11 @@ func (d *WorkDetail) credit(read db.Reader, values metadata.Values, names map[st
 	slices.Sort(used)
 	d.Sources = []Source{}
 	for _, id := range slices.Compact(used) {
-		source := Source{id, cmp.Or(names[id], id), pages[id]}
+		plugin, failure := metadata.Source(id).PluginName(read)
+		if failure != nil {
+			return failure
+		}
+		source := Source{id, cmp.Or(names[id], plugin, id), pages[id]}
 		if d.Sources = append(d.Sources, source); id == string(values.Of(metadata.Description).Source) {
 			d.DescriptionSource = &source
 		}

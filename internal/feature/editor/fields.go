@@ -45,11 +45,11 @@ type FieldClaim struct {
 	HeardAt    time.Time `json:"heard_at"`
 }
 
-func (e editor) nameOf(source metadata.Source) string {
+func (e editor) nameOf(source metadata.Source, plugins map[metadata.Source]string) string {
 	own := map[metadata.Source]string{
 		metadata.Person: "Edited by hand", metadata.Sidecar: "A file beside it", metadata.Tags: "The file's tags", metadata.FileName: "The file's name",
 	}
-	return cmp.Or(own[source], e.ProviderNames[string(source)], string(source))
+	return cmp.Or(own[source], e.ProviderNames[string(source)], plugins[source], string(source))
 }
 
 func (e editor) getFields(ctx context.Context, call *access.Call, in *access.ByID) (fields Fields, err error) {
@@ -63,6 +63,14 @@ func (e editor) getFields(ctx context.Context, call *access.Call, in *access.ByI
 	if err = cmp.Or(err, failure); err != nil {
 		return fields, err
 	}
+	plugins := map[metadata.Source]string{}
+	for _, claim := range claims {
+		if _, named := plugins[claim.Source]; !named {
+			if plugins[claim.Source], err = claim.Source.PluginName(read); err != nil {
+				return fields, err
+			}
+		}
+	}
 	slices.SortFunc(claims, func(a, b metadata.Claim) int {
 		return cmp.Or(cmp.Compare(a.Ordinal, b.Ordinal), cmp.Compare(b.Confidence, a.Confidence), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Value, b.Value))
 	})
@@ -71,13 +79,13 @@ func (e editor) getFields(ctx context.Context, call *access.Call, in *access.ByI
 		item := EditableField{Name: f.name, Label: f.label, Kind: f.kind, Values: append([]string{}, won.Values...), Claims: []FieldClaim{}}
 		for _, claim := range claims {
 			if claim.Field == f.name {
-				item.add(claim, e.nameOf(claim.Source))
+				item.add(claim, e.nameOf(claim.Source, plugins))
 			}
 		}
 		if item.Locked {
 			won.Source = metadata.Person
 		}
-		item.Source, item.SourceName = string(won.Source), e.nameOf(won.Source)
+		item.Source, item.SourceName = string(won.Source), e.nameOf(won.Source, plugins)
 		fields.Items = append(fields.Items, item)
 	}
 	fields.SeriesLocked = work.SeriesLocked

@@ -95,6 +95,15 @@ func formOf(t catalog.Type, name metadata.Field) (form, error) {
 	return form{}, problem.Invalid("A title of the type %s has no field %q.", t, name)
 }
 
+// Clean returns a field's label, and values for it as they are stored, or says what is wrong with them.
+func Clean(t catalog.Type, name metadata.Field, given []string) (label string, values []string, err error) {
+	f, err := formOf(t, name)
+	if err == nil {
+		values, err = f.clean(given)
+	}
+	return f.label, values, err
+}
+
 // clean returns the values as they are stored, or says what is wrong with them. None leaves the field blank.
 func (f form) clean(given []string) (values []string, err error) {
 	for _, text := range given {

@@ -149,10 +149,11 @@ func (i *Identifier) resolveReview(ctx context.Context, call *access.Call, in *s
 	})
 }
 
-// ReviewsWaiting tells a curator of the questions.
+// ReviewsWaiting tells a curator of the questions, plugins' too, with one for each title.
 func ReviewsWaiting(ctx context.Context, call *access.Call) (n access.Notice, err error) {
 	if n.Key = "needs-review"; call.Curates() {
-		n.About, err = db.Column[string](call.Read(ctx).Query(`SELECT hex(id) FROM review_queue`))
+		n.About, err = db.Column[string](call.Read(ctx).Query(`
+			SELECT hex(min(id)) FROM (SELECT id, entity_id FROM review_queue UNION ALL SELECT id, work_id FROM plugin_suggestions) GROUP BY entity_id`))
 	}
 	if n.Text = fmt.Sprintf("%d titles need review.", len(n.About)); len(n.About) == 1 {
 		n.Text = "One title needs review."

@@ -63,12 +63,13 @@ func (i *Identifier) retryAll(ctx context.Context, call *access.Call, _ *struct{
 
 // Attention counts what waits for a curator, or for a provider.
 type Attention struct {
-	Enabled   bool `json:"enabled" doc:"Lookups are on."`
-	Reviews   int  `json:"reviews"`
-	Unmatched int  `json:"unmatched"`
-	Waiting   int  `json:"waiting" doc:"Titles that are due to be looked up."`
-	Failing   int  `json:"failing" doc:"Titles whose last lookup failed, and will be tried again."`
-	Matched   int  `json:"matched"`
+	Enabled     bool `json:"enabled" doc:"Lookups are on."`
+	Reviews     int  `json:"reviews"`
+	Suggestions int  `json:"suggestions" doc:"Details that plugins suggest."`
+	Unmatched   int  `json:"unmatched"`
+	Waiting     int  `json:"waiting" doc:"Titles that are due to be looked up."`
+	Failing     int  `json:"failing" doc:"Titles whose last lookup failed, and will be tried again."`
+	Matched     int  `json:"matched"`
 }
 
 func (i *Identifier) getAttention(ctx context.Context, call *access.Call, _ *struct{}) (a Attention, err error) {
@@ -77,11 +78,12 @@ func (i *Identifier) getAttention(ctx context.Context, call *access.Call, _ *str
 		return a, err
 	}
 	err = call.ListingUnmatched().Read(ctx).Query(`
-		SELECT (SELECT count(*) FROM review_queue), (SELECT count(*) FROM works WHERE id IN (`+shelf.UnmatchedWorks+`)),
+		SELECT (SELECT count(*) FROM review_queue), (SELECT count(*) FROM plugin_suggestions),
+			(SELECT count(*) FROM works WHERE id IN (`+shelf.UnmatchedWorks+`)),
 			count(*) FILTER (WHERE next_retry_at <= ? AND last_error IS NULL
 				AND coalesce(folder_id, '') NOT IN (SELECT source_id FROM main.folder_first_checks WHERE state = 'paused')),
 			count(last_error), count(*) FILTER (WHERE outcome = 'matched')
-		FROM identity_jobs`, time.Now()).Scan(&a.Reviews, &a.Unmatched, &a.Waiting, &a.Failing, &a.Matched)
+		FROM identity_jobs`, time.Now()).Scan(&a.Reviews, &a.Suggestions, &a.Unmatched, &a.Waiting, &a.Failing, &a.Matched)
 	if a.Enabled = settings.Enabled; !a.Enabled {
 		a.Waiting = 0
 	}

@@ -18,6 +18,7 @@ type Graph struct {
 	Entities      []Entity       `json:"entities" doc:"By name."`
 	Relationships []Relationship `json:"relationships"`
 	HiddenCount   int            `json:"hidden_count" doc:"How many entities you have not reached."`
+	LoreCredits   []LoreCredit   `json:"lore_credits,omitempty" doc:"The sources that plugins have added to it from."`
 }
 
 // Entity is a character, place, group, event or object.
@@ -29,9 +30,10 @@ type Entity struct {
 	Description string       `json:"description,omitempty"`
 	When        string       `json:"when,omitempty" doc:"Of an event, in the story's own words."`
 	Order       *float64     `json:"order,omitempty" doc:"Sorts events into the order in which they happen."`
-	Source      string       `json:"source" enum:"wikidata,lore,person"`
+	Source      string       `json:"source" enum:"wikidata,lore,person,plugin"`
 	PageURL     string       `json:"page_url,omitempty"`
 	Appearances []Appearance `json:"appearances"`
+	Lore        []EntityLore `json:"lore,omitempty" doc:"What plugins have read of it elsewhere."`
 
 	qid string
 }
@@ -55,14 +57,15 @@ type Performer struct {
 
 // Relationship reads "the subject's father is the object".
 type Relationship struct {
-	SubjectID db.ID  `json:"subject_id"`
-	Type      string `json:"type" enum:"father,mother,spouse,child,sibling,partner,enemy,student_of,significant_person,member_of,allegiance,affiliation,educated_at,position,residence,creator,located_in,part_of,has_part,head,parent_organisation,conflict,occurs_at,participant,caused_by,causes"`
-	ObjectID  db.ID  `json:"object_id"`
-	OnlyIn    string `json:"only_in,omitempty" doc:"The title in which alone it holds."`
-	From      string `json:"from,omitempty"`
-	Until     string `json:"until,omitempty"`
-	When      string `json:"when,omitempty"`
-	Source    string `json:"source" enum:"wikidata,lore,person"`
+	SubjectID  db.ID  `json:"subject_id"`
+	Type       string `json:"type" enum:"father,mother,spouse,child,sibling,partner,enemy,student_of,significant_person,member_of,allegiance,affiliation,educated_at,position,residence,creator,located_in,part_of,has_part,head,parent_organisation,conflict,occurs_at,participant,caused_by,causes"`
+	ObjectID   db.ID  `json:"object_id"`
+	OnlyIn     string `json:"only_in,omitempty" doc:"The title in which alone it holds."`
+	From       string `json:"from,omitempty"`
+	Until      string `json:"until,omitempty"`
+	When       string `json:"when,omitempty"`
+	Source     string `json:"source" enum:"wikidata,lore,person,plugin"`
+	SourceName string `json:"source_name,omitempty" doc:"Where a plugin read it."`
 }
 
 // telling is a visible Work as one of the stories that it tells.
@@ -80,6 +83,10 @@ type survey struct {
 	tellers    map[string][]telling
 	reaches    map[db.ID]reach
 	performers map[[2]string][]Performer
+	// hiddenNames and related hold what the Universe itself says, told or not, so that an overlay does not give it away.
+	hiddenNames           map[string]bool
+	related               map[[2]db.ID]bool
+	finishedInOtherFormat map[db.ID]bool
 }
 
 // graphOf returns what the caller may be told of those in some top-level Works, or has asked to be told regardless.
@@ -87,7 +94,10 @@ func graphOf(read db.Reader, works []db.ID, regardless bool) (g Graph, err error
 	if g.Boundary, err = story.BoundaryOf(read); err != nil {
 		return g, err
 	}
-	s := &survey{read: read, everything: regardless || g.Boundary == story.Everything, tellers: map[string][]telling{}, performers: map[[2]string][]Performer{}}
+	s := &survey{
+		read: read, everything: regardless || g.Boundary == story.Everything, tellers: map[string][]telling{}, performers: map[[2]string][]Performer{},
+		hiddenNames: map[string]bool{}, related: map[[2]db.ID]bool{},
+	}
 	told, err := db.Collect(read.Query(`
 		SELECT w.id, w.title, w.work_type, told.value FROM json_each(?) wanted CROSS JOIN works w ON w.id = unhex(wanted.value)
 		CROSS JOIN json_each((
@@ -113,7 +123,10 @@ func graphOf(read db.Reader, works []db.ID, regardless bool) (g Graph, err error
 	if g.Entities, g.HiddenCount, err = s.entities(stories); err != nil {
 		return g, err
 	}
-	g.Relationships, err = s.relationships(g.Entities)
+	if g.Relationships, err = s.relationships(g.Entities); err != nil {
+		return g, err
+	}
+	err = s.overlay(&g, works)
 	return g, err
 }
 
@@ -193,7 +206,7 @@ func (s *survey) entities(stories []string) (_ []Entity, hiddenCount int, err er
 		}
 		switch d {
 		case hidden:
-			hiddenCount++
+			hiddenCount, s.hiddenNames[namesake(e)] = hiddenCount+1, true
 			continue
 		case nameOnly:
 			e.NameOnly, e.Description, e.When, e.Order = true, "", "", nil
@@ -204,10 +217,12 @@ func (s *survey) entities(stories []string) (_ []Entity, hiddenCount int, err er
 		}
 		entities = append(entities, *e)
 	}
-	slices.SortFunc(entities, func(a, b Entity) int {
-		return cmp.Or(cmp.Compare(fold.SortKey(a.Name), fold.SortKey(b.Name)), a.ID.Compare(b.ID))
-	})
+	slices.SortFunc(entities, byName)
 	return entities, hiddenCount, err
+}
+
+func byName(a, b Entity) int {
+	return cmp.Or(cmp.Compare(fold.SortKey(a.Name), fold.SortKey(b.Name)), a.ID.Compare(b.ID))
 }
 
 func (e *Entity) appear(t telling, a story.Appearance, d disclosure, performers []Performer) {
@@ -253,6 +268,7 @@ func (s *survey) relationships(entities []Entity) ([]Relationship, error) {
 		var source story.Source
 		err := row.Scan(&subject, &r.Type, &object, &context, &spoilerFor, &r.From, &r.Until, &r.When, &source)
 		r.SubjectID, r.ObjectID, r.Source = ids[subject], ids[object], source.Sort()
+		s.related[[2]db.ID{r.SubjectID, r.ObjectID}] = true
 		if tellers := s.tellers[context]; len(tellers) > 0 {
 			r.OnlyIn = tellers[0].title
 		}

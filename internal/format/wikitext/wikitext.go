@@ -1,4 +1,4 @@
-// Package wikitext reads the top of a MediaWiki article from its source: the first paragraph, and the templates around it,
+// Package wikitext reads a MediaWiki article from its source: its links, its first paragraph, and the templates around that,
 // of which one is usually an infobox. No template is expanded, so what one would have written is left out.
 package wikitext
 
@@ -56,6 +56,25 @@ func ReadLead(source string) Lead {
 	})
 	lead.Paragraph = firstParagraph(source)
 	return lead
+}
+
+// Links returns the articles that a whole article's own text links to, in order, but for those in its footnotes and captions.
+func Links(source string) []string { return linksIn(unseen.ReplaceAllString(source, "")) }
+
+func linksIn(text string) (articles []string) {
+	replaceSpans(text, "[[", "]]", func(link string) string {
+		if article, _ := readLink(link); IsTitle(article) {
+			articles = append(articles, article)
+		}
+		return ""
+	})
+	return articles
+}
+
+// IsTitle reports whether an article could be called so. A bar would ask a wiki for two.
+func IsTitle(title string) bool {
+	const maxTitleBytes = 255
+	return title != "" && len(title) <= maxTitleBytes && !strings.ContainsAny(title, "#<>[]|{}")
 }
 
 // firstParagraph passes over lists, and the indented lines in which wikis put quotations and notes to the reader.
@@ -116,13 +135,9 @@ func readTemplate(inner string) Template {
 	t := Template{Name: plainName(parts[0]), Links: map[string][]string{}}
 	for _, part := range parts[1:] {
 		if name, value, named := strings.Cut(part, "="); named {
-			name = plainName(name)
-			replaceSpans(value, "[[", "]]", func(link string) string {
-				if article, _ := readLink(link); article != "" {
-					t.Links[name] = append(t.Links[name], article)
-				}
-				return ""
-			})
+			if links := linksIn(value); links != nil {
+				t.Links[plainName(name)] = links
+			}
 		}
 	}
 	return t

@@ -39,6 +39,10 @@ func TestTheLeadIsTheFirstParagraphAndTheTemplates(t *testing.T) {
 	})
 }
 
+func TestLinksAreToArticlesAlone(t *testing.T) {
+	rt.Equal(t, "links", wikitext.Links(article+"[[#Life]] [[{{{1}}}]]"), []string{"Finch Marsh", "Teal", "Tern", "Wren (bird)", "ferry", "Tideland"})
+}
+
 func TestWhatIsNotProseIsLeftOut(t *testing.T) {
 	for source, want := range map[string]string{
 		"":                                      "",
@@ -59,6 +63,9 @@ func FuzzReadLead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, source string) {
 		if text := wikitext.ReadLead(source).Paragraph; !utf8.ValidString(text) || strings.Contains(text, "\n") {
 			t.Errorf("%q is not one line of text", text)
+		}
+		if links := wikitext.Links(source); strings.Contains(strings.Join(links, ""), "|") {
+			t.Errorf("one of %q would ask for two articles", links)
 		}
 	})
 }

@@ -1,5 +1,5 @@
 import { Check } from 'lucide-react'
-import type { ReactNode } from 'react'
+import { lazy, type ReactNode, Suspense } from 'react'
 import type { Work } from '../api/types'
 import { artworkUrl } from '../api/urls'
 import { Artwork, type Shape, shapeOf } from '../ui/Artwork'
@@ -7,6 +7,8 @@ import { classes } from '../ui/classes'
 import { ProgressBar } from '../ui/ProgressBar'
 import styles from './Cover.module.css'
 import { isUnderway } from './words'
+
+const Badge = lazy(async () => ({ default: (await import('../features/plugindisplay/Contributions')).Badge }))
 
 /** The tallest shape among these types: the frame that a mixed shelf or grid uses. */
 export function frameFor(types: readonly Work['type'][]): Shape {
@@ -41,6 +43,11 @@ export function Cover({ work, frame, children }: Props) {
         <span role="img" aria-label="Finished" className={styles.finished}>
           <Check size={14} strokeWidth={3} />
         </span>
+      )}
+      {work.badge && (
+        <Suspense>
+          <Badge badge={work.badge} />
+        </Suspense>
       )}
       {children}
     </span>

@@ -50,7 +50,8 @@ const ownPages = [
 export function AccountMenu() {
   const { session, mayCurate, isAdministrator } = useSession()
   const [isOpen, setIsOpen] = useState(false)
-  const reviews = useQuery({ ...attentionQuery, enabled: mayCurate && isOpen }).data?.reviews
+  const attention = useQuery({ ...attentionQuery, enabled: mayCurate && isOpen }).data
+  const reviews = attention && attention.reviews + attention.suggestions
   const unread = useQuery({
     ...unreadQuery,
     enabled: isAdministrator && !session?.admin_locked && isOpen,

@@ -21,6 +21,10 @@ const ContinueInOther = lazy(async () => ({
   default: (await import('../align/SwitchButtons')).ContinueInOther,
 }))
 
+const HeroLines = lazy(async () => ({
+  default: (await import('../plugindisplay/Contributions')).HeroLines,
+}))
+
 const swipePixels = 48
 
 /** The featured titles. It moves only when asked to, so nothing slips away under a finger. */
@@ -34,7 +38,7 @@ export function Hero({ slides }: { slides: Slide[] }) {
   const slide = slides[index]
   if (!slide) return null
 
-  const { work, resume, description } = slide
+  const { work, resume, description, lines, nominated_by: nominator } = slide
   const step = (by: number) => setChosenId(slides.at((index + by) % slides.length)?.work.id)
   const endSwipe = (event: TouchEvent) => {
     const { x, y } = pointOf(event)
@@ -61,7 +65,7 @@ export function Hero({ slides }: { slides: Slide[] }) {
         <BannerHeading
           level={2}
           eyebrow={joinFacts(
-            isUnderway((resume ?? work).progress) ? 'Continue' : 'New',
+            isUnderway((resume ?? work).progress) ? 'Continue' : nominator ? `From ${nominator}` : 'New',
             typeNames[work.type].one,
           )}
           title={work.title}
@@ -69,6 +73,7 @@ export function Hero({ slides }: { slides: Slide[] }) {
         <BannerFacts>
           {joinFacts(byline(work), work.duration_seconds && formatDuration(work.duration_seconds))}
         </BannerFacts>
+        <Suspense>{lines && <HeroLines lines={lines} />}</Suspense>
         {description && <p className={styles.description}>{description}</p>}
         <BannerProgress work={resume ?? work} />
         <BannerActions>

@@ -5,6 +5,7 @@ import { Page } from '../../ui/Page'
 import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { ForCurators } from '../editor/ForCurators'
+import { Suggestions } from '../pluginclaims/Suggestions'
 import { LookupsOff } from './LookupsOff'
 import { attentionQuery } from './queries'
 import styles from './Review.module.css'
@@ -19,8 +20,9 @@ export function ReviewPage() {
   const { data: attention } = useQuery({ ...attentionQuery, enabled: mayCurate })
   if (!mayCurate) return <ForCurators />
 
+  const onlySuggestions = !list && attention?.reviews === 0 && attention.suggestions > 0
   const tabs = [
-    { id: undefined, name: 'Needs review', count: attention?.reviews },
+    { id: undefined, name: 'Needs review', count: attention && attention.reviews + attention.suggestions },
     { id: 'unmatched', name: 'Unmatched', count: attention?.unmatched },
     { id: 'kept', name: 'Kept as is', count: 0 },
   ] as const
@@ -40,10 +42,15 @@ export function ReviewPage() {
             </Link>
           ))}
         </Tabs>
-        {attention?.enabled === false && (
+        {attention?.enabled === false && !onlySuggestions && (
           <LookupsOff>No match can be found or picked, and nothing is tried again.</LookupsOff>
         )}
-        {list ? <Unmatched kept={list === 'kept'} count={attention?.unmatched} /> : <Reviews />}
+        {list ? (
+          <Unmatched kept={list === 'kept'} count={attention?.unmatched} />
+        ) : (
+          !onlySuggestions && <Reviews />
+        )}
+        {!list && Boolean(attention?.suggestions) && <Suggestions />}
       </Page>
     </div>
   )

@@ -50,7 +50,7 @@ export function Reviews() {
       query={useInfiniteQuery(reviewsQuery)}
       empty={
         <EmptyState icon={CircleCheck} title="Nothing needs review">
-          When a lookup is not sure what a title is, it asks you here.
+          When a lookup or a plugin is not sure of a title, it asks you here.
         </EmptyState>
       }
     >

@@ -14,6 +14,7 @@ import { Switch } from '../../ui/Switch'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { useListen } from '../listen'
 import { gapless, levelling } from '../listen/sound'
+import { HeroSwitches } from '../plugindisplay/HeroSwitches'
 import { PlaybackConsents } from '../webhooks/PlaybackConsents'
 import styles from './Personal.module.css'
 
@@ -49,6 +50,7 @@ function HeroSettings({ hero }: Pick<Preferences, 'hero'>) {
                 Include {areas[area].holds}
               </Switch>
             ))}
+            <HeroSwitches />
             <Switch
               isSelected={hero.continued_only}
               onChange={(continued_only) => change({ continued_only })}

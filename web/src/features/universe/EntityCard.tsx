@@ -8,6 +8,7 @@ import { buttonClass } from '../../ui/Button'
 import { Remark } from '../../ui/Entries'
 import { Beside } from '../../ui/Form'
 import { joinFacts } from '../../ui/format'
+import { LoreCredit } from '../pluginlore/LoreCredit'
 import styles from './Entity.module.css'
 import { Emblem } from './EntityTiles'
 import { kinOf, tiesOf } from './relationships'
@@ -39,9 +40,11 @@ export function EntityCard({ world, entity, part, actions }: Props) {
         <Emblem entity={entity} />
         <div>
           <p>{joinFacts(entityNames[entity.type].one, entity.when)}</p>
-          <SmallPrint>
-            <OutsideLink url={entity.page_url}>{sourceNames[entity.source]}</OutsideLink>
-          </SmallPrint>
+          {entity.source !== 'plugin' && (
+            <SmallPrint>
+              <OutsideLink url={entity.page_url}>{sourceNames[entity.source]}</OutsideLink>
+            </SmallPrint>
+          )}
         </div>
       </div>
       {entity.name_only && (
@@ -51,16 +54,36 @@ export function EntityCard({ world, entity, part, actions }: Props) {
         </Remark>
       )}
       {entity.description && <p className={styles.description}>{entity.description}</p>}
+      {entity.lore?.map(({ credit, description, withheld }) => (
+        <div key={credit.source_id}>
+          {description && (
+            <p dir="auto" className={styles.description}>
+              {description}
+            </p>
+          )}
+          {withheld && !entity.name_only && (
+            <Remark>
+              What this source says is hidden until you have finished every title that it draws on.
+            </Remark>
+          )}
+          <LoreCredit lead="From" credit={credit} />
+        </div>
+      ))}
       {ties.length > 0 && (
         <div>
           <h3>Relationships</h3>
           <ul aria-label="Relationships">
-            {ties.map(({ label, otherId, qualifiers, source }) => (
+            {ties.map(({ label, otherId, qualifiers, source, sourceName }) => (
               <li key={label + otherId + qualifiers} className={styles.tie}>
                 <span>{label}</span>{' '}
                 <span className={styles.words}>
                   <Link {...placeLink(world.id, { part, entity: otherId })}>{world.find(otherId)?.name}</Link>{' '}
-                  <small>{joinFacts(qualifiers, source !== entity.source && sourceNames[source])}</small>
+                  <small>
+                    {joinFacts(
+                      qualifiers,
+                      sourceName ? `From ${sourceName}` : source !== entity.source && sourceNames[source],
+                    )}
+                  </small>
                 </span>
               </li>
             ))}

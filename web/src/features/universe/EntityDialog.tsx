@@ -37,7 +37,7 @@ export function EntityDialog({ world, entityId: id }: { world: World; entityId: 
       </Confirm>
     )
   }
-  const actions = mayCurate && (
+  const actions = mayCurate && entity.source !== 'plugin' && (
     <>
       <Button size="small" variant="ghost" icon={Pencil} onPress={() => setTask('edit')}>
         Edit

@@ -48,7 +48,10 @@ export function EntityTiles({ universeId, part, entities }: Props) {
         <li key={entity.id}>
           <Link {...placeLink(universeId, { part, entity: entity.id })} className={styles.tile}>
             <EntityFace entity={entity}>
-              <small>{entityByline(entity)}</small> <span className={styles.blurb}>{entity.description}</span>
+              <small>{entityByline(entity)}</small>{' '}
+              <span className={styles.blurb}>
+                {entity.description ?? (entity.source === 'plugin' && entity.lore?.[0]?.description)}
+              </span>
             </EntityFace>
           </Link>
         </li>

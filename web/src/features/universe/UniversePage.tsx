@@ -11,6 +11,7 @@ import { ErrorState } from '../../ui/States'
 import { Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { PageFallback } from '../browse/PageFallback'
+import { LoreCredit } from '../pluginlore/LoreCredit'
 import { EntityDialog } from './EntityDialog'
 import { RefreshNotice } from './editing/RefreshNotice'
 import { FamilyTree } from './family/FamilyTree'
@@ -88,9 +89,14 @@ function Explorer({ universe }: { universe: UniverseDetail }) {
           {world && part === 'family' && <FamilyTree world={world} />}
           {world && part === 'path' && <PathPart world={world} />}
         </div>
-        <SmallPrint>
-          <OutsideLink url={universe.page_url}>{sourceNames[universe.source]}</OutsideLink>
-        </SmallPrint>
+        <div>
+          <SmallPrint>
+            <OutsideLink url={universe.page_url}>{sourceNames[universe.source]}</OutsideLink>
+          </SmallPrint>
+          {graph.data?.lore_credits?.map((credit) => (
+            <LoreCredit key={credit.source_id} lead="With lore from" credit={credit} />
+          ))}
+        </div>
       </Page>
       {world && entity && showsCard && <EntityDialog world={world} entityId={entity} />}
     </>

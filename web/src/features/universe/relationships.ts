@@ -96,6 +96,7 @@ export function tiesOf(id: string, all: Relationship[]) {
       otherId: r.subject_id === id ? r.object_id : r.subject_id,
       qualifiers: qualifiersOf(r),
       source: r.source,
+      sourceName: r.source_name,
     }))
 }
 

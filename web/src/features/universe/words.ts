@@ -17,6 +17,7 @@ export const sourceNames: Record<Entity['source'], string> = {
   wikidata: 'From Wikidata',
   lore: 'From a lore file',
   person: 'Added by hand',
+  plugin: 'From a plugin',
 }
 
 export function formatOf({ work_type }: Entity['appearances'][number]): string {
@@ -32,6 +33,7 @@ export function entityByline(entity: Entity): string {
   const performers = performersOf(entity)
   return joinFacts(
     entity.name_only ? 'Not met yet' : entity.appearances.find(({ role }) => role)?.role,
+    entity.source === 'plugin' && `From ${entity.lore?.[0]?.credit.name}`,
     performers.length > 0 && `Played by ${formatList(performers)}`,
   )
 }

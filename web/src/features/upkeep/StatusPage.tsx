@@ -9,6 +9,7 @@ import { ProgressBar } from '../../ui/ProgressBar'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { StatusLines } from '../plugindisplay/StatusLines'
 import { Metrics } from './Metrics'
 import { type Disk, statusQuery } from './queries'
 import { Row, Rows } from './Rows'
@@ -51,6 +52,7 @@ export function StatusPage() {
           <Note>The server’s disks do not tell how much room they have.</Note>
         )}
       </Section>
+      <StatusLines />
       <Section title="This server">
         <Panel>
           <dl className={styles.facts}>

@@ -33,6 +33,7 @@ import { Episodes } from '../browse/title/Episodes'
 import { describeFiles, filesOf, isOffline } from '../browse/title/facts'
 import { Tracks } from '../browse/title/Tracks'
 import { MyListButton } from '../personal/Marks'
+import { PluginChips, PluginSections } from '../plugindisplay/OnTitle'
 import { DeleteTitle } from '../removal/DeleteTitle'
 import { EditDialog } from './EditDialog'
 import { IdentifyDialog } from './IdentifyDialog'
@@ -88,6 +89,7 @@ export function VaultTitlePage() {
             </Actions>
           </Section>
         )}
+        <PluginSections work={work} />
         <Chapters work={work} />
         <Editions work={work} />
         {files.length > 0 && (
@@ -139,6 +141,7 @@ function Head({ work, title, contents }: { work: WorkDetail; title: VaultTitle; 
           offline && 'Drive offline',
         )}
       </BannerFacts>
+      <PluginChips work={work} />
       {work.description && <Description text={work.description} />}
       {work.type !== 'album' && <BannerProgress work={work.resume ?? work} />}
       <BannerActions>

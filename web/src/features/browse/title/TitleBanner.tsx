@@ -10,6 +10,7 @@ import { Description } from '../../../catalog/Description'
 import { episodeCode, placeInSeries, typeNames } from '../../../catalog/words'
 import { shapeOf } from '../../../ui/Artwork'
 import { Rating } from '../../personal/Marks'
+import { PluginChips } from '../../plugindisplay/OnTitle'
 import { filesOf, headlineFacts, isOffline, leadCredits } from './facts'
 import { TitleActions } from './TitleActions'
 import styles from './TitleBanner.module.css'
@@ -40,6 +41,7 @@ export function TitleBanner({ work, contents }: { work: WorkDetail; contents: Wo
       </p>
       <BannerFacts>{headlineFacts(work, contents)}</BannerFacts>
       <Rating work={work} />
+      <PluginChips work={work} />
       {work.tagline && <p className={styles.tagline}>{work.tagline}</p>}
       {work.description && (
         <Description

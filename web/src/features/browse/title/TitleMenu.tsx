@@ -19,6 +19,7 @@ import { topLevelTypes } from '../../../catalog/words'
 import { planOpening } from '../../../progress/opening'
 import { IconButton } from '../../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
+import { usePluginActions } from '../../plugindisplay/OnTitle'
 import { AddToPlaylist, EditItem, QueueItems } from './SongMenu'
 
 const BookmarksDialog = lazy(async () => ({
@@ -50,6 +51,7 @@ export function TitleMenu({
   const [dialog, setDialog] = useState<
     'playlist' | 'bookmarks' | 'places' | 'collection' | 'universe' | 'copy' | 'delete'
   >()
+  const plugins = usePluginActions(work)
   const close = () => setDialog(undefined)
   const [file] = planOpening(work).files
   const onlyFile = work.files.length === 1 ? file : undefined
@@ -91,6 +93,7 @@ export function TitleMenu({
             Prepare a smaller copy…
           </MenuItem>
         )}
+        {plugins.items}
         {mayCurate && (
           <MenuSection aria-label="For curators">
             <EditItem work={work} />
@@ -112,6 +115,7 @@ export function TitleMenu({
           </MenuSection>
         )}
       </Menu>
+      {plugins.outcome}
       <Suspense>
         {dialog === 'collection' && <AddToCollection workIds={[work.id]} onClose={close} />}
         {dialog === 'universe' && <AddToUniverse workIds={[work.id]} onClose={close} />}

@@ -6,6 +6,7 @@ import { titleLink } from '../../../catalog/Cards'
 import { Page } from '../../../ui/Page'
 import { useDocumentTitle } from '../../../ui/useDocumentTitle'
 import { InStep } from '../../align/InStep'
+import { PluginSections } from '../../plugindisplay/OnTitle'
 import { WhoIsInIt } from '../../universe/Cast'
 import { PageFallback } from '../PageFallback'
 import { Chapters } from './Chapters'
@@ -37,6 +38,7 @@ export function TitlePage() {
         {work.type === 'album' && <Tracks album={work} query={contents} />}
         {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
         <InStep work={work} />
+        <PluginSections work={work} />
         <Connections work={work} />
         <WhoIsInIt work={work} />
         <Chapters work={work} />

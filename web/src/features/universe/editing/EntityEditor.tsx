@@ -89,7 +89,9 @@ function EntityForm({ world, entity, words, onClose }: FormProps) {
   const [relations, setRelations] = useState(() => words.relations.map(relationDraft))
   const unmet = useQuery(wholeGraphQuery(world.id)).data?.entities.filter(({ id }) => !world.find(id)) ?? []
   // Those who have been met come first, so that a new relationship does not open on a spoiler.
-  const others = [...world.entities, ...unmet].filter(({ id }) => id !== entity?.id)
+  const others = [...world.entities, ...unmet].filter(
+    ({ id, source }) => id !== entity?.id && source !== 'plugin',
+  )
   // An entity from elsewhere keeps its source's words, under those given here.
   const beneath = entity?.source === 'person' ? undefined : entity
 

@@ -1,10 +1,11 @@
 import { useQuery } from '@tanstack/react-query'
 import { useNavigate } from '@tanstack/react-router'
-import { Ellipsis, ListPlus, Pencil, Trash2 } from 'lucide-react'
+import { BookMarked, Ellipsis, ListPlus, Pencil, Trash2 } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../../api/client'
 import type { Schemas, UniverseDetail } from '../../../api/types'
 import { useChange } from '../../../api/useChange'
+import { useSession } from '../../../api/useSession'
 import { TitleListDialog } from '../../../catalog/TitleList'
 import { IconButton } from '../../../ui/Button'
 import { Confirm } from '../../../ui/Confirm'
@@ -13,13 +14,15 @@ import { Remark } from '../../../ui/Entries'
 import { Field } from '../../../ui/Field'
 import { Form } from '../../../ui/Form'
 import { Menu, MenuItem } from '../../../ui/Menu'
+import { LoreSources } from '../../pluginlore/LoreSources'
 import { changeTitles, titlesQuery } from '../queries'
 
 export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
   const { id, title } = universe
   const navigate = useNavigate()
+  const { isAdministrator } = useSession()
   const titles = useQuery(titlesQuery(id))
-  const [task, setTask] = useState<'describe' | 'titles' | 'delete'>()
+  const [task, setTask] = useState<'describe' | 'titles' | 'lore' | 'delete'>()
   const close = () => setTask(undefined)
   async function remove() {
     await unwrap(api.DELETE('/api/v1/universes/{id}', { params: { path: { id } } }))
@@ -37,6 +40,11 @@ export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
         <MenuItem icon={ListPlus} onAction={() => setTask('titles')}>
           Add or take out titles…
         </MenuItem>
+        {isAdministrator && (
+          <MenuItem icon={BookMarked} onAction={() => setTask('lore')}>
+            Lore from elsewhere…
+          </MenuItem>
+        )}
         {universe.source === 'person' && (
           <MenuItem icon={Trash2} onAction={() => setTask('delete')}>
             Delete…
@@ -44,6 +52,7 @@ export function UniverseMenu({ universe }: { universe: UniverseDetail }) {
         )}
       </Menu>
       {task === 'describe' && <Describe universe={universe} onClose={close} />}
+      {task === 'lore' && <LoreSources universeId={id} onClose={close} />}
       {task === 'titles' && (
         <TitleListDialog
           title={`Titles in ${title}`}
