@@ -58,6 +58,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     paths: [web/node_modules]
+    rules:
+      # A WebAssembly plugin's main is never run.
+      - { path: ^examples/, linters: [gochecknoinits] }
 
 formatters:
   enable: [gofmt, goimports]

@@ -25,6 +25,7 @@ test-go:
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium nginx openssl tesseract espeak-ng
 	go build -o bin/ ./tools/standins ./tools/manyphotos
+	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o bin/pick-of-the-day.wasm ./examples/pick-of-the-day
 	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
 
 lint: build $(NODE_MODULES)
