@@ -36,6 +36,9 @@ type Plugin struct {
 	// What is in a file.
 }
 
+// HealthHook is the name of Plugin.Health.
+const HealthHook = "health"
+
 // Hook describes one of the hooks that a Plugin may have.
 type Hook struct {
 	Name string

@@ -29,6 +29,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
+	"github.com/alcove-library/alcove/internal/feature/plugins"
 	"github.com/alcove-library/alcove/internal/feature/profiles"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
@@ -50,6 +51,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 		a.Upkeep.DiskFull,
 		a.Upkeep.DisksLow,
 		a.Upkeep.TasksFailing,
+		plugins.HeldBack,
 		signin.Unsecured,
 		identify.ReviewsWaiting,
 		family.ReviewsWaiting,
@@ -67,6 +69,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	devices.AddRoutes(r, a.key, a.Log)
 	a.Webhooks.AddRoutes(r)
 	a.Notifications.AddRoutes(r)
+	plugins.AddRoutes(r, a.Plugins)
 	keeper.AddRoutes(r)
 	listen.AddRoutes(r)
 	playlists.AddRoutes(r)

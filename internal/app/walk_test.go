@@ -125,6 +125,7 @@ var (
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"channel":  {"email"},
+		"plugin":   {"absent"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
 		"backup": {"absent.alcove-backup"}, "code": {}, "size_bytes": {}, "offset": {},
 	}
@@ -252,6 +253,10 @@ var (
 		"PUT /api/v1/webhooks/{id}":                     `{"name": "", "events": []}`,
 		"PATCH /api/v1/webhooks/{id}":                   `{"enabled": false}`,
 		"PUT /api/v1/webhook-consents/{id}":             `{"shared": false}`,
+		"POST /api/v1/plugins":                          `"not a plugin"`,
+		"PUT /api/v1/plugins/{plugin}/file":             `"not a plugin"`,
+		"PATCH /api/v1/plugins/{plugin}":                `{}`,
+		"PUT /api/v1/providers/{provider}/libraries":    `{"library_ids": []}`,
 		"POST /api/v1/notifications/read":               `{"through": "2001-01-01T00:00:00Z"}`,
 		"PATCH /api/v1/notifications/{id}":              `{"read": false}`,
 		"PATCH /api/v1/notification-settings":           `{}`,

@@ -231,8 +231,8 @@ func unreachable(err error) error {
 		return ErrUntrusted
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		return Refused("did not answer in time")
+		return &Failure{Cause: "did not answer in time", Unreachable: true}
 	}
 	cause, _, _ := strings.Cut(problem.Cause(err).Error(), `"`)
-	return Refused("cannot be reached (" + Text(cause) + ")")
+	return &Failure{Cause: "cannot be reached (" + Text(cause) + ")", Unreachable: true}
 }

@@ -57,6 +57,8 @@ type Failure struct {
 	RetryAt time.Time
 	// Resting means that no request was made, since an earlier one failed.
 	Resting bool
+	// Unreachable means that no answer came, and KeyRejected that the answer refused the key.
+	Unreachable, KeyRejected bool
 
 	// answered means that the service is well, and only this request was declined.
 	throttled, answered bool
@@ -77,7 +79,7 @@ func Nonsense(what string, args ...any) error {
 func Throttled() error { return &Failure{Cause: "is asking for fewer requests", throttled: true} }
 
 // BadKey is for a client to return when a reply's body refuses the key.
-func BadKey() error { return &Failure{Cause: "does not accept the key"} }
+func BadKey() error { return &Failure{Cause: "does not accept the key", KeyRejected: true} }
 
 // Refused is for a client to return when the service declines for a reason of its
 // own. The cause completes a sentence that begins with the service's name.

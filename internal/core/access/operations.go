@@ -185,7 +185,7 @@ func (r *Router) ServeOpenAPI(w http.ResponseWriter, request *http.Request) {
 
 // Notice is something that a feature would have the caller attend to.
 type Notice struct {
-	Key  string `json:"key" enum:"disk-full,disk-low,tasks-failing,secure-account,needs-review,contributions-waiting,import-waiting,missing-tools,untrusted-proxy"`
+	Key  string `json:"key" enum:"disk-full,disk-low,tasks-failing,plugins-held,secure-account,needs-review,contributions-waiting,import-waiting,missing-tools,untrusted-proxy"`
 	Text string `json:"text"`
 	// About names its causes. With none there is no notice; one that was dismissed returns for a new one.
 	About []string `json:"-"`

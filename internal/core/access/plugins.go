@@ -8,11 +8,12 @@ import (
 )
 
 // pluginScope has usable_plugins: those that are on, with the Viewer in their audience.
+// A plugin's own words may name any title, so its activity is not for anyone with a content limit.
 const pluginScope = `,
 plugins AS {view} main.plugins t WHERE {administers}),
 usable_plugins AS {view} main.plugins t WHERE t.state = 'on' AND t.audience IN ({audiences})),
 plugin_library_limits AS {view} main.plugin_library_limits t WHERE {administers}),
-plugin_activity AS {view} main.plugin_activity t WHERE {administers} AND (t.item_id IS NULL OR {work} t.item_id)))`
+plugin_activity AS {view} main.plugin_activity t WHERE {administers} AND {unlimited} AND (t.item_id IS NULL OR {work} t.item_id)))`
 
 // Audience is who may use a plugin.
 type Audience string

@@ -63,9 +63,16 @@ func Raise(tx *db.Tx, m Message) error {
 	return nil
 }
 
+// Withdraw takes out of the inbox what was said about something that is no more.
+func Withdraw(tx *db.Tx, event Event, about string) {
+	tx.Exec(`DELETE FROM main.notifications WHERE group_key = ?`, groupOf(event, about))
+}
+
+func groupOf(event Event, about string) string { return string(event) + ":" + about }
+
 // file puts a message in the inbox, or folds it into the line that says the same.
 func file(tx *db.Tx, title string, m Message) {
-	group := string(m.Event) + ":" + m.About
+	group := groupOf(m.Event, m.About)
 	folded := tx.Exec(`
 		UPDATE main.notifications SET body = ?2, occurrence_count = occurrence_count + 1, updated_at = ?3, read_at = NULL
 		WHERE group_key = ?1 AND updated_at > ?4`, group, m.Body, tx.Now, tx.Now.Add(-foldWithin))

@@ -16,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/sdk"
@@ -167,6 +168,7 @@ func (h *Host) remove(tx *db.Tx, p *Plugin, removal Removal) error {
 			}
 		}
 	}
+	notify.Withdraw(tx, notify.PluginBroken, p.ID)
 	tx.Exec(`DELETE FROM plugins WHERE id = ?`, p.ID)
 	return nil
 }

@@ -19,7 +19,7 @@ const (
 	mostCredentials = 4
 )
 
-// matches compiles as it goes, since manifests are checked seldom and start-up should pay nothing.
+// matches compiles its pattern each time, since manifests are seldom checked and start-up should pay nothing.
 func matches(pattern, text string) bool {
 	return regexp.MustCompile(`^(?:` + pattern + `)$`).MatchString(text)
 }

@@ -58,8 +58,9 @@ func (h *Host) answerSettings(_ context.Context, c *Call, _ None) (map[string]an
 }
 
 // set applies the settings given. Null or empty text takes one back to its default.
+// A secret goes only to the hosts that it was given for, so one that is not given again is dropped when a host changes.
 func (h *Host) set(p *Plugin, given map[string]any) error {
-	secrets := h.secretsOf(p)
+	secrets, before := h.secretsOf(p), p.Destinations()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
 		at := slices.IndexFunc(p.Settings, func(s sdk.Setting) bool { return s.Key == key })
 		if at < 0 {
@@ -82,6 +83,12 @@ func (h *Host) set(p *Plugin, given map[string]any) error {
 		} else if value != setting.Default {
 			p.Values[key] = value
 		}
+	}
+	isNew := func(d Destination) bool {
+		return !slices.ContainsFunc(before, func(known Destination) bool { return known.Host == d.Host })
+	}
+	if len(before) > 0 && slices.ContainsFunc(p.Destinations(), isNew) {
+		maps.DeleteFunc(secrets, func(key, _ string) bool { return given[key] == nil })
 	}
 	h.seal(p, secrets)
 	return nil

@@ -64,8 +64,11 @@ type lookup struct {
 	*Identifier
 	subject
 	job
-	lines provider.Lines
-	began time.Time
+	// lines may be asked about this title, and limited may not.
+	lines, limited provider.Lines
+	began          time.Time
+	// matchBefore is the provider and the key that it was matched to, if any.
+	matchBefore string
 	// question is what to ask a person, if anything.
 	question *question
 	// inSeries is set once the title is known to have a manifest.
@@ -76,7 +79,7 @@ type lookup struct {
 var errOvertaken = errors.New("the lookup has been overtaken")
 
 func (i *Identifier) lookUp(ctx context.Context, lines provider.Lines, work db.ID) (err error) {
-	l := &lookup{Identifier: i, lines: lines, began: time.Now()}
+	l := &lookup{Identifier: i, began: time.Now()}
 	read := i.store.Read(ctx)
 	if l.job, err = loadJob(read, work); err != nil {
 		return err
@@ -94,6 +97,10 @@ func (i *Identifier) lookUp(ctx context.Context, lines provider.Lines, work db.I
 	case err != nil:
 		return err
 	}
+	if l.lines, l.limited, err = linesFor(read, lines, l.work.LibraryID); err != nil {
+		return err
+	}
+	l.matchBefore = l.provider + " " + l.key
 	err = l.run(ctx)
 	if ctx.Err() != nil || errors.Is(err, provider.ErrOff) {
 		return ctx.Err()
@@ -137,6 +144,9 @@ func (l *lookup) write(ctx context.Context, change func(*db.Tx, *catalog.Entry) 
 // finish says when the title is next due. A failure leaves its outcome, and any question, as they were.
 func (l *lookup) finish(ctx context.Context, failed error) error {
 	return l.write(ctx, func(tx *db.Tx, work *catalog.Entry) error {
+		if err := l.report(tx, failed); err != nil {
+			return err
+		}
 		if failed != nil {
 			l.postpone(tx, failed)
 			return nil

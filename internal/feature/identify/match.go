@@ -51,7 +51,10 @@ func (i *Identifier) open(ctx context.Context, call *access.Call, id db.ID) (sub
 	if len(lines) == 0 {
 		return s, nil, cmp.Or(err, errOff)
 	}
-	return s, lines, nil
+	if lines, _, err = linesFor(read, lines, s.work.LibraryID); len(lines) == 0 {
+		return s, nil, cmp.Or(err, problem.Conflict("Every provider that is on is limited to other libraries. An administrator can change that in Settings."))
+	}
+	return s, lines, err
 }
 
 func curate(ctx context.Context, call *access.Call, id db.ID, change func(*db.Tx, *catalog.Entry) error) error {

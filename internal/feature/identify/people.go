@@ -10,6 +10,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
+	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/feature/identify/score"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -29,10 +30,12 @@ const (
 
 // matchedCredits is the credits of a person, p, in titles that a provider knows. It takes the looked-up kinds as ?1.
 // Anyone else may be family, so their name is sent nowhere.
-const matchedCredits = ` FROM person_roles r
+func matchedCredits() string {
+	return ` FROM person_roles r
 	CROSS JOIN identity_jobs j ON j.work_id = r.work_id AND j.outcome = 'matched'
 	CROSS JOIN works w ON w.id = r.work_id AND +w.library_id IN ` + lookedUpLibraries + `
-	WHERE r.person_id = p.id`
+	WHERE r.person_id = p.id AND ` + plugin.WithinLimits(`'`+plugin.Source(wikidata.ID)+`'`, "w.library_id")
+}
 
 // nextPerson looks up one of the people who are due, and reports whether to go on.
 func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool, err error) {
@@ -42,7 +45,7 @@ func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool
 	}
 	if len(w.people) == 0 {
 		w.people, err = db.Column[db.ID](w.store.Read(ctx).Query(`
-			SELECT id FROM persons p WHERE coalesce(last_enriched_at, '') < ?2 AND EXISTS (SELECT 1`+matchedCredits+`
+			SELECT id FROM persons p WHERE coalesce(last_enriched_at, '') < ?2 AND EXISTS (SELECT 1`+matchedCredits()+`
 				AND (p.wikidata_qid IS NOT NULL OR r.role IN ('author', 'director', 'illustrator', 'narrator', 'album_artist')))
 			LIMIT CAST(?3 AS INTEGER)`, lookedUpKinds(), time.Now().Add(-personRefresh), peopleAtOnce))
 		if len(w.people) == 0 {
@@ -140,7 +143,7 @@ func (q *inquiry) reconcile(ctx context.Context) (qid string, err error) {
 	}
 	credits, err := db.Collect(q.store.Read(ctx).Query(`
 		SELECT value ->> 0, value ->> 1, value ->> 2 FROM persons p, json_each((
-			SELECT json_group_array(json_array(r.role, w.title, w.wikidata_qid))`+matchedCredits+`)) WHERE p.id = ?2`, lookedUpKinds(), q.id),
+			SELECT json_group_array(json_array(r.role, w.title, w.wikidata_qid))`+matchedCredits()+`)) WHERE p.id = ?2`, lookedUpKinds(), q.id),
 		func(c *credit) []any { return []any{&c.role, &c.title, &c.qid} })
 	if err != nil {
 		return "", err

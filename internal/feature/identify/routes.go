@@ -9,6 +9,8 @@ func (i *Identifier) AddRoutes(r *access.Router) {
 	access.Route(r, admin("PATCH /api/v1/lookups", "change-lookups", "Switch lookups on or off, or change their language"), i.changeLookups)
 	access.Route(r, admin("PATCH /api/v1/providers/{provider}", "change-provider", "Change a provider's switch, key, address or place"), i.changeProvider)
 	access.Route(r, admin("POST /api/v1/providers/{provider}/test", "test-provider", "Make one request to a provider"), i.testProvider)
+	access.Action(r, admin("PUT /api/v1/providers/{provider}/libraries", "limit-provider", "Limit a provider to some libraries"), i.limitProvider)
+	access.Route(r, admin("GET /api/v1/providers/{provider}/activity", "list-provider-activity", "List what a provider has done, newest first"), listProviderActivity)
 	access.Route(r, admin("GET /api/v1/first-checks", "list-first-checks", "List how the first titles of each folder fared"), listFirstChecks)
 	access.Action(r, admin("POST /api/v1/folders/{id}/keep-going", "keep-going", "Go on looking up a folder that its first check paused"), i.keepGoing)
 

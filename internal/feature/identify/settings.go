@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/provider"
@@ -33,6 +34,7 @@ type Provider struct {
 	BaseURL        string            `json:"base_url" doc:"Empty, unless a mirror is asked instead."`
 	HasFiles       bool              `json:"has_files" doc:"Pictures or downloads come from other hosts of its own."`
 	FilesURL       string            `json:"files_url"`
+	LibraryIDs     []db.ID           `json:"library_ids" doc:"The libraries that it is limited to, of which some may have been removed. Empty is all."`
 	Health         []provider.Health `json:"health" doc:"Its changes of health and its tests, newest first."`
 }
 
@@ -44,13 +46,14 @@ func (i *Identifier) getLookups(ctx context.Context, call *access.Call, _ *struc
 	all, err := i.exchange.Configured(read)
 	for _, c := range all {
 		health, err := provider.History(read, c.ID)
-		if err != nil {
+		libraries, failure := plugin.Limits(read, plugin.Source(c.ID))
+		if err = cmp.Or(err, failure); err != nil {
 			return l, err
 		}
 		l.Providers = append(l.Providers, Provider{
 			ID: c.ID, Name: c.Name, Home: c.Home, Gives: c.Gives, Sends: c.Sends, Credit: c.Credit, Enabled: c.Enabled,
 			KeyURL: c.KeyURL, HasKey: c.HasKey(), DefaultBaseURL: c.BaseURL, BaseURL: c.OwnBaseURL,
-			HasFiles: len(c.FileHosts) > 0, FilesURL: c.OwnFilesURL, Health: health,
+			HasFiles: len(c.FileHosts) > 0, FilesURL: c.OwnFilesURL, Health: health, LibraryIDs: append([]db.ID{}, libraries...),
 		})
 	}
 	return l, err

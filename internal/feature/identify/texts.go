@@ -89,7 +89,7 @@ func (s textSearch) line(id string) (*provider.Line, error) {
 	if line := s.lines.To(id); line != nil {
 		return line, nil
 	}
-	return nil, problem.Conflict("That needs %s, which is off or has no key. An administrator can change that in Settings.", Names()[id])
+	return nil, problem.Conflict("That needs %s, which is off, has no key or is limited to other libraries. An administrator can change that in Settings.", Names()[id])
 }
 
 func (s textSearch) nothingMore(what string) error {

@@ -103,6 +103,17 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'plugins',
+    component: lazyRouteComponent(() => import('../features/plugins/PluginsPage'), 'PluginsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
+    path: 'plugins/$pluginId',
+    remountDeps: ({ params }) => params,
+    component: lazyRouteComponent(() => import('../features/plugins/PluginPage'), 'PluginPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'approvals',
     component: lazyRouteComponent(() => import('../features/approvals/ApprovalsPage'), 'ApprovalsPage'),
   }),

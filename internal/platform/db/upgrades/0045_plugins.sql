@@ -17,7 +17,7 @@ CREATE TABLE plugins (
     updated_at        TEXT NOT NULL
 ) WITHOUT ROWID;
 
--- In the two tables below, plugin_id may also name a metadata source, which has no row in plugins.
+-- In the two tables below, plugin_id may also name a metadata source, as 'source:tmdb', which has no row in plugins.
 
 -- library_id has no foreign key: were its row to go with the last library chosen, the plugin would have them all.
 CREATE TABLE plugin_library_limits (

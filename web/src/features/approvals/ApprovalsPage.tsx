@@ -23,13 +23,13 @@ export function ApprovalsPage() {
   return (
     <Section title="Approvals">
       <Note>
-        Who agreed to each key, webhook and channel, and to what. A record is never changed or removed.
+        Who agreed to each key, webhook, channel and plugin, and to what. A record is never changed or removed.
       </Note>
       <PagedList
         query={approvals}
         empty={
           <EmptyState icon={BadgeCheck} title="Nothing has been approved">
-            A record is made when someone makes a key or adds a webhook or a channel.
+            A record is made when someone makes a key, adds a webhook or a channel, or switches a plugin on.
           </EmptyState>
         }
       >

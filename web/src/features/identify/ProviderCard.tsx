@@ -1,6 +1,8 @@
-import { ArrowDown, ArrowUp, KeyRound, PlugZap } from 'lucide-react'
+import { ArrowDown, ArrowUp, KeyRound, PlugZap, ScrollText } from 'lucide-react'
+import { useInfiniteQuery } from '@tanstack/react-query'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
+import { byCursor } from '../../api/queries'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { Button, IconButton } from '../../ui/Button'
@@ -11,6 +13,8 @@ import { formatAgo, joinFacts } from '../../ui/format'
 import { Actions, Fold, LinkOut, Note } from '../../ui/Panel'
 import { Switch } from '../../ui/Switch'
 import { useAnnounce } from '../../ui/Toasts'
+import { ActivityList } from '../plugins/ActivityList'
+import { LibraryLimits } from '../plugins/LibraryLimits'
 import styles from './Lookups.module.css'
 import { lookupsQuery } from './queries'
 import { isUsable } from './words'
@@ -42,6 +46,7 @@ export function ProviderCard({ provider, position, lookups }: Props) {
     { touches: lookupsQuery.queryKey },
   )
   const [givingKey, setGivingKey] = useState(false)
+  const [reading, setReading] = useState(false)
   const asked = lookups.enabled && isUsable(provider)
   const status = asked ? health[0]?.status : undefined
 
@@ -73,6 +78,11 @@ export function ProviderCard({ provider, position, lookups }: Props) {
               Test
             </Button>
           )}
+          {asked && (
+            <Button size="small" icon={ScrollText} onPress={() => setReading(true)}>
+              Activity
+            </Button>
+          )}
           <IconButton
             icon={ArrowUp}
             size="small"
@@ -88,6 +98,9 @@ export function ProviderCard({ provider, position, lookups }: Props) {
             onPress={() => change.mutate({ position: position + 1 })}
           />
         </Actions>
+        <Fold title={provider.library_ids.length > 0 ? 'Libraries: only some' : 'Libraries'}>
+          <Libraries provider={provider} />
+        </Fold>
         <Fold title="Mirror">
           <Mirror provider={provider} />
         </Fold>
@@ -101,7 +114,37 @@ export function ProviderCard({ provider, position, lookups }: Props) {
         {test.data && <Note warning={!test.data.ok}>{test.data.detail}</Note>}
       </div>
       {givingKey && <KeyDialog provider={provider} onClose={() => setGivingKey(false)} />}
+      {reading && <ActivityDialog provider={provider} onClose={() => setReading(false)} />}
     </li>
+  )
+}
+
+function Libraries({ provider }: { provider: Provider }) {
+  const params = { path: { provider: provider.id } }
+  const change = useChange((library_ids: string[]) =>
+    unwrap(api.PUT('/api/v1/providers/{provider}/libraries', { params, body: { library_ids } })),
+  )
+  return (
+    <LibraryLimits chosen={change.isPending ? change.variables : provider.library_ids} onChange={change.mutate} />
+  )
+}
+
+function ActivityDialog({ provider: { id, name }, onClose }: { provider: Provider; onClose: () => void }) {
+  const activity = useInfiniteQuery({
+    queryKey: ['provider-activity', id],
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(
+        api.GET('/api/v1/providers/{provider}/activity', {
+          params: { path: { provider: id }, query: { cursor, limit: 30 } },
+        }),
+      ),
+    ...byCursor,
+    staleTime: 0,
+  })
+  return (
+    <Dialog title={`What ${name} has done`} onClose={onClose}>
+      <ActivityList query={activity} />
+    </Dialog>
   )
 }
 

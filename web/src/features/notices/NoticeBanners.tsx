@@ -7,6 +7,7 @@ import {
   HeartHandshake,
   type LucideIcon,
   Network,
+  Puzzle,
   Wrench,
   X,
 } from 'lucide-react'
@@ -18,6 +19,7 @@ const remedies: Partial<Record<NoticeKey, { icon: LucideIcon; action: string; to
   'disk-full': { icon: HardDrive, action: 'See the disks', to: '/settings/status' },
   'disk-low': { icon: HardDrive, action: 'See the disks', to: '/settings/status' },
   'tasks-failing': { icon: CalendarClock, action: 'See why', to: '/settings/tasks' },
+  'plugins-held': { icon: Puzzle, action: 'See why', to: '/settings/plugins' },
   'needs-review': { icon: CircleHelp, action: 'Review', to: '/review' },
   'contributions-waiting': { icon: HeartHandshake, action: 'Review', to: '/view/contributions' },
   'import-waiting': { icon: FolderInput, action: 'See why', to: '/settings/import' },
@@ -34,7 +36,7 @@ export function NoticeBanners() {
   const here = useLocation({ select: ({ pathname }) => pathname })
   return notices.map(({ key, text }) => {
     const remedy = remedies[key]
-    if (!remedy || remedy.to === here) return null
+    if (!remedy || `${here}/`.startsWith(`${remedy.to}/`)) return null
     return (
       <div key={key} role="note" className={styles.banner}>
         <remedy.icon size={19} />
