@@ -20,12 +20,15 @@ type Activity struct {
 	Kind sdk.ActivityKind
 	// Cause is for a failure or a skip.
 	Cause sdk.Cause
-	// Work is the title concerned. If that is in the Vault, only the Kind, the Cause and the count are kept.
+	// Work is the title concerned. If that is in the Vault, only the Kind, the Cause and the count are kept,
+	// and are shown only to someone who has it open.
 	Work         db.ID
 	ItemsChanged int
 	// Summary is one sentence, and names no title. It is by default the Cause's own.
 	Summary string
 	Detail  string
+
+	inVault bool
 }
 
 // Record adds to the plugin's Activity, unless it has been removed.
@@ -33,6 +36,8 @@ func (p *Plugin) Record(tx *db.Tx, a Activity) error {
 	if there, err := tx.Query(`SELECT 1 FROM main.plugins WHERE id = ?`, p.ID).Exists(); !there {
 		return err
 	}
+	// Its counts may be of the Vault's titles too.
+	a.inVault = p.UsesVault && a.Work.IsZero() && (a.Kind == sdk.ActivityRun || a.Kind == sdk.ActivitySkipped)
 	return Record(tx, p.ID, p.Version, a)
 }
 
@@ -50,20 +55,21 @@ func Record(tx *db.Tx, id, version string, a Activity) error {
 		a.Work = db.ID{}
 	}
 	if inVault {
-		a.Summary, a.Detail = "", ""
+		a.Summary, a.Detail, a.inVault = "", "", true
 	}
 	if a.Kind != sdk.ActivityFailure && a.Kind != sdk.ActivitySkipped {
 		a.Cause = ""
 	} else if Explain(a.Cause).Sentence == "" {
 		a.Cause = sdk.PluginCrashed
 	}
-	a.Summary = redact(cmp.Or(a.Summary, Explain(a.Cause).Sentence, "It ran."), nil)
-	// A line that only repeats the last takes its place, so that a service that is down does not push out all else.
+	a.Summary, a.Detail = redact(cmp.Or(a.Summary, Explain(a.Cause).Sentence, "It ran."), nil), redact(a.Detail, nil)
+	// A failure or a skip that only repeats the last takes its place, so that a service that is down does not push out all else.
 	tx.Exec(`
 		DELETE FROM main.plugin_activity WHERE id = (SELECT max(id) FROM main.plugin_activity WHERE plugin_id = ?)
-			AND kind = ? AND reason = ? AND item_id IS ? AND summary = ? AND detail = ?`, id, a.Kind, a.Cause, a.Work, a.Summary, redact(a.Detail, nil))
-	tx.Exec(`INSERT INTO main.plugin_activity VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		tx.Now, id, version, a.Kind, db.OrNull(a.Cause), a.Work, max(a.ItemsChanged, 0), a.Summary, redact(a.Detail, nil))
+			AND kind = ? AND reason = ? AND item_id IS ? AND in_vault = ? AND summary = ? AND detail = ?`,
+		id, a.Kind, a.Cause, a.Work, a.inVault, a.Summary, a.Detail)
+	tx.Exec(`INSERT INTO main.plugin_activity VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		tx.Now, id, version, a.Kind, db.OrNull(a.Cause), a.Work, a.inVault, max(a.ItemsChanged, 0), a.Summary, a.Detail)
 	tx.Exec(`
 		DELETE FROM main.plugin_activity WHERE plugin_id = ?1
 			AND id <= (SELECT id FROM main.plugin_activity WHERE plugin_id = ?1 ORDER BY id DESC LIMIT 1 OFFSET ?2)`, id, activityKept)
@@ -81,6 +87,9 @@ func answerReport(ctx context.Context, c *Call, a sdk.Activity) (_ None, err err
 		return None{}, sdk.Fail(sdk.LimitRequests, "A run may report %d lines of activity.", reportsPerRun)
 	}
 	line := Activity{Kind: a.Kind, Cause: a.Cause, Work: c.Run.Work, ItemsChanged: a.ItemsChanged, Summary: c.OwnWords(a.Summary), Detail: c.OwnWords(a.Detail)}
+	if a.Kind == sdk.ActivityNote && line.Summary == "" {
+		return None{}, nil
+	}
 	if a.ItemID != "" {
 		if line.Work, err = c.Work(ctx, a.ItemID); err != nil {
 			return None{}, err

@@ -1,9 +1,11 @@
 package plugin
 
 import (
+	"context"
 	"math"
 	"time"
 
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/sdk"
@@ -26,16 +28,17 @@ type LoggedActivity struct {
 	Detail       string           `json:"detail,omitempty"`
 }
 
-// ListActivity returns a page of the Activity of a plugin or a Source that read may see, newest first.
-func ListActivity(read db.Reader, id string, paging httpx.Paging) (page httpx.Page[LoggedActivity], err error) {
+// ListActivity returns a page of the Activity of a plugin or a Source that v may see, newest first.
+func ListActivity(ctx context.Context, v *access.Viewer, id string, paging httpx.Paging) (page httpx.Page[LoggedActivity], err error) {
 	before := int64(math.MaxInt64)
 	if _, err := paging.After(&before); err != nil {
 		return page, err
 	}
-	rows, err := db.Collect(read.Query(`
+	rows, err := db.Collect(v.Read(ctx).Query(`
 		SELECT a.id, a.occurred_at, a.plugin_version, a.kind, a.reason, a.item_id, (SELECT title FROM works WHERE id = a.item_id),
 			a.items_changed, a.summary, a.detail
-		FROM plugin_activity a WHERE a.plugin_id = ? AND a.id < ? ORDER BY a.id DESC LIMIT CAST(? AS INTEGER)`, id, before, paging.Limit+1),
+		FROM plugin_activity a WHERE a.plugin_id = ? AND a.id < ? AND (? OR NOT a.in_vault)
+		ORDER BY a.id DESC LIMIT CAST(? AS INTEGER)`, id, before, v.Session.VaultOpen, paging.Limit+1),
 		func(a *LoggedActivity) []any {
 			return []any{&a.ID, &a.OccurredAt, &a.Version, &a.Kind, &a.Cause, &a.WorkID, &a.WorkTitle, &a.ItemsChanged, &a.Summary, &a.Detail}
 		})

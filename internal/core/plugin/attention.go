@@ -9,11 +9,14 @@ import (
 	"github.com/alcove-library/alcove/sdk"
 )
 
-const codeMissing = "Its code is not on this server, or has been altered. Install its file again, and its settings will be kept."
+const codeMissing = "Its code is not on this server, or has been altered. Choose Update and give it its file; its settings will be kept."
 
 // Stop ends every run of the plugin, and holds it back until an administrator tries it again. It returns the failure, as an *sdk.Error.
 // summary is a sentence of Alcove's that begins "It"; detail may be the plugin's. No transaction may be open.
 func (c *Call) Stop(ctx context.Context, cause sdk.Cause, summary, detail string) error {
+	if c.Plugin.UsesVault && cause == sdk.NotAllowedPermission {
+		summary = Explain(cause).Sentence // the host that it tried for is a word of its own
+	}
 	failure := &sdk.Error{Cause: cause, Message: redact(summary, c.concealed())}
 	c.overstep.CompareAndSwap(nil, failure)
 	defer c.host.unload(c.Plugin.ID)

@@ -92,8 +92,8 @@ func checkHooks(m sdk.Manifest) error {
 }
 
 func checkHosts(m sdk.Manifest) error {
-	if m.Permits(sdk.NetworkHTTP) != (len(m.Hosts) > 0) {
-		return fmt.Errorf("the permission %s and a list of hosts go together", sdk.NetworkHTTP)
+	if m.Permits(sdk.NetworkHTTP) != (len(m.Hosts) > 0 || m.Lore != nil) {
+		return fmt.Errorf("the permission %s goes with a list of hosts or sources of lore, and they with it", sdk.NetworkHTTP)
 	}
 	for _, declared := range m.Hosts {
 		switch {

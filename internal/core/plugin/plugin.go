@@ -89,6 +89,6 @@ func (p *Plugin) save(tx *db.Tx) {
 		INSERT INTO main.plugins VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
 		ON CONFLICT DO UPDATE SET name = ?2, manifest_json = ?3, code_sha256 = ?4, sends_data = ?5, state = ?6, audience = ?7, uses_vault = ?8,
 			settings_json = ?9, sealed_settings = ?10, approved_hash = ?11, attention_cause = ?12, attention_summary = ?13, updated_at = ?15`,
-		p.ID, p.Name, db.JSON(p.Manifest), db.OrNull(p.digest), len(p.Hosts) > 0, p.State, p.Audience, p.UsesVault, db.JSON(p.Values),
+		p.ID, p.Name, db.JSON(p.Manifest), db.OrNull(p.digest), p.Permits(sdk.NetworkHTTP), p.State, p.Audience, p.UsesVault, db.JSON(p.Values),
 		db.OrNull(p.sealedSettings), db.OrNull(p.approvedHash), db.OrNull(p.Attention.Cause), db.OrNull(p.Attention.Summary), p.InstalledAt, p.UpdatedAt)
 }

@@ -56,6 +56,9 @@ func (p *Plugin) Statement() approval.Statement {
 	}
 	slices.Sort(hosts)
 	slices.Sort(s.Notes)
+	if p.Lore != nil {
+		s.Notes = append(s.Notes, "To each source of lore that an administrator names for a Universe it sends "+strings.TrimSuffix(p.Lore.Sends, ".")+".")
+	}
 	s.SendsTo = strings.Join(slices.Compact(hosts), ", ")
 	s.Notes = append(s.Notes, map[access.Audience]string{
 		access.ForAdministrators: "Only administrators may use it.",

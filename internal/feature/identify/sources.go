@@ -87,5 +87,5 @@ func listProviderActivity(ctx context.Context, call *access.Call, in *struct {
 	if Names()[in.Provider] == "" {
 		return page, problem.ErrNotFound
 	}
-	return plugin.ListActivity(call.Read(ctx), plugin.Source(in.Provider), in.Paging)
+	return plugin.ListActivity(ctx, call.Viewer, plugin.Source(in.Provider), in.Paging)
 }

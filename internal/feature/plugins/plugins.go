@@ -151,7 +151,7 @@ func listActivity(ctx context.Context, call *access.Call, in *struct {
 	httpx.Paging
 }) (httpx.Page[plugin.LoggedActivity], error) {
 	_, err := plugin.Get(call.Read(ctx), in.Plugin)
-	page, failure := plugin.ListActivity(call.Read(ctx), in.Plugin, in.Paging)
+	page, failure := plugin.ListActivity(ctx, call.Viewer, in.Plugin, in.Paging)
 	return page, cmp.Or(err, failure)
 }
 

@@ -4,7 +4,7 @@ CREATE TABLE plugins (
     name              TEXT NOT NULL,
     manifest_json     TEXT NOT NULL,
     code_sha256       TEXT, -- names its file in the folder plugins; NULL for a built-in one
-    sends_data        INTEGER NOT NULL, -- its manifest declares a host
+    sends_data        INTEGER NOT NULL, -- it may use the network
     state             TEXT NOT NULL DEFAULT 'off' CHECK (state IN ('off', 'on', 'needs_approval', 'needs_attention')),
     audience          TEXT NOT NULL DEFAULT 'administrators' CHECK (audience IN ('administrators', 'adults', 'everyone')),
     uses_vault        INTEGER NOT NULL DEFAULT 0,
@@ -34,6 +34,7 @@ CREATE TABLE plugin_activity (
     kind           TEXT NOT NULL CHECK (kind IN ('run', 'failure', 'skipped', 'note')),
     reason         TEXT CHECK ((reason IS NOT NULL) = (kind IN ('failure', 'skipped'))),
     item_id        BLOB REFERENCES works (id) ON DELETE CASCADE, -- never one of the Vault's
+    in_vault       INTEGER NOT NULL, -- it is, or may be, about the Vault
     items_changed  INTEGER NOT NULL,
     summary        TEXT NOT NULL,
     detail         TEXT NOT NULL

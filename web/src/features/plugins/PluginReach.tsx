@@ -17,7 +17,7 @@ function aboutVault({ may_use_vault, permissions }: Plugin, limited: boolean) {
   if (limited) return 'Not while it is limited to some libraries.'
   return permissions.includes('network.http')
     ? 'It sends data out, so only those of the Vault’s libraries whose own lookups are on.'
-    : 'Its activity will then leave out its own words, which might name a title.'
+    : 'Its activity then leaves out its own words, and shows in full only while the Vault is open.'
 }
 
 /** Who may use a plugin, and on what. */
