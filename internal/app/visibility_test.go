@@ -257,6 +257,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			apptest.Must(t, a.View.Pictures.MakeAhead(t.Context())) // or the walk's own first look would change the items
 			galleryOfAll(a, viewer, "Own")
 			galleryOfAll(a, other, "Secret Gallery")
+			leavePluginOutput(a)
 			w := newWalk(t, a)
 			known := w.ids()
 			before := w.replies(viewer, known)
@@ -277,6 +278,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 				a.Exec(`DELETE FROM application_events WHERE subject_type = 'view_space' AND subject_id = (SELECT household_id FROM profiles WHERE id = ?)`, other.Profile)
 			}
 			queueAll(other, other.Playable())
+			leavePluginOutput(a)
 
 			shown := 0
 			fail := func(r request, id, got, want string) {

@@ -55,6 +55,8 @@ var (
 		"activity":        `SELECT id FROM personal_activity`,
 		"contribution":    `SELECT id FROM view_shared_contributions`,
 		"review":          `SELECT id FROM review_queue`,
+		"suggestion":      `SELECT id FROM plugin_suggestions`,
+		"lore source":     `SELECT id FROM plugin_lore_sources`,
 		"entity":          `SELECT id FROM fictional_entities`,
 		"household":       `SELECT id FROM households`,
 		"photo":           `SELECT id FROM profile_photos`,
@@ -103,7 +105,7 @@ var (
 		"uploads": "intake file", "rejected": "intake file", "backup-devices": "device", "photo-downloads": "view item", "item_id": "view item",
 		"documents": "view item", "document-fields": "custom field", "filing-rules": "filing rule", "rule": "filing rule", "rule_ids": "filing rule", "saved-views": "saved view", "saved_view": "saved view",
 		"operations": "operation", "recycle-bin": "recycled title", "through": "recycled title", "excluded_ids": "excluded file",
-		"runs": "organise run", "ledgers": "organise run",
+		"plugin-suggestions": "suggestion", "lore-sources": "lore source", "runs": "organise run", "ledgers": "organise run",
 		"progress": "document", "alignments": "alignment", "players": "work", "companions": "work",
 		"backup-destinations": "destination",
 		"items":               "view item", "item_ids": "view item", "sources": "view source", "source": "view source",
@@ -133,6 +135,11 @@ var (
 	viewNames = map[string][]string{"person": {"Ada Marsh", "Secret Friend"}, "tag": {"Beach", "Secret Tag"}}
 	// bodies has ID where an id of that field's sort goes.
 	bodies = map[string]string{
+		"POST /api/v1/works/{id}/plugin-actions":          `{"plugin_id": "none", "key": "none"}`,
+		"PUT /api/v1/hero-plugins/{plugin}":               `{"enabled": true}`,
+		"POST /api/v1/universes/{id}/lore-sources":        `{"plugin_id": "none", "address": "none"}`,
+		"POST /api/v1/plugin-suggestions/{id}/resolution": `{"accept": true}`,
+
 		"POST /api/v1/setup":                            `{"code": "WRONG", "name": "Ada", "email": "ada@example.com", "password": "a long way round"}`,
 		"POST /api/v1/session":                          `{"email": "ada@example.com", "password": "a long way round"}`,
 		"POST /api/v1/session/link":                     `{"token": "wrong"}`,

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/shelf"
@@ -41,8 +42,8 @@ type world struct {
 	book, heard, film, flow db.ID
 }
 
-func newWorld(t *testing.T) world {
-	a := apptest.New(t)
+func newWorld(t *testing.T, adjustments ...func(*app.Config)) world {
+	a := apptest.New(t, adjustments...)
 	for n, title := range []string{"Ebb", "Flow", "Neap"} {
 		a.Write("Books/"+title+".epub", apptest.Book(format.Facts{Title: title, Series: "Tides", Position: new(float64(n + 1)), Credits: apptest.By(format.Author, "Ada Marsh")}, nil))
 	}

@@ -19,6 +19,7 @@ INSERT INTO profile_view_policies VALUES ({kit}, 1, 1, 0, 1, 1, 1);
 INSERT INTO storage_metadata VALUES ('public_links_allowed', 'true');
 
 INSERT INTO profile_hero_settings VALUES ({kit}, 1, 2, 1, 0, 1, 0, {now});
+INSERT INTO profile_hero_plugin_switches VALUES ({kit}, 'alcove.wiki-lore', {now});
 INSERT INTO profile_grid_preferences VALUES ({kit}, 'watch', 'year', {now});
 INSERT INTO profile_languages VALUES ({kit}, 'de', 'en', 1, {now});
 INSERT INTO profile_spoiler_settings VALUES ({kit}, 'everything');
@@ -39,6 +40,7 @@ INSERT INTO text_track_rejections VALUES ({file:Lights}, 'subtitles', 'opensubti
 
 INSERT INTO narrative_roots VALUES ('local:coast', 'Coast', NULL, 'Universe', NULL, 'person', NULL, {now});
 INSERT INTO narrative_root_user_overrides VALUES ('local:coast', 'The Coast', NULL);
+INSERT INTO plugin_lore_sources VALUES ({id}, 'local:coast', 'alcove.wiki-lore', 'Wiki lore', NULL, 'https://wiki.example');
 INSERT INTO universe_placements VALUES ({work:Lights}, 'local:coast'), ({work:Weir}, NULL);
 INSERT INTO work_links VALUES ({work:Lights}, {work:Weir}, 'adaptation', 'person', 1);
 INSERT INTO fictional_entities VALUES ({id}, 'local:pilot', 'Character', 'Pilot', NULL, NULL, NULL, 'person', NULL, {now});
