@@ -117,9 +117,13 @@ func (s *server) countPlay(r *request, song music.Song, at time.Time) error {
 	}
 	// A scrobble that is sent twice is the same sitting, even if the app's clock is ahead of ours.
 	sitting := db.ID(uuid.NewSHA1(uuid.UUID(song.ID), fmt.Append(nil, at.UnixMicro())))
+	age := min(max(time.Since(at), 0), 100*365*24*time.Hour)
+	if age == 0 {
+		at = time.Now()
+	}
 	_, err := s.Keeper.SavePlace(r.ctx, r.Call, song.WorkID, personal.PlaceReport{
-		Report:  progress.Report{Percent: new(100.0), AgeSeconds: min(max(time.Since(at), 0), 100*365*24*time.Hour).Seconds()},
-		Sitting: &personal.Sitting{ID: sitting, PlayedSeconds: lengthOf(song)},
+		Report:  progress.Report{Percent: new(100.0), AgeSeconds: age.Seconds()},
+		Sitting: &personal.Sitting{ID: sitting, PlayedSeconds: lengthOf(song), Began: at},
 	})
 	return err
 }

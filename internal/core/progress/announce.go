@@ -2,6 +2,7 @@ package progress
 
 import (
 	"maps"
+	"time"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
@@ -41,6 +42,11 @@ func AnnounceStep(tx *db.Tx, profile db.ID, was, now Playing) {
 	if now.State == playing && (was.State != playing || was.Work != now.Work) {
 		tell("playback.started", now)
 	}
+}
+
+// AnnounceListen tells the event list that enough of a song has been played to have listened to it. It is for once in a sitting.
+func AnnounceListen(tx *db.Tx, profile, song db.ID, device string, began time.Time) {
+	announce(tx, "playback.listened", profile, song, map[string]any{"device": device, "started_at": began.UTC()})
 }
 
 // announce adds a playback event to the list, for that person alone and whatever they have chosen to share it with.

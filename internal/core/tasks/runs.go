@@ -103,7 +103,9 @@ func (r *Registry) Perform(ctx context.Context, key string) (TaskRun, error) {
 		// One whose end could not be written, as on a full disk.
 		tx.Exec(`UPDATE scheduled_task_runs SET outcome = 'interrupted', finished_at = ? WHERE task_key = ? AND outcome = 'running'`, tx.Now, key)
 		before, err = r.History(tx, key, db.ID{}, givenUpAfter)
-		tx.Exec(`INSERT INTO scheduled_task_runs (id, task_key, started_at, outcome) VALUES (?, ?, ?, 'running')`, run.ID, key, tx.Now)
+		tx.Exec(`INSERT INTO scheduled_task_runs (id, task_key, plugin_id, started_at, outcome) VALUES (?, ?, ?, ?, 'running')`,
+			run.ID, key, db.OrNull(task.Plugin), tx.Now)
+		task.announce(tx, "plugin.job_started", map[string]any{})
 		return err
 	})
 	if err != nil {
@@ -145,8 +147,12 @@ func (t Task) runGuarded(ctx context.Context) (_ Result, err error) {
 }
 
 func (t Task) finish(tx *db.Tx, run TaskRun) error {
-	tx.Exec(`UPDATE scheduled_task_runs SET finished_at = ?, outcome = ?, items_processed = ?, message = ? WHERE id = ?`,
+	found := tx.Exec(`UPDATE scheduled_task_runs SET finished_at = ?, outcome = ?, items_processed = ?, message = ? WHERE id = ?`,
 		tx.Now, run.Outcome, db.OrNull(run.ItemsProcessed), db.OrNull(run.Message), run.ID)
+	if found == 0 {
+		return nil // its plugin has been removed meanwhile
+	}
+	t.announce(tx, "plugin.job_completed", map[string]any{"outcome": run.Outcome, "items_processed": run.ItemsProcessed})
 	tx.Exec(`
 		DELETE FROM scheduled_task_runs WHERE task_key = ?1 AND id <> ?2 AND (started_at < ?3
 			OR id IN (SELECT id FROM scheduled_task_runs WHERE task_key = ?1 ORDER BY started_at DESC, id DESC LIMIT -1 OFFSET ?4))`,
@@ -180,7 +186,7 @@ func failuresInARow(read db.Reader, key string) ([]db.ID, error) {
 // Failing returns the name of each task whose last run failed, by the first of its failures in a row.
 func (r *Registry) Failing(read db.Reader) (map[db.ID]string, error) {
 	failing := map[db.ID]string{}
-	for _, task := range r.tasks {
+	for _, task := range r.all() {
 		failures, err := failuresInARow(read, task.Key)
 		if err != nil {
 			return nil, err
@@ -192,11 +198,13 @@ func (r *Registry) Failing(read db.Reader) (map[db.ID]string, error) {
 	return failing, nil
 }
 
-// Prune forgets the runs of tasks that an upgrade has done away with. The others' go as each run ends.
+// Prune forgets the runs of tasks that an upgrade has done away with, and the old ones of plugins, which may be
+// switched off. The others' go as each run ends.
 func (r *Registry) Prune(tx *db.Tx) {
 	keys := []string{}
 	for _, task := range r.tasks {
 		keys = append(keys, task.Key)
 	}
-	tx.Exec(`DELETE FROM scheduled_task_runs WHERE task_key NOT IN (SELECT value FROM json_each(?))`, db.JSON(keys))
+	tx.Exec(`DELETE FROM scheduled_task_runs WHERE iif(plugin_id IS NULL, task_key NOT IN (SELECT value FROM json_each(?)), started_at < ?)`,
+		db.JSON(keys), tx.Now.Add(-keptFor))
 }

@@ -35,6 +35,8 @@ type Task struct {
 	// Run does the work. One that a stop interrupts is run again, twice at most; one that fails waits for its next time.
 	// The history shows an error's text only if it is a problem.Problem.
 	Run func(context.Context) (Result, error)
+	// Plugin is the id of the plugin whose task it is, if it is not Alcove's own.
+	Plugin string
 }
 
 // Registry holds the tasks. All are added before Run.
@@ -43,6 +45,8 @@ type Registry struct {
 	queue *jobs.Queue
 	log   *slog.Logger
 	tasks []Task
+	// plugins is nil until HostPlugins.
+	plugins PluginTasks
 }
 
 // New returns a Registry with no tasks.
@@ -69,8 +73,9 @@ func (r *Registry) Add(tasks ...Task) {
 }
 
 func (r *Registry) find(key string) (Task, error) {
-	if i := slices.IndexFunc(r.tasks, func(t Task) bool { return t.Key == key }); i >= 0 {
-		return r.tasks[i], nil
+	all := r.all()
+	if i := slices.IndexFunc(all, func(t Task) bool { return t.Key == key }); i >= 0 {
+		return all[i], nil
 	}
 	return Task{}, problem.ErrNotFound
 }
@@ -89,16 +94,23 @@ func (r *Registry) RunNow(ctx context.Context, tx *db.Tx, key string) error {
 	if err != nil {
 		return err
 	}
-	if queued, err := isQueued(tx, key); queued || err != nil {
+	if queued, err := r.isQueued(tx, task); queued || err != nil {
 		return err
+	}
+	if task.Plugin != "" {
+		r.plugins.Queue(tx, task)
+		return nil
 	}
 	return r.queue.Enqueue(ctx, tx, job{key, cmp.Or(task.Lane, jobs.Upkeep)})
 }
 
-func isQueued(read db.Reader, key string) (bool, error) {
+func (r *Registry) isQueued(read db.Reader, task Task) (bool, error) {
+	if task.Plugin != "" {
+		return r.plugins.IsQueued(read, task)
+	}
 	return read.Query(`
 		SELECT 1 FROM river_job WHERE state IN ('available', 'running', 'retryable', 'scheduled') AND kind = ? AND args ->> 'key' = ?`,
-		job{}.Kind(), key).Exists()
+		job{}.Kind(), task.Key).Exists()
 }
 
 // Run queues each task as it falls due, until ctx ends.
@@ -119,7 +131,7 @@ func (r *Registry) Run(ctx context.Context) error {
 func (r *Registry) QueueDue(ctx context.Context, now time.Time) error {
 	var due []string
 	changed := map[string]Schedule{}
-	for _, task := range r.tasks {
+	for _, task := range r.all() {
 		when, err := task.timing(r.store.Read(ctx), now)
 		if err != nil {
 			return fmt.Errorf("%s: %w", task.Key, err)
@@ -140,7 +152,10 @@ func (r *Registry) QueueDue(ctx context.Context, now time.Time) error {
 		}
 		for _, key := range due {
 			// It may have run since it was looked at.
-			task, _ := r.find(key)
+			task, err := r.find(key)
+			if err != nil {
+				continue // its plugin has been switched off
+			}
 			when, err := task.timing(tx, now)
 			if err == nil && !when.next.IsZero() && !when.next.After(now) {
 				err = r.RunNow(ctx, tx, key)
@@ -192,6 +207,7 @@ type ScheduledTask struct {
 	Name        string     `json:"name"`
 	Description string     `json:"description"`
 	Schedule    string     `json:"schedule" doc:"In words, by the server's clock"`
+	PluginID    string     `json:"plugin_id,omitempty" doc:"Of the plugin whose task it is"`
 	State       string     `json:"state" enum:"idle,waiting,running"`
 	NextRunAt   *time.Time `json:"next_run_at" doc:"Null unless it is idle, or if it runs only when asked"`
 	LastRun     *TaskRun   `json:"last_run,omitempty" doc:"The newest that has ended"`
@@ -200,15 +216,15 @@ type ScheduledTask struct {
 // List describes every task, by name.
 func (r *Registry) List(read db.Reader, now time.Time) ([]ScheduledTask, error) {
 	all := []ScheduledTask{}
-	for _, task := range r.tasks {
+	for _, task := range r.all() {
 		when, err := task.timing(read, now)
 		// In this order, a run that ends between the two is still seen as one or the other.
-		queued, failure := isQueued(read, task.Key)
+		queued, failure := r.isQueued(read, task)
 		runs, fault := r.History(read, task.Key, db.ID{}, 2)
 		if err = cmp.Or(err, failure, fault); err != nil {
 			return nil, err
 		}
-		listed := ScheduledTask{Key: task.Key, Name: task.Name, Description: task.Does, Schedule: when.schedule.String(), State: "idle"}
+		listed := ScheduledTask{Key: task.Key, Name: task.Name, Description: task.Does, Schedule: when.schedule.String(), PluginID: task.Plugin, State: "idle"}
 		switch {
 		case len(runs) > 0 && runs[0].Outcome == Running:
 			listed.State, runs = "running", runs[1:]

@@ -1,6 +1,7 @@
 package personal
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -14,6 +15,8 @@ import (
 const (
 	// playSeconds of a song count as a play, as does half of a shorter one.
 	playSeconds = 30
+	// listenSeconds of a song count as having listened to it, as does half of a shorter one. Scrobbling services ask for no less.
+	listenSeconds = 240
 	// sessionGap ends a music session, and a sitting that its player did not name.
 	sessionGap = 30 * time.Minute
 
@@ -28,6 +31,8 @@ const (
 type Sitting struct {
 	ID            db.ID   `json:"id" doc:"A UUID of the player's choosing, new each time that a title starts."`
 	PlayedSeconds float64 `json:"played_seconds" minimum:"0" maximum:"604800" doc:"Spent playing or reading in this sitting so far, without pauses and seeks."`
+	// Began is for an app that tells of a sitting afterwards, and says when it was.
+	Began time.Time `json:"-"`
 }
 
 // recordSitting brings the history, play count and reading time up to date. work
@@ -39,15 +44,16 @@ func recordSitting(tx *db.Tx, call *access.Call, work shelf.Work, now progress.P
 	}
 	var sitting, id db.ID
 	var before float64
+	var started, began time.Time
 	if report.Sitting != nil {
-		sitting = report.Sitting.ID
+		sitting, began = report.Sitting.ID, report.Sitting.Began
 	}
 	at := report.At(tx.Now)
 	found, err := tx.Query(`
-		SELECT id, played_seconds FROM main.personal_activity
+		SELECT id, played_seconds, started_at FROM main.personal_activity
 		WHERE work_id = ?1 AND profile_id = ?2 AND kind <> 'my_list' AND telemetry_session_id IS ?3
 			AND (?3 IS NOT NULL OR (NOT finished AND ended_at > ?4))
-		ORDER BY started_at DESC LIMIT 1`, work.ID, call.Profile.ID, sitting, at.Add(-sessionGap)).Find(&id, &before)
+		ORDER BY started_at DESC LIMIT 1`, work.ID, call.Profile.ID, sitting, at.Add(-sessionGap)).Find(&id, &before, &started)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +65,7 @@ func recordSitting(tx *db.Tx, call *access.Call, work shelf.Work, now progress.P
 		if played == 0 {
 			return nil, nil
 		}
-		started := at.Add(-time.Duration(played * float64(time.Second)))
+		started = at.Add(-time.Duration(played * float64(time.Second)))
 		if begun, err = addEntry(tx, call, entry{kind: string(work.Type.Area()), work: work, sitting: sitting, started: started}); err != nil {
 			return nil, err
 		}
@@ -70,6 +76,9 @@ func recordSitting(tx *db.Tx, call *access.Call, work shelf.Work, now progress.P
 			progress_pct = max(coalesce(progress_pct, 0), ?4), finished = max(finished, ?5) WHERE id = ?1`,
 		id, played, at, now.Percent, now.Finished)
 
+	if needed := secondsForListen(work); work.Type == catalog.Track && before < needed && played >= needed {
+		progress.AnnounceListen(tx, call.Profile.ID, work.ID, call.Player(), cmp.Or(began, started))
+	}
 	switch needed := secondsForPlay(work); {
 	case work.Type == catalog.Track && before < needed && played >= needed:
 		tx.Exec(`
@@ -90,6 +99,13 @@ func secondsForPlay(track shelf.Work) float64 {
 		return *track.DurationSeconds / 2
 	}
 	return playSeconds
+}
+
+func secondsForListen(track shelf.Work) float64 {
+	if track.DurationSeconds == nil || *track.DurationSeconds <= 0 {
+		return playSeconds
+	}
+	return min(*track.DurationSeconds/2, listenSeconds)
 }
 
 // playedSince credits a step from the last report only if playing, and not a seek, explains it.

@@ -33,6 +33,9 @@ func catalogue() []WebhookEvent {
 		{"playback.paused", "Playback", "Playing was paused"},
 		{"playback.stopped", "Playback", "Playing stopped"},
 		{"playback.completed", "Playback", "A title was finished"},
+		{"playback.listened", "Playback", "Half of a song, or four minutes, was played"},
+		{"plugin.job_started", "Server", "A plugin's task began"},
+		{"plugin.job_completed", "Server", "A plugin's task ended"},
 		{"system.health_changed", "Server", "The server's health changed"},
 		{"provider.status_changed", "Server", "A lookup service went down or came back"},
 	}
