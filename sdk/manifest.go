@@ -26,6 +26,11 @@ type Manifest struct {
 
 	// When it runs.
 
+	// Events are those that OnEvent hears.
+	Events []EventType `json:"events,omitempty"`
+	// Tasks are those that RunTask does.
+	Tasks []Task `json:"tasks,omitempty"`
+
 	// What it offers on a title.
 
 	// Actions go with the hook RunAction, and Lore with ProvideLore.

@@ -26,6 +26,15 @@ type Plugin struct {
 
 	// What happens, and when.
 
+	// OnEvent hears one of the manifest's Events. An event that it fails on is not offered again.
+	OnEvent func(*Host, Event) error `hook:"on_event" needs:"library-events watch-activity"`
+	// RunTask does one of the manifest's Tasks.
+	RunTask func(*Host, TaskRequest) (TaskResult, error) `hook:"run_task" needs:"scheduled-work background-work"`
+	// CheckConnection tries the credentials that a person has just given, which Host.Connection returns. Wrong ones fail with KeyRejected.
+	CheckConnection func(*Host) (Account, error) `hook:"check_connection" needs:"secrets.plugin"`
+	// Deliver sends an item that Host.Enqueue queued.
+	Deliver func(*Host, Delivery) (DeliveryResult, error) `hook:"deliver" needs:"plugin-outbox"`
+
 	// What is shown, and what is known of a title.
 
 	// RunAction runs one of the manifest's Actions, for the person who chose it. The plugin sees no more than they do.

@@ -46,6 +46,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
+	"github.com/alcove-library/alcove/internal/feature/pluginservices"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/removal"
 	"github.com/alcove-library/alcove/internal/feature/scan"
@@ -143,7 +144,9 @@ type App struct {
 
 	Webhooks      *webhooks.Webhooks
 	Notifications *notifications.Notifications
-	Plugins       *plugin.Host
+
+	PluginServices *pluginservices.Services
+	Plugins        *plugin.Host
 
 	key       *secrets.MachineKey
 	queue     *jobs.Queue

@@ -67,6 +67,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.converter.AddRoutes(r)
 	a.copies.AddRoutes(r)
 	devices.AddRoutes(r, a.key, a.Log)
+	a.PluginServices.AddRoutes(r)
 	a.Webhooks.AddRoutes(r)
 	a.Notifications.AddRoutes(r)
 	plugins.AddRoutes(r, a.Plugins)

@@ -37,6 +37,7 @@ var unscoped = map[string][]string{
 	"only routes for administrators read them": {
 		"notification_settings", "notification_channels", "notification_channel_state", "notification_rate_marks",
 	},
+	"only the calls of the plugin that wrote them read them, and no route":       {"plugin_records", "plugin_blobs", "plugin_secrets", "plugin_event_cursors"},
 	"they are about providers, and name no title":                                {"lookup_settings", "metadata_providers", "provider_health"},
 	"routes only count them, and leave out the Vault's and what people imported": {"backup_restores", "waiting_titles", "waiting_personal_state", "waiting_dates"},
 	"they are the schedule of write-back, and what only jobs read of it":         {"file_write_runs", "file_written_values", "file_written_sidecars", "retagged_files"},

@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/importfolder"
 	"github.com/alcove-library/alcove/internal/feature/organize"
+	"github.com/alcove-library/alcove/internal/feature/pluginservices"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/upkeep"
@@ -43,6 +44,7 @@ func prunes() []func(*db.Tx) {
 		vault.Prune,
 		view.PruneTags,
 		declutter.Prune,
+		pluginservices.Prune,
 		webhooks.Prune,
 	}
 }

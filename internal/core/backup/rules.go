@@ -100,6 +100,8 @@ func settingRules() map[string]rule {
 			},
 		},
 		"vault_library_lookups":  {unsealed: true},
+		"plugin_records":         {sealedIf: `t.saw_vault`},
+		"plugin_secrets":         {sealedIf: `t.saw_vault`},
 		"waiting_titles":         {sealedIf: `t.is_withheld AND t.table_name NOT IN ('works', 'media_assets')`},
 		"waiting_personal_state": {restored: map[string]string{"id": "NULL"}},
 	}

@@ -11,7 +11,7 @@ import (
 // from which it has them Performed, so that a slow one holds up no lane.
 type PluginTasks interface {
 	// Tasks returns those of the plugins that are on.
-	Tasks() []Task
+	Tasks(db.Reader) ([]Task, error)
 	Queue(*db.Tx, Task)
 	// IsQueued reports whether a task is running, or about to.
 	IsQueued(db.Reader, Task) (bool, error)
@@ -20,11 +20,12 @@ type PluginTasks interface {
 // HostPlugins has the Registry schedule, list and record the plugins' tasks beside its own.
 func (r *Registry) HostPlugins(plugins PluginTasks) { r.plugins = plugins }
 
-func (r *Registry) all() []Task {
+func (r *Registry) all(read db.Reader) ([]Task, error) {
 	if r.plugins == nil {
-		return r.tasks
+		return r.tasks, nil
 	}
-	return slices.Concat(r.tasks, r.plugins.Tasks())
+	theirs, err := r.plugins.Tasks(read)
+	return slices.Concat(r.tasks, theirs), err
 }
 
 // PluginKey is the Key of a plugin's task, from the plugin's own name for it.

@@ -70,9 +70,13 @@ type TaskRun struct {
 
 // History returns a task's runs, newest first, from the one before the run that has the id before, if that is not zero.
 func (r *Registry) History(read db.Reader, key string, before db.ID, limit int) ([]TaskRun, error) {
-	if _, err := r.find(key); err != nil {
+	if _, err := r.find(read, key); err != nil {
 		return nil, err
 	}
+	return history(read, key, before, limit)
+}
+
+func history(read db.Reader, key string, before db.ID, limit int) ([]TaskRun, error) {
 	return db.Collect(read.Query(`
 		SELECT id, started_at, finished_at, outcome, items_processed, message FROM scheduled_task_runs
 		WHERE task_key = ?1 AND started_at <= ?4 AND (?2 IS NULL OR (started_at, id) < (SELECT started_at, id FROM scheduled_task_runs WHERE id = ?2))
@@ -92,7 +96,7 @@ const stopped = "Alcove stopped before it had finished."
 
 // Perform runs a task here and now, and returns the run as it was recorded. A task's failure is that run's outcome, and no error.
 func (r *Registry) Perform(ctx context.Context, key string) (TaskRun, error) {
-	task, err := r.find(key)
+	task, err := r.find(r.store.Read(ctx), key)
 	if err != nil {
 		return TaskRun{}, err
 	}
@@ -186,7 +190,11 @@ func failuresInARow(read db.Reader, key string) ([]db.ID, error) {
 // Failing returns the name of each task whose last run failed, by the first of its failures in a row.
 func (r *Registry) Failing(read db.Reader) (map[db.ID]string, error) {
 	failing := map[db.ID]string{}
-	for _, task := range r.all() {
+	all, err := r.all(read)
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range all {
 		failures, err := failuresInARow(read, task.Key)
 		if err != nil {
 			return nil, err

@@ -53,7 +53,7 @@ type Registry struct {
 func New(store *db.Store, queue *jobs.Queue, log *slog.Logger) *Registry {
 	r := &Registry{store: store, queue: queue, log: log}
 	jobs.Handle(queue, func(ctx context.Context, j job) error {
-		if _, err := r.find(j.Key); err != nil {
+		if indexOf(r.tasks, j.Key) < 0 {
 			return nil // an upgrade has done away with it
 		}
 		_, err := r.Perform(ctx, j.Key)
@@ -65,19 +65,26 @@ func New(store *db.Store, queue *jobs.Queue, log *slog.Logger) *Registry {
 // Add registers tasks.
 func (r *Registry) Add(tasks ...Task) {
 	for _, task := range tasks {
-		if _, err := r.find(task.Key); err == nil {
+		if indexOf(r.tasks, task.Key) >= 0 {
 			panic("there are two tasks with the key " + task.Key)
 		}
 		r.tasks = append(r.tasks, task)
 	}
 }
 
-func (r *Registry) find(key string) (Task, error) {
-	all := r.all()
-	if i := slices.IndexFunc(all, func(t Task) bool { return t.Key == key }); i >= 0 {
+func indexOf(tasks []Task, key string) int {
+	return slices.IndexFunc(tasks, func(t Task) bool { return t.Key == key })
+}
+
+func (r *Registry) find(read db.Reader, key string) (Task, error) {
+	if i := indexOf(r.tasks, key); i >= 0 {
+		return r.tasks[i], nil
+	}
+	all, err := r.all(read)
+	if i := indexOf(all, key); i >= 0 {
 		return all[i], nil
 	}
-	return Task{}, problem.ErrNotFound
+	return Task{}, cmp.Or(err, problem.ErrNotFound)
 }
 
 type job struct {
@@ -90,7 +97,7 @@ func (j job) Lane() jobs.Lane { return j.In }
 
 // RunNow queues a task, unless it is waiting or running already.
 func (r *Registry) RunNow(ctx context.Context, tx *db.Tx, key string) error {
-	task, err := r.find(key)
+	task, err := r.find(tx, key)
 	if err != nil {
 		return err
 	}
@@ -131,7 +138,11 @@ func (r *Registry) Run(ctx context.Context) error {
 func (r *Registry) QueueDue(ctx context.Context, now time.Time) error {
 	var due []string
 	changed := map[string]Schedule{}
-	for _, task := range r.all() {
+	all, err := r.all(r.store.Read(ctx))
+	if err != nil {
+		return err
+	}
+	for _, task := range all {
 		when, err := task.timing(r.store.Read(ctx), now)
 		if err != nil {
 			return fmt.Errorf("%s: %w", task.Key, err)
@@ -152,7 +163,7 @@ func (r *Registry) QueueDue(ctx context.Context, now time.Time) error {
 		}
 		for _, key := range due {
 			// It may have run since it was looked at.
-			task, err := r.find(key)
+			task, err := r.find(tx, key)
 			if err != nil {
 				continue // its plugin has been switched off
 			}
@@ -216,11 +227,15 @@ type ScheduledTask struct {
 // List describes every task, by name.
 func (r *Registry) List(read db.Reader, now time.Time) ([]ScheduledTask, error) {
 	all := []ScheduledTask{}
-	for _, task := range r.all() {
+	tasks, err := r.all(read)
+	if err != nil {
+		return nil, err
+	}
+	for _, task := range tasks {
 		when, err := task.timing(read, now)
 		// In this order, a run that ends between the two is still seen as one or the other.
 		queued, failure := r.isQueued(read, task)
-		runs, fault := r.History(read, task.Key, db.ID{}, 2)
+		runs, fault := history(read, task.Key, db.ID{}, 2)
 		if err = cmp.Or(err, failure, fault); err != nil {
 			return nil, err
 		}

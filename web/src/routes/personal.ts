@@ -52,6 +52,11 @@ export const personalRoutes = you.addChildren([
   }),
   createRoute({
     getParentRoute: () => you,
+    path: 'connections',
+    component: lazyRouteComponent(() => import('../features/connections/ConnectionsPage'), 'ConnectionsPage'),
+  }),
+  createRoute({
+    getParentRoute: () => you,
     path: 'apps',
     validateSearch: (raw: RawSearch): { kind?: 'music' | 'reading' | 'koreader' | 'photos' } => ({
       kind: oneOf(raw.kind, ['music', 'reading', 'koreader', 'photos']),

@@ -10,6 +10,7 @@ const parts = [
   { to: '/you/copies', name: 'Offline copies' },
   { to: '/you/apps', name: 'Apps' },
   { to: '/you/devices', name: 'Devices' },
+  { to: '/you/connections', name: 'Connections' },
   { to: '/you/preferences', name: 'Preferences' },
   { to: '/you/profile', name: 'Profile' },
   { to: '/you/security', name: 'Security' },
