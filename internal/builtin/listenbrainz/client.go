@@ -32,8 +32,9 @@ type client struct {
 
 func connect(host *sdk.Host) (c client, err error) {
 	c.host = host
-	if c.connection, err = host.Connection(); err == nil {
-		err = host.Settings(&c)
+	// In this order, a change of server between the two cannot have a token sent to the new one.
+	if err = host.Settings(&c); err == nil {
+		c.connection, err = host.Connection()
 	}
 	return c, err
 }

@@ -1,10 +1,12 @@
 package pluginservices
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -39,7 +41,7 @@ func disclosure(p *plugin.Plugin) []string {
 func termsOf(p *plugin.Plugin) string {
 	var parts []string
 	for _, d := range p.Destinations() {
-		parts = append(parts, "host "+d.Host)
+		parts = append(parts, cmp.Or(d.Chosen, &url.URL{Scheme: "https"}).Scheme+"://"+d.Host)
 	}
 	for _, c := range p.Credentials {
 		parts = append(parts, "credential "+c.Name)

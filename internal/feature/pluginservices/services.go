@@ -13,6 +13,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/sdk"
 )
 
@@ -123,13 +124,13 @@ func (s *Services) work(ctx context.Context, l line) error {
 		"events": s.handOverNext, "tasks": s.performNext, "outbox": s.deliverNext,
 	}[l.kind]
 	for {
-		on, err := plugin.Running(s.store.Read(ctx), "")
-		more := false
-		for _, p := range on {
-			if p.ID == l.plugin {
-				more, err = step(ctx, p, l.profile)
-			}
+		p, err := plugin.Get(s.store.Read(ctx), l.plugin)
+		if errors.Is(err, problem.ErrNotFound) {
+			return nil
+		} else if err != nil || p.State != plugin.On {
+			return err
 		}
+		more, err := step(ctx, p, l.profile)
 		if errors.Is(err, plugin.ErrNotRunning) {
 			return nil
 		}

@@ -3,6 +3,7 @@
 package receivertest
 
 import (
+	"bytes"
 	"context"
 	"crypto/x509"
 	"errors"
@@ -127,5 +128,6 @@ func (w *World) receive(reply http.ResponseWriter, r *http.Request) {
 	w.requests = append(w.requests, Request{r.URL.RequestURI(), r.Header, string(body)})
 	answer := w.answer
 	w.mutex.Unlock()
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	answer(reply, r)
 }
