@@ -265,6 +265,7 @@ var (
 		"PATCH /api/v1/plugins/{plugin}":                `{}`,
 		"PUT /api/v1/providers/{provider}/libraries":    `{"library_ids": []}`,
 		"POST /api/v1/notifications/read":               `{"through": "2001-01-01T00:00:00Z"}`,
+		"PUT /api/v1/plugin-connections/{plugin}":       `{}`,
 		"PATCH /api/v1/notifications/{id}":              `{"read": false}`,
 		"PATCH /api/v1/notification-settings":           `{}`,
 		"POST /api/v1/notification-channels":            `{"kind": "ntfy", "name": ""}`,

@@ -76,16 +76,20 @@ func get(ctx context.Context, c *plugin.Call, in sdk.WorkRequest) (d sdk.WorkDet
 	if err != nil {
 		return d, err
 	}
-	read := viewer.Read(ctx)
+	return Detail(viewer.Read(ctx), c.Plugin, id)
+}
+
+// Detail returns all that a plugin is told of a Work that read sees.
+func Detail(read db.Reader, p *plugin.Plugin, id db.ID) (d sdk.WorkDetail, err error) {
 	work, err := shelf.Get(read, id)
 	if err != nil {
 		return d, err
 	}
-	described, err := Describe(read, c.Plugin, work)
+	described, err := Describe(read, p, work)
 	if err != nil {
 		return d, err
 	}
-	values, err := valuesFor(read, c.Plugin, work)
+	values, err := valuesFor(read, p, work)
 	contents, failure := shelf.ContentsOf(read, id)
 	d = sdk.WorkDetail{Work: described[0], Fields: map[string][]string{}, Identifiers: map[string]string{}, Files: []sdk.File{}}
 	for _, value := range values {

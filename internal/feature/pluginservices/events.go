@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/plugin"
+	"github.com/alcove-library/alcove/internal/core/pluginworks"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/sdk"
 )
 
@@ -116,13 +119,15 @@ func describe(read db.Reader, p *plugin.Plugin, e events.Event, person db.ID) (e
 	}
 	event.WorkID = e.Subject.ID.String()
 	event.Play = &sdk.Play{Device: payload.Device, PositionSeconds: payload.PositionSeconds, StartedAt: payload.StartedAt}
-	if event.Play.Work, err = p.Detail(read, e.Subject.ID); err != nil || event.Play.Work.Parent == nil {
+	if event.Play.Work, err = pluginworks.Detail(read, p, e.Subject.ID); err != nil || event.Play.Work.Parent == nil {
 		return event, err
 	}
 	var parent db.ID
-	if err = parent.UnmarshalText([]byte(event.Play.Work.Parent.ID)); err == nil {
-		event.Play.Parent = new(sdk.WorkDetail)
-		*event.Play.Parent, err = p.Detail(read, parent)
+	_ = parent.UnmarshalText([]byte(event.Play.Work.Parent.ID)) // it was written from one
+	detail, err := pluginworks.Detail(read, p, parent)
+	if errors.Is(err, problem.ErrNotFound) || errors.Is(err, db.ErrNoRows) {
+		return event, nil // it is off the shelves
 	}
+	event.Play.Parent = &detail
 	return event, err
 }
