@@ -18,7 +18,7 @@ func (h *Host) PutSecret(key, value string) error {
 	return h.Call("secrets.put", Secret{key, value}, nil)
 }
 
-// GetSecret returns a secret, or "" if there is none, or a restore could not bring it.
+// GetSecret returns a secret, or "" if there is none, a restore could not bring it, or a setting that names a host has changed since.
 func (h *Host) GetSecret(key string) (string, error) {
 	secret, err := ask[Secret](h, "secrets.get", Secret{Key: key})
 	return secret.Value, err

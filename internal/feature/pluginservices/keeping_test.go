@@ -16,7 +16,10 @@ func TestWhatAPluginKeeps(t *testing.T) {
 	t.Parallel()
 	keeper, other, bare, nobody := &puppet{id: "keeper"}, &puppet{id: "other"}, &puppet{id: "bare"}, db.ID{}
 	all := []sdk.Permission{sdk.PluginRecords, sdk.PluginStorage, sdk.PluginSecrets}
-	a := apptest.New(t, apptest.WithPlugins(keeper.plugin(all...), other.plugin(all...), bare.plugin()))
+	roaming := keeper.plugin(append(all, sdk.NetworkHTTP)...)
+	roaming.Manifest.Settings = []sdk.Setting{{Key: "server", Label: "Server", Type: sdk.URLSetting, Default: "https://one.example"}}
+	roaming.Manifest.Hosts = []sdk.DeclaredHost{{Setting: "server", Sends: "nothing"}}
+	a := apptest.New(t, apptest.WithPlugins(roaming, other.plugin(all...), bare.plugin()))
 	a.StartPlugin(keeper.id)
 	a.StartPlugin(other.id)
 	write := func(key string) func(*sdk.Host) {
@@ -53,6 +56,8 @@ func TestWhatAPluginKeeps(t *testing.T) {
 	keeper.do(t, a, nobody, write("second"))
 	a.ChangePlugin(keeper.id, plugin.Change{UsesVault: new(false)})
 	apptest.Equal(t, "from before the Vault, and from its time", []string{read(keeper, "first"), read(keeper, "second")}, []string{everything, nothing})
+	a.ChangePlugin(keeper.id, plugin.Change{Settings: map[string]any{"server": "https://two.example"}})
+	apptest.Equal(t, "with another server", read(keeper, "first"), "a note|a blob|")
 	keeper.do(t, a, nobody, forget)
 	apptest.Equal(t, "after its own deleting", read(keeper, "first"), nothing)
 

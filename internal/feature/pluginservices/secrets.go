@@ -17,7 +17,16 @@ func (s *Services) handleSecrets() {
 	plugin.Handle(s.host, "secrets.delete", sdk.PluginSecrets, s.deleteSecret)
 }
 
-func secretPurpose(p *plugin.Plugin, key string) string { return "plugin_secrets:" + p.ID + ":" + key }
+// secretPurpose names the hosts that an administrator chose, so that what one of them gave does not follow the plugin to another.
+func secretPurpose(p *plugin.Plugin, key string) string {
+	purpose := "plugin_secrets:" + p.ID + ":" + key
+	for _, d := range p.Destinations() {
+		if d.Chosen != nil {
+			purpose += "\n" + d.Host
+		}
+	}
+	return purpose
+}
 
 func (s *Services) putSecret(ctx context.Context, c *plugin.Call, secret sdk.Secret) (none plugin.None, err error) {
 	if err := checkKey("key", secret.Key); err != nil {
@@ -38,7 +47,7 @@ func (s *Services) putSecret(ctx context.Context, c *plugin.Call, secret sdk.Sec
 func (s *Services) getSecret(ctx context.Context, c *plugin.Call, asked sdk.Secret) (sdk.Secret, error) {
 	var sealed string
 	_, err := s.store.Read(ctx).Query(`SELECT secret_ciphertext FROM plugin_secrets WHERE plugin_id = ? AND secret_key = ?`, c.Plugin.ID, asked.Key).Find(&sealed)
-	value, _ := s.host.Key.Open(secretPurpose(c.Plugin, asked.Key), sealed) // one that another machine sealed is as if never kept
+	value, _ := s.host.Key.Open(secretPurpose(c.Plugin, asked.Key), sealed) // one that does not open is as if never kept
 	c.Conceal(string(value))
 	return sdk.Secret{Key: asked.Key, Value: string(value)}, err
 }
