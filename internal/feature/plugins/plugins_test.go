@@ -149,7 +149,7 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 
 	t.Log("Settings are checked, and a secret goes only to the host that it was given for")
 	apptest.Equal(t, "settings", valuesOf(now()), body{"server": "https://tides.example", "days": 5.0, "key": nil})
-	apptest.Equal(t, "rows with the secret", a.Strings(`SELECT id FROM plugins WHERE concat(settings_json, sealed_settings) LIKE '%pale%'`), nil)
+	apptest.Equal(t, "rows with the secret", a.Strings(`SELECT id FROM plugins WHERE concat(settings_json, sealed_settings) LIKE '%pale%'`), []string{})
 	for cause, settings := range map[string]body{
 		"Days must be at most 7": {"days": 8}, "Days must be a number": {"days": []int{1}}, "no setting named": {"colour": "red"},
 		"Server must be an address": {"server": "file:///etc"}, "Key must be text": {"key": 1},

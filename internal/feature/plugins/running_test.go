@@ -234,14 +234,17 @@ func TestAProviderHasLibraryLimitsAndActivity(t *testing.T) {
 	shelf := apptest.RealTempDir(t)
 	a.Write("Weir.epub", apptest.Novel("Ada Marsh", "Weir"))
 	a.Write(filepath.Join(shelf, "Ford.epub"), apptest.Novel("Ada Marsh", "Ford"))
+	a.Scan()
 	shelfID := a.AddLibrary(shelf, "books", "Shelf")
 	a.Scan()
 	world := a.Online()
 	apptest.TeachBook(world, "OL1W", "Weir", "Ada Marsh", 2001)
 	apptest.TeachBook(world, "OL2W", "Ford", "Ada Marsh", 2002)
 	const provider = "providers/open_library"
+	var heard []string
 	askedAbout := func(title string) bool {
-		return slices.ContainsFunc(world.Heard("open_library"), func(heard string) bool { return strings.Contains(strings.ToLower(heard), title) })
+		heard = append(heard, world.Heard("open_library")...)
+		return strings.Contains(strings.ToLower(strings.Join(heard, " ")), title)
 	}
 
 	a.Act(http.MethodPut, provider+"/libraries", body{"library_ids": []db.ID{shelfID}})
