@@ -1610,6 +1610,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/hero-plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the plugins that have something for your hero
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["list-hero-plugins"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/hero-plugins/{plugin}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch a plugin's Home slides on or off for yourself
+         * @description An app needs the `personal` permission.
+         */
+        put: operations["switch-hero-plugin"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/highlights/{id}": {
         parameters: {
             query?: never;
@@ -2109,6 +2149,46 @@ export interface paths {
          * @description For curators and administrators. An app needs the `curate` permission.
          */
         post: operations["retry-lookups"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lore-sources/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove a source, and its lore
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-lore-source"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/lore-sources/{id}/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read a source of lore again
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["refresh-lore-source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3069,6 +3149,178 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plugin-status-lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what plugins say of themselves
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-plugin-status-lines"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the details that plugins suggest
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        get: operations["list-plugin-suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-suggestions/{id}/resolution": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept or decline a suggestion
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        post: operations["resolve-plugin-suggestion"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the plugins
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-plugins"];
+        put?: never;
+        /**
+         * Install a plugin from its file, switched off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["install-plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a plugin, with its settings
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-plugin"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove one, with all that it kept
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["remove-plugin"];
+        options?: never;
+        head?: never;
+        /**
+         * Switch one on or off, or change its audience, libraries or settings
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        patch: operations["change-plugin"];
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what one has done, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-plugin-activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace one with another version
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["update-plugin"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugins/{plugin}/health-checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask one whether it could do its work now
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["check-plugin"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/preferences": {
         parameters: {
             query?: never;
@@ -3343,6 +3595,46 @@ export interface paths {
          * @description For administrators. An app needs the `administer` permission.
          */
         patch: operations["change-provider"];
+        trace?: never;
+    };
+    "/api/v1/providers/{provider}/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what a provider has done, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-provider-activity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/providers/{provider}/libraries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Limit a provider to some libraries
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["limit-provider"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/providers/{provider}/test": {
@@ -4478,6 +4770,30 @@ export interface paths {
         get: operations["get-graph"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/universes/{id}/lore-sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a Universe's sources of lore
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-lore-sources"];
+        put?: never;
+        /**
+         * Approve a source of lore, and read it
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["add-lore-source"];
         delete?: never;
         options?: never;
         head?: never;
@@ -7092,6 +7408,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/plugin-actions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Run a plugin's action on a title
+         * @description An app needs the `personal` permission.
+         */
+        post: operations["run-plugin-action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/plugin-display": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what plugins add to a title's page
+         * @description An app needs the `browse` permission.
+         */
+        get: operations["get-plugin-display"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works/{id}/progress": {
         parameters: {
             query?: never;
@@ -8368,7 +8724,7 @@ export interface components {
             approved_by: string;
             id: string;
             item_id: string;
-            /** @description application_credential, application, webhook or notification_channel. Later releases may add others. */
+            /** @description application_credential, application, webhook, notification_channel, plugin or ai_feature. Later releases may add others. */
             item_kind: string;
             statement: components["schemas"]["Statement"];
             statement_hash: string;
@@ -8385,6 +8741,11 @@ export interface components {
             matched: number;
             /** Format: int64 */
             reviews: number;
+            /**
+             * Format: int64
+             * @description Details that plugins suggest.
+             */
+            suggestions: number;
             /** Format: int64 */
             unmatched: number;
             /**
@@ -9292,6 +9653,8 @@ export interface components {
             appearances: components["schemas"]["Appearance"][];
             description?: string;
             id: string;
+            /** @description What plugins have read of it elsewhere. */
+            lore?: components["schemas"]["EntityLore"][];
             name: string;
             /** @description You have not met them yet, or it is not known whether you have. They have no description or relationships. */
             name_only: boolean;
@@ -9302,11 +9665,17 @@ export interface components {
             order?: number;
             page_url?: string;
             /** @enum {string} */
-            source: "wikidata" | "lore" | "person";
+            source: "wikidata" | "lore" | "person" | "plugin";
             /** @enum {string} */
             type: "character" | "place" | "group" | "event" | "object";
             /** @description Of an event, in the story's own words. */
             when?: string;
+        };
+        EntityLore: {
+            credit: components["schemas"]["LoreCredit"];
+            description?: string;
+            /** @description It draws on a title that you have not finished. */
+            withheld?: boolean;
         };
         EntityRecord: {
             appearances: components["schemas"]["AppearanceWords"][];
@@ -9841,6 +10210,8 @@ export interface components {
              * @description How many entities you have not reached.
              */
             hidden_count: number;
+            /** @description The sources that plugins have added to it from. */
+            lore_credits?: components["schemas"]["LoreCredit"][];
             relationships: components["schemas"]["Relationship"][];
         };
         Grid: {
@@ -9898,6 +10269,17 @@ export interface components {
             /** Format: int64 */
             slide_count: number;
             watch: boolean;
+        };
+        HeroPlugin: {
+            enabled: boolean;
+            plugin_id: string;
+            plugin_name: string;
+        };
+        HeroPlugins: {
+            items: components["schemas"]["HeroPlugin"][];
+        };
+        HeroSwitch: {
+            enabled: boolean;
         };
         Highlight: {
             /** @description A range. */
@@ -10292,6 +10674,25 @@ export interface components {
             profile_name: string;
             user: string;
         };
+        LoggedActivity: {
+            /** @description Of a failure or a skip: one of the plugin contract's causes. */
+            cause?: string;
+            detail?: string;
+            /** Format: int64 */
+            id: number;
+            /** Format: int64 */
+            items_changed: number;
+            /** @enum {string} */
+            kind: "run" | "failure" | "skipped" | "note";
+            /** Format: date-time */
+            occurred_at: string;
+            summary: string;
+            /** @description Of the plugin at the time. */
+            version?: string;
+            /** @description Never a title of the Vault. */
+            work_id?: string;
+            work_title?: string;
+        };
         Look: {
             avatar_color: string;
             /** @enum {string} */
@@ -10322,12 +10723,48 @@ export interface components {
             /** @example en */
             language?: string;
         };
+        LoreCredit: {
+            licence?: string;
+            licence_url?: string;
+            name: string;
+            plugin_name: string;
+            source_id: string;
+            /** @description Its page on the entity, where that may be shown. */
+            url: string;
+        };
         LoreDelta: {
             /**
              * Format: int64
              * @description How many of its items have been edited since they were fetched.
              */
             changed: number;
+        };
+        LorePlugin: {
+            /** @description What address it takes. */
+            hint?: string;
+            id: string;
+            name: string;
+        };
+        LoreSource: {
+            address: string;
+            /** Format: int64 */
+            entity_count: number;
+            id: string;
+            /** @description What it calls itself. */
+            name?: string;
+            /** @description Absent once the plugin has been removed. */
+            plugin_id?: string;
+            plugin_name: string;
+            /** @description Why the last reading failed. What an earlier one found is still shown. */
+            problem?: string;
+            reading: boolean;
+            /** Format: date-time */
+            refreshed_at: string | null;
+        };
+        LoreSources: {
+            items: components["schemas"]["LoreSource"][];
+            /** @description Those that could read another. */
+            plugins: components["schemas"]["LorePlugin"][];
         };
         MailChange: {
             host: string;
@@ -10678,6 +11115,12 @@ export interface components {
             /** @enum {string} */
             role: "consumer" | "curator" | "administrator";
         };
+        NewLoreSource: {
+            address: string;
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
+            plugin_id: string;
+        };
         NewOpenIDProvider: {
             client_id: string;
             /** @description Absent for a public client, or to keep the one stored for the same client. */
@@ -10781,7 +11224,7 @@ export interface components {
         };
         Notice: {
             /** @enum {string} */
-            key: "disk-full" | "disk-low" | "tasks-failing" | "secure-account" | "needs-review" | "contributions-waiting" | "import-waiting" | "missing-tools" | "untrusted-proxy";
+            key: "disk-full" | "disk-low" | "tasks-failing" | "plugins-held" | "secure-account" | "needs-review" | "contributions-waiting" | "import-waiting" | "missing-tools" | "untrusted-proxy";
             text: string;
         };
         Notification: {
@@ -11154,6 +11597,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageLoggedActivity: {
+            items: components["schemas"]["LoggedActivity"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageMissingFile: {
             items: components["schemas"]["MissingFile"][];
             /** @description Null on the last page. */
@@ -11221,6 +11669,16 @@ export interface components {
         };
         PagePlaylist: {
             items: components["schemas"]["Playlist"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PagePlugin: {
+            items: components["schemas"]["Plugin"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PagePluginSuggestion: {
+            items: components["schemas"]["PluginSuggestion"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -11744,6 +12202,133 @@ export interface components {
             to: number;
             work_id: string;
         };
+        Plugin: {
+            /** @enum {string} */
+            audience: "administrators" | "adults" | "everyone";
+            /** @description As its manifest has it. Nothing vouches for it. */
+            author: string;
+            built_in: boolean;
+            description: string;
+            has_health_check: boolean;
+            id: string;
+            /** Format: date-time */
+            installed_at: string;
+            /** @description The libraries that it is limited to, of which some may have been removed. Empty is all. */
+            library_ids: string[];
+            /** @description Each person may link an account of their own to it. */
+            links_accounts: boolean;
+            /** @description False for one that uses Local AI. */
+            may_use_vault: boolean;
+            name: string;
+            permissions: string[];
+            settings: components["schemas"]["PluginSetting"][];
+            /**
+             * @description Only one that is on runs.
+             * @enum {string}
+             */
+            state: "off" | "on" | "needs_approval" | "needs_attention";
+            /** @description What it may do once it is on. */
+            statement: components["schemas"]["Statement"];
+            trouble?: components["schemas"]["PluginTrouble"];
+            /** Format: date-time */
+            updated_at: string;
+            uses_vault: boolean;
+            version: string;
+        };
+        PluginAction: {
+            key: string;
+            label: string;
+            plugin_id: string;
+            plugin_name: string;
+        };
+        PluginActionChoice: {
+            key: string;
+            plugin_id: string;
+        };
+        PluginActionResult: {
+            from_local_ai?: boolean;
+            text: string;
+            url?: string;
+        };
+        PluginChange: {
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
+            /** @enum {string} */
+            audience?: "administrators" | "adults" | "everyone";
+            /** @description Limits it to these libraries, none of them the Vault's. Empty lifts the limit. */
+            library_ids?: string[];
+            /** @description True also tries again a plugin that is held back. */
+            on?: boolean;
+            /** @description By key. Null takes a setting back to its default. */
+            settings?: {
+                [key: string]: unknown;
+            };
+            uses_vault?: boolean;
+        };
+        PluginChoice: {
+            label: string;
+            value: string;
+        };
+        PluginContribution: {
+            from_local_ai?: boolean;
+            icon?: string;
+            key: string;
+            plugin_id: string;
+            plugin_name: string;
+            text: string;
+            title?: string;
+        };
+        PluginDisplay: {
+            actions: components["schemas"]["PluginAction"][];
+            chips: components["schemas"]["PluginContribution"][];
+            sections: components["schemas"]["PluginContribution"][];
+        };
+        PluginHealth: {
+            healthy: boolean;
+            trouble?: components["schemas"]["PluginTrouble"];
+        };
+        PluginSetting: {
+            choices?: components["schemas"]["PluginChoice"][];
+            default?: unknown;
+            has_value: boolean;
+            help?: string;
+            key: string;
+            label: string;
+            /** Format: double */
+            max?: number;
+            /** Format: double */
+            min?: number;
+            required: boolean;
+            /** @enum {string} */
+            type: "text" | "url" | "number" | "switch" | "choice" | "secret";
+            /** @description The one in force. A secret's is never given. */
+            value?: unknown;
+        };
+        PluginStatusLines: {
+            items: components["schemas"]["PluginContribution"][];
+        };
+        PluginSuggestion: {
+            /** Format: double */
+            confidence: number;
+            /** @description What the field holds now. */
+            current: string[];
+            field: string;
+            from_local_ai?: boolean;
+            id: string;
+            label: string;
+            plugin_id: string;
+            plugin_name: string;
+            /** @description Where the plugin says that it found it. */
+            source?: string;
+            url?: string;
+            values: string[];
+            work: components["schemas"]["Work"];
+        };
+        PluginTrouble: {
+            advice?: string;
+            cause: string;
+            summary: string;
+        };
         Policy: {
             documents: boolean;
             open_shared_library: boolean;
@@ -11853,12 +12438,18 @@ export interface components {
             id: string;
             /** @description Where a key is got, if it needs one. */
             key_url?: string;
+            /** @description The libraries that it is limited to, of which some may have been removed. Empty is all. */
+            library_ids: string[];
             name: string;
             /** @description What it is told. */
             sends: string;
         };
         ProviderChoice: {
             provider_id: string;
+        };
+        ProviderLibraries: {
+            /** @description None of them the Vault's. Empty lifts the limit. */
+            library_ids: string[];
         };
         ProviderTest: {
             detail: string;
@@ -12011,7 +12602,9 @@ export interface components {
             /** @description The title in which alone it holds. */
             only_in?: string;
             /** @enum {string} */
-            source: "wikidata" | "lore" | "person";
+            source: "wikidata" | "lore" | "person" | "plugin";
+            /** @description Where a plugin read it. */
+            source_name?: string;
             subject_id: string;
             /** @enum {string} */
             type: "father" | "mother" | "spouse" | "child" | "sibling" | "partner" | "enemy" | "student_of" | "significant_person" | "member_of" | "allegiance" | "affiliation" | "educated_at" | "position" | "residence" | "creator" | "located_in" | "part_of" | "has_part" | "head" | "parent_organisation" | "conflict" | "occurs_at" | "participant" | "caused_by" | "causes";
@@ -12466,6 +13059,10 @@ export interface components {
         };
         Slide: {
             description: string | null;
+            /** @description What plugins say of it. */
+            lines?: components["schemas"]["PluginContribution"][];
+            /** @description The name of the plugin that put it forward. */
+            nominated_by?: string;
             /** @description In a show or album, the part to carry on with. */
             resume?: components["schemas"]["Work"];
             work: components["schemas"]["Work"];
@@ -12565,6 +13162,10 @@ export interface components {
             name: string;
             /** @description For this route's path, and for the folder of a list of titles. */
             path: string;
+        };
+        SuggestionResolution: {
+            /** @description Sets and locks the field, as an edit does. Otherwise the plugin's claims of these values are refused from now on. */
+            accept: boolean;
         };
         Switch: {
             pin?: string;
@@ -13394,6 +13995,8 @@ export interface components {
             added_at: string;
             artwork_id: string;
             backdrop_id: string | null;
+            /** @description For its cover. */
+            badge?: components["schemas"]["PluginContribution"];
             /** @description Authors, artists or directors. */
             creators: string[];
             /** Format: int64 */
@@ -13439,6 +14042,8 @@ export interface components {
              */
             audience_score: number | null;
             backdrop_id: string | null;
+            /** @description For its cover. */
+            badge?: components["schemas"]["PluginContribution"];
             /** @description Across all the files of the first edition. */
             chapters: components["schemas"]["Chapter"][];
             content_rating: string | null;
@@ -16813,6 +17418,68 @@ export interface operations {
             };
         };
     };
+    "list-hero-plugins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HeroPlugins"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-hero-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HeroSwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "delete-highlight": {
         parameters: {
             query?: never;
@@ -17782,6 +18449,64 @@ export interface operations {
             query?: never;
             header?: never;
             path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-lore-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "refresh-lore-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
             cookie?: never;
         };
         requestBody?: never;
@@ -19694,6 +20419,366 @@ export interface operations {
             };
         };
     };
+    "list-plugin-status-lines": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginStatusLines"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-plugin-suggestions": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePluginSuggestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "resolve-plugin-suggestion": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SuggestionResolution"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-plugins": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePlugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "install-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "remove-plugin": {
+        parameters: {
+            query?: {
+                /** @description Also takes back the details, lore and parts to skip that it found. Otherwise they stay. */
+                drop_output?: boolean;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "change-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-plugin-activity": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLoggedActivity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "update-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/zip": string;
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plugin"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "check-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginHealth"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-preferences": {
         parameters: {
             query?: never;
@@ -20231,6 +21316,74 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Lookups"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-provider-activity": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLoggedActivity"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "limit-provider": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ProviderLibraries"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -22573,6 +23726,70 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Graph"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-lore-sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LoreSources"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "add-lore-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLoreSource"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -28036,6 +29253,72 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "run-plugin-action": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginActionChoice"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginActionResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-plugin-display": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginDisplay"];
+                };
             };
             /** @description Error */
             default: {

@@ -23,7 +23,8 @@ export function ApprovalsPage() {
   return (
     <Section title="Approvals">
       <Note>
-        Who agreed to each key, webhook, channel and plugin, and to what. A record is never changed or removed.
+        Who agreed to each key, webhook, channel and plugin, and to what. A record is never changed or
+        removed.
       </Note>
       <PagedList
         query={approvals}

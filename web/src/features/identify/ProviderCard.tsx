@@ -1,5 +1,5 @@
-import { ArrowDown, ArrowUp, KeyRound, PlugZap, ScrollText } from 'lucide-react'
 import { useInfiniteQuery } from '@tanstack/react-query'
+import { ArrowDown, ArrowUp, KeyRound, PlugZap, ScrollText } from 'lucide-react'
 import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import { byCursor } from '../../api/queries'
@@ -125,7 +125,10 @@ function Libraries({ provider }: { provider: Provider }) {
     unwrap(api.PUT('/api/v1/providers/{provider}/libraries', { params, body: { library_ids } })),
   )
   return (
-    <LibraryLimits chosen={change.isPending ? change.variables : provider.library_ids} onChange={change.mutate} />
+    <LibraryLimits
+      chosen={change.isPending ? change.variables : provider.library_ids}
+      onChange={change.mutate}
+    />
   )
 }
 

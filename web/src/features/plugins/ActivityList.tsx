@@ -17,7 +17,11 @@ const kinds = {
 }
 
 /** What a plugin or a provider has done, newest first. */
-export function ActivityList({ query }: { query: UseInfiniteQueryResult<InfiniteData<{ items: Activity[] }>> }) {
+export function ActivityList({
+  query,
+}: {
+  query: UseInfiniteQueryResult<InfiniteData<{ items: Activity[] }>>
+}) {
   return (
     <PagedList query={query} empty={<Note>Nothing yet.</Note>}>
       {(lines) => (
@@ -49,7 +53,8 @@ function Line({ line }: { line: Activity }) {
             </>
           )}
           {joinFacts(
-            line.items_changed > (line.work_id ? 1 : 0) && `${formatCount(line.items_changed, 'title')} changed`,
+            line.items_changed > (line.work_id ? 1 : 0) &&
+              `${formatCount(line.items_changed, 'title')} changed`,
             formatAgo(line.occurred_at),
           )}
         </small>

@@ -26,7 +26,11 @@ export function LibraryLimits({ chosen, onChange }: Props) {
   }
   return (
     <>
-      <Switch isSelected={!limited} onChange={(all) => choose([], !all)} hint="Also those that are added later.">
+      <Switch
+        isSelected={!limited}
+        onChange={(all) => choose([], !all)}
+        hint="Also those that are added later."
+      >
         Every library
       </Switch>
       {limited && libraries && (

@@ -46,12 +46,22 @@ export function PluginHeading({ plugin }: { plugin: Plugin }) {
             </Button>
           )}
           {state !== 'off' && (
-            <Button size="small" icon={Power} isPending={wanted?.on === false} onPress={() => switchTo(false)}>
+            <Button
+              size="small"
+              icon={Power}
+              isPending={wanted?.on === false}
+              onPress={() => switchTo(false)}
+            >
               Switch off
             </Button>
           )}
           {state === 'on' && plugin.has_health_check && (
-            <Button size="small" icon={Stethoscope} isPending={check.isPending} onPress={() => check.mutate()}>
+            <Button
+              size="small"
+              icon={Stethoscope}
+              isPending={check.isPending}
+              onPress={() => check.mutate()}
+            >
               Check
             </Button>
           )}
@@ -61,7 +71,9 @@ export function PluginHeading({ plugin }: { plugin: Plugin }) {
                 icon={Upload}
                 accept={pluginFiles}
                 isPending={update.isPending}
-                onChoose={(file) => update.submit(file, ({ version }) => announce(`${name} is now version ${version}.`))}
+                onChoose={(file) =>
+                  update.submit(file, ({ version }) => announce(`${name} is now version ${version}.`))
+                }
               >
                 Update
               </FileButton>
@@ -81,7 +93,9 @@ export function PluginHeading({ plugin }: { plugin: Plugin }) {
         <HeldBack plugin={plugin} />
         {health && (
           <Note warning={!health.healthy}>
-            {health.trouble ? `${health.trouble.summary} ${health.trouble.advice ?? ''}` : 'It says that all is well.'}
+            {health.trouble
+              ? `${health.trouble.summary} ${health.trouble.advice ?? ''}`
+              : 'It says that all is well.'}
           </Note>
         )}
       </div>

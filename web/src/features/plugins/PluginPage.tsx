@@ -24,7 +24,11 @@ export function PluginPage() {
   function content() {
     if (plugin) return <Details plugin={plugin} />
     if (error) return <ErrorState error={error} onRetry={refetch} />
-    return isFetching && !data ? <Loading /> : <EmptyState icon={Puzzle} title="That plugin is not installed" />
+    return isFetching && !data ? (
+      <Loading />
+    ) : (
+      <EmptyState icon={Puzzle} title="That plugin is not installed" />
+    )
   }
   return (
     <>

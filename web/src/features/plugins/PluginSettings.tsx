@@ -17,7 +17,9 @@ type Edit = string | boolean | null
 
 /** What is not a number is sent as it is, for the server to refuse by name. */
 function toValue({ type }: Setting, edit: Edit) {
-  return type === 'number' && typeof edit === 'string' && edit.trim() && Number.isFinite(Number(edit)) ? Number(edit) : edit
+  return type === 'number' && typeof edit === 'string' && edit.trim() && Number.isFinite(Number(edit))
+    ? Number(edit)
+    : edit
 }
 
 /** The form that a plugin's manifest describes. Only what is edited is sent. */
@@ -29,7 +31,9 @@ export function PluginSettings({ plugin }: { plugin: Plugin }) {
   function save() {
     const settings = plugin.settings.flatMap((setting) => {
       const edit = edits.get(setting.key)
-      return edit === undefined || (edit === '' && setting.type === 'secret') ? [] : [[setting.key, toValue(setting, edit)]]
+      return edit === undefined || (edit === '' && setting.type === 'secret')
+        ? []
+        : [[setting.key, toValue(setting, edit)]]
     })
     change.submit({ settings: Object.fromEntries(settings) }, () => {
       setEdits(new Map())
@@ -99,7 +103,9 @@ function hintOf({ help, required, min, max, default: usual }: Setting, more?: st
     min !== undefined && max !== undefined
       ? `From ${min} to ${max}.`
       : (min !== undefined && `At least ${min}.`) || (max !== undefined && `At most ${max}.`)
-  return [help, range, required && usual === undefined && 'It cannot be on without this.', more].filter(Boolean).join(' ')
+  return [help, range, required && usual === undefined && 'It cannot be on without this.', more]
+    .filter(Boolean)
+    .join(' ')
 }
 
 function SecretField({ setting, edit, onEdit }: FieldProps) {
@@ -112,7 +118,10 @@ function SecretField({ setting, edit, onEdit }: FieldProps) {
         autoComplete="new-password"
         value={String(edit ?? '')}
         placeholder={kept ? 'Saved. Type to replace it.' : undefined}
-        hint={hintOf(setting, edit === null ? 'It will be removed when you save.' : 'It is kept sealed and never shown again.')}
+        hint={hintOf(
+          setting,
+          edit === null ? 'It will be removed when you save.' : 'It is kept sealed and never shown again.',
+        )}
         onChange={onEdit}
       />
       {kept && (

@@ -22,7 +22,8 @@ export function PluginsPage() {
     (file: File) => unwrap(api.POST('/api/v1/plugins', asBody(file, 'application/zip'))),
     { inForm: true },
   )
-  const open = ({ id }: { id: string }) => navigate({ to: '/settings/plugins/$pluginId', params: { pluginId: id } })
+  const open = ({ id }: { id: string }) =>
+    navigate({ to: '/settings/plugins/$pluginId', params: { pluginId: id } })
   return (
     <Section
       title="Plugins"
@@ -38,8 +39,8 @@ export function PluginsPage() {
       }
     >
       <Note>
-        A plugin starts off, and can do only what you approve. One that misbehaves is stopped, and nothing waits
-        for it.
+        A plugin starts off, and can do only what you approve. One that misbehaves is stopped, and nothing
+        waits for it.
       </Note>
       <FormError error={install.error} />
       <Rows
@@ -55,7 +56,11 @@ export function PluginsPage() {
             key={plugin.id}
             picture={<Puzzle size={20} />}
             title={
-              <Link to="/settings/plugins/$pluginId" params={{ pluginId: plugin.id }} className={styles.whole}>
+              <Link
+                to="/settings/plugins/$pluginId"
+                params={{ pluginId: plugin.id }}
+                className={styles.whole}
+              >
                 {plugin.name}
               </Link>
             }
