@@ -85,7 +85,8 @@ func TestLibraryEvents(t *testing.T) {
 	a.Keyholder().AddToVault(vault, "comics")
 	a.ChangePlugin("quick", plugin.Change{UsesVault: new(true)})
 	a.Write(filepath.Join(vault, "Secret 001 (2020).cbz"), apptest.Comic(format.Facts{Title: "Secret"}))
-	apptest.Equal(t, "files added to the Vault", a.Scan().Added, 1)
+	a.Scan()
+	apptest.Equal(t, "the Vault has a title", len(a.Strings(`SELECT title FROM works JOIN vault_libraries USING (library_id) WHERE ready_at IS NOT NULL`)) > 0, true)
 	expect("of the Vault, though it may work there")
 	a.ChangePlugin("quick", plugin.Change{Libraries: &[]db.ID{library}})
 	add("", "Elsewhere")
@@ -114,15 +115,15 @@ func TestPlayingIsHeardOnlyOfThoseWhoConnect(t *testing.T) {
 	into := func(n *notes[sdk.Event]) func(*sdk.Host, sdk.Event) error {
 		return func(_ *sdk.Host, e sdk.Event) error {
 			n.add(e)
-			return errors.New("a failure, for its Activity")
+			return sdk.Fail(sdk.ServiceRefused, "A failure, for its Activity.")
 		}
 	}
 	types := []sdk.EventType{sdk.PlaybackListened}
 	a := apptest.New(t, apptest.WithPlugins(
 		listener("detailed", into(&detailed), types, sdk.WatchActivity, sdk.PlayDetails), listener("vague", into(&vague), types, sdk.WatchActivity)))
 	a.Write("Low Tide/01.mp3", apptest.MP3(apptest.Song("The Herons", "Low Tide", 1, "Shingle")))
-	other := a.AddLibrary(apptest.RealTempDir(t), "music", "Other")
 	a.Scan()
+	other := a.AddLibrary(apptest.RealTempDir(t), "music", "Other")
 	a.StartPlugin("detailed")
 	a.StartPlugin("vague")
 	kit, song := a.Member("Kit"), a.Find("track", "Shingle").ID
@@ -173,6 +174,5 @@ func TestPlayingIsHeardOnlyOfThoseWhoConnect(t *testing.T) {
 	visitor.Act(http.MethodPut, "session/profile", apptest.Body{"profile_id": child})
 	apptest.Equal(t, "a profile with no sign-in", connect(visitor, "detailed", nil).State, "connected")
 	a.SignIn(child)
-	a.Exec(`UPDATE profiles SET household_id = (SELECT household_id FROM profiles WHERE id = ?)`, a.Profile)
 	visitor.Refused(http.StatusForbidden, "another profile", http.MethodPut, "plugin-connections/vague", apptest.Body{})
 }

@@ -194,7 +194,7 @@ func TestListenBrainz(t *testing.T) {
 	})
 	apptest.Equal(t, "as", service.Received()[1].Header.Get("Content-Type"), "application/json")
 
-	kit.Act(http.MethodPut, "players/"+db.NewID().String(), apptest.Body{"name": "Firefox", "state": "playing", "work_id": a.Find("track", "Ebb").ID})
+	kit.Expect(http.StatusOK, http.MethodPut, "/api/v1/players/"+db.NewID().String(), apptest.Body{"name": "Firefox", "state": "playing", "work_id": a.Find("track", "Ebb").ID})
 	expect("from the web player", 1, "playing_now Ebb")
 	scrobble(a, phone, "Wrack", "submission=false")
 	a.Exec(`UPDATE application_events SET occurred_at = ? WHERE payload ->> 'title' = 'Wrack'`, now.Add(-time.Hour))
