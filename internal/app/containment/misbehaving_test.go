@@ -47,7 +47,7 @@ func (a *arena) crashes(t *testing.T) {
 		apptest.Equal(t, do, []string{a.perform(t, deed{do: do}), a.lastActivity()},
 			[]string{stopped(sdk.PluginCrashed, "It crashed."), "It crashed. / " + detail})
 	}
-	if notices := a.Expect(http.StatusOK, http.MethodGet, "/api/v1/notices", nil); !strings.Contains(notices, "“Misbehaving” was stopped") {
+	if notices := a.SignIn(a.Profile).Expect(http.StatusOK, http.MethodGet, "/api/v1/notices", nil); !strings.Contains(notices, "“Misbehaving” was stopped") {
 		t.Errorf("administrators are told %s", notices)
 	}
 	apptest.Equal(t, "tried again, and behaving", a.perform(t, deed{}), "on")
@@ -204,8 +204,10 @@ func (a *arena) permissions(t *testing.T) {
 func (a *arena) overhear(t *testing.T, m sdk.Manifest) string {
 	a.install(t, m)
 	a.prime(deed{})
-	offered := apptest.Items[pluginservices.PluginConnection](a.Client, "plugin-connections")
-	a.Expect(http.StatusOK, http.MethodPut, "/api/v1/plugin-connections/"+id, apptest.Body{"terms": offered[0].Terms})
+	owner := a.SignIn(a.Profile)
+	offered := apptest.Items[pluginservices.PluginConnection](owner, "plugin-connections")
+	mine := slices.IndexFunc(offered, func(c pluginservices.PluginConnection) bool { return c.PluginID == id })
+	owner.Expect(http.StatusOK, http.MethodPut, "/api/v1/plugin-connections/"+id, apptest.Body{"terms": offered[mine].Terms})
 	a.Report(a.film.ID, apptest.Body{"position_seconds": 1, "finished": false})
 	a.Report(a.film.ID, apptest.Body{"position_seconds": 10, "finished": true})
 	apptest.Must(t, a.PluginServices.WorkOff(t.Context()))

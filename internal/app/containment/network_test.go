@@ -37,6 +37,7 @@ func TestAPluginReachesOnlyWhatWasApproved(t *testing.T) {
 	}
 	w := receivertest.New(t)
 	a := apptest.New(t, apptest.WithPlugins(fetcher), func(c *app.Config) { c.Receivers = w.Network() })
+	w.Name("EXAMPLE.com", "203.0.113.7")
 	w.Name("pictures.example.com", "203.0.113.8")
 	w.Name("other.example.com", "203.0.113.9")
 	w.Name("nas.test", "192.168.1.2")
