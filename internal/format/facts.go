@@ -177,6 +177,24 @@ func FirstStream(streams []Stream, kind StreamKind) (Stream, bool) {
 	return Stream{}, false
 }
 
+// MainSound returns the track that plays unless another is chosen.
+func MainSound(streams []Stream) (best Stream, found bool) {
+	bestRank := -1
+	for _, stream := range streams {
+		rank := 0
+		if !stream.Commentary {
+			rank += 2
+		}
+		if stream.Default {
+			rank++
+		}
+		if stream.Kind == AudioStream && rank > bestRank {
+			best, bestRank = stream, rank
+		}
+	}
+	return best, bestRank >= 0
+}
+
 // ReplayGain holds loudness corrections in decibels, and peaks where 1 is full scale.
 type ReplayGain struct {
 	TrackGain *float64 `json:"track_gain,omitempty"`

@@ -67,20 +67,10 @@ func (s *source) picture() (format.Stream, error) {
 
 // mainSound returns the track that plays unless another is chosen, or noStream.
 func (s *source) mainSound() int {
-	best, bestRank := noStream, -1
-	for _, stream := range s.streams {
-		rank := 0
-		if !stream.Commentary {
-			rank += 2
-		}
-		if stream.Default {
-			rank++
-		}
-		if stream.Kind == format.AudioStream && rank > bestRank {
-			best, bestRank = stream.Index, rank
-		}
+	if sound, found := format.MainSound(s.streams); found {
+		return sound.Index
 	}
-	return best
+	return noStream
 }
 
 func (s *source) isMatroska() bool { return s.container == "mkv" || s.container == "webm" }

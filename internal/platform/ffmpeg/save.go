@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"runtime"
 	"slices"
 	"strconv"
 
@@ -35,11 +34,7 @@ func Save(ctx context.Context, file *os.File, path string, options []string, rea
 	command.Stderr = io.MultiWriter(&said, &lines{each: func(line []byte) {
 		full = full || bytes.Contains(line, []byte("No space left")) || bytes.Contains(line, []byte("quota exceeded"))
 	}})
-	runtime.LockOSThread() // the program may end with the thread that started it
-	defer runtime.UnlockOSThread()
-	if err = startIdle(command); err == nil {
-		err = command.Wait()
-	}
+	err = runIdle(command)
 	if full { // some releases say so, and then exit as if all were well
 		return ErrNoRoom
 	}
