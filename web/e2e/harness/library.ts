@@ -73,6 +73,7 @@ export class Library {
     await this.send('PATCH', 'preferences', {
       hero: { enabled: true, slide_count: 5, watch: true, read: true, listen: true, continued_only: false },
       languages: { audio: '', subtitles: '', hearing_impaired: false },
+      auto_skip: { intro: false, recap: false, credits: false, advert: false },
       grids: ['watch', 'read', 'listen'].map((grid) => ({ grid, sort: 'title' })),
     })
     for (const { id, progress } of await this.works({ type: playable })) {

@@ -79,8 +79,8 @@ export const libraryRoutes = [
   createRoute({
     ...inShell,
     path: 'review',
-    validateSearch: (raw: RawSearch): { list?: 'unmatched' | 'kept' } => ({
-      list: oneOf(raw.list, ['unmatched', 'kept']),
+    validateSearch: (raw: RawSearch): { list?: 'unmatched' | 'kept' | 'skips' } => ({
+      list: oneOf(raw.list, ['unmatched', 'kept', 'skips']),
     }),
     component: lazyRouteComponent(() => import('../features/identify/ReviewPage'), 'ReviewPage'),
   }),

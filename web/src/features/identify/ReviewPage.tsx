@@ -6,6 +6,7 @@ import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { ForCurators } from '../editor/ForCurators'
 import { Suggestions } from '../pluginclaims/Suggestions'
+import { SegmentSuggestions } from '../segments/SegmentSuggestions'
 import { LookupsOff } from './LookupsOff'
 import { attentionQuery } from './queries'
 import styles from './Review.module.css'
@@ -25,6 +26,7 @@ export function ReviewPage() {
     { id: undefined, name: 'Needs review', count: attention && attention.reviews + attention.suggestions },
     { id: 'unmatched', name: 'Unmatched', count: attention?.unmatched },
     { id: 'kept', name: 'Kept as is', count: 0 },
+    { id: 'skips', name: 'Parts to skip', count: 0 },
   ] as const
   return (
     <div className={styles.column}>
@@ -42,14 +44,14 @@ export function ReviewPage() {
             </Link>
           ))}
         </Tabs>
-        {attention?.enabled === false && !onlySuggestions && (
+        {attention?.enabled === false && !onlySuggestions && list !== 'skips' && (
           <LookupsOff>No match can be found or picked, and nothing is tried again.</LookupsOff>
         )}
-        {list ? (
+        {list === 'skips' && <SegmentSuggestions />}
+        {(list === 'unmatched' || list === 'kept') && (
           <Unmatched kept={list === 'kept'} count={attention?.unmatched} />
-        ) : (
-          !onlySuggestions && <Reviews />
         )}
+        {!list && !onlySuggestions && <Reviews />}
         {!list && Boolean(attention?.suggestions) && <Suggestions />}
       </Page>
     </div>

@@ -7,6 +7,7 @@ import { Beside } from '../../ui/Form'
 import { formatCount } from '../../ui/format'
 import { languageOptions } from '../../ui/languages'
 import { Section } from '../../ui/Page'
+import { Note } from '../../ui/Panel'
 import { usePreference } from '../../ui/preference'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
@@ -15,6 +16,7 @@ import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { useListen } from '../listen'
 import { gapless, levelling } from '../listen/sound'
 import { HeroSwitches } from '../plugindisplay/HeroSwitches'
+import { kinds, kindWords } from '../segments/words'
 import { PlaybackConsents } from '../webhooks/PlaybackConsents'
 import styles from './Personal.module.css'
 
@@ -26,6 +28,7 @@ export function PreferencesPage() {
     <div className={styles.column}>
       <HeroSettings hero={data.hero} />
       <LanguageSettings languages={data.languages} />
+      <AutoSkipSettings chosen={data.auto_skip} />
       <MusicSettings />
       <PlaybackConsents />
     </div>
@@ -100,6 +103,28 @@ function LanguageSettings({ languages }: Pick<Preferences, 'languages'>) {
         >
           Prefer subtitles that describe sounds
         </Switch>
+      </div>
+    </Section>
+  )
+}
+
+function AutoSkipSettings({ chosen }: { chosen: Preferences['auto_skip'] }) {
+  const { mutate } = useChangePreferences()
+  return (
+    <Section title="Skip without asking">
+      <div className={styles.settings}>
+        <Note>
+          Otherwise the player offers a button, in the videos where these have been found or marked.
+        </Note>
+        {kinds.map((kind) => (
+          <Switch
+            key={kind}
+            isSelected={chosen[kind]}
+            onChange={(on) => mutate({ auto_skip: { ...chosen, [kind]: on } })}
+          >
+            {kindWords[kind].many}
+          </Switch>
+        ))}
       </div>
     </Section>
   )

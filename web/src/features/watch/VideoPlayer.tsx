@@ -1,4 +1,4 @@
-import { ArrowLeft, Bookmark, Keyboard } from 'lucide-react'
+import { ArrowLeft, Bookmark, Keyboard, Scissors } from 'lucide-react'
 import { type PointerEvent, useCallback, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import type { Languages } from '../../api/types'
@@ -23,6 +23,9 @@ import { useTicks } from '../bookmarks/queries'
 import { DevicesButton } from '../companion/DevicesButton'
 import { controlOf, useOnAir } from '../companion/onAir'
 import { useLookupsOff } from '../identify/useLookupsOff'
+import { useStretches } from '../segments/queries'
+import { SegmentsDialog } from '../segments/SegmentsDialog'
+import { SkipOffer } from '../segments/SkipOffer'
 import { EndCard } from './EndCard'
 import { FindSubtitles } from './FindSubtitles'
 import { Notices } from './Notices'
@@ -44,14 +47,13 @@ function bylineOf({ work, files }: Opening): string {
 export function VideoPlayer({ opening, languages }: { opening: Opening; languages: Languages }) {
   const { work } = opening
   const tracks = useTracks(languages, work.id)
+  const { mayCurate } = useSession()
   const mayFind =
-    useSession().mayCurate &&
-    !work.in_vault &&
-    !opening.isExtra &&
-    (work.type === 'movie' || work.type === 'episode')
+    mayCurate && !work.in_vault && !opening.isExtra && (work.type === 'movie' || work.type === 'episode')
   const { playback, timeline, startAt, file, plan } = useVideo(opening, tracks.wishesFor)
   const marked = opening.files[0] && { workId: work.id, file: opening.files[0] }
   const ticks = useTicks(marked)
+  const stretches = useStretches(work.id, timeline)
   const status = useStore(playback, (state) => state.status)
   const waiting = useStore(playback, (state) => state.waiting)
   const failure = useStore(playback, (state) => state.failure)
@@ -60,7 +62,7 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
   const leave = useLeave(work.id)
   const { idle, wake, rest } = useIdle()
   const [menuOpen, setMenuOpen] = useState(false)
-  const [panel, setPanel] = useState<'help' | 'bookmarks' | 'find' | 'wrong'>()
+  const [panel, setPanel] = useState<'help' | 'bookmarks' | 'segments' | 'find' | 'wrong'>()
   const lookupsOff = useLookupsOff()
   const pointerType = useRef('')
   const quiet = idle && status === 'playing' && !menuOpen && !panel
@@ -116,6 +118,9 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
         </div>
         <DevicesButton work={work} onToggle={setMenuOpen} />
         {marked && <IconButton icon={Bookmark} label="Bookmarks" onPress={() => setPanel('bookmarks')} />}
+        {mayCurate && (
+          <IconButton icon={Scissors} label="Parts to skip" onPress={() => setPanel('segments')} />
+        )}
         <IconButton
           icon={Keyboard}
           label="Keyboard shortcuts"
@@ -185,6 +190,13 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
           </div>
         </>
       )}
+      <SkipOffer
+        playback={playback}
+        stretches={stretches.all ?? []}
+        next={next}
+        quiet={quiet}
+        held={Boolean(panel)}
+      />
       <Notices
         playback={playback}
         subtitles={subtitles}
@@ -193,6 +205,14 @@ export function VideoPlayer({ opening, languages }: { opening: Opening; language
       />
       {marked && panel === 'bookmarks' && (
         <PlayerBookmarks playback={playback} marked={marked} onClose={() => setPanel(undefined)} />
+      )}
+      {panel === 'segments' && (
+        <SegmentsDialog
+          playback={playback}
+          timeline={timeline}
+          stretches={stretches}
+          onClose={() => setPanel(undefined)}
+        />
       )}
       {file && panel === 'find' && (
         <FindSubtitles

@@ -11,6 +11,7 @@ export const shortcutHelp: [keys: string, action: string][] = [
   ['J L', 'Back or forward 10 seconds'],
   ['0 to 9', 'Jump to that tenth'],
   ['[ ]', 'Previous or next chapter'],
+  ['S', 'Skip the intro, recap, credits or adverts'],
   ['↑ ↓', 'Volume'],
   ['M', 'Mute'],
   ['C', 'Subtitles on or off'],
