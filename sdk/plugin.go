@@ -43,6 +43,9 @@ type Plugin struct {
 	ProvideLore func(*Host, LoreRequest) (Lore, error) `hook:"lore" needs:"lore-claims"`
 
 	// What is in a file.
+
+	// DetectSegments finds the parts of one video that can be skipped. It is asked about each file once, in the background.
+	DetectSegments func(*Host, SegmentRequest) (SegmentResult, error) `hook:"detect_segments" needs:"media.analyse"`
 }
 
 // HealthHook is the name of Plugin.Health.

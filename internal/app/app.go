@@ -51,6 +51,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/removal"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/segments"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/feature/upkeep"
@@ -157,6 +158,7 @@ type App struct {
 	merger    *merge.Merger
 	converter *convert.Converter
 	copies    *convert.Copies
+	segments  *segments.Finder
 	signIn    *signin.SignIn
 	remover   *removal.Remover
 	writeBack *writeback.Writer
@@ -283,7 +285,7 @@ func (a *App) afterScan(ctx context.Context) error {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.Documents.Request(ctx, tx))
+		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.Documents.Request(ctx, tx), a.segments.Request(ctx, tx))
 	})
 }
 

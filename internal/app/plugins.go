@@ -4,7 +4,9 @@ import (
 	"context"
 	"path/filepath"
 
+	"github.com/alcove-library/alcove/internal/builtin/adverts"
 	"github.com/alcove-library/alcove/internal/builtin/listenbrainz"
+	"github.com/alcove-library/alcove/internal/builtin/skip"
 	"github.com/alcove-library/alcove/internal/builtin/wikilore"
 	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/feature/pluginservices"
@@ -19,6 +21,7 @@ func builtInPlugins(version string) []sdk.Plugin {
 		listenbrainz.Plugin(version),
 
 		// Watching.
+		skip.Plugin(), adverts.Plugin(),
 
 		// Lore.
 		wikilore.Plugin(),
@@ -41,6 +44,7 @@ func (a *App) wirePlugins(ctx context.Context) error {
 	a.wirePluginDisplay()
 
 	// Segments.
+	a.wireSegments()
 
 	// Local AI.
 

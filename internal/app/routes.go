@@ -34,6 +34,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/scan"
 	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/segments"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
 	"github.com/alcove-library/alcove/internal/feature/universe"
@@ -78,6 +79,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Aligner.AddRoutes(r)
 	kosync.AddRoutes(r, keeper)
 	bookmarks.AddRoutes(r)
+	segments.AddRoutes(r)
 	live.AddRoutes(r, closing)
 	a.Scanner.AddRoutes(r)
 	oversight.AddRoutes(r, a.Operations)

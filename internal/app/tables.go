@@ -40,7 +40,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"local_items", "local_files", "view_directories", "tags", "local_item_tag_links", "local_item_annotations",
 			"ereader_documents", "ereader_places", "doc_preferences",
 			"profile_view_preferences", "webhook_playback_consents",
-			"file_written_values", "file_written_sidecars",
+			"file_written_values", "file_written_sidecars", "media_segments", "profile_skip_settings",
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 			"view_received_files", "view_sent_names", "view_devices",
@@ -57,7 +57,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"plugin_display_contributions", "plugin_suggestions", "plugin_lore_readings", "plugin_lore_entities", "plugin_lore_appearances",
 			"search_index", "person_search_index", "collection_search_index",
 			"local_item_metadata", "local_item_search", "local_item_texts", "local_item_pages", "document_search", "document_search_words",
-			"alignment_jobs", "alignment_sentences",
+			"alignment_jobs", "alignment_sentences", "segment_searches",
 			"media_file_write_intents", "retagged_files",
 		},
 		db.Transient: {

@@ -219,11 +219,20 @@ func stocked(t *testing.T, adjustments ...func(*app.Config)) *apptest.Alcove {
 	a.LookUp()
 	apptest.Must(t, a.StoryIndex.IndexAll(t.Context()))
 	apptest.Equal(t, "what the lookups left", apptest.Get[identify.Attention](a.Client, "lookups/attention"), identify.Attention{Enabled: true, Matched: 2, Reviews: 1, Unmatched: 7})
+	inventSegments(a)
 	// The audiobook is silent, so its map is invented.
 	a.Exec(`UPDATE alignment_jobs SET status = 'completed', method = 'speech', tool_count = 2`)
 	a.Exec(`INSERT INTO alignment_sentences SELECT id, x'01', 'epubcfi(/6/2!/4/2,/1:0,/1:3)', 0, 0, 3, 0, 0, 1000, 1 FROM alignment_jobs`)
 	a.Expect(http.StatusCreated, http.MethodPost, "/api/v1/collections", json.RawMessage(`{"title": "All", "rule": `+everythingRule+`}`))
 	return a
+}
+
+// inventSegments gives each episode an intro, and each film one that waits for a curator.
+func inventSegments(a *apptest.Alcove) {
+	a.Exec(`
+		INSERT OR IGNORE INTO media_segments
+		SELECT a.id, a.id, 'intro', 1000, 4000, 'org.example.intros', 'Intros', 0.5, iif(w.work_type = 'movie', 'suggested', 'applied'), NULL
+		FROM media_assets a JOIN editions e ON e.id = a.edition_id JOIN works w ON w.id = e.work_id WHERE w.work_type IN ('movie', 'episode')`)
 }
 
 func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
@@ -270,6 +279,7 @@ func TestAddingHiddenTitlesChangesNoReply(t *testing.T) {
 			a.LookUp()
 			apptest.Must(t, a.StoryIndex.IndexAll(t.Context()))
 			stock{a, apptest.RealTempDir(t), "Secret", 1951, ""}.fileDocuments(other)
+			inventSegments(a)
 			galleryOfAll(a, other, "Secret Album")
 			other.Furnish(other.Playable())
 			// It is for the household's administrators to see. Everyone who has the Shared Library open is told that something has changed.

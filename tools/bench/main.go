@@ -25,7 +25,7 @@ func main() {
 
 func run() error {
 	alcove := flag.String("alcove", "bin/alcove", "the binary to measure")
-	only := flag.String("only", "", "scan, seek, photos, thumbnails, documents, backup, alignment, organize or subsonic; without it, all but the last four")
+	only := flag.String("only", "", "scan, seek, photos, thumbnails, documents, backup, alignment, intros, organize or subsonic; without it, all but the last five")
 	folder := flag.String("folder", "", "a folder of music, or with -only photos of those; without it, one is generated")
 	smaller := flag.String("smaller", "", "with -folder: a smaller folder of the same sort, to see how the scan grows")
 	peer := flag.String("peer", "", "for subsonic: http://USER:PASSWORD@HOST:PORT of a server that has scanned -folder")
@@ -33,7 +33,7 @@ func run() error {
 	rounds := flag.Int("rounds", 3, "how often each scan is timed; the median counts")
 	hours := flag.Float64("hours", 10, "for alignment: how long the book is")
 	flag.Parse()
-	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "documents", "backup", "alignment", "organize", "subsonic"}, *only) {
+	if !slices.Contains([]string{"", "scan", "seek", "photos", "thumbnails", "documents", "backup", "alignment", "intros", "organize", "subsonic"}, *only) {
 		return fmt.Errorf("there is no benchmark called %q", *only)
 	}
 	scratch, err := os.MkdirTemp("", "alcove-bench-")
@@ -46,6 +46,9 @@ func run() error {
 	}
 	if *only == "alignment" {
 		return benchAlignment(*alcove, scratch, *hours)
+	}
+	if *only == "intros" {
+		return benchIntros(*alcove, scratch)
 	}
 	if *only == "organize" {
 		return benchOrganize(*alcove, scratch, *tracks, *rounds)

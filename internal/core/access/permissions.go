@@ -56,7 +56,7 @@ func subjects() map[Permission][]string {
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
 			"alignments", "plugin-display",
 		},
-		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences", "lines"},
+		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences", "lines", "segments"},
 		Personal: {
 			"progress", "history", "marks", "activity", "summary", "preferences", "spoiler-boundary", "queue", "playlists", "playlist-imports",
 			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics", "handover",

@@ -169,7 +169,8 @@ func personalRules() map[string]rule {
 	return map[string]rule{
 		"profile_hero_settings": own, "profile_grid_preferences": own, "profile_languages": own, "profile_spoiler_settings": own,
 		"profile_view_preferences": own, "doc_preferences": own, "ereader_places": own, "person_marks": own, "profile_playlists": own,
-		"user_marks": plain, "music_play_stats": plain, "reader_statistics": plain, "reader_highlights": plain,
+		"profile_skip_settings": own,
+		"user_marks":            plain, "music_play_stats": plain, "reader_statistics": plain, "reader_highlights": plain,
 		"user_states": place, "user_state_history": place, "reader_bookmarks": place,
 		"resume_bookmarks": {own: mine, unsealed: true, otherCut: func(*arrival) (bool, error) { return false, nil }},
 		"audiobook_bookmarks": {
@@ -212,6 +213,7 @@ func correctionRules() map[string]rule {
 			CROSS JOIN metadata_claims c ON c.entity_id IN (w.id, w.parent_id, (SELECT parent_id FROM works WHERE id = w.parent_id))
 			WHERE a.id = t.asset_id AND c.source_id = 'person' AND c.value = t.written ->> 0)`},
 		"identity_jobs":      {where: decided, givesWay: `NOT ` + decided, attach: attachMatch},
+		"media_segments":     {where: `t.decided_at IS NOT NULL`},
 		"work_links":         {where: `t.is_locked`, attach: attachLink},
 		"vault_matches":      {givesWay: `t.applied_via = 'automatic'`},
 		"vault_lookup_waits": {where: `t.retry_at IS NULL`, givesWay: `t.retry_at IS NOT NULL`},

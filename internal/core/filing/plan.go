@@ -73,7 +73,8 @@ func IsMarked(read db.Reader, file db.ID) (bool, error) {
 	return read.Query(`
 		SELECT 1 FROM user_states WHERE asset_id = ?1 UNION ALL SELECT 1 FROM audiobook_bookmarks WHERE asset_id = ?1
 		UNION ALL SELECT 1 FROM reader_bookmarks WHERE asset_id = ?1 UNION ALL SELECT 1 FROM reader_highlights WHERE asset_id = ?1
-		UNION ALL SELECT 1 FROM bookmark_packs WHERE asset_id = ?1 UNION ALL SELECT 1 FROM audiobook_chapter_title_overrides WHERE asset_id = ?1`, file).Exists()
+		UNION ALL SELECT 1 FROM bookmark_packs WHERE asset_id = ?1 UNION ALL SELECT 1 FROM audiobook_chapter_title_overrides WHERE asset_id = ?1
+		UNION ALL SELECT 1 FROM media_segments WHERE asset_id = ?1 AND decided_at IS NOT NULL`, file).Exists()
 }
 
 // Leave marks an operation's planned moves as not made, and why.

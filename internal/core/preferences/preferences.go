@@ -10,6 +10,7 @@ import (
 type Preferences struct {
 	Hero      Hero      `json:"hero"`
 	Languages Languages `json:"languages"`
+	AutoSkip  AutoSkip  `json:"auto_skip"`
 	Grids     []Grid    `json:"grids" doc:"Only those whose order has been chosen."`
 }
 
@@ -35,6 +36,14 @@ type Languages struct {
 	HearingImpaired bool   `json:"hearing_impaired" doc:"Prefer subtitles that describe sounds."`
 }
 
+// AutoSkip says which segments of a video the player passes over without asking.
+type AutoSkip struct {
+	Intro   bool `json:"intro"`
+	Recap   bool `json:"recap"`
+	Credits bool `json:"credits"`
+	Advert  bool `json:"advert"`
+}
+
 // Grid is the order last chosen on one grid.
 type Grid struct {
 	Grid string `json:"grid" enum:"watch,read,listen,my-list,liked"`
@@ -48,6 +57,10 @@ func Get(read db.Reader) (p Preferences, err error) {
 	}
 	l := &p.Languages
 	if _, err := read.Query(`SELECT audio, subtitles, hearing_impaired FROM profile_languages`).Find(&l.Audio, &l.Subtitles, &l.HearingImpaired); err != nil {
+		return p, err
+	}
+	s := &p.AutoSkip
+	if _, err := read.Query(`SELECT intro, recap, credits, advert FROM profile_skip_settings`).Find(&s.Intro, &s.Recap, &s.Credits, &s.Advert); err != nil {
 		return p, err
 	}
 	p.Grids, err = db.Collect(read.Query(`SELECT grid_key, sort FROM profile_grid_preferences ORDER BY grid_key`),
@@ -67,6 +80,7 @@ func HeroOf(read db.Reader) (Hero, error) {
 type PreferencesChange struct { //nolint:revive // its name is also the API's
 	Hero      *Hero      `json:"hero,omitempty"`
 	Languages *Languages `json:"languages,omitempty"`
+	AutoSkip  *AutoSkip  `json:"auto_skip,omitempty"`
 	Grids     []Grid     `json:"grids,omitempty" maxItems:"5" doc:"The grids that are not named stay as they are."`
 }
 
@@ -78,6 +92,9 @@ func Save(tx *db.Tx, profile db.ID, change PreferencesChange) {
 	}
 	if l := change.Languages; l != nil {
 		tx.Exec(`INSERT OR REPLACE INTO profile_languages VALUES (?, ?, ?, ?, ?)`, profile, l.Audio, l.Subtitles, l.HearingImpaired, tx.Now)
+	}
+	if s := change.AutoSkip; s != nil {
+		tx.Exec(`INSERT OR REPLACE INTO profile_skip_settings VALUES (?, ?, ?, ?, ?, ?)`, profile, s.Intro, s.Recap, s.Credits, s.Advert, tx.Now)
 	}
 	for _, g := range change.Grids {
 		tx.Exec(`INSERT OR REPLACE INTO profile_grid_preferences VALUES (?, ?, ?, ?)`, profile, g.Grid, g.Sort, tx.Now)

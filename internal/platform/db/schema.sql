@@ -1240,6 +1240,15 @@ CREATE TRIGGER ereader_documents_outlive_file BEFORE DELETE ON media_assets BEGI
     WHERE asset_id = OLD.id;
 END;
 
+CREATE TRIGGER segments_go_with_contents AFTER UPDATE OF sample_hash ON media_assets
+WHEN old.sample_hash <> new.sample_hash
+    AND NOT EXISTS (SELECT 1 FROM retagged_files WHERE asset_id = new.id AND sample_hash = new.sample_hash)
+BEGIN
+    DELETE FROM segment_searches WHERE asset_id = new.id;
+    DELETE FROM media_segments WHERE asset_id = new.id
+        AND (decided_at IS NULL OR NOT coalesce(abs(old.duration_sec - new.duration_sec) < 0.01, false));
+END;
+
 CREATE TRIGGER trg_media_assets_vault_library_fixed BEFORE UPDATE OF directory_id, edition_id ON media_assets
 WHEN (new.directory_id <> old.directory_id AND EXISTS (
     SELECT 1 FROM library_directories d CROSS JOIN library_folders f ON f.id = d.folder_id
@@ -1308,6 +1317,23 @@ CREATE INDEX media_operations_library ON media_operations (library_id) WHERE lib
 CREATE INDEX media_operations_profile ON media_operations (profile_id) WHERE profile_id IS NOT NULL;
 CREATE INDEX media_operations_status ON media_operations (status, id) WHERE parent_id IS NULL;
 
+CREATE TABLE media_segments (
+    id          BLOB PRIMARY KEY,
+    asset_id    BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    kind        TEXT NOT NULL CHECK (kind IN ('intro', 'recap', 'credits', 'advert')),
+    start_ms    INTEGER NOT NULL CHECK (start_ms >= 0),
+    end_ms      INTEGER NOT NULL CHECK (end_ms > start_ms),
+    -- The plugin that found it, which it may outlast. Both are NULL for a person's own.
+    plugin_id   TEXT,
+    plugin_name TEXT,
+    confidence  REAL NOT NULL CHECK (confidence BETWEEN 0 AND 1),
+    -- One that is dismissed stays, so that it is not found again.
+    status      TEXT NOT NULL CHECK (status IN ('applied', 'suggested', 'dismissed')),
+    decided_at  TEXT -- when a person made, accepted or dismissed it; no plugin changes it after that
+) WITHOUT ROWID;
+CREATE INDEX media_segments_asset ON media_segments (asset_id);
+CREATE INDEX media_segments_suggested ON media_segments (id) WHERE status = 'suggested';
+
 CREATE TABLE merged_work_keys (
     library_id BLOB NOT NULL REFERENCES libraries ON DELETE CASCADE,
     match_key  TEXT NOT NULL,
@@ -1333,6 +1359,7 @@ CREATE TABLE metadata_claims (
     confirmed_at    TEXT, -- when it was last repeated
     PRIMARY KEY (entity_id, field_key, source_id, origin_id, value)
 ) WITHOUT ROWID;
+CREATE INDEX metadata_claims_of_plugins ON metadata_claims (source_id) WHERE source_id > 'plugin:' AND source_id < 'plugin;';
 
 CREATE TABLE metadata_providers (
     id         TEXT PRIMARY KEY,
@@ -1643,6 +1670,203 @@ CREATE TABLE playlist_files (
 ) WITHOUT ROWID;
 CREATE INDEX playlist_files_collection ON playlist_files (collection_id) WHERE collection_id IS NOT NULL;
 
+CREATE TABLE plugin_activity (
+    id             INTEGER PRIMARY KEY AUTOINCREMENT,
+    occurred_at    TEXT NOT NULL,
+    plugin_id      TEXT NOT NULL,
+    plugin_version TEXT NOT NULL,
+    kind           TEXT NOT NULL CHECK (kind IN ('run', 'failure', 'skipped', 'note')),
+    reason         TEXT CHECK ((reason IS NOT NULL) = (kind IN ('failure', 'skipped'))),
+    item_id        BLOB REFERENCES works (id) ON DELETE CASCADE, -- never one of the Vault's
+    in_vault       INTEGER NOT NULL, -- it is, or may be, about the Vault
+    items_changed  INTEGER NOT NULL,
+    summary        TEXT NOT NULL,
+    detail         TEXT NOT NULL
+);
+CREATE INDEX ix_plugin_activity_item ON plugin_activity (item_id) WHERE item_id IS NOT NULL;
+CREATE INDEX ix_plugin_activity_plugin ON plugin_activity (plugin_id, id DESC);
+
+CREATE TABLE plugin_blobs (
+    plugin_id  TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    blob_key   TEXT NOT NULL,
+    size_bytes INTEGER NOT NULL,
+    saw_vault  INTEGER NOT NULL,
+    contents   BLOB NOT NULL,
+    PRIMARY KEY (plugin_id, blob_key)
+);
+CREATE INDEX ix_plugin_blobs_size ON plugin_blobs (plugin_id, size_bytes);
+
+CREATE TABLE plugin_display_contributions (
+    id            INTEGER PRIMARY KEY, -- new whenever it is shown again, so the lowest is the stalest
+    plugin_id     TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    slot          TEXT NOT NULL CHECK (slot IN ('home_hero', 'home_hero_candidate', 'item_chip', 'item_section', 'tile_badge', 'settings_status')),
+    subject_id    BLOB REFERENCES works (id) ON DELETE CASCADE CHECK ((subject_id IS NULL) = (slot = 'settings_status')),
+    key           TEXT NOT NULL,
+    title         TEXT NOT NULL,
+    text          TEXT NOT NULL,
+    icon          TEXT NOT NULL,
+    strength      INTEGER NOT NULL,
+    from_local_ai INTEGER NOT NULL,
+    updated_at    TEXT NOT NULL
+);
+CREATE INDEX plugin_display_by_strength ON plugin_display_contributions (plugin_id, slot, strength);
+CREATE INDEX plugin_display_by_subject ON plugin_display_contributions (subject_id, slot);
+CREATE UNIQUE INDEX plugin_display_identity ON plugin_display_contributions (plugin_id, slot, coalesce(subject_id, x''), key);
+
+CREATE TABLE plugin_event_cursors (
+    plugin_id     TEXT PRIMARY KEY REFERENCES plugins ON DELETE CASCADE,
+    last_sequence INTEGER NOT NULL,
+    updated_at    TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE plugin_library_limits (
+    plugin_id  TEXT NOT NULL,
+    library_id BLOB NOT NULL,
+    PRIMARY KEY (plugin_id, library_id)
+) WITHOUT ROWID;
+
+CREATE TABLE plugin_lore_appearances (
+    work_id        BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    entity_id      BLOB NOT NULL REFERENCES plugin_lore_entities ON DELETE CASCADE,
+    anchor_percent REAL,
+    anchor_season  INTEGER,
+    anchor_episode INTEGER,
+    is_spoiler     INTEGER NOT NULL,
+    PRIMARY KEY (work_id, entity_id)
+) WITHOUT ROWID;
+CREATE INDEX plugin_lore_appearances_entity ON plugin_lore_appearances (entity_id);
+
+CREATE TABLE plugin_lore_entities (
+    id             BLOB PRIMARY KEY,
+    source_id      BLOB NOT NULL REFERENCES plugin_lore_sources ON DELETE CASCADE,
+    key            TEXT NOT NULL,
+    entity_type    TEXT NOT NULL CHECK (entity_type IN ('character', 'place', 'group', 'event', 'object')),
+    name           TEXT NOT NULL,
+    description    TEXT NOT NULL,
+    url            TEXT NOT NULL,
+    relations_json TEXT NOT NULL, -- each with a type, and the key of another of the source's entities
+    UNIQUE (source_id, key)
+);
+
+CREATE TABLE plugin_lore_readings (
+    source_id    BLOB PRIMARY KEY REFERENCES plugin_lore_sources ON DELETE CASCADE,
+    problem      TEXT,
+    refreshed_at TEXT,
+    works_digest TEXT, -- of the titles that it was asked about
+    name         TEXT,
+    url          TEXT,
+    licence      TEXT,
+    licence_url  TEXT
+) WITHOUT ROWID;
+
+CREATE TABLE plugin_lore_sources (
+    id           BLOB PRIMARY KEY,
+    universe_qid TEXT NOT NULL REFERENCES narrative_roots ON DELETE CASCADE,
+    plugin_id    TEXT REFERENCES plugins ON DELETE SET NULL,
+    plugin_name  TEXT NOT NULL,
+    kept_for     TEXT, -- the audience that its plugin had, once that has been removed
+    address      TEXT NOT NULL,
+    UNIQUE (universe_qid, plugin_id, address)
+) WITHOUT ROWID;
+CREATE INDEX plugin_lore_sources_plugin ON plugin_lore_sources (plugin_id);
+
+CREATE TABLE plugin_outbox (
+    sequence        INTEGER PRIMARY KEY AUTOINCREMENT, -- the order of sending, whatever the clock does
+    id              BLOB NOT NULL,
+    plugin_id       TEXT NOT NULL,
+    profile_id      BLOB NOT NULL,
+    created_at      TEXT NOT NULL,
+    attempts        INTEGER NOT NULL,
+    next_attempt_at TEXT NOT NULL,
+    last_reason     TEXT,
+    payload_json    TEXT NOT NULL,
+    FOREIGN KEY (plugin_id, profile_id) REFERENCES plugin_profile_connections ON DELETE CASCADE
+);
+CREATE INDEX ix_plugin_outbox_line ON plugin_outbox (plugin_id, profile_id);
+CREATE INDEX ix_plugin_outbox_plugin ON plugin_outbox (plugin_id);
+
+CREATE TABLE plugin_profile_connections (
+    plugin_id         TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    profile_id        BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    secret_ciphertext TEXT NOT NULL, -- JSON: all its credentials, by name
+    account_name      TEXT NOT NULL,
+    terms             TEXT NOT NULL, -- the hash of what the person agreed to
+    is_outdated       INTEGER NOT NULL, -- the plugin's terms are now others
+    is_refused        INTEGER NOT NULL, -- by its service
+    linked_at         TEXT NOT NULL,
+    last_sent_at      TEXT,
+    PRIMARY KEY (plugin_id, profile_id)
+) WITHOUT ROWID;
+CREATE INDEX ix_plugin_profile_connections_profile ON plugin_profile_connections (profile_id);
+
+CREATE TABLE plugin_records (
+    plugin_id  TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    collection TEXT NOT NULL,
+    record_key TEXT NOT NULL,
+    size_bytes INTEGER NOT NULL,
+    saw_vault  INTEGER NOT NULL,
+    updated_at TEXT NOT NULL,
+    value_json TEXT NOT NULL,
+    PRIMARY KEY (plugin_id, collection, record_key)
+);
+CREATE INDEX ix_plugin_records_size ON plugin_records (plugin_id, size_bytes);
+
+CREATE TABLE plugin_secrets (
+    plugin_id         TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    secret_key        TEXT NOT NULL,
+    size_bytes        INTEGER NOT NULL,
+    saw_vault         INTEGER NOT NULL,
+    secret_ciphertext TEXT NOT NULL,
+    PRIMARY KEY (plugin_id, secret_key)
+);
+
+CREATE TABLE plugin_suggestions (
+    id            BLOB PRIMARY KEY,
+    plugin_id     TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    work_id       BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    field_key     TEXT NOT NULL,
+    values_json   TEXT NOT NULL,
+    confidence    REAL NOT NULL,
+    source        TEXT NOT NULL,
+    url           TEXT NOT NULL,
+    from_local_ai INTEGER NOT NULL,
+    declined_at   TEXT
+) WITHOUT ROWID;
+CREATE INDEX plugin_suggestions_plugin ON plugin_suggestions (plugin_id, declined_at);
+CREATE INDEX plugin_suggestions_waiting ON plugin_suggestions (id) WHERE declined_at IS NULL;
+CREATE INDEX plugin_suggestions_work ON plugin_suggestions (work_id);
+
+CREATE TABLE plugin_task_queue (
+    plugin_id  TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    task_key   TEXT NOT NULL, -- as in scheduled_task_runs
+    due_at     TEXT, -- NULL while it runs, unless another run has been asked for
+    is_running INTEGER NOT NULL,
+    PRIMARY KEY (plugin_id, task_key)
+) WITHOUT ROWID;
+
+CREATE TABLE plugins (
+    id                TEXT PRIMARY KEY,
+    name              TEXT NOT NULL,
+    manifest_json     TEXT NOT NULL,
+    code_sha256       TEXT, -- names its file in the folder plugins; NULL for a built-in one
+    sends_data        INTEGER NOT NULL, -- it may use the network
+    state             TEXT NOT NULL DEFAULT 'off' CHECK (state IN ('off', 'on', 'needs_approval', 'needs_attention')),
+    audience          TEXT NOT NULL DEFAULT 'administrators' CHECK (audience IN ('administrators', 'adults', 'everyone')),
+    uses_vault        INTEGER NOT NULL DEFAULT 0,
+    settings_json     TEXT NOT NULL DEFAULT '{}',
+    sealed_settings   TEXT, -- JSON: its secret settings
+    approved_hash     TEXT, -- of the statement that was last approved
+    attention_cause   TEXT,
+    attention_summary TEXT,
+    installed_at      TEXT NOT NULL,
+    updated_at        TEXT NOT NULL
+) WITHOUT ROWID;
+
+CREATE TRIGGER trg_plugins_gone AFTER DELETE ON plugins BEGIN
+    DELETE FROM plugin_library_limits WHERE plugin_id = old.id;
+    DELETE FROM plugin_activity WHERE plugin_id = old.id;
+END;
+
 CREATE TABLE profile_admin_protections (
     profile_id     BLOB PRIMARY KEY REFERENCES profile_credentials ON DELETE CASCADE,
     unlock_mode    TEXT NOT NULL CHECK (unlock_mode IN ('fixed_duration', 'until_profile_switch', 'lock_on_leave')),
@@ -1695,6 +1919,14 @@ CREATE TABLE profile_grid_preferences (
     updated_at TEXT NOT NULL,
     PRIMARY KEY (profile_id, grid_key)
 ) WITHOUT ROWID;
+
+CREATE TABLE profile_hero_plugin_switches (
+    profile_id BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    plugin_id  TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    updated_at TEXT NOT NULL,
+    PRIMARY KEY (profile_id, plugin_id)
+) WITHOUT ROWID;
+CREATE INDEX profile_hero_plugin_switches_plugin ON profile_hero_plugin_switches (plugin_id);
 
 CREATE TABLE profile_hero_settings (
     profile_id     BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
@@ -1772,6 +2004,15 @@ END;
 
 CREATE TABLE profile_sealed_spaces (
     profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE
+) WITHOUT ROWID;
+
+CREATE TABLE profile_skip_settings (
+    profile_id BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    intro      INTEGER NOT NULL,
+    recap      INTEGER NOT NULL,
+    credits    INTEGER NOT NULL,
+    advert     INTEGER NOT NULL,
+    updated_at TEXT NOT NULL
 ) WITHOUT ROWID;
 
 CREATE TABLE profile_spoiler_settings (
@@ -2005,10 +2246,20 @@ CREATE TABLE scheduled_task_runs (
     outcome         TEXT NOT NULL CHECK (outcome IN ('running', 'succeeded', 'failed', 'skipped', 'interrupted')),
     items_processed INTEGER,
     message         TEXT
-) WITHOUT ROWID;
+, plugin_id TEXT) WITHOUT ROWID;
 CREATE INDEX ix_scheduled_task_runs_task_started ON scheduled_task_runs (task_key, started_at DESC);
 
 CREATE VIRTUAL TABLE search_index USING fts5 (tokens, content = '', contentless_delete = 1, detail = none, tokenize = ascii);
+
+CREATE TABLE segment_searches (
+    asset_id    BLOB NOT NULL REFERENCES media_assets ON DELETE CASCADE,
+    plugin_id   TEXT NOT NULL REFERENCES plugins ON DELETE CASCADE,
+    revision    TEXT NOT NULL, -- of its version and settings
+    season_size INTEGER,       -- how many episodes there were, if it wants to be asked again when there are more
+    lacked_ffmpeg INTEGER NOT NULL,
+    PRIMARY KEY (asset_id, plugin_id)
+) WITHOUT ROWID;
+CREATE INDEX segment_searches_plugin ON segment_searches (plugin_id);
 
 CREATE TABLE series_aliases (
     media_type TEXT NOT NULL,

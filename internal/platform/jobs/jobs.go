@@ -49,6 +49,8 @@ const (
 	Subtitles Lane = "subtitles"
 	// Aligning is for matching books to their audiobooks, each of which takes minutes.
 	Aligning Lane = "aligning"
+	// Segments is for finding intros and adverts, which may take all night.
+	Segments Lane = "segments"
 	// Filing is for changing the files of managed folders, so that no two jobs reach for one file.
 	Filing Lane = "filing"
 	// Backups is for making, sending and checking them.
@@ -91,7 +93,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	workers := river.NewWorkers()
 	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
 		Queues: oneWorkerEach(
-			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning,
+			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning, Segments,
 			Filing, Backups, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,

@@ -22,6 +22,7 @@ INSERT INTO profile_hero_settings VALUES ({kit}, 1, 2, 1, 0, 1, 0, {now});
 INSERT INTO profile_hero_plugin_switches VALUES ({kit}, 'alcove.wiki-lore', {now});
 INSERT INTO profile_grid_preferences VALUES ({kit}, 'watch', 'year', {now});
 INSERT INTO profile_languages VALUES ({kit}, 'de', 'en', 1, {now});
+INSERT INTO profile_skip_settings VALUES ({kit}, 1, 0, 0, 1, {now});
 INSERT INTO profile_spoiler_settings VALUES ({kit}, 'everything');
 INSERT INTO profile_view_preferences VALUES ({kit}, 'mine', 'compact');
 INSERT INTO doc_preferences VALUES ({kit}, 'title');
@@ -36,6 +37,7 @@ INSERT INTO personal_activity (id, profile_id, kind, started_at, ended_at, playe
 INSERT INTO ereader_documents VALUES ('an old digest', {file:Weir}, NULL, 'epub', NULL, 1), ('an older digest', NULL, {work:Weir}, 'epub', NULL, NULL);
 INSERT INTO ereader_places VALUES ({kit}, 'an old digest', 'kobo', 'Kobo', '/body/p[2]', 0.4, '', {now});
 INSERT INTO audiobook_chapter_title_overrides VALUES ({file:Long Walk}, 1, 'The Ford', {now});
+INSERT INTO media_segments VALUES ({id}, {file:Lights}, 'intro', 1000, 4000, NULL, NULL, 1, 'applied', {now});
 INSERT INTO text_track_rejections VALUES ({file:Lights}, 'subtitles', 'opensubtitles', '17', {now});
 
 INSERT INTO narrative_roots VALUES ('local:coast', 'Coast', NULL, 'Universe', NULL, 'person', NULL, {now});
