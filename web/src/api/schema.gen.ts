@@ -1418,6 +1418,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/files/{id}/segments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Mark a part of a video to skip
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        post: operations["add-segment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/filters": {
         parameters: {
             query?: never;
@@ -3149,6 +3169,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/plugin-connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the plugins that you may connect to
+         * @description For a session, not a key.
+         */
+        get: operations["list-plugin-connections"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-connections/{plugin}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Connect to one, which checks your credentials
+         * @description For a session, not a key.
+         */
+        put: operations["connect-to-plugin"];
+        post?: never;
+        /**
+         * Disconnect, and drop what is waiting
+         * @description For a session, not a key.
+         */
+        delete: operations["disconnect-from-plugin"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/plugin-connections/{plugin}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try now to send what is waiting
+         * @description For a session, not a key.
+         */
+        post: operations["retry-plugin-connection"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/plugin-status-lines": {
         parameters: {
             query?: never;
@@ -4056,6 +4140,70 @@ export interface paths {
         get: operations["search-lines"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segment-suggestions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the segments that wait for a curator
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        get: operations["list-segment-suggestions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segments/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Correct a segment, which makes it a person's own
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        put: operations["correct-segment"];
+        post?: never;
+        /**
+         * Remove a segment. A plugin's is not found again
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        delete: operations["delete-segment"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/segments/{id}/acceptance": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept a segment as a plugin found it
+         * @description For curators and administrators. An app needs the `curate` permission.
+         */
+        post: operations["accept-segment"];
         delete?: never;
         options?: never;
         head?: never;
@@ -7536,6 +7684,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/works/{id}/segments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the intros, recaps, credits and adverts in a title's files
+         * @description An app needs the `play` permission.
+         */
+        get: operations["list-segments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/works/{id}/split": {
         parameters: {
             query?: never;
@@ -8758,6 +8926,12 @@ export interface components {
             profile_ids: string[];
             /** @description Only those listed see it. Otherwise everyone with its area does, unless it is hidden from them. */
             selected: boolean;
+        };
+        AutoSkip: {
+            advert: boolean;
+            credits: boolean;
+            intro: boolean;
+            recap: boolean;
         };
         Backup: {
             /** Format: int64 */
@@ -11677,6 +11851,11 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PagePluginConnection: {
+            items: components["schemas"]["PluginConnection"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PagePluginSuggestion: {
             items: components["schemas"]["PluginSuggestion"][];
             /** @description Null on the last page. */
@@ -11734,6 +11913,16 @@ export interface components {
         };
         PageScheduledTask: {
             items: components["schemas"]["ScheduledTask"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageSegment: {
+            items: components["schemas"]["Segment"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageSegmentSuggestion: {
+            items: components["schemas"]["SegmentSuggestion"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -12269,6 +12458,46 @@ export interface components {
             label: string;
             value: string;
         };
+        PluginConnection: {
+            account?: string;
+            /** @description False while the plugin is not on, or not for you. */
+            available: boolean;
+            /** @description What it asks for. Their values are never returned. */
+            credentials: components["schemas"]["PluginCredential"][];
+            /** @description Why they wait, in a sentence. */
+            delay?: string;
+            description: string;
+            /** @description Sentences that say what it hears and sends. */
+            disclosure: string[];
+            /** Format: date-time */
+            last_sent_at?: string;
+            /** Format: date-time */
+            linked_at?: string;
+            name: string;
+            /** Format: date-time */
+            next_try_at?: string;
+            plugin_id: string;
+            /**
+             * @description The last two need connecting again: its service refused the credentials, or the terms have changed.
+             * @enum {string}
+             */
+            state: "unconnected" | "connected" | "refused" | "outdated";
+            /** @description Stands for what connecting agrees to. */
+            terms: string;
+            /**
+             * Format: int64
+             * @description Items that are still to be sent.
+             */
+            waiting: number;
+        };
+        PluginConnectionRequest: {
+            /** @description By name. */
+            credentials?: {
+                [key: string]: string;
+            };
+            /** @description As they were listed. If they have changed since, nothing is sent or saved. */
+            terms?: string;
+        };
         PluginContribution: {
             from_local_ai?: boolean;
             icon?: string;
@@ -12277,6 +12506,11 @@ export interface components {
             plugin_name: string;
             text: string;
             title?: string;
+        };
+        PluginCredential: {
+            help?: string;
+            label: string;
+            name: string;
         };
         PluginDisplay: {
             actions: components["schemas"]["PluginAction"][];
@@ -12338,12 +12572,14 @@ export interface components {
             share_galleries: boolean;
         };
         Preferences: {
+            auto_skip: components["schemas"]["AutoSkip"];
             /** @description Only those whose order has been chosen. */
             grids: components["schemas"]["Grid"][];
             hero: components["schemas"]["Hero"];
             languages: components["schemas"]["Languages"];
         };
         PreferencesChange: {
+            auto_skip?: components["schemas"]["AutoSkip"];
             /** @description The grids that are not named stay as they are. */
             grids?: components["schemas"]["Grid"][];
             hero?: components["schemas"]["Hero"];
@@ -12868,6 +13104,8 @@ export interface components {
              * @description Null unless it is idle, or if it runs only when asked
              */
             next_run_at: string | null;
+            /** @description Of the plugin whose task it is */
+            plugin_id?: string;
             /** @description In words, by the server's clock */
             schedule: string;
             /** @enum {string} */
@@ -12884,6 +13122,74 @@ export interface components {
             universes: components["schemas"]["Universe"][];
             /** @description Files that are on no shelf, found by name. */
             unmatched: components["schemas"]["Work"][];
+        };
+        Segment: {
+            /** Format: double */
+            confidence: number;
+            /** Format: double */
+            end_seconds: number;
+            file_id: string;
+            id: string;
+            /** @enum {string} */
+            kind: "intro" | "recap" | "credits" | "advert";
+            /** @description A person made or accepted it, so no plugin changes it. */
+            locked: boolean;
+            /** @description What found it. Null for a person's own. */
+            plugin_id: string | null;
+            plugin_name: string | null;
+            /**
+             * Format: double
+             * @description From the start of its file.
+             */
+            start_seconds: number;
+            /**
+             * @description Only a curator is shown one that is suggested.
+             * @enum {string}
+             */
+            status: "applied" | "suggested";
+        };
+        SegmentDraft: {
+            /** Format: double */
+            end_seconds: number;
+            /** @enum {string} */
+            kind: "intro" | "recap" | "credits" | "advert";
+            /**
+             * Format: double
+             * @description From the start of its file.
+             */
+            start_seconds: number;
+        };
+        SegmentSuggestion: {
+            /** Format: double */
+            confidence: number;
+            edition_id: string;
+            /** Format: double */
+            end_seconds: number;
+            file_id: string;
+            id: string;
+            /** @enum {string} */
+            kind: "intro" | "recap" | "credits" | "advert";
+            /** @description A person made or accepted it, so no plugin changes it. */
+            locked: boolean;
+            /** @description What found it. Null for a person's own. */
+            plugin_id: string | null;
+            plugin_name: string | null;
+            /**
+             * Format: double
+             * @description Its start, counted as in a title's progress.
+             */
+            position_seconds: number;
+            /**
+             * Format: double
+             * @description From the start of its file.
+             */
+            start_seconds: number;
+            /**
+             * @description Only a curator is shown one that is suggested.
+             * @enum {string}
+             */
+            status: "applied" | "suggested";
+            work: components["schemas"]["Work"];
         };
         Series: {
             /** @description The covers of its first three titles. */
@@ -17017,6 +17323,41 @@ export interface operations {
             };
         };
     };
+    "add-segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmentDraft"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Segment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-filters": {
         parameters: {
             query?: {
@@ -20419,6 +20760,135 @@ export interface operations {
             };
         };
     };
+    "list-plugin-connections": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PagePluginConnection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "connect-to-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PluginConnectionRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PluginConnection"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "disconnect-from-plugin": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "retry-plugin-connection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description Its id. */
+                plugin: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-plugin-status-lines": {
         parameters: {
             query?: never;
@@ -22211,6 +22681,132 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageSpokenLine"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-segment-suggestions": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSegmentSuggestion"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "correct-segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SegmentDraft"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Segment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "delete-segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "accept-segment": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -29520,6 +30116,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ReadingStatistics"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-segments": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageSegment"];
                 };
             };
             /** @description Error */
