@@ -8,12 +8,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/feature/plugins"
 	"github.com/alcove-library/alcove/internal/format"
@@ -25,29 +25,24 @@ import (
 // puppet is a built-in plugin whose health hook does whatever the test says next.
 type puppet struct {
 	*apptest.Alcove
-	t    *testing.T
-	acts chan func(*sdk.Host) error
+	t   *testing.T
+	act *atomic.Value
 }
 
 func newPuppet(t *testing.T, manifests ...sdk.Manifest) puppet {
-	p := puppet{t: t, acts: make(chan func(*sdk.Host) error, 1)}
+	p := puppet{t: t, act: &atomic.Value{}}
 	var all []sdk.Plugin
 	for _, m := range manifests {
-		all = append(all, sdk.Plugin{Manifest: m, Health: func(h *sdk.Host) error { return (<-p.acts)(h) }})
+		all = append(all, sdk.Plugin{Manifest: m, Health: func(h *sdk.Host) error { return p.act.Load().(func(*sdk.Host) error)(h) }})
 	}
 	p.Alcove = apptest.New(t, apptest.WithPlugins(all...))
 	return p
 }
 
 func (p puppet) run(id string, run plugin.Run, act func(*sdk.Host) error) error {
-	p.acts <- act
+	p.act.Store(act)
 	run.Hook = sdk.HealthHook
-	err := p.Plugins.Invoke(p.t.Context(), id, run, nil)
-	select {
-	case <-p.acts: // it never ran
-	default:
-	}
-	return err
+	return p.Plugins.Invoke(p.t.Context(), id, run, nil)
 }
 
 func activityOf(c *apptest.Client, path string) (lines []string) {
@@ -90,12 +85,12 @@ func TestAPluginThatMisbehavesIsStoppedUntilItIsTriedAgain(t *testing.T) {
 	says(t, banner(owner), "was stopped")
 	owner.Act(http.MethodDelete, "notices/plugins-held", nil)
 	apptest.Equal(t, "the banner once dismissed", banner(owner), "")
-	began := make(chan struct{})
-	stopped("a loop", sdk.PluginCrashed, "still running", plugin.Run{Limit: 200 * time.Millisecond}, func(*sdk.Host) error {
-		<-began
+	released := make(chan struct{})
+	stopped("a loop", sdk.PluginCrashed, "still running", plugin.Run{Limit: 20 * time.Millisecond}, func(*sdk.Host) error {
+		<-released
 		return nil
 	})
-	close(began)
+	close(released)
 	says(t, banner(owner), "was stopped")
 	for call, needs := range a.Plugins.Calls() {
 		if needs != "" && needs != sdk.PluginSecrets {
@@ -112,15 +107,16 @@ func TestAPluginThatMisbehavesIsStoppedUntilItIsTriedAgain(t *testing.T) {
 	t.Log("What is not its fault is recorded, once, and it goes on")
 	a.StartPlugin(id)
 	a.Exec(`DELETE FROM plugin_activity`)
+	a.act.Store(func(h *sdk.Host) error {
+		var settings struct{ Key string }
+		apptest.Equal(t, "reading its settings", h.Settings(&settings), nil)
+		return sdk.Fail(sdk.KeyRejected, "%s is wrong", settings.Key)
+	})
 	for range 6 {
-		a.acts <- func(h *sdk.Host) error {
-			var settings struct{ Key string }
-			return errors.Join(h.Settings(&settings), sdk.Fail(sdk.KeyRejected, "%s is wrong", settings.Key))
-		}
 		health := apptest.Ask[plugins.PluginHealth](a.Client, http.StatusOK, http.MethodPost, "plugins/"+id+"/health-checks", nil)
 		apptest.Equal(t, "its health", health.Trouble, &plugins.PluginTrouble{Cause: sdk.KeyRejected, Summary: "[hidden] is wrong", Advice: "Enter the key again."})
 	}
-	waiting := plugin.Run{Limit: 300 * time.Millisecond, Wait: 100 * time.Millisecond}
+	waiting := plugin.Run{Limit: time.Second, Wait: time.Millisecond}
 	apptest.Equal(t, "a slow service", sdk.CauseOf(a.run(id, waiting, func(h *sdk.Host) error { return h.Call("test.wait", nil, nil) })), sdk.ServiceUnreachable)
 	apptest.Equal(t, "its activity", activityOf(a.Client, "plugins/"+id), []string{
 		"failure key_rejected | Its service did not accept the key. [hidden] is wrong",
@@ -164,7 +160,7 @@ func TestAPluginReachesOnlyItsAudienceAndItsLibraries(t *testing.T) {
 	a.Write(filepath.Join(shelf, "Ford.epub"), apptest.Novel("Ada Marsh", "Ford"))
 	a.Write(filepath.Join(secret, "Secret.mp4"), apptest.Film(format.Facts{Title: "Secret"}))
 	keyholder := a.Keyholder()
-	shelfID, vaultID := a.AddLibrary(shelf, "other_reading", "Shelf"), keyholder.AddToVault(secret, library.Kind("adult_content"))
+	shelfID, vaultID := a.AddLibrary(shelf, "other_reading", "Shelf"), keyholder.AddToVault(secret, "adult_content")
 	a.Scan()
 	idOf := func(title string) (id db.ID) {
 		apptest.Must(t, a.Store.Read(t.Context()).Query(`SELECT id FROM works WHERE title = ?`, title).Scan(&id))

@@ -30,7 +30,7 @@ export function HeldBack({ plugin: { state, trouble } }: { plugin: Plugin }) {
   return (
     trouble && (
       <Note warning>
-        Alcove stopped it. {trouble.summary} {trouble.advice}
+        {trouble.summary} {trouble.advice}
       </Note>
     )
   )

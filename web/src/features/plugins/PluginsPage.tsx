@@ -56,16 +56,18 @@ export function PluginsPage() {
             key={plugin.id}
             picture={<Puzzle size={20} />}
             title={
-              <Link
-                to="/settings/plugins/$pluginId"
-                params={{ pluginId: plugin.id }}
-                className={styles.whole}
-              >
-                {plugin.name}
-              </Link>
+              <>
+                <Link
+                  to="/settings/plugins/$pluginId"
+                  params={{ pluginId: plugin.id }}
+                  className={styles.whole}
+                >
+                  {plugin.name}
+                </Link>{' '}
+                <StateTag plugin={plugin} />
+              </>
             }
             facts={describeOrigin(plugin)}
-            actions={<StateTag plugin={plugin} />}
           >
             <p className={styles.description}>{plugin.description}</p>
             <HeldBack plugin={plugin} />
