@@ -12,7 +12,10 @@ export function ConnectDialog({ connection, onClose }: { connection: Connection;
   const connect = useChange(
     (credentials: Record<string, string>) =>
       unwrap(
-        api.PUT('/api/v1/plugin-connections/{plugin}', { ...pathOf(connection), body: { credentials, terms } }),
+        api.PUT('/api/v1/plugin-connections/{plugin}', {
+          ...pathOf(connection),
+          body: { credentials, terms },
+        }),
       ),
     { touches: connectionsQuery.queryKey, inForm: true },
   )

@@ -81,7 +81,9 @@ function factsOf({ state, description, account, waiting, last_sent_at }: Connect
 
 function troubleOf({ state, available, delay, next_try_at }: Connection) {
   if (!available) return 'This plugin is switched off, or is no longer for you. Nothing is being sent.'
-  if (state === 'refused') return 'Its service no longer accepts what you gave. What is waiting keeps for a week.'
-  if (state === 'outdated') return 'What it hears, or where it sends that, has changed. It is paused until you agree.'
+  if (state === 'refused')
+    return 'Its service no longer accepts what you gave. What is waiting keeps for a week.'
+  if (state === 'outdated')
+    return 'What it hears, or where it sends that, has changed. It is paused until you agree.'
   return next_try_at && `${delay} The next try is ${formatMoment(next_try_at)}.`
 }

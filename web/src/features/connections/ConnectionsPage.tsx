@@ -26,8 +26,8 @@ export function ConnectionsPage() {
           query={query}
           empty={
             <EmptyState icon={Unplug} title="Nothing to connect">
-              Once an administrator switches on a plugin such as ListenBrainz for you, link your own account to
-              it here.
+              Once an administrator switches on a plugin such as ListenBrainz for you, link your own account
+              to it here.
             </EmptyState>
           }
         >
