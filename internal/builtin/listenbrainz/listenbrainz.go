@@ -25,7 +25,7 @@ func Plugin(version string) sdk.Plugin {
 	return sdk.Plugin{
 		Manifest: sdk.Manifest{
 			ID: ID, Name: "ListenBrainz", Version: "1.0.0", Author: "Alcove",
-			Description: "Adds the songs that a person plays to their own ListenBrainz history.",
+			Description: "Adds the songs that you play to your own ListenBrainz history.",
 			Permissions: []sdk.Permission{sdk.NetworkHTTP, sdk.PluginSecrets, sdk.PluginRecords, sdk.WatchActivity, sdk.PlayDetails, sdk.PluginOutbox},
 			Hosts:       []sdk.DeclaredHost{{Setting: "server", Sends: "the user token, and the title, artist, album, length, ids and time of each song played"}},
 			Settings: []sdk.Setting{

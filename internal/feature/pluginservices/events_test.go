@@ -32,7 +32,7 @@ func TestLibraryEvents(t *testing.T) {
 				return trouble()
 			}
 			return nil
-		}, types, sdk.LibraryEvents),
+		}, types, sdk.LibraryEvents, sdk.MediaRead),
 		listener("a-slow-one", func(h *sdk.Host, _ sdk.Event) error {
 			close(stuck)
 			<-h.Context().Done()

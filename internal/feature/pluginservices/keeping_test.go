@@ -16,7 +16,7 @@ func TestWhatAPluginKeeps(t *testing.T) {
 	t.Parallel()
 	keeper, other, bare, nobody := &puppet{id: "keeper"}, &puppet{id: "other"}, &puppet{id: "bare"}, db.ID{}
 	all := []sdk.Permission{sdk.PluginRecords, sdk.PluginStorage, sdk.PluginSecrets}
-	roaming := keeper.plugin(append(all, sdk.NetworkHTTP)...)
+	roaming := keeper.plugin(append(all, sdk.NetworkHTTP, sdk.MediaRead)...)
 	roaming.Manifest.Settings = []sdk.Setting{{Key: "server", Label: "Server", Type: sdk.URLSetting, Default: "https://one.example"}}
 	roaming.Manifest.Hosts = []sdk.DeclaredHost{{Setting: "server", Sends: "nothing"}}
 	a := apptest.New(t, apptest.WithPlugins(roaming, other.plugin(all...), bare.plugin()))

@@ -20,7 +20,7 @@ func TestTasks(t *testing.T) {
 	var ran notes[string]
 	var during func(*sdk.Host) error
 	worker := &puppet{id: "org.example.worker"}
-	p := worker.plugin(sdk.ScheduledWork, sdk.BackgroundWork)
+	p := worker.plugin(sdk.ScheduledWork, sdk.BackgroundWork, sdk.MediaRead)
 	p.Manifest.Tasks = []sdk.Task{{Key: "often", Name: "Often", EveryMinutes: 60}, {Key: "nightly", Name: "Nightly", DailyAt: "03:30"}, {Key: "asked", Name: "Asked"}}
 	p.RunTask = func(h *sdk.Host, task sdk.TaskRequest) (sdk.TaskResult, error) {
 		if ran.add(task.Key); during != nil {

@@ -8,6 +8,7 @@ import { Loading } from '../../ui/Spinner'
 import { EmptyState, ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { StatementText } from '../approvals/StatementText'
+import { PluginWork } from '../connections/PluginWork'
 import { ActivityList } from './ActivityList'
 import { PluginHeading } from './PluginHeading'
 import { PluginReach } from './PluginReach'
@@ -50,6 +51,7 @@ function Details({ plugin }: { plugin: Plugin }) {
   return (
     <>
       <PluginHeading plugin={plugin} />
+      {plugin.state === 'on' && <PluginWork id={plugin.id} />}
       {plugin.settings.length > 0 && <PluginSettings key={plugin.updated_at} plugin={plugin} />}
       <PluginReach plugin={plugin} />
       <Section title="What it may do">

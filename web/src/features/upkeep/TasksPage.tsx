@@ -73,7 +73,7 @@ export function TasksPage() {
   )
 }
 
-function TaskRow({ task }: { task: Task }) {
+export function TaskRow({ task }: { task: Task }) {
   const { key: taskKey, name, description, schedule, last_run: last } = task
   const look: Look = last ? looks[last.outcome] : { icon: CalendarClock, tone: 'quiet' }
   return (
