@@ -40,7 +40,7 @@ func New(host *plugin.Host, registry *tasks.Registry) *Services {
 		Check: func(m sdk.Manifest) error { return cmp.Or(checkEvents(m), checkTasks(m), checkOutbox(m)) },
 		Started: func(tx *db.Tx, p *plugin.Plugin, _ bool) error {
 			s.wanted.Store(true)
-			return placeCursor(tx, p)
+			return cmp.Or(placeCursor(tx, p), queueOverdue(tx, p))
 		},
 		SwitchedOff: func(tx *db.Tx, p *plugin.Plugin) error {
 			tx.Exec(`DELETE FROM plugin_task_queue WHERE plugin_id = ?`, p.ID)

@@ -90,6 +90,21 @@ func queueTask(tx *db.Tx, pluginID, key string, due time.Time) {
 		ON CONFLICT DO UPDATE SET due_at = min(coalesce(due_at, ?3), ?3)`, pluginID, key, due)
 }
 
+// queueOverdue spares a plugin that has just been switched on the wait for the registry's next look.
+func queueOverdue(tx *db.Tx, p *plugin.Plugin) error {
+	for _, t := range p.Tasks {
+		key, since := tasks.PluginKey(p.ID, t.Key), tx.Now.Add(-time.Duration(t.EveryMinutes)*time.Minute)
+		lately, err := tx.Query(`SELECT 1 FROM scheduled_task_runs WHERE task_key = ? AND started_at > ?`, key, since).Exists()
+		if err != nil {
+			return err
+		}
+		if t.EveryMinutes > 0 && !lately {
+			queueTask(tx, p.ID, key, tx.Now)
+		}
+	}
+	return nil
+}
+
 func (s *Services) startTask(ctx context.Context, c *plugin.Call, start sdk.TaskStart) (none plugin.None, err error) {
 	if !slices.ContainsFunc(c.Plugin.Tasks, func(t sdk.Task) bool { return t.Key == start.Key }) {
 		return none, problem.Invalid("The plugin's manifest has no task named %.64q.", start.Key)

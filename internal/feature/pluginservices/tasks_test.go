@@ -57,7 +57,7 @@ func TestTasks(t *testing.T) {
 
 	apptest.Equal(t, "while it is off", append(listed(), runsAfter(0)...), nil)
 	a.StartPlugin(worker.id)
-	apptest.Equal(t, "at once", runsAfter(0), []string{"often"})
+	apptest.Equal(t, "at once", runs(), []string{"often"})
 	apptest.Equal(t, "the list", listed(), []string{
 		"org.example.worker: Asked, Only when asked, idle", "org.example.worker: Nightly, Every day at 03:30, idle", "org.example.worker: Often, Every hour, idle",
 	})
