@@ -54,13 +54,13 @@ func TestPluginsNominateSlidesAndNeverReorder(t *testing.T) {
 	say(one, sdk.HomeHeroCandidate, "A", "best", 90)
 	say(one, sdk.HomeHeroCandidate, "B", "second best", 80)
 	say(one, sdk.HomeHero, "G", "a line", 0)
-	say(one, sdk.HomeHero, "C", "brings no slide", 100)
+	say(one, sdk.HomeHero, "C", "if shown", 100)
 	apptest.Equal(t, "a plugin's strongest that has a cover", slides(a.Client), "H, G (a line), F, E, A from one (best)")
 
 	say(two, sdk.HomeHeroCandidate, "B", "too", 50)
 	say(three, sdk.HomeHeroCandidate, "C", "late", 10)
 	apptest.Equal(t, "half of the slides at most", slides(a.Client), "H, G (a line), F, A from one (best), B from two (too)")
-	apptest.Equal(t, "within the audience", slides(member), "H, G (a line), F, A from one (best), C from three (late)")
+	apptest.Equal(t, "within the audience", slides(member), "H, G (a line), F, A from one (best), C from three (late) (if shown)")
 
 	say(three, sdk.HomeHeroCandidate, "F", "stays put", 100)
 	member.Act(http.MethodPut, "hero-plugins/one", apptest.Body{"enabled": false})
