@@ -13,7 +13,7 @@ const (
 	ItemChip Slot = "item_chip"
 	// ItemSection is a titled block on a title's page.
 	ItemSection Slot = "item_section"
-	// TileBadge is a word or two on a title's cover, in every list.
+	// TileBadge is a word or two on a title's cover, on shelves and in grids.
 	TileBadge Slot = "tile_badge"
 	// SettingsStatus is a line under Settings › Status. It is about no title.
 	SettingsStatus Slot = "settings_status"

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,7 +72,6 @@ func TestAPluginReadsWhatItMayAndNoPath(t *testing.T) {
 	apptest.Must(t, err)
 	apptest.Equal(t, "a film", []any{got.Year, got.Fields["genre"], got.Identifiers["imdb_id"], got.Files[0].ID},
 		[]any{2001, []string{"Drama"}, "tt0000123", film.Files[0].ID.String()})
-	a.Exec(`DELETE FROM metadata_claims WHERE source_id = 'name' AND entity_id = ?`, book.ID)
 	var whole json.RawMessage
 	apptest.Must(t, h.Call("media.get", sdk.WorkRequest{ID: book.ID.String()}, &whole))
 	if told := string(whole); strings.Contains(told, "private-name") || strings.Contains(told, a.Media) {
@@ -97,7 +97,7 @@ func TestAPluginReadsWhatItMayAndNoPath(t *testing.T) {
 
 func shownOn(c *apptest.Client, work db.ID) string {
 	d := apptest.Get[plugindisplay.PluginDisplay](c, "works/"+work.String()+"/plugin-display")
-	all := append(d.Chips, d.Sections...) //nolint:gocritic // the chips are not used again
+	all := slices.Concat(d.Chips, d.Sections)
 	if badge := c.Detail(work).Badge; badge != nil {
 		all = append(all, *badge)
 	}

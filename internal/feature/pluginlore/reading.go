@@ -105,14 +105,15 @@ func (l *Lore) read(ctx context.Context, id db.ID) error {
 		}
 		tx.Exec(`INSERT OR REPLACE INTO plugin_lore_readings VALUES (?, NULL, ?, ?, ?, ?, ?, ?)`, id, tx.Now, s.digest(),
 			cmp.Or(line(said.Name), to.Host), cmp.Or(field.WebAddress(said.URL), s.request.Address), line(said.Licence), field.WebAddress(said.LicenceURL))
-		return s.store(tx, said.Entities)
+		s.store(tx, said.Entities)
+		return nil
 	})
 }
 
 func line(text string) string { return provider.Shorten(field.Line(text), 200) }
 
 // store replaces the source's entities, leaving out what is at fault. One that is repeated keeps its id, and so its address.
-func (s *source) store(tx *db.Tx, entities []sdk.LoreEntity) error {
+func (s *source) store(tx *db.Tx, entities []sdk.LoreEntity) {
 	tx.Exec(`DELETE FROM plugin_lore_appearances WHERE entity_id IN (SELECT id FROM plugin_lore_entities WHERE source_id = ?)`, s.id)
 	asked := map[string]db.ID{}
 	for _, work := range s.works {
@@ -137,7 +138,6 @@ func (s *source) store(tx *db.Tx, entities []sdk.LoreEntity) error {
 		}
 	}
 	tx.Exec(`DELETE FROM plugin_lore_entities AS e WHERE source_id = ? AND NOT EXISTS (SELECT 1 FROM plugin_lore_appearances WHERE entity_id = e.id)`, s.id)
-	return nil
 }
 
 // RefreshTask reads again the sources that are stale, that failed, or whose Universe has other titles.

@@ -81,7 +81,7 @@ func removing(tx *db.Tx, p *plugin.Plugin, removal plugin.Removal) error {
 }
 
 // LoreSources is a Universe's sources, but for those of plugins that are off.
-type LoreSources struct { //nolint:revive // its name in the API
+type LoreSources struct {
 	Items   []LoreSource `json:"items"`
 	Plugins []LorePlugin `json:"plugins" doc:"Those that could read another."`
 }
@@ -190,8 +190,11 @@ func (l *Lore) add(ctx context.Context, call *access.Call, in *struct {
 		// Records of approval outlast titles and are not scoped by them, so the statement does not name the Universe.
 		err = approval.Confirm(tx, approval.By(call.Viewer), approval.Item{Kind: approval.LoreSource, ID: id.String()}, approval.Statement{
 			Title: to.Host, KindLabel: "Source of lore, read by " + p.Name, SendsTo: to.Host,
-			Can:   []string{"Add characters, places and other lore to one Universe, labelled as its own"},
-			Notes: []string{"It is sent " + to.Sends + ": now, when those titles change, and every 30 days."},
+			Can: []string{"Add characters, places and other lore to one Universe, labelled as its own"},
+			Notes: []string{
+				"It is sent " + to.Sends + ": now, when the Universe's titles change, and every 30 days.",
+				to.Host + " may be on your home network, since an administrator gave that address.",
+			},
 		}, in.Body.Answer)
 		if err != nil {
 			return err

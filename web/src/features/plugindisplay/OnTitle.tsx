@@ -6,21 +6,22 @@ import { api, unwrap } from '../../api/client'
 import type { Schemas, Work } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { SmallPrint } from '../../catalog/Attribution'
-import { Button } from '../../ui/Button'
+import { Button, IconButton } from '../../ui/Button'
 import { Dialog, DialogActions } from '../../ui/Dialog'
 import { FormError } from '../../ui/Field'
-import { MenuItem, MenuSection } from '../../ui/Menu'
+import { Menu, MenuItem, MenuSection } from '../../ui/Menu'
 import { Section } from '../../ui/Page'
 import { LinkOut } from '../../ui/Panel'
 import { Loading } from '../../ui/Spinner'
 import { ChipList, creditOf, keyOf } from './Contributions'
 import styles from './Contributions.module.css'
 
-function useDisplay({ id }: Work) {
+function useDisplay({ id }: Work, enabled = true) {
   return useQuery({
     queryKey: ['catalog', 'plugin-display', id],
     queryFn: ({ signal }) =>
       unwrap(api.GET('/api/v1/works/{id}/plugin-display', { params: { path: { id } }, signal })),
+    enabled,
   }).data
 }
 
@@ -32,7 +33,7 @@ export function PluginChips({ work }: { work: Work }) {
 export function PluginSections({ work }: { work: Work }) {
   return useDisplay(work)?.sections.map((section) => (
     <Section key={keyOf(section)} title={section.title ?? section.plugin_name}>
-      <div>
+      <div className={styles.block}>
         <p dir="auto" className={styles.body}>
           {section.text}
         </p>
@@ -44,9 +45,12 @@ export function PluginSections({ work }: { work: Work }) {
 
 type Action = Schemas['PluginAction']
 
-/** `items` go in the title's menu, and `outcome` beside it, since the menu closes. */
-export function usePluginActions(work: Work) {
-  const actions = useDisplay(work)?.actions ?? []
+/**
+ * `items` go in the title's menu, and `outcome` beside it, since the menu closes.
+ * A menu that is one of many asks for nothing until it is `wanted`.
+ */
+export function usePluginActions(work: Work, wanted = true) {
+  const actions = useDisplay(work, wanted)?.actions ?? []
   const [chosen, setChosen] = useState<Action>()
   const run = useChange(
     ({ plugin_id, key }: Action) =>
@@ -78,7 +82,7 @@ export function usePluginActions(work: Work) {
       {run.isPending && <Loading />}
       <FormError error={run.error} />
       {run.data && (
-        <div role="status">
+        <div role="status" className={styles.block}>
           <p dir="auto" className={styles.body}>
             {run.data.text || 'Done.'}
           </p>
@@ -92,4 +96,22 @@ export function usePluginActions(work: Work) {
     </Dialog>
   )
   return { items, outcome }
+}
+
+/** For a page that has no menu for everyone. */
+export function PluginMenu({ work }: { work: Work }) {
+  const { items, outcome } = usePluginActions(work)
+  return (
+    <>
+      {items && (
+        <Menu
+          placement="bottom start"
+          trigger={<IconButton icon={Puzzle} variant="secondary" size="large" label="Plugins" />}
+        >
+          {items}
+        </Menu>
+      )}
+      {outcome}
+    </>
+  )
 }

@@ -7,6 +7,7 @@ import { keys } from '../../api/keys'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
 import { buttonClass, IconButton } from '../../ui/Button'
+import { Confirm } from '../../ui/Confirm'
 import { Dialog, DialogActions } from '../../ui/Dialog'
 import { Remark } from '../../ui/Entries'
 import { ChoiceField, Field } from '../../ui/Field'
@@ -58,7 +59,7 @@ function Source({ source }: { source: Schemas['LoreSource'] }) {
   const { id, address, reading, problem, refreshed_at: refreshed } = source
   const path = { params: { path: { id } } }
   const refresh = useChange(() => unwrap(api.POST('/api/v1/lore-sources/{id}/refresh', path)))
-  const remove = useChange(() => unwrap(api.DELETE('/api/v1/lore-sources/{id}', path)))
+  const [removing, setRemoving] = useState(false)
   const name = source.name || address
   const failed = !reading && problem
   return (
@@ -71,16 +72,11 @@ function Source({ source }: { source: Schemas['LoreSource'] }) {
             icon={RefreshCw}
             size="small"
             label={`Read ${name} again`}
+            isDisabled={!source.plugin_id}
             isPending={reading || refresh.isPending}
             onPress={() => refresh.mutate()}
           />
-          <IconButton
-            icon={Trash2}
-            size="small"
-            label={`Remove ${name} and its lore`}
-            isPending={remove.isPending}
-            onPress={() => remove.mutate()}
-          />
+          <IconButton icon={Trash2} size="small" label={`Remove ${name}`} onPress={() => setRemoving(true)} />
         </Actions>
       }
     >
@@ -92,6 +88,16 @@ function Source({ source }: { source: Schemas['LoreSource'] }) {
             (refreshed && `${formatCount(source.entity_count, 'name')}, read on ${formatDate(refreshed)}`)}
       </span>
       <small>{joinFacts(source.name && address, source.plugin_name)}</small>
+      {removing && (
+        <Confirm
+          title={`Remove ${name}?`}
+          action="Remove"
+          send={() => unwrap(api.DELETE('/api/v1/lore-sources/{id}', path))}
+          onClose={() => setRemoving(false)}
+        >
+          <Remark>All that it added to this Universe goes, for everyone. No title is touched.</Remark>
+        </Confirm>
+      )}
     </Row>
   )
 }

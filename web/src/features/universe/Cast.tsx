@@ -14,7 +14,7 @@ import { Folded } from '../browse/title/Folded'
 import styles from './Entity.module.css'
 import { PlayedBy } from './EntityCard'
 import { Emblem } from './EntityTiles'
-import { formatOf } from './words'
+import { formatOf, overlayLabel } from './words'
 import { placeLink } from './world'
 
 function useCharacters(
@@ -62,7 +62,7 @@ export function WhoIsInIt({ work: { id, type, universe } }: { work: WorkDetail }
     const [appearance] = entity.appearances
     return (
       <CastTile key={entity.id} entity={entity} universeId={universe?.id}>
-        <small>{entity.name_only ? 'Not met yet' : appearance?.role}</small>{' '}
+        <small>{joinFacts(entity.name_only ? 'Not met yet' : appearance?.role, overlayLabel(entity))}</small>{' '}
         <PlayedBy performers={appearance?.performers ?? []} />
       </CastTile>
     )

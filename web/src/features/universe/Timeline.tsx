@@ -9,6 +9,7 @@ import { AddEntity } from './editing/EntityEditor'
 import { whyEmpty } from './NothingYet'
 import { tiesOf } from './relationships'
 import styles from './Timeline.module.css'
+import { overlayLabel } from './words'
 import { placeLink, type World } from './world'
 
 export function Timeline({ world }: { world: World }) {
@@ -68,6 +69,7 @@ function StoryEvent({ world, event }: { world: World; event: Entity }) {
         <Link {...card(event.id)}>{event.name}</Link>
       </h3>
       {event.description && <Remark>{event.description}</Remark>}
+      {event.source === 'plugin' && <Remark>{overlayLabel(event)}</Remark>}
       <p className={styles.involved}>
         {[...involved].map(
           (other) =>

@@ -28,12 +28,17 @@ export function performersOf({ appearances }: Entity): string[] {
   return [...new Set(appearances.flatMap(({ performers }) => performers.map(({ name }) => name)))]
 }
 
+/** Says where one comes from who is only in a plugin's lore. */
+export function overlayLabel({ source, lore }: Entity) {
+  return source === 'plugin' && `From ${lore?.[0]?.credit.name}`
+}
+
 /** The line under a name. */
 export function entityByline(entity: Entity): string {
   const performers = performersOf(entity)
   return joinFacts(
     entity.name_only ? 'Not met yet' : entity.appearances.find(({ role }) => role)?.role,
-    entity.source === 'plugin' && `From ${entity.lore?.[0]?.credit.name}`,
+    overlayLabel(entity),
     performers.length > 0 && `Played by ${formatList(performers)}`,
   )
 }

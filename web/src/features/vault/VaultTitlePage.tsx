@@ -33,7 +33,7 @@ import { Episodes } from '../browse/title/Episodes'
 import { describeFiles, filesOf, isOffline } from '../browse/title/facts'
 import { Tracks } from '../browse/title/Tracks'
 import { MyListButton } from '../personal/Marks'
-import { PluginChips, PluginSections } from '../plugindisplay/OnTitle'
+import { PluginChips, PluginMenu, PluginSections } from '../plugindisplay/OnTitle'
 import { DeleteTitle } from '../removal/DeleteTitle'
 import { EditDialog } from './EditDialog'
 import { IdentifyDialog } from './IdentifyDialog'
@@ -161,6 +161,7 @@ function Head({ work, title, contents }: { work: WorkDetail; title: VaultTitle; 
         )}
         {!owner && <MyListButton work={work} size="large" />}
         {!owner && mayCurate && <Curating work={shown} title={title} />}
+        <PluginMenu work={work} />
         <LockButton size="large" />
       </BannerActions>
     </Banner>

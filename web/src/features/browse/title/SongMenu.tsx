@@ -11,6 +11,7 @@ import { useAnnounce } from '../../../ui/Toasts'
 import { useLookupsOff } from '../../identify/useLookupsOff'
 import { useListen } from '../../listen'
 import { stars, starsName, useMarks } from '../../personal/Marks'
+import { usePluginActions } from '../../plugindisplay/OnTitle'
 
 export const AddToPlaylist = lazy(async () => ({
   default: (await import('../../playlists/dialogs')).AddToPlaylist,
@@ -60,6 +61,8 @@ function FindLyricsItem({ onAction }: { onAction: () => void }) {
 export function SongMenu({ track, children }: { track: Work; children?: ReactNode }) {
   const { liked, rating, mark } = useMarks(track)
   const [filing, setFiling] = useState(false)
+  const [isOpen, setOpen] = useState(false)
+  const plugins = usePluginActions(track, isOpen)
   const { mayCurate } = useSession()
   const announce = useAnnounce()
   const findLyrics = useChange(async () => {
@@ -69,7 +72,10 @@ export function SongMenu({ track, children }: { track: Work; children?: ReactNod
   })
   return (
     <>
-      <Menu trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${track.title}`} />}>
+      <Menu
+        onOpenChange={setOpen}
+        trigger={<IconButton icon={Ellipsis} size="small" label={`Actions for ${track.title}`} />}
+      >
         <MenuSection aria-label="Song">
           <QueueItems tracks={[track]} />
           {!track.in_vault && (
@@ -100,7 +106,9 @@ export function SongMenu({ track, children }: { track: Work; children?: ReactNod
             </MenuItem>
           ))}
         </MenuSection>
+        {plugins.items}
       </Menu>
+      {plugins.outcome}
       <Suspense>{filing && <AddToPlaylist workId={track.id} onClose={() => setFiling(false)} />}</Suspense>
     </>
   )
