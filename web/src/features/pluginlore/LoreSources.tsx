@@ -90,7 +90,7 @@ function Source({ source }: { source: Schemas['LoreSource'] }) {
       <small>{joinFacts(source.name && address, source.plugin_name)}</small>
       {removing && (
         <Confirm
-          title={`Remove ${name}?`}
+          title="Remove this source?"
           action="Remove"
           send={() => unwrap(api.DELETE('/api/v1/lore-sources/{id}', path))}
           onClose={() => setRemoving(false)}
