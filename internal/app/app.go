@@ -27,6 +27,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/ai"
 	"github.com/alcove-library/alcove/internal/feature/align"
 	"github.com/alcove-library/alcove/internal/feature/backups"
 	"github.com/alcove-library/alcove/internal/feature/bookmarks"
@@ -110,6 +111,8 @@ type Config struct {
 	Receivers receiver.Network
 	// ExtraPlugins is for tests: they are built in, beside Alcove's own.
 	ExtraPlugins []sdk.Plugin
+	// AIQuiet is for tests: see ai.Config.
+	AIQuiet time.Duration
 	// OnScan, if set, is told of each scan that the server runs.
 	OnScan func(scan.Result)
 	// OnQuery, if set, is told of each read. See db.Options.
@@ -141,6 +144,7 @@ type App struct {
 	Family     *family.Family
 	Declutter  *declutter.Declutter
 	Backups    *backups.Backups
+	AI         *ai.AI
 	Operations operations.Kinds
 
 	Webhooks      *webhooks.Webhooks
@@ -285,7 +289,8 @@ func (a *App) afterScan(ctx context.Context) error {
 		return err
 	}
 	return a.Store.WriteBehind(ctx, func(tx *db.Tx) error {
-		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.Documents.Request(ctx, tx), a.segments.Request(ctx, tx))
+		return errors.Join(a.Identifier.Request(ctx, tx), a.Vault.Request(ctx, tx), a.Organiser.Request(ctx, tx), a.Documents.Request(ctx, tx), a.segments.Request(ctx, tx),
+			a.filesArrived(ctx, tx))
 	})
 }
 

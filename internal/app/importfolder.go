@@ -10,6 +10,7 @@ import (
 func (a *App) wireImportAndMerge() {
 	a.Importer = importfolder.New(importfolder.Config{
 		Store: a.Store, Queue: a.queue, Permits: a.Permits, Filer: a.Filer, Reader: a.reader, Log: a.Log, Scan: a.Scanner.RequestOne,
+		Considered: a.filesArrived,
 	})
 	a.Operations[importfolder.OperationKind] = a.Importer.Hooks()
 	a.Tasks.Add(a.Importer.SweepTask())

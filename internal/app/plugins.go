@@ -47,6 +47,7 @@ func (a *App) wirePlugins(ctx context.Context) error {
 	a.wireSegments()
 
 	// Local AI.
+	a.wireLocalAI()
 
 	return a.Plugins.Open(ctx)
 }

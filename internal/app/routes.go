@@ -62,8 +62,9 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	)
 	home.AddRoutes(r)
 	a.addPluginDisplayRoutes(r)
-	browse.AddRoutes(r, identify.Names())
+	browse.AddRoutes(r, sourceNames())
 	search.AddRoutes(r)
+	a.AI.AddRoutes(r)
 	streams.AddRoutes(r)
 	a.converter.AddRoutes(r)
 	a.copies.AddRoutes(r)
@@ -101,7 +102,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Declutter.AddRoutes(r)
 	opds.AddRoutes(r, streams, keeper, a.Log)
 	editor.AddRoutes(r, editor.Config{
-		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: identify.Names(),
+		Catalog: a.catalog, Resolver: a.resolver, Pictures: a.pictures, ProviderNames: sourceNames(),
 		Edited: a.afterEdit, Rescan: a.Scanner.RequestAll,
 	})
 

@@ -12,7 +12,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"libraries", "vault_libraries", "library_folders", "profile_library_hidden", "library_profile_grants",
 			"excluded_source_files", "recycled_titles", "recycled_files",
 			"backup_settings", "backup_destinations", "backup_copies",
-			"lookup_settings", "metadata_providers", "folder_first_checks",
+			"lookup_settings", "metadata_providers", "folder_first_checks", "ai_server", "ai_features",
 			"naming_templates", "organise_runs", "folder_organise_log",
 			"write_back_libraries", "file_write_runs",
 			"vault_lookup_servers", "vault_library_lookups", "import_folder",
@@ -57,7 +57,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"plugin_display_contributions", "plugin_suggestions", "plugin_lore_readings", "plugin_lore_entities", "plugin_lore_appearances",
 			"search_index", "person_search_index", "collection_search_index",
 			"local_item_metadata", "local_item_search", "local_item_texts", "local_item_pages", "document_search", "document_search_words",
-			"alignment_jobs", "alignment_sentences", "segment_searches",
+			"alignment_jobs", "alignment_sentences", "ai_asked_titles", "segment_searches",
 			"media_file_write_intents", "retagged_files",
 		},
 		db.Transient: {
@@ -69,7 +69,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"plugin_blobs", "plugin_event_cursors", "plugin_task_queue", "plugin_profile_connections", "plugin_outbox",
 			"player_device_states", "player_device_commands", "companion_sessions",
 			"client_devices", "device_tokens", "device_pairing_requests", "device_downloads", "offline_variants",
-			"view_intake_files", "device_photo_downloads", "import_files", "import_uploads", "folder_merges",
+			"view_intake_files", "device_photo_downloads", "import_files", "import_uploads", "folder_merges", "ai_import_guesses", "ai_usage_records",
 			"provider_response_cache", "provider_health", "application_events", "river_job", "river_leader", "river_queue", "river_notification",
 		},
 	} {

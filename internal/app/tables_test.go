@@ -34,6 +34,9 @@ var unscoped = map[string][]string{
 		"profile_feature_grants", "profile_library_hidden", "library_profile_grants", "vault_libraries", "nsfw_session_unlocks",
 		"profile_nsfw_settings", "profile_admin_protections", "profile_admin_unlocks", "profile_view_policies", "profile_given_pins", "profile_sealed_spaces",
 	},
+	"they say how Local AI is set up, or are read only beside a scoped row": {
+		"ai_server", "ai_features", "ai_import_guesses",
+	},
 	"only routes for administrators read them": {
 		"notification_settings", "notification_channels", "notification_channel_state", "notification_rate_marks",
 	},

@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
 	"github.com/alcove-library/alcove/internal/core/view"
+	"github.com/alcove-library/alcove/internal/feature/ai"
 	"github.com/alcove-library/alcove/internal/feature/declutter"
 	"github.com/alcove-library/alcove/internal/feature/importfolder"
 	"github.com/alcove-library/alcove/internal/feature/organize"
@@ -31,6 +32,7 @@ import (
 func prunes() []func(*db.Tx) {
 	return []func(*db.Tx){
 		events.Prune,
+		ai.Prune,
 		operations.Prune,
 		access.PruneSessions,
 		access.PruneDevices,

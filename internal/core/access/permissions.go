@@ -54,7 +54,7 @@ func subjects() map[Permission][]string {
 		Browse: {
 			"home", "search", "works", "filters", "genres", "libraries", "folders", "series", "people", "characters",
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
-			"alignments", "plugin-display",
+			"alignments", "intent", "plugin-display",
 		},
 		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences", "lines", "segments"},
 		Personal: {

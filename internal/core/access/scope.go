@@ -193,7 +193,7 @@ application_events AS {view} main.application_events t
 		WHEN t.subject_type = 'profile' THEN t.subject_id = {profile}
 		WHEN t.subject_type = 'view_space' THEN t.subject_id IN (SELECT id FROM open_spaces)
 		WHEN t.subject_type = 'work' THEN {work} t.subject_id)
-	END),` + viewScope + galleryScope + intakeScope + importScope + documentScope + companionScope + segmentScope + upkeepScope + backupScope + integrationScope +
+	END),` + viewScope + galleryScope + intakeScope + importScope + aiScope + documentScope + companionScope + segmentScope + upkeepScope + backupScope + integrationScope +
 	pluginScope + pluginDisplayScope
 
 // ofVisibleStory is for a row that names a story by its QID, or a Work by its id.

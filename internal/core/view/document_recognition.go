@@ -71,7 +71,7 @@ func (t *Texts) SetLanguages(ctx context.Context, tx *db.Tx, languages []string)
 
 // scan is a page that waits for recognition.
 type scan struct {
-	item           db.ID
+	item, space    db.ID
 	revision       int64
 	page, failures int
 	ownText        string
@@ -87,11 +87,11 @@ func (t *Texts) Recognise(ctx context.Context) error {
 		}
 		read := t.store.Read(ctx)
 		scans, err := db.Collect(read.Query(`
-			SELECT t.item_id, t.revision, p.page, p.failures, p.own_text
+			SELECT t.item_id, i.space_id, t.revision, p.page, p.failures, p.own_text
 			FROM local_item_texts t CROSS JOIN local_items i ON i.id = t.item_id CROSS JOIN local_item_pages p ON p.item_id = t.item_id
 			WHERE t.pages_waiting > 0 AND NOT t.is_unread AND +i.missing_since IS NULL AND p.is_waiting AND t.item_id NOT IN (SELECT unhex(value) FROM json_each(?))
 			ORDER BY t.pages_waiting, t.item_id DESC, p.page LIMIT CAST(? AS INTEGER)`, db.IDs(slices.Collect(maps.Keys(passedOver))), 4*workers),
-			func(s *scan) []any { return []any{&s.item, &s.revision, &s.page, &s.failures, &s.ownText} })
+			func(s *scan) []any { return []any{&s.item, &s.space, &s.revision, &s.page, &s.failures, &s.ownText} })
 		if err != nil || len(scans) == 0 {
 			return err
 		}
@@ -148,6 +148,9 @@ func (t *Texts) recogniseOne(ctx context.Context, s scan, languages []string) er
 	}
 	defer file.Close()
 	found, verdict := t.reader.Recognise(ctx, file, s.page, s.ownText, languages)
+	if found.Took > 0 {
+		t.Recognised(ctx, s.space, found.Waited, found.Took, verdict)
+	}
 	if _, err := stored.Stat(); err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -34,6 +35,8 @@ type DocumentHooks struct {
 // Texts reads documents. What remains to be done is in their rows, page by page, so a stop loses only the pages in hand.
 type Texts struct {
 	Hooks DocumentHooks
+	// Recognised is told of each page that Tesseract was given, and of the space that its document is in.
+	Recognised func(ctx context.Context, space db.ID, waited, took time.Duration, err error)
 
 	store  *db.Store
 	queue  *jobs.Queue

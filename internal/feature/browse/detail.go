@@ -33,6 +33,7 @@ type WorkDetail struct {
 	Universe          *shelf.Universe `json:"universe,omitempty"`
 	Links             []Link          `json:"links"`
 	Unrelated         []shelf.Work    `json:"unrelated" doc:"For curators: the titles that someone has said are not linked to it."`
+	Insights
 	shelf.Contents
 	Resume *shelf.Work `json:"resume,omitempty" doc:"In a show, season or album, the part to carry on with."`
 	Next   *shelf.Work `json:"next,omitempty" doc:"The next episode, or the next title of its Series."`
@@ -102,6 +103,7 @@ func (d *WorkDetail) describe(values metadata.Values) {
 	d.AlternateTitles = append([]string{}, values.All(metadata.AlternateTitle)...)
 	d.Genres = append([]string{}, values.All(metadata.Genre)...)
 	d.RightToLeft = values.One(metadata.ReadingDirection) == metadata.RightToLeft
+	d.Insights = insightsOf(values)
 	d.Identifiers = []Identifier{}
 	for _, value := range values {
 		if value.Field.Bridge() {

@@ -59,6 +59,15 @@ func New(dir string, limits Limits, log *slog.Logger) *Converter {
 // Prune deletes the pieces that nobody has played for a month, and returns the bytes that it freed.
 func (c *Converter) Prune() int64 { return c.cache.prune() }
 
+// Busy reports whether it is encoding as much video as it may.
+func (c *Converter) Busy() bool {
+	free := c.encoding.TryAcquire(1)
+	if free {
+		c.encoding.Release(1)
+	}
+	return !free
+}
+
 // AddRoutes adds the routes for converted media.
 func (c *Converter) AddRoutes(r *access.Router) {
 	op := access.SignedIn.Operation

@@ -82,6 +82,9 @@ func (e editor) getFields(ctx context.Context, call *access.Call, in *access.ByI
 				item.add(claim, e.nameOf(claim.Source, plugins))
 			}
 		}
+		if len(item.Claims) == 0 && slices.Contains(guessedForms(), f) {
+			continue
+		}
 		if item.Locked {
 			won.Source = metadata.Person
 		}

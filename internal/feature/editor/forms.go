@@ -84,7 +84,15 @@ func formsOf(t catalog.Type) []form {
 	if t.Area() == household.Read {
 		forms = append(forms, form{metadata.ReadingDirection, "Reading direction", Line})
 	}
-	return append(forms, ids...)
+	return slices.Concat(forms, guessedForms(), ids)
+}
+
+// guessedForms are the fields that Local AI fills in. They can always be set, but are listed only once they have been.
+func guessedForms() []form {
+	return []form{
+		{metadata.Summary, "In a sentence", Line}, {metadata.Vibe, "Vibes", List}, {metadata.Themes, "Themes", List},
+		{metadata.ContentWarnings, "Content warnings", List}, {metadata.LikelyType, "Looks like", Line},
+	}
 }
 
 func formOf(t catalog.Type, name metadata.Field) (form, error) {
@@ -156,6 +164,8 @@ func (f form) check(text string) (string, error) {
 		valid, example = language.Primary(text), "a language code such as en or fr"
 	case f.name == metadata.ReadingDirection && text != metadata.RightToLeft && text != "ltr":
 		valid, example = "", "ltr or rtl"
+	case f.name == metadata.LikelyType && !slices.Contains(catalog.TopLevelTypes(), catalog.Type(text)):
+		valid, example = "", "a type such as movie or audiobook"
 	case f.name == metadata.Field(format.WikidataID):
 		valid, example = qidForm.FindString(strings.ToUpper(text)), "an id such as Q42"
 	case f.kind == Identifier:

@@ -36,6 +36,8 @@ type Config struct {
 	Log     *slog.Logger
 	// Scan queues a scan of a folder that has been given files.
 	Scan func(ctx context.Context, tx *db.Tx, folder db.ID) error
+	// Considered is called at the end of a run, which may have left files undecided.
+	Considered func(context.Context, *db.Tx) error
 }
 
 // Importer has the feature's routes, its job and its watch.

@@ -2,6 +2,7 @@ package importfolder
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -61,7 +62,7 @@ func (im *Importer) work(ctx context.Context, j job) error {
 	if err := r.tidy(ctx); err != nil {
 		return err
 	}
-	return im.Store.WriteBehind(ctx, func(tx *db.Tx) error { return r.conclude(ctx, tx) })
+	return im.Store.WriteBehind(ctx, func(tx *db.Tx) error { return errors.Join(r.conclude(ctx, tx), im.Considered(ctx, tx)) })
 }
 
 // batchesOf returns the files of each parcel that has one under way. The loose parcels of a

@@ -39,6 +39,7 @@ type ImportFile struct {
 	State       State          `json:"state" enum:"arriving,ready,undecided,no_destination,ignored,moving,failed,imported,duplicate"`
 	Reason      string         `json:"reason" doc:"Why it stands so, for a person."`
 	Kind        library.Kind   `json:"kind,omitempty" enum:"movies,tv,youtube,other_videos,adult_content,music,audiobooks,other_audio,books,comics,other_reading" doc:"What it is taken for. Absent for a sidecar, and until it has been read."`
+	GuessedKind library.Kind   `json:"guessed_kind,omitempty" enum:"movies,tv,other_videos,music,audiobooks,books,comics" doc:"What Local AI takes an undecided file for."`
 	Area        household.Area `json:"area,omitempty" enum:"watch,listen,read" doc:"That of the libraries which can take it."`
 	Destination string         `json:"destination,omitempty" doc:"The path that it went to, or that of the file which it was a copy of."`
 	UpdatedAt   time.Time      `json:"updated_at"`
@@ -62,12 +63,13 @@ func listFiles(ctx context.Context, call *access.Call, in *struct {
 	}
 	var all []ImportFile
 	err = call.Read(ctx).Query(`
-		SELECT i.id, i.path, i.file_size_bytes, i.state, i.reason, i.kind_key, i.updated_at, f.path, i.target_path
+		SELECT i.id, i.path, i.file_size_bytes, i.state, i.reason, i.kind_key, i.updated_at, f.path, i.target_path,
+			(SELECT kind_key FROM ai_import_guesses WHERE file_id = i.id AND i.state = 'undecided')
 		FROM import_files i LEFT JOIN library_folders f ON f.id = i.target_folder_id WHERE `+rest+` LIMIT ?`, append(args, in.Limit+1)...).
 		Each(func(row db.Row) error {
 			var f ImportFile
 			var folder, target string
-			err := row.Scan(&f.ID, &f.Path, &f.SizeBytes, &f.State, &f.Reason, &f.Kind, &f.UpdatedAt, &folder, &target)
+			err := row.Scan(&f.ID, &f.Path, &f.SizeBytes, &f.State, &f.Reason, &f.Kind, &f.UpdatedAt, &folder, &target, &f.GuessedKind)
 			if f.Area, f.Loose = f.Kind.Area(), isLoose(f.Path); folder != "" && in.List == "left" {
 				f.Destination = filepath.Join(folder, filepath.FromSlash(target))
 			}

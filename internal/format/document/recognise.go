@@ -3,10 +3,12 @@ package document
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -38,6 +40,8 @@ type Recognition struct {
 	Confidence float64
 	// Rotation is how many degrees clockwise the page was turned to be read. The words' boxes are on the turned page.
 	Rotation int
+	// Waited and Took are the times before and with Tesseract, even if it failed. Both are zero for a page that it was not given.
+	Waited, Took time.Duration
 }
 
 // Word is the bytes of a Recognition's text from Start to End, and where they lie.
@@ -64,21 +68,23 @@ func RecognisedAtOnce() int {
 
 // Recognise reads the words in a page's pixels, apart from ownText, which Read gave for it.
 // An error that wraps tools.ErrMissing names the program that it waits for.
-func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string, languages []string) (_ Recognition, err error) {
+func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string, languages []string) (found Recognition, err error) {
 	defer mediafile.SurvivePanic(&err)
 	picture, resolution, err := r.unread(ctx, f, page)
 	if err != nil || isBlank(picture) {
 		return Recognition{}, err
 	}
+	came := time.Now()
 	if err := r.recognising.Acquire(ctx, 1); err != nil {
 		return Recognition{}, err
 	}
 	defer r.recognising.Release(1)
+	defer func(began time.Time) { found.Waited, found.Took = began.Sub(came), time.Since(began) }(time.Now())
 	read := func(degrees int) (attempt, error) {
 		turned := raster.TurnGrey(picture, degrees)
 		words, err := tesseract.Recognise(ctx, turned, resolution, languages)
 		if errors.Is(err, tesseract.ErrTooSlow) {
-			err = format.OverLimit("%v", err)
+			err = fmt.Errorf("%w: %w", format.ErrOverLimit, err)
 		}
 		return attempt{words, turned.Rect.Size(), degrees}, err
 	}

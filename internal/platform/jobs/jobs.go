@@ -53,6 +53,9 @@ const (
 	Segments Lane = "segments"
 	// Filing is for changing the files of managed folders, so that no two jobs reach for one file.
 	Filing Lane = "filing"
+	// AIArrivals and AIBackground are Local AI's. They are two, so that hours of tagging keep no new file waiting.
+	AIArrivals   Lane = "ai_arrivals"
+	AIBackground Lane = "ai_background"
 	// Backups is for making, sending and checking them.
 	Backups Lane = "backups"
 	// Upkeep is for scheduled tasks.
@@ -94,7 +97,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
 		Queues: oneWorkerEach(
 			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning, Segments,
-			Filing, Backups, Upkeep),
+			Filing, AIArrivals, AIBackground, Backups, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
 		Logger: slog.New(warningsOnly{log.Handler(), store}), ErrorHandler: failureLog{log},

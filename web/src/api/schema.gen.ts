@@ -2111,6 +2111,170 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/local-ai": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Local AI's server and features
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-local-ai"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/features/{feature}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Switch a feature on or off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["switch-local-ai-feature"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/features/{feature}/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Take back all that a feature has said of titles
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["withdraw-local-ai-claims"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask the server which models it has
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-local-ai-models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/requests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the requests, newest first
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["list-local-ai-requests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Name the model and its server
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        put: operations["set-local-ai-server"];
+        post?: never;
+        /**
+         * Forget the server, and switch every feature off
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        delete: operations["forget-local-ai-server"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/test": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask the model a fixed question
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        post: operations["test-local-ai"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/local-ai/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sum up the last 30 days' requests, by who made them
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-local-ai-usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/lookups": {
         parameters: {
             query?: never;
@@ -4118,6 +4282,26 @@ export interface paths {
          * @description An app needs the `browse` permission.
          */
         get: operations["search"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/search/intent": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Have Local AI read a wish, and find titles that fit it
+         * @description An app needs the `browse` permission.
+         */
+        get: operations["search-by-intent"];
         put?: never;
         post?: never;
         delete?: never;
@@ -10523,6 +10707,11 @@ export interface components {
             area?: "watch" | "listen" | "read";
             /** @description The path that it went to, or that of the file which it was a copy of. */
             destination?: string;
+            /**
+             * @description What Local AI takes an undecided file for.
+             * @enum {string}
+             */
+            guessed_kind?: "movies" | "tv" | "other_videos" | "music" | "audiobooks" | "books" | "comics";
             id: string;
             /**
              * @description What it is taken for. Absent for a sidecar, and until it has been read.
@@ -10598,6 +10787,29 @@ export interface components {
              * @description The newest updated_at that was seen, so that what came since stays unread.
              */
             through: string;
+        };
+        Intent: {
+            /** Format: int64 */
+            from_year: number;
+            genres: string[];
+            /** Format: int64 */
+            max_minutes: number;
+            people: string[];
+            /** Format: int64 */
+            to_year: number;
+            topics: string[];
+            types: ("movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic")[];
+            unstarted: boolean;
+            vibes: string[];
+        };
+        IntentResults: {
+            /** @description Whether an administrator has switched search by intent on. */
+            available: boolean;
+            /** @description Absent unless the model was asked. */
+            intent?: components["schemas"]["Intent"];
+            items: components["schemas"]["Work"][];
+            /** @description Always null: a search has one page. */
+            next_cursor: string | null;
         };
         Invitation: {
             code: string;
@@ -10847,6 +11059,92 @@ export interface components {
             profile_id: string;
             profile_name: string;
             user: string;
+        };
+        LocalAI: {
+            features: components["schemas"]["LocalAIFeature"][];
+            server?: components["schemas"]["LocalAIServer"];
+        };
+        LocalAIFeature: {
+            description: string;
+            /** @description It has asked about titles, so it may have claims to take back. */
+            has_asked: boolean;
+            /** @description That of its scheduled task too, if it has one. */
+            key: string;
+            name: string;
+            /**
+             * @description One that needs approval was on when the server's address changed, and does nothing meanwhile.
+             * @enum {string}
+             */
+            state: "off" | "on" | "needs_approval";
+        };
+        LocalAIRequest: {
+            /** @description extract_structured, classify or read_text_from_image. Later releases may add others. */
+            ability: string;
+            /** @description A feature's key, a plugin's id, test, or text_recognition. */
+            caller_id: string;
+            /** @enum {string} */
+            caller_kind: "person" | "ingestion" | "library_background" | "plugin";
+            caller_name: string;
+            /** Format: int64 */
+            duration_ms: number;
+            /** @enum {string} */
+            engine: "text_model" | "tesseract" | "none";
+            id: string;
+            message: string;
+            /** @enum {string} */
+            outcome: "succeeded" | "failed" | "unavailable" | "refused_over_budget" | "cancelled" | "timed_out";
+            /** Format: date-time */
+            started_at: string;
+            /** Format: int64 */
+            wait_ms: number;
+        };
+        LocalAIServer: {
+            has_key: boolean;
+            /** @description Empty until one is chosen. */
+            model: string;
+            /** Format: int64 */
+            timeout_seconds: number;
+            url: string;
+        };
+        LocalAIServerChange: {
+            /** @description Empty removes it. */
+            key?: string;
+            model?: string;
+            /**
+             * Format: int64
+             * @description For one answer. 60 at first.
+             */
+            timeout_seconds?: number;
+            /** @description Such as http://localhost:11434. One with no path is given /v1. After a change, each feature needs approval again. */
+            url: string;
+        };
+        LocalAISwitch: {
+            /** @description Give ask to be refused with the statement and its hash, and then that hash. A request without it approves whatever the statement is. */
+            approval?: string;
+            /** @description Switching on starts its task. Switching off keeps what it has said. */
+            enabled: boolean;
+        };
+        LocalAITest: {
+            passed: boolean;
+            /** @description In a sentence or two. */
+            result: string;
+            /** Format: double */
+            seconds: number;
+        };
+        LocalAIUsage: {
+            /** Format: double */
+            busy_seconds: number;
+            /** @description A feature's key, a plugin's id, test, or text_recognition. */
+            caller_id: string;
+            /** @enum {string} */
+            caller_kind: "person" | "ingestion" | "library_background" | "plugin";
+            caller_name: string;
+            /** Format: date-time */
+            last_at: string;
+            /** Format: int64 */
+            requests: number;
+            /** Format: int64 */
+            succeeded: number;
         };
         LoggedActivity: {
             /** @description Of a failure or a skip: one of the plugin contract's causes. */
@@ -11771,6 +12069,16 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
+        PageLocalAIRequest: {
+            items: components["schemas"]["LocalAIRequest"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageLocalAIUsage: {
+            items: components["schemas"]["LocalAIUsage"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
         PageLoggedActivity: {
             items: components["schemas"]["LoggedActivity"][];
             /** @description Null on the last page. */
@@ -11948,6 +12256,11 @@ export interface components {
         };
         PageStoredBackup: {
             items: components["schemas"]["StoredBackup"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageString: {
+            items: string[];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -14353,6 +14666,7 @@ export interface components {
             /** @description Across all the files of the first edition. */
             chapters: components["schemas"]["Chapter"][];
             content_rating: string | null;
+            content_warnings?: string[];
             /** @description Authors, artists or directors. */
             creators: string[];
             credits: components["schemas"]["Credit"][];
@@ -14369,12 +14683,19 @@ export interface components {
             editions: components["schemas"]["Edition"][];
             /** @description In playing order. The files of one edition play one after another. */
             files: components["schemas"]["File"][];
+            /** @description The fields whose value is a model's guess, such as title, series_position or vibe. */
+            from_local_ai?: string[];
             genres: string[];
             id: string;
             identifiers: components["schemas"]["Identifier"][];
             in_vault?: boolean;
             language: string | null;
             library_id: string;
+            /**
+             * @description What it seems to be, if that is not its type.
+             * @enum {string}
+             */
+            likely_type?: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
             links: components["schemas"]["Link"][];
             marks: components["schemas"]["Marks"];
             /** @description The next episode, or the next title of its Series. */
@@ -14402,13 +14723,17 @@ export interface components {
             show?: components["schemas"]["WorkRef"];
             /** @description The providers to credit. */
             sources: components["schemas"]["Source"][];
+            /** @description In one sentence. */
+            summary?: string;
             tagline: string | null;
+            themes?: string[];
             title: string;
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
             universe?: components["schemas"]["Universe"];
             /** @description For curators: the titles that someone has said are not linked to it. */
             unrelated: components["schemas"]["Work"][];
+            vibes?: string[];
             /** Format: int64 */
             year: number | null;
         };
@@ -18694,6 +19019,277 @@ export interface operations {
             };
         };
     };
+    "get-local-ai": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocalAI"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "switch-local-ai-feature": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                feature: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LocalAISwitch"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "withdraw-local-ai-claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                feature: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-local-ai-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageString"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-local-ai-requests": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+                /** @description Only those that did not succeed. */
+                unsuccessful?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLocalAIRequest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "set-local-ai-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["LocalAIServerChange"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "forget-local-ai-server": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "test-local-ai": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LocalAITest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-local-ai-usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageLocalAIUsage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "get-lookups": {
         parameters: {
             query?: never;
@@ -22647,6 +23243,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SearchResults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "search-by-intent": {
+        parameters: {
+            query?: {
+                /** @description Without it, the reply says only whether the search is available. */
+                q?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["IntentResults"];
                 };
             };
             /** @description Error */

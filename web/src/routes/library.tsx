@@ -1,5 +1,5 @@
 import { createRoute, lazyRouteComponent } from '@tanstack/react-router'
-import { oneOf, type RawSearch, text } from '../address'
+import { flag, oneOf, type RawSearch, text } from '../address'
 import { workQuery } from '../api/queries'
 import type { Area, WorkType } from '../api/types'
 import { workTypes } from '../catalog/words'
@@ -45,8 +45,9 @@ export const libraryRoutes = [
   createRoute({
     ...inShell,
     path: 'search',
-    validateSearch: (raw: RawSearch): { q?: string; type?: WorkType } => ({
+    validateSearch: (raw: RawSearch): { q?: string; type?: WorkType; ask?: true } => ({
       q: text(raw.q),
+      ask: flag(raw.ask),
       ...parseType(raw),
     }),
     component: SearchPage,

@@ -46,6 +46,11 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'local-ai',
+    component: lazyRouteComponent(() => import('../features/ai/LocalAIPage'), 'LocalAIPage'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'write-back',
     component: lazyRouteComponent(
       () => import('../features/writeback/WriteBackSettings'),

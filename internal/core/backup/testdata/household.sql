@@ -54,6 +54,8 @@ INSERT INTO character_performer_links SELECT id, 'local:' || lower(hex({work:Lig
 INSERT INTO entity_relationships SELECT 'person|local:pilot|enemy|Q1|' || story, 'local:pilot', 'enemy', 'Q1', story, NULL, NULL, NULL, NULL, 'person'
     FROM (SELECT 'local:' || lower(hex({work:Lights})) AS story);
 
+INSERT INTO ai_server VALUES (1, 'http://localhost:11434/v1', {sealed}, 'invented:1b', 60000);
+INSERT INTO ai_features VALUES ('vibe_tags', 'a hash');
 INSERT OR REPLACE INTO lookup_settings VALUES (1, 0, 'en', 'GB', 'owner@example.com');
 INSERT OR REPLACE INTO metadata_providers VALUES ('tmdb', 1, 1, NULL, NULL, {sealed});
 INSERT OR REPLACE INTO folder_first_checks SELECT id, 'kept_going', 20, 11, {now}, {now} FROM library_folders WHERE path = {media} || '/Movies';

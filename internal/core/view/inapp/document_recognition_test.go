@@ -47,6 +47,9 @@ func TestRecognitionCarriesOnFromThePageWhereItStopped(t *testing.T) {
 		apptest.Must(t, a.Texts.Recognise(t.Context()))
 	}
 	r = readingOf(t, a, "scan.tif")
+	apptest.Equal(t, "what Local AI has on record", a.Strings(`
+		SELECT concat_ws(' ', engine, outcome, count(*)) FROM ai_usage_records WHERE space_id = ? GROUP BY outcome`, a.Profile),
+		[]string{"tesseract failed 3", "tesseract succeeded 2"})
 	apptest.Equal(t, "in the end", []any{r.TextState, string(r.TextSource), r.OCRPages, r.NoText, r.TextProblem},
 		[]any{view.TextRead, "ocr", 2, "", "Page 2 could not be read. Tesseract failed: Out of memory."})
 	runs, err := os.ReadFile(program + ".log")

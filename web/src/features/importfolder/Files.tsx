@@ -77,6 +77,7 @@ function Row({
   const hasLeft = first.state === 'imported' || first.state === 'duplicate'
   const canChoose = first.state === 'undecided' || first.state === 'no_destination'
   const several = files.length > 1
+  const guessed = files.find(({ guessed_kind }) => guessed_kind)?.guessed_kind
   return (
     <li className={list.row}>
       <span className={classes(list.emblem, tone)}>
@@ -93,6 +94,7 @@ function Row({
           )}
         </small>
         {first.reason && <p>{first.reason}</p>}
+        {guessed && <small>Local AI’s guess: {kindNames[guessed]}</small>}
         {!several && first.destination && <small>{first.destination}</small>}
         {several && (
           <details className={styles.each}>
@@ -151,7 +153,7 @@ function ChooseLibrary({
   const lead = files.find(({ area }) => area)
   const fitting = libraries.filter(({ area, destination }) => destination && area === lead?.area)
   const [libraryId, setLibraryId] = useState(
-    (fitting.find(({ kind }) => kind === lead?.kind) ?? fitting[0])?.id,
+    (fitting.find(({ kind }) => kind === (lead?.guessed_kind ?? lead?.kind)) ?? fitting[0])?.id,
   )
   const choose = useChange(
     (library_id: string) =>

@@ -1,7 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query'
 import { useNavigate, useSearch } from '@tanstack/react-router'
 import { Search, SearchX, X } from 'lucide-react'
-import { type KeyboardEvent, useEffect, useRef, useState } from 'react'
+import { type KeyboardEvent, lazy, Suspense, useEffect, useRef, useState } from 'react'
 import { IconButton } from '../../ui/Button'
 import { Page } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
@@ -12,10 +12,12 @@ import styles from './SearchPage.module.css'
 import { SpokenLines, useSpokenLines } from './SpokenLines'
 import { searchInputId } from './useSearchShortcut'
 
+const ByIntent = lazy(async () => ({ default: (await import('../ai/ByIntent')).ByIntent }))
+
 const typingPauseMs = 120
 
 export function SearchPage() {
-  const { q = '', type } = useSearch({ from: '/signed-in/shell/search' })
+  const { q = '', type, ask } = useSearch({ from: '/signed-in/shell/search' })
   const [typed, setTyped] = useTypedQuery(q)
   const words = q.trim()
   const query = useQuery({
@@ -100,10 +102,11 @@ export function SearchPage() {
               Films, shows, songs, books, the people who made them, and the lines that are spoken in them.
             </EmptyState>
           )}
+          <Suspense>{found && !type && <ByIntent wish={words} asked={ask} />}</Suspense>
           {words &&
             !found &&
             (query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Loading />)}
-          {found?.groups.length === 0 && lines.length === 0 && isSettled && (
+          {found?.groups.length === 0 && lines.length === 0 && isSettled && !ask && (
             <EmptyState icon={SearchX} title={`Nothing found for “${words}”`}>
               Check the spelling, or try fewer words.
             </EmptyState>

@@ -5,6 +5,7 @@ import { allWorksQuery, workQuery } from '../../../api/queries'
 import { titleLink } from '../../../catalog/Cards'
 import { Page } from '../../../ui/Page'
 import { useDocumentTitle } from '../../../ui/useDocumentTitle'
+import { Insights } from '../../ai/Insights'
 import { InStep } from '../../align/InStep'
 import { PluginSections } from '../../plugindisplay/OnTitle'
 import { WhoIsInIt } from '../../universe/Cast'
@@ -37,6 +38,7 @@ export function TitlePage() {
       <Page>
         {work.type === 'album' && <Tracks album={work} query={contents} />}
         {(work.type === 'show' || work.type === 'season') && <Episodes work={work} query={contents} />}
+        <Insights work={work} />
         <InStep work={work} />
         <PluginSections work={work} />
         <Connections work={work} />
