@@ -50,6 +50,10 @@ func (a *arena) crashes(t *testing.T) {
 	if notices := a.SignIn(a.Profile).Expect(http.StatusOK, http.MethodGet, "/api/v1/notices", nil); !strings.Contains(notices, "“Misbehaving” was stopped") {
 		t.Errorf("administrators are told %s", notices)
 	}
+	for range 4 {
+		apptest.Equal(t, "after a failure with no cause", a.perform(t, deed{do: "answer", size: 1}), "on")
+	}
+	apptest.Equal(t, "after the fifth", a.perform(t, deed{do: "answer", size: 1}), stopped(sdk.PluginCrashed, "It failed 5 times in a row."))
 	apptest.Equal(t, "tried again, and behaving", a.perform(t, deed{}), "on")
 }
 
