@@ -98,7 +98,10 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 	for _, c := range viewers {
 		c.Report(episode.ID, map[string]any{"percent": 40})
 		c.Report(comic.ID, map[string]any{"page": 2})
+		c.Report(film.ID, map[string]any{"finished": true})
 	}
+	// This leads every taste, and the search for titles like the film, to the books that are added.
+	a.Edit(film.ID, "genre", "Harbour Genre", "Saga")
 	// Each path has the index that must serve it.
 	hot := map[string]string{
 		"home":                                               "works_by_added",
@@ -125,6 +128,9 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 		"universes/" + film.Universe.ID.String() + "/graph":  "entity_relationships_subject",
 		"works/" + film.ID.String():                          "work_links_other",
 		"works/" + film.ID.String() + "/characters":          "collection_items_work",
+		"works/" + film.ID.String() + "/similar":             "work_traits_by_trait",
+		"recommendations":                                    "work_traits_by_trait",
+		"taste":                                              "works_by_added",
 		"search?q=common":                                    "search_index",
 		"search/lines?q=harbour+words":                       "VIRTUAL TABLE INDEX",
 		"search?q=c":                                         "search_index",
@@ -139,6 +145,9 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 		costs := map[string]int{}
 		for who, c := range viewers {
 			for path := range hot {
+				if path == "recommendations" || path == "taste" { // so that learning is measured too
+					a.Exec(`DELETE FROM user_taste_profiles`)
+				}
 				for _, q := range queriesOf(a, c, path) {
 					costs[path+" for "+who] += q.steps(t, a, conn)
 				}

@@ -37,6 +37,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/segments"
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
+	"github.com/alcove-library/alcove/internal/feature/taste"
 	"github.com/alcove-library/alcove/internal/feature/universe"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/web"
@@ -65,6 +66,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	browse.AddRoutes(r, sourceNames())
 	search.AddRoutes(r)
 	a.AI.AddRoutes(r)
+	taste.AddRoutes(r)
 	streams.AddRoutes(r)
 	a.converter.AddRoutes(r)
 	a.copies.AddRoutes(r)

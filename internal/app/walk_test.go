@@ -203,6 +203,7 @@ var (
 		"POST /api/v1/scan":                             `{"folder_id": "ID"}`,
 		"PATCH /api/v1/works/{id}/marks":                `{"liked": true}`,
 		"PATCH /api/v1/people/{id}/marks":               `{"liked": true}`,
+		"PATCH /api/v1/taste":                           `{"group": "genre", "name": "Walked", "action": "none"}`,
 		"PATCH /api/v1/preferences":                     `{}`,
 		"PUT /api/v1/queue":                             `{"entries": [{"place": 0, "work_id": "ID"}], "current": 0, "repeat": "off", "shuffled": false}`,
 		"POST /api/v1/playlists":                        `{"title": "Walked", "work_ids": ["ID"]}`,

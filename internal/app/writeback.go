@@ -9,6 +9,7 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/feature/search"
+	"github.com/alcove-library/alcove/internal/feature/taste"
 	"github.com/alcove-library/alcove/internal/feature/writeback"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
@@ -29,5 +30,6 @@ func (a *App) wireWriteBack() {
 // described is told of each Work that is new or has changed.
 func described(tx *db.Tx, work catalog.Entry, details catalog.Details) {
 	search.IndexWork(tx, work, details)
+	taste.IndexWork(tx, work, details)
 	writeback.NoteChange(tx, work)
 }

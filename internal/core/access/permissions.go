@@ -54,13 +54,13 @@ func subjects() map[Permission][]string {
 		Browse: {
 			"home", "search", "works", "filters", "genres", "libraries", "folders", "series", "people", "characters",
 			"collections", "universes", "graph", "family", "path", "artwork", "events",
-			"alignments", "intent", "plugin-display",
+			"alignments", "intent", "plugin-display", "similar",
 		},
 		Play: {"files", "playback", "hls", "sound", "subtitles", "preview", "pages", "text-tracks", "download", "sentences", "lines", "segments"},
 		Personal: {
 			"progress", "history", "marks", "activity", "summary", "preferences", "spoiler-boundary", "queue", "playlists", "playlist-imports",
 			"bookmarks", "bookmark-pack", "bookmark-packs", "reader-bookmarks", "highlights", "reading-statistics", "handover",
-			"players", "commands", "companions", "hero-plugins", "plugin-actions",
+			"players", "commands", "companions", "hero-plugins", "plugin-actions", "recommendations", "taste",
 		},
 		Offline:        {"copies", "downloads"},
 		SwitchProfiles: {"profile", "profiles"},

@@ -86,6 +86,8 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	mark(a.Client, a.Works("type=episode&sort=title")[1].ID, 2) // its file is the first episode's
 	a.Edit(idOf(t, a, "Withdrawn"), "content_rating", "R")
 	a.Exec(`INSERT INTO person_marks SELECT ?, id, NULL, 5 FROM persons WHERE name = 'Ada Marsh'`, a.Profile)
+	a.Act("PATCH", "taste", body{"group": "mood", "name": "Cosy", "action": "added"})
+	kit.Act("PATCH", "taste", body{"group": "mood", "name": "Kit's mood", "action": "added"})
 	a.Exec(`UPDATE audiobook_bookmarks SET is_global = 1`)
 	keyholder.Expect(201, "POST", "/api/v1/"+route(idOf(t, a, "Secret"), "bookmarks"), body{"position_seconds": 1, "note": "Secret"})
 	kit.Expect(201, "POST", "/api/v1/playlists", body{"title": "Kit's list", "work_ids": []db.ID{idOf(t, a, "Ebb")}})
@@ -122,6 +124,7 @@ func TestExportCarriesOnePersonToAnotherServer(t *testing.T) {
 	apptest.Equal(t, "the Owner's own, after Wren's import", left(b.Client), owners)
 	apptest.Equal(t, "Wren's", left(wren), want)
 	apptest.Equal(t, "marks on people", b.Strings(`SELECT name FROM person_marks JOIN persons p ON p.id = person_id`), []string{"Ada Marsh"})
+	apptest.Equal(t, "what was added to a taste", b.Strings(`SELECT name FROM profile_taste_overrides WHERE profile_id = ?`, wren.Profile), []string{"Cosy"})
 
 	// Twice is once, and what Wren has done since stands.
 	apptest.Later()

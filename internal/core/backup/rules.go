@@ -169,8 +169,8 @@ func personalRules() map[string]rule {
 	return map[string]rule{
 		"profile_hero_settings": own, "profile_grid_preferences": own, "profile_languages": own, "profile_spoiler_settings": own,
 		"profile_view_preferences": own, "doc_preferences": own, "ereader_places": own, "person_marks": own, "profile_playlists": own,
-		"profile_skip_settings": own,
-		"user_marks":            plain, "music_play_stats": plain, "reader_statistics": plain, "reader_highlights": plain,
+		"profile_skip_settings": own, "profile_taste_overrides": own,
+		"user_marks": plain, "music_play_stats": plain, "reader_statistics": plain, "reader_highlights": plain,
 		"user_states": place, "user_state_history": place, "reader_bookmarks": place,
 		"resume_bookmarks": {own: mine, unsealed: true, otherCut: func(*arrival) (bool, error) { return false, nil }},
 		"audiobook_bookmarks": {

@@ -94,6 +94,7 @@ type Details struct {
 	Creators        []string
 	Credits         []Credit
 	AlternateTitles []string
+	Genres, Moods   []string
 	QID             string
 	Series          []SeriesName
 	Position        *float64

@@ -3,6 +3,7 @@ package metadata
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -21,6 +22,8 @@ func detailsOf(t catalog.Type, claims []Claim, values Values, parent *catalog.En
 		Edition:         values.One(Edition),
 		Series:          seriesNames(claims, values),
 		AlternateTitles: values.All(AlternateTitle),
+		Genres:          values.All(Genre),
+		Moods:           slices.Concat(values.All(Vibe), values.All("mood")),
 		QID:             values.One(Field(format.WikidataID)),
 		Position:        values.Number(PositionField(t)),
 		Volume:          values.Number(Volume),

@@ -24,7 +24,7 @@ type Query struct {
 	Genre  string
 	Decade int
 	State  State
-	// Marked lists My list or the likes, of any type. By date added, they go by when they were marked.
+	// Marked lists My list, the likes or the dislikes, of any type. By date added, they go by when they were marked.
 	Marked Mark
 	// Rule narrows it by a condition on the Work w.
 	Rule rules.Condition
@@ -60,13 +60,14 @@ type Mark string
 
 // The lists.
 const (
-	Listed Mark = "listed"
-	Liked  Mark = "liked"
+	Listed   Mark = "listed"
+	Liked    Mark = "liked"
+	Disliked Mark = "disliked"
 )
 
 func (m Mark) column() string {
-	if m == Liked {
-		return "liked_at"
+	if m == Liked || m == Disliked {
+		return string(m) + "_at"
 	}
 	return "listed_at"
 }

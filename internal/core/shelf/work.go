@@ -42,9 +42,10 @@ type Work struct {
 
 // Marks is what one person thinks of a title.
 type Marks struct {
-	Listed bool `json:"listed" doc:"On My list."`
-	Liked  bool `json:"liked"`
-	Rating int  `json:"rating" doc:"1 to 5 stars, or 0 for none."`
+	Listed   bool `json:"listed" doc:"On My list."`
+	Liked    bool `json:"liked"`
+	Disliked bool `json:"disliked" doc:"Marked Not for me."`
+	Rating   int  `json:"rating" doc:"1 to 5 stars, or 0 for none."`
 }
 
 // EpisodeCode gives "S2 E5", or as much of that as is known.
@@ -86,7 +87,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 			w.library_id, EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = w.library_id), coalesce(w.artwork_id, p.artwork_id, g.artwork_id),
 			coalesce(w.backdrop_id, p.backdrop_id, g.backdrop_id), w.duration_sec, w.added_at,
 			p.id, p.work_type, p.title, p.position, g.id, g.work_type, g.title, c.id, c.title,
-			m.listed_at IS NOT NULL, m.liked_at IS NOT NULL, m.rating, plays.play_count, `+badge+`, `+progress.Columns+`
+			m.listed_at IS NOT NULL, m.liked_at IS NOT NULL, m.disliked_at IS NOT NULL, m.rating, plays.play_count, `+badge+`, `+progress.Columns+`
 		FROM json_each(?) wanted
 		CROSS JOIN works w ON w.id = unhex(wanted.value)
 		LEFT JOIN works p ON p.id = w.parent_id
@@ -101,7 +102,7 @@ func Works(read db.Reader, ids []db.ID) ([]Work, error) {
 			&w.ID, &w.Type, &w.Title, db.JSON(&w.Creators), &w.Year, &w.Position, &w.Disc, &w.Edition,
 			&w.LibraryID, &w.InVault, &w.ArtworkID, &w.BackdropID, &w.DurationSeconds, &w.AddedAt,
 			&w.Parent.ID, &w.Parent.Type, &w.Parent.Title, &w.Parent.Position, &w.Show.ID, &w.Show.Type, &w.Show.Title,
-			&w.Series.ID, &w.Series.Title, &w.Marks.Listed, &w.Marks.Liked, &w.Marks.Rating, &w.PlayCount, db.JSON(&w.Badge),
+			&w.Series.ID, &w.Series.Title, &w.Marks.Listed, &w.Marks.Liked, &w.Marks.Disliked, &w.Marks.Rating, &w.PlayCount, db.JSON(&w.Badge),
 		}, w.Progress.Fields()...)...)
 		w.dropAbsent()
 		works = append(works, w)

@@ -61,7 +61,7 @@ type worksRequest struct {
 	Genre     string      `query:"genre"`
 	Decade    int         `query:"decade" minimum:"0" maximum:"9990" multipleOf:"10"`
 	State     shelf.State `query:"state" enum:"unstarted,in_progress,finished"`
-	Marked    shelf.Mark  `query:"marked" enum:"listed,liked" doc:"My list, or your likes, of any type."`
+	Marked    shelf.Mark  `query:"marked" enum:"listed,liked,disliked" doc:"My list, your likes, or what you marked Not for me, of any type."`
 	Unmatched bool        `query:"unmatched" doc:"Only titles that no provider knows, and files that could not be identified, which are otherwise left out."`
 	Sort      shelf.Sort  `query:"sort" enum:"title,added,year,played,position" doc:"By position within a parent, Series or folder, else by title, when absent."`
 	Reverse   bool        `query:"reverse" doc:"Z to A, or oldest first."`

@@ -7,13 +7,15 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
 // MarksChange changes the marks that it names.
 type MarksChange struct {
-	Listed *bool `json:"listed,omitempty" doc:"On My list."`
-	Liked  *bool `json:"liked,omitempty"`
-	Rating *int  `json:"rating,omitempty" minimum:"0" maximum:"5" doc:"Stars; 0 takes the rating away."`
+	Listed   *bool `json:"listed,omitempty" doc:"On My list."`
+	Liked    *bool `json:"liked,omitempty"`
+	Disliked *bool `json:"disliked,omitempty" doc:"Not for me. It and a like each take the other away."`
+	Rating   *int  `json:"rating,omitempty" minimum:"0" maximum:"5" doc:"Stars; 0 takes the rating away."`
 }
 
 func (p *Keeper) changeMarks(ctx context.Context, call *access.Call, in *struct {
@@ -25,6 +27,10 @@ func (p *Keeper) changeMarks(ctx context.Context, call *access.Call, in *struct 
 
 // Mark changes the caller's marks of a title.
 func (p *Keeper) Mark(ctx context.Context, call *access.Call, id db.ID, change MarksChange) (marks shelf.Marks, err error) {
+	liking, disliking := change.Liked != nil && *change.Liked, change.Disliked != nil && *change.Disliked
+	if liking && disliking {
+		return marks, problem.Invalid("A title is either liked or not for you. Give one of liked and disliked.")
+	}
 	var listed *entry
 	err = call.WithUnmatched().Write(ctx, func(tx *db.Tx) error {
 		work, err := shelf.Get(tx, id)
@@ -32,19 +38,20 @@ func (p *Keeper) Mark(ctx context.Context, call *access.Call, id db.ID, change M
 			return err
 		}
 		marks = shelf.Marks{
-			Listed: *cmp.Or(change.Listed, &work.Marks.Listed),
-			Liked:  *cmp.Or(change.Liked, &work.Marks.Liked),
-			Rating: *cmp.Or(change.Rating, &work.Marks.Rating),
+			Listed:   *cmp.Or(change.Listed, &work.Marks.Listed),
+			Liked:    *cmp.Or(change.Liked, &work.Marks.Liked) && !disliking,
+			Disliked: *cmp.Or(change.Disliked, &work.Marks.Disliked) && !liking,
+			Rating:   *cmp.Or(change.Rating, &work.Marks.Rating),
 		}
 		if marks == (shelf.Marks{}) {
 			tx.Exec(`DELETE FROM user_marks WHERE profile_id = ? AND work_id = ?`, call.Profile.ID, work.ID)
 			return nil
 		}
 		tx.Exec(`
-			INSERT INTO user_marks VALUES (?1, ?2, iif(?3, ?6, NULL), iif(?4, ?6, NULL), nullif(?5, 0))
+			INSERT INTO user_marks VALUES (?1, ?2, iif(?3, ?6, NULL), iif(?4, ?6, NULL), nullif(?5, 0), iif(?7, ?6, NULL))
 			ON CONFLICT DO UPDATE SET listed_at = iif(?3, coalesce(listed_at, ?6), NULL),
-				liked_at = iif(?4, coalesce(liked_at, ?6), NULL), rating = nullif(?5, 0)`,
-			call.Profile.ID, work.ID, marks.Listed, marks.Liked, marks.Rating, tx.Now)
+				liked_at = iif(?4, coalesce(liked_at, ?6), NULL), rating = nullif(?5, 0), disliked_at = iif(?7, coalesce(disliked_at, ?6), NULL)`,
+			call.Profile.ID, work.ID, marks.Listed, marks.Liked, marks.Rating, tx.Now, marks.Disliked)
 		if marks.Listed && !work.Marks.Listed {
 			listed, err = addEntry(tx, call, entry{kind: "my_list", work: work, started: tx.Now})
 		}

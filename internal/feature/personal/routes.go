@@ -35,7 +35,7 @@ func (p *Keeper) AddRoutes(r *access.Router) {
 	access.Route(r, op("PUT /api/v1/works/{id}/progress", "put-progress", "Save your place in a title"), p.putProgress)
 	access.Route(r, op("GET /api/v1/works/{id}/progress/history", "list-earlier-places", "List the places that you have jumped away from"), listEarlierPlaces)
 	access.Route(r, op("GET /api/v1/works/{id}/reading-statistics", "get-reading-statistics", "Get how long you have read a title"), getReadingStatistics)
-	access.Route(r, op("PATCH /api/v1/works/{id}/marks", "change-marks", "Put a title on My list, like it or rate it"), p.changeMarks)
+	access.Route(r, op("PATCH /api/v1/works/{id}/marks", "change-marks", "Put a title on My list, like or dislike it, or rate it"), p.changeMarks)
 	access.Action(r, op("PATCH /api/v1/people/{id}/marks", "change-person-marks", "Like or rate a person"), func(ctx context.Context, call *access.Call, in *struct {
 		access.ByID
 		Body PersonMarks
@@ -66,9 +66,10 @@ func changePreferences(ctx context.Context, call *access.Call, in *struct{ Body 
 // Merge hands everyone's marks, counts and history of one Work to another.
 func Merge(tx *db.Tx, from, into db.ID) {
 	tx.Exec(`
-		INSERT INTO user_marks SELECT profile_id, ?2, listed_at, liked_at, rating FROM user_marks WHERE work_id = ?1
+		INSERT INTO user_marks SELECT profile_id, ?2, listed_at, liked_at, rating, disliked_at FROM user_marks WHERE work_id = ?1
 		ON CONFLICT DO UPDATE SET listed_at = coalesce(listed_at, excluded.listed_at),
-			liked_at = coalesce(liked_at, excluded.liked_at), rating = coalesce(rating, excluded.rating)`, from, into)
+			liked_at = coalesce(liked_at, excluded.liked_at), rating = coalesce(rating, excluded.rating),
+			disliked_at = iif(coalesce(liked_at, excluded.liked_at) IS NULL, coalesce(disliked_at, excluded.disliked_at), NULL)`, from, into)
 	tx.Exec(`
 		INSERT INTO music_play_stats SELECT profile_id, ?2, play_count, last_played_at FROM music_play_stats WHERE work_id = ?1
 		ON CONFLICT DO UPDATE SET play_count = play_count + excluded.play_count,

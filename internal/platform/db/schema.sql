@@ -1426,6 +1426,14 @@ CREATE TABLE music_play_stats (
 ) WITHOUT ROWID;
 CREATE INDEX music_play_stats_work ON music_play_stats (work_id);
 
+CREATE TRIGGER taste_follows_first_play AFTER INSERT ON music_play_stats BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
+CREATE TRIGGER taste_follows_play AFTER UPDATE ON music_play_stats BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
 CREATE TABLE naming_templates (
     library_id BLOB PRIMARY KEY REFERENCES libraries ON DELETE CASCADE,
     template   TEXT NOT NULL
@@ -2067,6 +2075,16 @@ CREATE TABLE profile_spoiler_settings (
     boundary   TEXT NOT NULL CHECK (boundary IN ('up_to_progress', 'everything'))
 ) WITHOUT ROWID;
 
+CREATE TABLE profile_taste_overrides (
+    profile_id  BLOB NOT NULL REFERENCES profiles ON DELETE CASCADE,
+    taste_group TEXT NOT NULL CHECK (taste_group IN ('genre', 'mood', 'era')),
+    value       TEXT NOT NULL, -- the folded name
+    name        TEXT NOT NULL,
+    action      TEXT NOT NULL CHECK (action IN ('removed', 'added')),
+    updated_at  TEXT NOT NULL,
+    PRIMARY KEY (profile_id, taste_group, value)
+) WITHOUT ROWID;
+
 CREATE TABLE profile_view_policies (
     profile_id              BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
     open_shared_library     INTEGER NOT NULL,
@@ -2502,10 +2520,22 @@ CREATE TABLE user_marks (
     work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
     listed_at  TEXT, -- when it was put on My list
     liked_at   TEXT,
-    rating     INTEGER CHECK (rating BETWEEN 1 AND 5),
+    rating     INTEGER CHECK (rating BETWEEN 1 AND 5), disliked_at TEXT,
     PRIMARY KEY (profile_id, work_id)
 ) WITHOUT ROWID;
 CREATE INDEX user_marks_work ON user_marks (work_id);
+
+CREATE TRIGGER taste_follows_marking AFTER INSERT ON user_marks BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1, marked_revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
+CREATE TRIGGER taste_follows_marks AFTER UPDATE ON user_marks BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1, marked_revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
+CREATE TRIGGER taste_follows_unmarking AFTER DELETE ON user_marks BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1, marked_revision = revision + 1 WHERE profile_id = old.profile_id;
+END;
 
 CREATE TABLE user_state_history (
     id               BLOB PRIMARY KEY,
@@ -2538,6 +2568,37 @@ CREATE INDEX user_states_asset ON user_states (asset_id) WHERE asset_id IS NOT N
 CREATE INDEX user_states_child ON user_states (last_child_id) WHERE last_child_id IS NOT NULL;
 CREATE INDEX user_states_recent ON user_states (profile_id, updated_at);
 CREATE INDEX user_states_work ON user_states (work_id);
+
+CREATE TRIGGER taste_follows_beginning AFTER INSERT ON user_states WHEN new.last_child_id IS NULL BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
+CREATE TRIGGER taste_follows_forgetting AFTER DELETE ON user_states WHEN old.last_child_id IS NULL BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1, marked_revision = revision + 1 WHERE profile_id = old.profile_id;
+END;
+
+CREATE TRIGGER taste_follows_place AFTER UPDATE ON user_states
+WHEN new.finished <> old.finished OR CAST(new.percent / 10 AS INTEGER) <> CAST(old.percent / 10 AS INTEGER)
+    OR substr(new.updated_at, 1, 10) <> substr(old.updated_at, 1, 10) OR new.work_id <> old.work_id BEGIN
+    UPDATE user_taste_profiles SET revision = revision + 1 WHERE profile_id = new.profile_id;
+END;
+
+CREATE TABLE user_taste_profiles (
+    profile_id        BLOB PRIMARY KEY REFERENCES profiles ON DELETE CASCADE,
+    revision          INTEGER NOT NULL, -- counts changes of the history
+    marked_revision   INTEGER NOT NULL, -- the last of them that was more than playing
+    learned_revision  INTEGER NOT NULL, -- the last that the weights know of
+    history_rows      INTEGER NOT NULL,
+    basis             TEXT NOT NULL, -- a digest of the day, and of the libraries and ratings that could be seen
+    computed_at       TEXT NOT NULL,
+    genre_weights     TEXT NOT NULL, -- JSON, as are the rest: from a name to a weight between -1 and 1
+    vibe_weights      TEXT NOT NULL,
+    era_weights       TEXT NOT NULL,
+    creator_weights   TEXT NOT NULL,
+    performer_weights TEXT NOT NULL,
+    verdicts          TEXT NOT NULL, -- the titles that were liked most and least
+    learned_from      TEXT NOT NULL  -- from the id of every Work that counted, in hex, to its updated_at
+);
 
 CREATE TABLE vault_activity (
     id          INTEGER PRIMARY KEY,
@@ -3015,6 +3076,17 @@ CREATE TABLE work_stories (
     PRIMARY KEY (work_id, source_provider, work_qid)
 ) WITHOUT ROWID;
 CREATE INDEX work_stories_qid ON work_stories (work_qid);
+
+CREATE TABLE work_traits (
+    work_id    BLOB NOT NULL REFERENCES works (id) ON DELETE CASCADE,
+    trait      TEXT NOT NULL, -- its group and its folded name, as in 'genre:sciencefiction'
+    name       TEXT NOT NULL, -- as this Work spells it
+    library_id BLOB NOT NULL,
+    rating_age INTEGER NOT NULL,
+    spot       INTEGER NOT NULL, -- orders Works by year, and shuffles those of one year
+    PRIMARY KEY (work_id, trait)
+) WITHOUT ROWID;
+CREATE INDEX work_traits_by_trait ON work_traits (trait, library_id, rating_age, spot);
 
 CREATE TABLE works (
     search_key     INTEGER PRIMARY KEY,

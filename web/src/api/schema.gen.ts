@@ -4041,6 +4041,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/recommendations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List titles that suit your taste
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["list-recommendations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/recycle-bin": {
         parameters: {
             query?: never;
@@ -4910,6 +4930,30 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/api/v1/taste": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get what has been learned of your taste
+         * @description An app needs the `personal` permission.
+         */
+        get: operations["get-taste"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        /**
+         * Add a genre, a mood or an era to your taste, or remove one
+         * @description An app needs the `personal` permission.
+         */
+        patch: operations["override-taste"];
         trace?: never;
     };
     "/api/v1/text-recognition": {
@@ -7642,7 +7686,7 @@ export interface paths {
         options?: never;
         head?: never;
         /**
-         * Put a title on My list, like it or rate it
+         * Put a title on My list, like or dislike it, or rate it
          * @description An app needs the `personal` permission.
          */
         patch: operations["change-marks"];
@@ -7880,6 +7924,26 @@ export interface paths {
          * @description An app needs the `play` permission.
          */
         get: operations["list-segments"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/works/{id}/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the titles that are most like this one
+         * @description An app needs the `browse` permission.
+         */
+        get: operations["list-similar"];
         put?: never;
         post?: never;
         delete?: never;
@@ -11000,6 +11064,23 @@ export interface components {
         LibraryChange: {
             name: string;
         };
+        Liking: {
+            /** @description You added it. */
+            added: boolean;
+            name: string;
+            /**
+             * Format: double
+             * @description Above 0, and at most 1.
+             */
+            weight: number;
+        };
+        Likings: {
+            /** @description All that you added, and then the strongest of what was learned. */
+            liked: components["schemas"]["Liking"][];
+            /** @description Some that the newest titles have, which you might add. */
+            offered: string[];
+            removed: string[];
+        };
         Link: {
             /** @enum {string} */
             source: "tags" | "wikidata" | "lore" | "person";
@@ -11292,6 +11373,8 @@ export interface components {
             work_ids: string[];
         };
         Marks: {
+            /** @description Marked Not for me. */
+            disliked: boolean;
             liked: boolean;
             /** @description On My list. */
             listed: boolean;
@@ -11302,6 +11385,8 @@ export interface components {
             rating: number;
         };
         MarksChange: {
+            /** @description Not for me. It and a like each take the other away. */
+            disliked?: boolean;
             liked?: boolean;
             /** @description On My list. */
             listed?: boolean;
@@ -12191,6 +12276,11 @@ export interface components {
         };
         PageReaderBookmark: {
             items: components["schemas"]["ReaderBookmark"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+        };
+        PageRecommendation: {
+            items: components["schemas"]["Recommendation"][];
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
@@ -13094,6 +13184,16 @@ export interface components {
             /** @description Those that pages are read in. */
             languages: string[];
         };
+        Recommendation: {
+            /**
+             * @description What counted most.
+             * @enum {string}
+             */
+            because: "story" | "series" | "universe" | "creator" | "performer" | "genre" | "mood" | "era";
+            /** @description The same in a few words, to show as they are. */
+            reason: string;
+            work: components["schemas"]["Work"];
+        };
         RecoveryCodes: {
             codes: string[];
         };
@@ -13823,6 +13923,24 @@ export interface components {
             outcome: "running" | "succeeded" | "failed" | "skipped" | "interrupted";
             /** Format: date-time */
             started_at: string;
+        };
+        Taste: {
+            /** @description Authors, artists and directors. */
+            creators: components["schemas"]["Liking"][];
+            eras: components["schemas"]["Likings"];
+            genres: components["schemas"]["Likings"];
+            moods: components["schemas"]["Likings"];
+        };
+        TasteOverride: {
+            /**
+             * @description What is removed no longer counts for or against a title. None takes either back.
+             * @enum {string}
+             */
+            action: "added" | "removed" | "none";
+            /** @enum {string} */
+            group: "genre" | "mood" | "era";
+            /** @description An era is a decade, such as 1980s. */
+            name: string;
         };
         TemporaryPassword: {
             email: string;
@@ -22775,6 +22893,39 @@ export interface operations {
             };
         };
     };
+    "list-recommendations": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRecommendation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
     "list-recycle-bin": {
         parameters: {
             query?: {
@@ -24540,6 +24691,66 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["PageTracedWrite"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-taste": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Taste"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "override-taste": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TasteOverride"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -29517,8 +29728,8 @@ export interface operations {
                 genre?: string;
                 decade?: number;
                 state?: "unstarted" | "in_progress" | "finished";
-                /** @description My list, or your likes, of any type. */
-                marked?: "listed" | "liked";
+                /** @description My list, your likes, or what you marked Not for me, of any type. */
+                marked?: "listed" | "liked" | "disliked";
                 /** @description Only titles that no provider knows, and files that could not be identified, which are otherwise left out. */
                 unmatched?: boolean;
                 /** @description By position within a parent, Series or folder, else by title, when absent. */
@@ -30779,6 +30990,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PageSegment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "list-similar": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next_cursor of the page before. */
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PageRecommendation"];
                 };
             };
             /** @description Error */

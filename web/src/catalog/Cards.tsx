@@ -11,7 +11,7 @@ import { areaOf } from './areas'
 import styles from './Cards.module.css'
 import { Cover, frameFor } from './Cover'
 import { useStart } from './useStart'
-import { actionLabel, byline, describeRoles, seriesByline, universeByline } from './words'
+import { actionLabel, byline, describeRoles, seriesByline, typeNames, universeByline } from './words'
 
 /** Where a title is described. A song has no page of its own: it is shown within its album. */
 export function titleLink(work: Work) {
@@ -189,6 +189,16 @@ export function WorkShelf({ id, works, note }: ShelfProps) {
         </ShelfItem>
       ))}
     </Shelf>
+  )
+}
+
+/** A shelf whose titles each say why they are on it. */
+export function ReasonShelf({ id, items }: { id: string; items: { work: Work; reason: string }[] }) {
+  const reasons = new Map(items.map(({ work, reason }) => [work, `${typeNames[work.type].one} · ${reason}`]))
+  return (
+    <div className={styles.explained}>
+      <WorkShelf id={id} works={[...reasons.keys()]} note={(work) => reasons.get(work) ?? ''} />
+    </div>
   )
 }
 

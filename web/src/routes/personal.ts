@@ -28,6 +28,7 @@ export const personalRoutes = you.addChildren([
       kind: oneOf(raw.kind, ['watch', 'listen', 'read', 'my_list']),
     }),
   }),
+  createRoute({ ...inYou('TastePage'), path: 'taste' }),
   createRoute({ ...inYou('PreferencesPage'), path: 'preferences' }),
   createRoute({
     getParentRoute: () => you,

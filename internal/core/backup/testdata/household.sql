@@ -23,6 +23,7 @@ INSERT INTO profile_hero_plugin_switches VALUES ({kit}, 'alcove.wiki-lore', {now
 INSERT INTO profile_grid_preferences VALUES ({kit}, 'watch', 'year', {now});
 INSERT INTO profile_languages VALUES ({kit}, 'de', 'en', 1, {now});
 INSERT INTO profile_skip_settings VALUES ({kit}, 1, 0, 0, 1, {now});
+INSERT INTO profile_taste_overrides VALUES ({kit}, 'genre', 'seastories', 'Sea Stories', 'added', {now});
 INSERT INTO profile_spoiler_settings VALUES ({kit}, 'everything');
 INSERT INTO profile_view_preferences VALUES ({kit}, 'mine', 'compact');
 INSERT INTO doc_preferences VALUES ({kit}, 'title');

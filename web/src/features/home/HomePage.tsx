@@ -12,6 +12,7 @@ import { Page, Section } from '../../ui/Page'
 import { Loading } from '../../ui/Spinner'
 import { ErrorState } from '../../ui/States'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
+import { ForYou } from '../taste/ForYou'
 import { Hero } from './Hero'
 import { RecentlyAdded } from './RecentlyAdded'
 
@@ -53,7 +54,12 @@ function HomeRow({ row, types }: { row: Row; types: WorkType[] }) {
         </Section>
       )
     case 'recently_added':
-      return <RecentlyAdded row={row} types={types} />
+      return (
+        <>
+          <RecentlyAdded row={row} types={types} />
+          <ForYou />
+        </>
+      )
     case 'series':
       return (
         <Section title={row.title} aside={<SeeAll to="/collections" title={row.title} />}>

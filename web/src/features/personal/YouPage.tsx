@@ -7,6 +7,7 @@ const parts = [
   { to: '/you/my-list', name: 'My list' },
   { to: '/you/liked', name: 'Liked' },
   { to: '/you/activity', name: 'Activity' },
+  { to: '/you/taste', name: 'Taste' },
   { to: '/you/copies', name: 'Offline copies' },
   { to: '/you/apps', name: 'Apps' },
   { to: '/you/devices', name: 'Devices' },

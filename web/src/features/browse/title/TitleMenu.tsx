@@ -20,6 +20,7 @@ import { planOpening } from '../../../progress/opening'
 import { IconButton } from '../../../ui/Button'
 import { Menu, MenuItem, MenuSection } from '../../../ui/Menu'
 import { usePluginActions } from '../../plugindisplay/OnTitle'
+import { NotForMeItem } from '../../taste/NotForMeItem'
 import { AddToPlaylist, EditItem, QueueItems } from './SongMenu'
 
 const BookmarksDialog = lazy(async () => ({
@@ -94,6 +95,7 @@ export function TitleMenu({
           </MenuItem>
         )}
         {plugins.items}
+        <NotForMeItem work={work} />
         {mayCurate && (
           <MenuSection aria-label="For curators">
             <EditItem work={work} />

@@ -8,6 +8,7 @@ import { useDocumentTitle } from '../../../ui/useDocumentTitle'
 import { Insights } from '../../ai/Insights'
 import { InStep } from '../../align/InStep'
 import { PluginSections } from '../../plugindisplay/OnTitle'
+import { MoreLikeThis } from '../../taste/MoreLikeThis'
 import { WhoIsInIt } from '../../universe/Cast'
 import { PageFallback } from '../PageFallback'
 import { Chapters } from './Chapters'
@@ -48,6 +49,7 @@ export function TitlePage() {
         {work.type === 'episode' && <UpNext episode={work} />}
         {work.series && <MoreInSeries work={work} series={work.series} />}
         <MoreFromCreator work={work} />
+        <MoreLikeThis work={work} />
         <div className={styles.about}>
           <Credits work={work} />
           <Details work={work} />

@@ -1,0 +1,31 @@
+import { expect, expectAccessible, test } from './harness'
+
+test('a finished book fills For you, and Taste and Not for me change it', async ({ page, library }) => {
+  const book = await library.first('book', (work) => work.series && work.genres.length > 0)
+  await library.setProgress(book.id, { finished: true })
+  const forYou = page.getByRole('region', { name: 'For you' })
+  await page.goto('/')
+  const sequel = forYou.getByRole('link', { name: `Book · More of ${book.series.title}` })
+  await sequel.click()
+  await expect(page.getByRole('region', { name: 'More like this' })).toContainText('Also ')
+  const title = await page.getByRole('heading', { level: 1 }).innerText()
+  await page.getByRole('button', { name: 'More', exact: true }).click()
+  await page.getByRole('menuitem', { name: 'Not for me' }).click()
+
+  await page.goto('/you/taste')
+  await page.getByRole('button', { name: `Undo “Not for me” for ${title}` }).click()
+  const genres = page.getByRole('region', { name: 'Genres' })
+  await genres.getByRole('button', { name: `Remove ${book.genres[0]}` }).click()
+  const putBack = genres.getByRole('button', { name: `Put back ${book.genres[0]}` })
+  const eras = page.getByRole('region', { name: 'Eras' })
+  await eras.getByLabel('Add a decade').fill('1887')
+  await page.keyboard.press('Enter')
+  await expect(eras.getByRole('listitem').first()).toHaveText('1880sAdded by you')
+  await expect(putBack).toBeVisible()
+  await expectAccessible(page)
+
+  await putBack.click()
+  await eras.getByRole('button', { name: 'Remove 1880s' }).click()
+  await expect(eras).not.toContainText('Added by you')
+  await expect(genres.getByRole('button', { name: `Remove ${book.genres[0]}` })).toBeVisible()
+})
