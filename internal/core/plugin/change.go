@@ -50,9 +50,13 @@ func (h *Host) Change(ctx context.Context, by approval.Approver, id string, chan
 func (h *Host) apply(tx *db.Tx, p *Plugin, change Change) error {
 	p.Audience = cmp.Or(change.Audience, p.Audience)
 	if change.UsesVault != nil {
-		if p.UsesVault = *change.UsesVault; p.UsesVault && !p.MayUseVault() {
-			return problem.Invalid("%s uses Local AI, and nothing in the Vault is ever shown to a model.", p.Name)
-		}
+		p.UsesVault = *change.UsesVault
+	}
+	switch {
+	case p.UsesVault && p.Permits(sdk.AIInfer):
+		return problem.Invalid("%s uses Local AI, and nothing in the Vault is ever shown to a model.", p.Name)
+	case p.UsesVault && !p.MayUseVault():
+		return problem.Invalid("%s reads no titles, so it has no use for the Vault.", p.Name)
 	}
 	if change.On != nil {
 		if p.State = Off; *change.On {

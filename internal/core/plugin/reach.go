@@ -22,8 +22,10 @@ func WithinLimits(id, library string) string {
 	return `coalesce((SELECT max(chosen.library_id = ` + library + `) FROM main.plugin_library_limits chosen WHERE chosen.plugin_id = ` + id + `), true)`
 }
 
-// MayUseVault reports whether an administrator may give the plugin the Vault.
-func (p *Plugin) MayUseVault() bool { return !p.Permits(sdk.AIInfer) }
+// MayUseVault reports whether an administrator may give the plugin the Vault: it must work on titles, and not with a model.
+func (p *Plugin) MayUseVault() bool {
+	return !p.Permits(sdk.AIInfer) && (p.Permits(sdk.MediaRead) || p.Permits(sdk.MediaAnalyse))
+}
 
 // Libraries lists the libraries that the plugin may work on.
 func (p *Plugin) Libraries(read db.Reader) ([]db.ID, error) {

@@ -145,7 +145,7 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 		apptest.Equal(t, "asked again for nothing new", change(t, a, tides, same), "")
 	}
 	says(t, change(t, a, tides, body{"audience": "everyone"}), "children too")
-	says(t, change(t, a, tides, body{"uses_vault": true}), "Vault")
+	a.Refused(http.StatusUnprocessableEntity, "reads no titles", http.MethodPatch, path, body{"uses_vault": true})
 
 	t.Log("Settings are checked, and a secret goes only to the host that it was given for")
 	apptest.Equal(t, "settings", valuesOf(now()), body{"server": "https://tides.example", "days": 5.0, "key": nil})
@@ -168,6 +168,7 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 		[]any{plugin.NeedsApproval, body{"server": "https://other.example", "days": 3.0}, 1})
 	says(t, banner(owner), "waiting for approval")
 	says(t, change(t, a, tides, body{"on": true}), sdk.MediaRead.Allows())
+	says(t, change(t, a, tides, body{"uses_vault": true}), "Vault")
 	apptest.Equal(t, "the banner once approved", banner(owner), "")
 	a.Refused(http.StatusUnprocessableEntity, "another plugin", http.MethodPut, path+"/file", fileOf(t, impostor))
 	wider.Version, wider.Settings[2].Required = "2.1.0", true

@@ -146,8 +146,9 @@ func TestAPluginThatMisbehavesIsStoppedUntilItIsTriedAgain(t *testing.T) {
 func TestAPluginReachesOnlyItsAudienceAndItsLibraries(t *testing.T) {
 	t.Parallel()
 	const local, sender, model = "test.local", "test.sender", "test.model"
-	a := newPuppet(t, sdk.Manifest{ID: local}, sdk.Manifest{ID: model, Permissions: []sdk.Permission{sdk.AIInfer}},
-		sdk.Manifest{ID: sender, Permissions: []sdk.Permission{sdk.NetworkHTTP}, Hosts: []sdk.DeclaredHost{{Host: "example.com", Sends: "titles"}}})
+	a := newPuppet(t, sdk.Manifest{ID: local, Permissions: []sdk.Permission{sdk.MediaRead}},
+		sdk.Manifest{ID: model, Permissions: []sdk.Permission{sdk.AIInfer}},
+		sdk.Manifest{ID: sender, Permissions: []sdk.Permission{sdk.MediaRead, sdk.NetworkHTTP}, Hosts: []sdk.DeclaredHost{{Host: "example.com", Sends: "titles"}}})
 	plugin.Handle(a.Plugins, "test.titles", "", func(ctx context.Context, c *plugin.Call, _ plugin.None) ([]string, error) {
 		viewer, err := c.Viewer(ctx)
 		if err != nil {

@@ -26,7 +26,7 @@ type Plugin struct {
 	Statement   approval.Statement `json:"statement" doc:"What it may do once it is on."`
 	Audience    access.Audience    `json:"audience" enum:"administrators,adults,everyone"`
 	UsesVault   bool               `json:"uses_vault"`
-	MayUseVault bool               `json:"may_use_vault" doc:"False for one that uses Local AI."`
+	MayUseVault bool               `json:"may_use_vault" doc:"False for one that uses Local AI, or reads no titles."`
 	LibraryIDs  []db.ID            `json:"library_ids" doc:"The libraries that it is limited to, of which some may have been removed. Empty is all."`
 	Settings    []PluginSetting    `json:"settings"`
 	HasCheck    bool               `json:"has_health_check"`

@@ -12809,7 +12809,7 @@ export interface components {
             library_ids: string[];
             /** @description Each person may link an account of their own to it. */
             links_accounts: boolean;
-            /** @description False for one that uses Local AI. */
+            /** @description False for one that uses Local AI, or reads no titles. */
             may_use_vault: boolean;
             name: string;
             permissions: string[];

@@ -13,7 +13,9 @@ const audiences = [
 ] as const
 
 function aboutVault({ may_use_vault, permissions }: Plugin, limited: boolean) {
-  if (!may_use_vault) return 'It uses Local AI, and nothing in the Vault is ever shown to a model.'
+  if (permissions.includes('ai.infer'))
+    return 'It uses Local AI, and nothing in the Vault is ever shown to a model.'
+  if (!may_use_vault) return 'It does not look through libraries, and is never told of the Vault.'
   if (limited) return 'Not while it is limited to some libraries.'
   return permissions.includes('network.http')
     ? 'It sends data out, so only those of the Vault’s libraries whose own lookups are on.'
