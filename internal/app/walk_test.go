@@ -129,7 +129,7 @@ var (
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
 		"feature":  {"vibe_tags"},
 		"channel":  {"email"},
-		"plugin":   {"absent"},
+		"plugin":   {"alcove.listenbrainz"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
 		"backup": {"absent.alcove-backup"}, "code": {}, "size_bytes": {}, "offset": {},
 	}
@@ -434,6 +434,8 @@ func (w *walk) add(base request, op operation) {
 		value := idMark
 		if name := match[2]; name == "id" {
 			base.idSort = sortOf(match[1])
+		} else if name == "provider" && base.method == http.MethodGet {
+			value = "tmdb" // the other methods would change or ask a real one
 		} else if len(parameterValues[name]) > 0 {
 			value = parameterValues[name][0]
 		} else {
