@@ -110,7 +110,7 @@ func shownOn(c *apptest.Client, work db.ID) string {
 
 func TestContributionsAreShownToThoseWhoMaySeeThem(t *testing.T) {
 	t.Parallel()
-	p := apptest.NewPuppet("marks", sdk.DisplaySlots)
+	p := apptest.NewPuppet("marks", sdk.MediaRead, sdk.DisplaySlots)
 	a, keyholder, diary := stocked(t, p.Plugin)
 	h, salt, book, child := a.HostOf(p), a.Find("movie", "Salt"), a.Find("book", "Weir").ID, a.Member("Kit")
 	a.Limit(child, 10, true)
