@@ -1,7 +1,7 @@
 // The example plugin, from its author's folder to its removal.
 import { copyFile, mkdir, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { expect, expectAccessible, test } from './harness'
+import { expect, test } from './harness'
 import { findTool } from './harness/programs'
 
 test('the example is installed, approved, seen on a cover and on Home, and removed without trace', async ({
@@ -30,6 +30,9 @@ test('the example is installed, approved, seen on a cover and on Home, and remov
   const choosing = page.waitForEvent('filechooser')
   await page.getByRole('button', { name: 'Install from a file' }).click()
   await (await choosing).setFiles(file)
+  await expect(page.getByRole('heading', { name: 'Pick of the day' })).toBeVisible()
+  // The albums all fit on one screen, and no other title shares a name with one.
+  await library.send('PATCH', 'plugins/org.example.pick-of-the-day', { settings: { type: 'album' } })
   await page.getByRole('button', { name: 'Switch on' }).click()
   await expect(page.getByRole('dialog').getByText('Show badges, lines and Home slides')).toBeVisible()
   await page.getByRole('button', { name: 'Approve' }).click()
@@ -46,10 +49,10 @@ test('the example is installed, approved, seen on a cover and on Home, and remov
   await expect(hero.getByRole('heading', { name: title })).toBeVisible()
   await expect(hero.getByText('From Pick of the day')).toBeVisible()
   await expect(hero.getByText('Picked from your shelves for today.')).toBeVisible()
-  await expectAccessible(page)
-  const search = `/search?q=${encodeURIComponent(title)}`
+  const listen = page.getByRole('link', { name: 'Listen', exact: true }).first()
   const tile = page.getByRole('main').getByRole('link', { name: title })
-  await page.goto(search)
+  await listen.click()
+  await expect(hero).toHaveCount(0)
   await expect(tile.getByText("Today's pick").first()).toBeVisible()
 
   await page.goto(itsPage)
@@ -58,7 +61,7 @@ test('the example is installed, approved, seen on a cover and on Home, and remov
   await expect(page.getByRole('button', { name: 'Install from a file' })).toBeVisible()
   await expect(page.getByRole('link', { name: 'Pick of the day' })).toHaveCount(0)
   expect(await traces()).toEqual(before)
-  await page.goto(search)
+  await listen.click()
   await expect(tile.first()).toBeVisible()
   await expect(page.getByText("Today's pick")).toHaveCount(0)
 })

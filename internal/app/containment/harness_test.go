@@ -48,7 +48,9 @@ func newArena(t *testing.T) *arena {
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
-	var err error
+	// Go's cache of test results knows only of the files that the test itself has looked at.
+	_, err := os.Stat("testdata/misbehaving/main.go")
+	apptest.Must(t, err)
 	a.code, err = os.ReadFile(module)
 	apptest.Must(t, err)
 	return a
