@@ -131,6 +131,7 @@ func TestReadsDoNotGrowWithTheLibrary(t *testing.T) {
 		"works/" + film.ID.String() + "/similar":             "work_traits_by_trait",
 		"recommendations":                                    "work_traits_by_trait",
 		"taste":                                              "works_by_added",
+		"works/" + episode.ID.String() + "/segments":         "media_segments_asset",
 		"search?q=common":                                    "search_index",
 		"search/lines?q=harbour+words":                       "VIRTUAL TABLE INDEX",
 		"search?q=c":                                         "search_index",

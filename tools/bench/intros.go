@@ -73,8 +73,7 @@ func benchIntros(alcove, scratch string) error {
 		fmt.Printf("%-21s %2d episodes: %2d intros and %2d credits within 1 s, %d other segments; the worst end is %.2f s out\n",
 			show.name, show.episodes, score.met["intro"], score.met["credits"], score.others, score.worst)
 	}
-	used := usageOf(s.process)
-	fmt.Printf("%.1f hours of episodes took %.0f s of CPU, ffmpeg's included, and at most %d MB\n", hours, used.cpu.Seconds(), used.peakMB)
+	fmt.Printf("%.1f hours of episodes took %.0f s of CPU, ffmpeg's included\n", hours, usageOf(s.process).cpu.Seconds())
 	return nil
 }
 

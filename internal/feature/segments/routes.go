@@ -78,27 +78,39 @@ func list(ctx context.Context, call *access.Call, in *struct {
 // SegmentSuggestion is a segment that a plugin is not sure of.
 type SegmentSuggestion struct {
 	Segment
-	Work         shelf.Work `json:"work"`
-	EditionID    db.ID      `json:"edition_id"`
-	StartsInWork float64    `json:"position_seconds" doc:"Its start, counted as in a title's progress."`
+	Work            shelf.Work `json:"work"`
+	EditionID       db.ID      `json:"edition_id"`
+	PositionSeconds float64    `json:"position_seconds" doc:"Its start, counted as in a title's progress."`
 }
 
-func listSuggestions(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page httpx.Page[SegmentSuggestion], err error) {
+// SegmentSuggestions is a page of them.
+type SegmentSuggestions struct {
+	httpx.Page[SegmentSuggestion]
+	Total int `json:"total"`
+}
+
+func listSuggestions(ctx context.Context, call *access.Call, in *struct{ httpx.Paging }) (page SegmentSuggestions, err error) {
 	var after db.ID
 	if _, err := in.After(&after); err != nil {
 		return page, err
 	}
 	read := call.Read(ctx)
+	if err := read.Query(`SELECT count(*) FROM media_segments s WHERE s.status = 'suggested' AND ` + stands).Scan(&page.Total); err != nil {
+		return page, err
+	}
 	all, err := db.Collect(read.Query(`
 		SELECT `+columns+`, e.work_id, e.id, s.start_ms / 1000.0 + (
 			SELECT total(p.duration_sec) FROM media_assets p WHERE p.edition_id = e.id AND p.part_order < a.part_order)
 		FROM media_segments s CROSS JOIN media_assets a ON a.id = s.asset_id CROSS JOIN editions e ON e.id = a.edition_id
 		WHERE s.status = 'suggested' AND s.id > coalesce(?, x'') AND `+stands+` ORDER BY s.id LIMIT ?`, after, in.Limit+1),
-		func(s *SegmentSuggestion) []any { return append(s.fields(), &s.Work.ID, &s.EditionID, &s.StartsInWork) })
+		func(s *SegmentSuggestion) []any {
+			return append(s.fields(), &s.Work.ID, &s.EditionID, &s.PositionSeconds)
+		})
 	if err == nil {
 		err = shelf.Fill(read, all, func(s *SegmentSuggestion) *shelf.Work { return &s.Work })
 	}
-	return httpx.NewPage(in.Paging, all, func(s SegmentSuggestion) any { return s.ID }), err
+	page.Page = httpx.NewPage(in.Paging, all, func(s SegmentSuggestion) any { return s.ID })
+	return page, err
 }
 
 type drafted struct {

@@ -119,8 +119,9 @@ func TestAPersonHasTheLastWordUntilTheFileChanges(t *testing.T) {
 	d.StartPlugin(detectorID)
 	apptest.Equal(t, "the run", run(t, d.Alcove).Message, "Looked at 1 video, and found 3 parts to skip and 2 to review.")
 	apptest.Equal(t, "a viewer's", told(member, film.ID), []string{"recap 0-10 applied", "intro 10-20 applied", "credits 90-100 applied"})
-	waiting := apptest.Items[segments.SegmentSuggestion](d.Client, "segment-suggestions")
-	apptest.Equal(t, "waiting", []any{len(waiting), waiting[0].Work.Title, *waiting[0].PluginName}, []any{2, "Weir", detectorID})
+	waiting := apptest.Get[segments.SegmentSuggestions](d.Client, "segment-suggestions?limit=1")
+	rest := apptest.Items[segments.SegmentSuggestion](d.Client, "segment-suggestions?cursor="+*waiting.NextCursor)
+	apptest.Equal(t, "waiting", []any{waiting.Total, len(rest), rest[0].Work.Title, rest[0].PositionSeconds + waiting.Items[0].PositionSeconds}, []any{2, 1, "Weir", 100.0})
 
 	all := segmentsOf(d.Client, film.ID)
 	at := func(i int) string { return "segments/" + all[i].ID.String() }
@@ -158,6 +159,33 @@ func TestAPersonHasTheLastWordUntilTheFileChanges(t *testing.T) {
 		return apptest.Get[preferences.Preferences](c, "preferences").AutoSkip
 	}
 	apptest.Equal(t, "skipping without asking", []preferences.AutoSkip{autoSkip(member), autoSkip(d.Client)}, []preferences.AutoSkip{chosen, {}})
+}
+
+func TestWhatWasFoundOutlastsWriteBackAndItsPluginUnlessTakenBack(t *testing.T) {
+	d := newDetector(t)
+	d.Write("Movies/Weir (2001)/Weir (2001).mp4", video(30, 10))
+	d.Scan()
+	film := d.Find("movie", "Weir").ID
+	d.finds(found(sdk.Recap, 0, 5, 0.5), found(sdk.Intro, 5, 10, 1), found(sdk.Credits, 25, 30, 0.5))
+	d.StartPlugin(detectorID)
+	apptest.Equal(t, "asked", d.questions(t), 1)
+	d.Act(http.MethodPost, "segments/"+segmentsOf(d.Client, film)[0].ID.String()+"/acceptance", nil)
+
+	d.Manage("Movies")
+	d.SwitchOnWriteBack()
+	d.Edit(film, "title", "The Weir")
+	d.WriteNow()
+	d.Scan()
+	apptest.Equal(t, "files retagged, segments, and questions",
+		[]int{len(d.Strings(`SELECT fingerprint FROM retagged_files`)), len(told(d.Client, film)), d.questions(t)}, []int{1, 3, 0})
+
+	removed := func(removal plugin.Removal) []string {
+		p := d.Plugin(detectorID)
+		d.Change(func(tx *db.Tx) error { return segments.Removing(tx, p, removal) })
+		return told(d.Client, film)
+	}
+	apptest.Equal(t, "removed", removed(plugin.Removal{}), []string{"recap 0-5 applied locked", "intro 5-10 applied"})
+	apptest.Equal(t, "taken back", removed(plugin.Removal{DropOutput: true}), []string{"recap 0-5 applied locked"})
 }
 
 func TestEachFileIsSearchedOnceSoonAfterItArrivesAndNeverDuringAFilm(t *testing.T) {

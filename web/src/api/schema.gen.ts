@@ -12319,11 +12319,6 @@ export interface components {
             /** @description Null on the last page. */
             next_cursor: string | null;
         };
-        PageSegmentSuggestion: {
-            items: components["schemas"]["SegmentSuggestion"][];
-            /** @description Null on the last page. */
-            next_cursor: string | null;
-        };
         PageSeries: {
             items: components["schemas"]["Series"][];
             /** @description Null on the last page. */
@@ -13603,6 +13598,13 @@ export interface components {
              */
             status: "applied" | "suggested";
             work: components["schemas"]["Work"];
+        };
+        SegmentSuggestions: {
+            items: components["schemas"]["SegmentSuggestion"][];
+            /** @description Null on the last page. */
+            next_cursor: string | null;
+            /** Format: int64 */
+            total: number;
         };
         Series: {
             /** @description The covers of its first three titles. */
@@ -23491,7 +23493,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PageSegmentSuggestion"];
+                    "application/json": components["schemas"]["SegmentSuggestions"];
                 };
             };
             /** @description Error */

@@ -1,4 +1,4 @@
-import { useQuery } from '@tanstack/react-query'
+import { useInfiniteQuery, useQuery } from '@tanstack/react-query'
 import { Link, useSearch } from '@tanstack/react-router'
 import { useSession } from '../../api/useSession'
 import { Page } from '../../ui/Page'
@@ -6,6 +6,7 @@ import { TabCount, Tabs, tabClass } from '../../ui/Tabs'
 import { useDocumentTitle } from '../../ui/useDocumentTitle'
 import { ForCurators } from '../editor/ForCurators'
 import { Suggestions } from '../pluginclaims/Suggestions'
+import { suggestionsQuery } from '../segments/queries'
 import { SegmentSuggestions } from '../segments/SegmentSuggestions'
 import { LookupsOff } from './LookupsOff'
 import { attentionQuery } from './queries'
@@ -19,6 +20,7 @@ export function ReviewPage() {
   const { mayCurate } = useSession()
   const { list } = useSearch({ from: '/signed-in/shell/review' })
   const { data: attention } = useQuery({ ...attentionQuery, enabled: mayCurate })
+  const { data: skips } = useInfiniteQuery({ ...suggestionsQuery, enabled: mayCurate })
   if (!mayCurate) return <ForCurators />
 
   const onlySuggestions = !list && attention?.reviews === 0 && attention.suggestions > 0
@@ -26,7 +28,7 @@ export function ReviewPage() {
     { id: undefined, name: 'Needs review', count: attention && attention.reviews + attention.suggestions },
     { id: 'unmatched', name: 'Unmatched', count: attention?.unmatched },
     { id: 'kept', name: 'Kept as is', count: 0 },
-    { id: 'skips', name: 'Parts to skip', count: 0 },
+    { id: 'skips', name: 'Parts to skip', count: skips?.pages[0]?.total },
   ] as const
   return (
     <div className={styles.column}>

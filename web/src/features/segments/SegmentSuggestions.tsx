@@ -57,7 +57,7 @@ function Suggestion({ suggestion }: { suggestion: Schemas['SegmentSuggestion'] }
         </h2>
         <p>
           {kindWords[kind].name} from {formatClock(from)} until{' '}
-          {formatClock(from + end_seconds - start_seconds)}
+          {formatClock(from - start_seconds + end_seconds)}
         </p>
         <Note>{originOf(suggestion)}</Note>
       </div>

@@ -50,7 +50,7 @@ export function SegmentsDialog({ playback, timeline, stretches: { all, error }, 
       <Entry
         key={id}
         lead={formatClock(from)}
-        details={[originOf(segment), status === 'suggested' && 'Not offered until it is accepted']}
+        details={[originOf(segment)]}
         onPress={() => {
           playback.seek(from)
           onClose()

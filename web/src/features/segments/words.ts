@@ -11,7 +11,8 @@ export const kindWords = {
   advert: { name: 'Adverts', many: 'Adverts', object: 'adverts' },
 }
 
-export function originOf({ plugin_name, confidence, locked }: Segment): string {
+export function originOf({ plugin_name, confidence, status, locked }: Segment): string {
   if (!plugin_name) return 'Marked by hand'
-  return `Found by ${plugin_name}, ${locked ? 'and accepted' : `${Math.floor(confidence * 100 + 1e-6)}% sure`}`
+  if (locked) return `Found by “${plugin_name}”, and accepted`
+  return `${status === 'suggested' ? 'Suggested' : 'Found'} by “${plugin_name}”, ${Math.floor(confidence * 100 + 1e-6)}% sure`
 }
