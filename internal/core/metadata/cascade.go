@@ -120,9 +120,15 @@ func (c contest) winner(listed []Source) *Claim {
 		}
 		return wikidata
 	}
-	// D: the surest, and on a tie the oldest. However far another's claim has faded, a model's guess does not displace it.
-	known := slices.ContainsFunc(c.claims, func(claim Claim) bool { return claim.Source != LocalAI && claim.Source != FileName })
-	return c.best(func(claim *Claim) bool { return claim.Source != LocalAI || !known }, c.surest, oldest)
+	// D: the surest, and on a tie the oldest.
+	return c.best(func(claim *Claim) bool { return claim.Source != LocalAI || !c.overrules(claim) }, c.surest, oldest)
+}
+
+// overrules reports whether anything speaks against a model's guess, however faded, but a name that the file had when it was made.
+func (c contest) overrules(guess *Claim) bool {
+	return slices.ContainsFunc(c.claims, func(other Claim) bool {
+		return other.Source != LocalAI && (other.Source != FileName || other.CreatedAt.After(guess.lastHeard()))
+	})
 }
 
 // best returns the eligible claim that the orders put first. What they leave

@@ -119,7 +119,10 @@ func TestSettingUp(t *testing.T) {
 	apptest.Equal(t, "at first", []any{states(), h.run("vibe_tags").Outcome, h.heard()}, []any{[]string(nil), tasks.Skipped, ""})
 
 	h.model.RequireKey("open-sesame")
-	h.Refused(http.StatusBadGateway, "did not accept the key. It said: Invalid API Key", http.MethodGet, "local-ai/models", nil)
+	apptest.Equal(t, "a test with no key", test(), "The model’s server did not accept the key. It said: Invalid API Key")
+	h.model.Load(true)
+	h.Refused(http.StatusBadGateway, "still loading", http.MethodGet, "local-ai/models", nil)
+	h.model.Load(false)
 	h.Act(http.MethodPut, "local-ai/server", apptest.Body{"url": h.model.URL, "key": "open-sesame"})
 	apptest.Equal(t, "the models", apptest.Items[string](h.Client, "local-ai/models"), []string{chattest.Model})
 	apptest.Equal(t, "the key is readable", strings.Contains(h.Strings(`SELECT sealed_key FROM ai_server`)[0], "sesame"), false)

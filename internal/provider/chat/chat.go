@@ -61,6 +61,8 @@ type Failure struct {
 	Sentence string
 	// Said is the server's own explanation, which may quote either.
 	Said string
+
+	status int
 }
 
 func (f *Failure) Error() string { return f.Sentence }
@@ -151,7 +153,8 @@ func (c *Client) Ask(ctx context.Context, server Server, q Question) (json.RawMe
 // objectsToEffort is true of the refusal of an older server, which has no way to switch thinking off.
 func objectsToEffort(err error) bool {
 	failure, is := errors.AsType[*Failure](err)
-	return is && !failure.Unavailable && (strings.Contains(failure.Said, "reasoning") || strings.Contains(failure.Said, "think"))
+	return is && failure.status/100 == 4 && !failure.Unavailable &&
+		(strings.Contains(failure.Said, "reasoning") || strings.Contains(failure.Said, "think"))
 }
 
 var errNotChat = &Failure{Unavailable: true, Sentence: "What answers at that address is not an OpenAI-compatible server."}
@@ -207,7 +210,7 @@ func refusal(status int, contents []byte) error {
 	var reply struct{ Error struct{ Message string } }
 	_ = json.Unmarshal(contents, &reply) // without an explanation, the status has to do
 	said := []rune(reply.Error.Message)
-	failure := &Failure{Unavailable: true, Said: string(said[:min(len(said), maxSaidRunes)])}
+	failure := &Failure{Unavailable: true, Said: string(said[:min(len(said), maxSaidRunes)]), status: status}
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		failure.Sentence = "The model’s server did not accept the key."

@@ -90,10 +90,11 @@ func TestRefusalsAreExplained(t *testing.T) {
 
 	model, client, server := connect(t, chattest.LlamaCpp)
 	model.RequireKey("open sesame")
-	_, err = client.Models(t.Context(), server)
+	model.Say(fitting)
+	_, err = client.Ask(t.Context(), server, question)
 	expectFailure(t, err, true, "did not accept the key")
 	server.Key = "open sesame"
-	if _, err = client.Models(t.Context(), server); err != nil {
+	if _, err = client.Ask(t.Context(), server, question); err != nil {
 		t.Error(err)
 	}
 	model.Load(true)

@@ -97,7 +97,7 @@ func (s *Server) Answer(answer func(Request) string) { s.change(func() { s.answe
 // Say has the model give the same words to every question.
 func (s *Server) Say(words string) { s.Answer(func(Request) string { return words }) }
 
-// RequireKey is llama.cpp's --api-key.
+// RequireKey is llama.cpp's --api-key, which leaves the list of models open.
 func (s *Server) RequireKey(key string) { s.change(func() { s.key = key }) }
 
 // Load has it answer as llama.cpp does until its model is in memory.
@@ -116,7 +116,7 @@ func (s *Server) guarded(handle http.HandlerFunc) http.HandlerFunc {
 		switch s.change(func() { key, loading = s.key, s.loading }); {
 		case loading:
 			s.refuse(w, http.StatusServiceUnavailable, "unavailable_error", "Loading model")
-		case key != "" && r.Header.Get("Authorization") != "Bearer "+key:
+		case key != "" && r.Method == http.MethodPost && r.Header.Get("Authorization") != "Bearer "+key:
 			s.refuse(w, http.StatusUnauthorized, "authentication_error", "Invalid API Key")
 		default:
 			handle(w, r)

@@ -92,7 +92,7 @@ function Connected({ server, onOpen }: { server: Server; onOpen: (dialog: 'edit'
           <Button size="small" onPress={() => onOpen('edit')}>
             Change…
           </Button>
-          <Button size="small" variant="ghost" onPress={() => onOpen('forget')}>
+          <Button size="small" onPress={() => onOpen('forget')}>
             Disconnect
           </Button>
         </Actions>
