@@ -27,6 +27,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/events"
+	"github.com/alcove-library/alcove/internal/provider/chat/chattest"
 	"github.com/alcove-library/alcove/internal/provider/providertest"
 )
 
@@ -382,7 +383,9 @@ func checkEvents(t *testing.T, a *apptest.Alcove, viewer *apptest.Client, start 
 
 func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 	t.Parallel()
-	a := stocked(t)
+	model := chattest.New(t, chattest.Ollama)
+	a := stocked(t, func(c *app.Config) { c.Receivers = model.Network() })
+	a.Act(http.MethodPut, "local-ai/server", apptest.Body{"url": model.URL})
 	a.Write("Movies/lines", []byte("1\n00:00:00,000 --> 00:00:01,000\nWords\n"))
 	a.Encode("Movies/Harbour Lights (2001)/Harbour Lights (2001).mkv", "-f lavfi -i color=size=32x18 -f lavfi -i sine -f srt -i ../lines -t 1")
 	a.Scan()

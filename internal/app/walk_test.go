@@ -327,6 +327,7 @@ var (
 	// unrepeatable routes end the caller's session or app passwords, lock their Vault, or answer with a new secret and nothing else.
 	// Those of backups queue a task, or date their reply.
 	unrepeatable = []string{
+		"DELETE /api/v1/local-ai/server", // whose models are then to be listed
 		"POST /api/v1/backups", "POST /api/v1/trial-restores", "GET /stream/personal-export",
 		"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes",
 	}
