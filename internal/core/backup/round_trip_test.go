@@ -272,6 +272,8 @@ func TestEveryRowComesBackOnTheRightTitle(t *testing.T) {
 	}
 	apptest.Equal(t, "the Vault's library", a.Strings(`SELECT name FROM libraries JOIN vault_libraries ON library_id = id`), []string{"Vault"})
 	apptest.Equal(t, "the Vault's edits", a.Strings(`SELECT value FROM metadata_claims WHERE is_user_lock AND value LIKE 'Secret%'`), []string{})
+	apptest.Equal(t, "what plugins kept, without that of their time in the Vault",
+		a.Strings(`SELECT record_key FROM plugin_records UNION ALL SELECT secret_key FROM plugin_secrets`), []string{"first", "session"})
 	for _, finding := range a.Check(t.Context()) {
 		if finding.Check == "Machine key" {
 			apptest.Equal(t, "notes on the machine key", finding.Notes, nil)

@@ -109,8 +109,8 @@ INSERT INTO notification_channels VALUES ('phone', 'ntfy', 'Phone', 'ntfy.exampl
 INSERT INTO notification_channel_state (channel_id) VALUES ('phone');
 INSERT INTO application_webhooks VALUES ({id}, {owner}, 'Lights', 'hub.example', {sealed}, {sealed}, '[]', 0, 0, {now});
 INSERT INTO plugin_library_limits SELECT 'source:tmdb', id FROM libraries WHERE kind = 'books';
-INSERT INTO plugin_records VALUES ('alcove.listenbrainz', 'notes', 'first', 2, 0, {now}, '{}');
-INSERT INTO plugin_secrets VALUES ('alcove.listenbrainz', 'session', 8, 0, {sealed});
+INSERT INTO plugin_records VALUES ('alcove.listenbrainz', 'notes', 'first', 2, 0, {now}, '{}'), ('alcove.listenbrainz', 'Secret notes', 'Secret One', 12, 1, {now}, '"Secret Two"');
+INSERT INTO plugin_secrets VALUES ('alcove.listenbrainz', 'session', 8, 0, {sealed}), ('alcove.listenbrainz', 'Secret One', 8, 1, {sealed});
 INSERT INTO webhook_playback_consents SELECT id, {kit} FROM application_webhooks;
 INSERT INTO approval_records SELECT {id}, 'webhook', hex(id), 'a digest', '{}', NULL, {owner}, NULL, 'Owner', {now} FROM application_webhooks;
 
