@@ -33,6 +33,8 @@ type standIn struct {
 	// status, if it is not zero, is the answer to everything.
 	status atomic.Int32
 	spent  atomic.Bool
+	// losing has it take the next listen, and drop the connection.
+	losing atomic.Bool
 	taken  notes[string]
 }
 
@@ -60,7 +62,9 @@ func (s *standIn) answer(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusUnauthorized)
 	default:
 		body, _ := io.ReadAll(r.Body)
-		s.taken.add(string(body))
+		if s.taken.add(string(body)); s.losing.Swap(false) {
+			panic(http.ErrAbortHandler)
+		}
 		fmt.Fprint(w, `{"status": "ok"}`)
 	}
 }
@@ -204,6 +208,19 @@ func TestListenBrainz(t *testing.T) {
 	scrobble(a, phone, "Ebb", "submission=false")
 	expect("with playing now switched off", 0)
 
+	// ListenBrainz knows a repeat by its time and its title.
+	service.losing.Store(true)
+	listenTo(kit, "Wrack")
+	workOff(t, a)
+	a.Edit(a.Find("track", "Wrack").ID, "title", "Kelp")
+	makeDue(a)
+	workOff(t, a)
+	if sent := service.taken.take(); len(sent) != 2 || sent[0] != sent[1] {
+		t.Errorf("a listen whose answer was lost was sent as %q", sent)
+	}
+	a.Edit(a.Find("track", "Kelp").ID, "title", "Wrack")
+	service.Received()
+
 	passPause := func() {
 		a.Exec(`UPDATE plugin_records SET value_json = json_quote(?)`, now)
 		makeDue(a)
@@ -237,7 +254,7 @@ func TestListenBrainz(t *testing.T) {
 	apptest.Equal(t, "what Kit is told", connectionTo(kit, listenbrainz.ID).State, "refused")
 	connect(kit, listenbrainz.ID, apptest.Body{"token": token})
 	expect("once there is", 3, "single Wrack", "single Ebb")
-	apptest.Equal(t, "its Activity", a.PluginActivity(listenbrainz.ID), []string{"failure item_unsupported", "failure key_rejected"})
+	apptest.Equal(t, "its Activity", a.PluginActivity(listenbrainz.ID), []string{"failure service_unreachable", "failure item_unsupported", "failure key_rejected"})
 	apptest.Equal(t, "lines of it that name a song", a.Strings(`SELECT detail FROM plugin_activity WHERE instr(summary || detail, 'Shingle')`), []string{})
 
 	service.status.Store(http.StatusServiceUnavailable)
