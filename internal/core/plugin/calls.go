@@ -120,7 +120,8 @@ func (c *Call) route(ctx context.Context, name string, request []byte) (any, err
 	if err != nil {
 		return nil, err
 	}
-	if len(on) == 0 || on[0].digest != c.Plugin.digest {
+	// What a run has learnt of the Vault is kept out of sight only while it counts as having it, so neither may change under it.
+	if len(on) == 0 || on[0].digest != c.Plugin.digest || on[0].UsesVault != c.Plugin.UsesVault {
 		return nil, ErrNotRunning
 	}
 	call, known := c.host.calls[name]

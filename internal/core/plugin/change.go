@@ -24,24 +24,24 @@ type Change struct {
 
 // Change changes a plugin. If it is to be on, with a statement other than the one approved, that needs approval.
 func (h *Host) Change(ctx context.Context, by approval.Approver, id string, change Change) error {
-	var state State
+	var endsRuns bool
 	err := h.Store.Write(ctx, "", func(tx *db.Tx) error {
 		p, err := Get(tx, id)
 		if err != nil {
 			return err
 		}
-		was := p.State
+		was, hadVault := p.State, p.UsesVault
 		if err := h.apply(tx, p, change); err != nil {
 			return err
 		}
-		if state = p.State; state == On {
+		if endsRuns = p.State != On || p.UsesVault != hadVault; p.State == On {
 			if err := h.approve(tx, by, p, change.Answer); err != nil {
 				return err
 			}
 		}
 		return h.settle(tx, p, was, change.Audience != "" || change.UsesVault != nil || change.Libraries != nil || change.Settings != nil)
 	})
-	if err == nil && state != On {
+	if err == nil && endsRuns {
 		h.unload(id)
 	}
 	return err

@@ -2,11 +2,13 @@ package pluginservices_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/approval"
 	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/sdk"
@@ -56,8 +58,22 @@ func TestWhatAPluginKeeps(t *testing.T) {
 	keeper.do(t, a, nobody, write("second"))
 	a.ChangePlugin(keeper.id, plugin.Change{UsesVault: new(false)})
 	apptest.Equal(t, "from before the Vault, and from its time", []string{read(keeper, "first"), read(keeper, "second")}, []string{everything, nothing})
-	a.ChangePlugin(keeper.id, plugin.Change{Settings: map[string]any{"server": "https://two.example"}})
-	apptest.Equal(t, "with another server", read(keeper, "first"), "a note|a blob|")
+	for _, gets := range []bool{true, false} {
+		done := make(chan struct{})
+		keeper.act = func(h *sdk.Host) {
+			defer close(done)
+			succeeds(t, a.Plugins.Change(t.Context(), approval.Console(), keeper.id, plugin.Change{UsesVault: &gets}))
+			_ = h.PutRecord("notes", "across", "a note")
+		}
+		err := a.Plugins.Invoke(t.Context(), keeper.id, plugin.Run{Hook: sdk.HealthHook}, nil)
+		<-done
+		apptest.Equal(t, fmt.Sprint("a run in which its having the Vault becomes ", gets),
+			[]any{errors.Is(err, plugin.ErrNotRunning), read(keeper, "across")}, []any{true, nothing})
+	}
+	for _, server := range []string{"https://two.example", "http://one.example"} {
+		a.ChangePlugin(keeper.id, plugin.Change{Settings: map[string]any{"server": server}})
+		apptest.Equal(t, "with the server "+server, read(keeper, "first"), "a note|a blob|")
+	}
 	keeper.do(t, a, nobody, forget)
 	apptest.Equal(t, "after its own deleting", read(keeper, "first"), nothing)
 

@@ -75,11 +75,14 @@ func addToOutbox(tx *db.Tx, p *plugin.Plugin, profile db.ID, payloads ...json.Ra
 	if len(payloads) == 0 {
 		return nil
 	}
+	if err := checkVault(tx, p); err != nil {
+		return err
+	}
 	for _, payload := range payloads {
 		tx.Exec(`
-			INSERT INTO plugin_outbox (id, plugin_id, profile_id, created_at, attempts, next_attempt_at, payload_json)
-			SELECT ?1, plugin_id, profile_id, ?4, 0, ?4, ?5 FROM plugin_profile_connections WHERE plugin_id = ?2 AND profile_id = ?3`,
-			db.NewID(), p.ID, profile, tx.Now, string(payload))
+			INSERT INTO plugin_outbox (id, plugin_id, profile_id, created_at, attempts, next_attempt_at, saw_vault, payload_json)
+			SELECT ?1, plugin_id, profile_id, ?4, 0, ?4, ?5, ?6 FROM plugin_profile_connections WHERE plugin_id = ?2 AND profile_id = ?3`,
+			db.NewID(), p.ID, profile, tx.Now, p.UsesVault, string(payload))
 	}
 	dropped := tx.Exec(`
 		DELETE FROM plugin_outbox WHERE plugin_id = ?1

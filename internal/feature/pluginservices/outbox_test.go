@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/sdk"
 )
@@ -19,7 +20,7 @@ func TestOutbox(t *testing.T) {
 	var meanwhile func()
 	failing := map[string]sdk.Cause{}
 	sender := &puppet{id: "sender"}
-	p := sender.plugin(sdk.PluginOutbox, sdk.WatchActivity)
+	p := sender.plugin(sdk.PluginOutbox, sdk.WatchActivity, sdk.MediaRead)
 	p.Manifest.Events = []sdk.EventType{sdk.PlaybackListened}
 	interrupt := func() {
 		if then := meanwhile; then != nil {
@@ -91,13 +92,19 @@ func TestOutbox(t *testing.T) {
 	queue(kit, "oldest", "second")
 	a.Exec(`
 		WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 4998)
-		INSERT INTO plugin_outbox SELECT NULL, randomblob(16), 'sender', ?1, ?2, 0, ?2, NULL, '0' FROM n`, noor.Profile, time.Now())
+		INSERT INTO plugin_outbox SELECT NULL, randomblob(16), 'sender', ?1, ?2, 0, ?2, NULL, false, '0' FROM n`, noor.Profile, time.Now())
 	queue(kit, "newest")
 	noor.Act(http.MethodDelete, "plugin-connections/sender", nil)
 	apptest.Equal(t, "past the cap, and without those of someone who disconnected", tries(), "second newest")
 	apptest.Equal(t, "what administrators are told of losses", a.Strings(`SELECT summary FROM plugin_activity WHERE kind = 'skipped' ORDER BY id`), []string{
 		"An item was dropped after 12 tries.", "What had waited a week to be sent was dropped.", "Over 5000 items were waiting to be sent, so the oldest were dropped.",
 	})
+
+	queue(kit, "before")
+	a.ChangePlugin(sender.id, plugin.Change{UsesVault: new(true)})
+	queue(kit, "of the Vault")
+	a.ChangePlugin(sender.id, plugin.Change{UsesVault: new(false)})
+	apptest.Equal(t, "once it has lost the Vault", tries(), "before")
 
 	stopInTheMiddle := func() {
 		var ctx context.Context

@@ -32,6 +32,9 @@ func (q quota) keep(tx *db.Tx, p *plugin.Plugin, size int, write func()) error {
 	if size > q.largest {
 		return sdk.Fail(sdk.LimitStorage, "It tried to keep a %s larger than %d KB.", q.noun, q.largest>>10)
 	}
+	if err := checkVault(tx, p); err != nil {
+		return err
+	}
 	write()
 	var count, total int
 	switch err := tx.Query(`SELECT count(*), sum(size_bytes) FROM `+q.table+` WHERE plugin_id = ?`, p.ID).Scan(&count, &total); {
@@ -43,14 +46,4 @@ func (q quota) keep(tx *db.Tx, p *plugin.Plugin, size int, write func()) error {
 		return sdk.Fail(sdk.LimitStorage, "It tried to keep more than %d MB of %ss.", q.inAll>>20, q.noun)
 	}
 	return nil
-}
-
-// forgetVault deletes what a plugin wrote while it had the Vault, once it has it no more. It could otherwise show or send that as its own.
-func forgetVault(tx *db.Tx, p *plugin.Plugin) {
-	if p.UsesVault {
-		return
-	}
-	for _, q := range []quota{recordQuota, blobQuota, secretQuota} {
-		tx.Exec(`DELETE FROM `+q.table+` WHERE plugin_id = ? AND saw_vault`, p.ID)
-	}
 }

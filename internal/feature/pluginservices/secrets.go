@@ -17,12 +17,12 @@ func (s *Services) handleSecrets() {
 	plugin.Handle(s.host, "secrets.delete", sdk.PluginSecrets, s.deleteSecret)
 }
 
-// secretPurpose names the hosts that an administrator chose, so that what one of them gave does not follow the plugin to another.
+// secretPurpose names the hosts that an administrator chose, so that what one of them gave does not follow the plugin to another, nor to plain HTTP.
 func secretPurpose(p *plugin.Plugin, key string) string {
 	purpose := "plugin_secrets:" + p.ID + ":" + key
 	for _, d := range p.Destinations() {
 		if d.Chosen != nil {
-			purpose += "\n" + d.Host
+			purpose += "\n" + d.Chosen.Scheme + "://" + d.Host
 		}
 	}
 	return purpose

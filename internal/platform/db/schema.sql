@@ -1834,6 +1834,7 @@ CREATE TABLE plugin_outbox (
     attempts        INTEGER NOT NULL,
     next_attempt_at TEXT NOT NULL,
     last_reason     TEXT,
+    saw_vault       INTEGER NOT NULL, -- as in plugin_records
     payload_json    TEXT NOT NULL,
     FOREIGN KEY (plugin_id, profile_id) REFERENCES plugin_profile_connections ON DELETE CASCADE
 );
