@@ -18,8 +18,8 @@ export function ConnectionsPage() {
       <Section title="Connections">
         {Boolean(query.data?.length) && (
           <Note>
-            A plugin hears nothing of what you play until you connect it here. Nothing in the Vault is ever
-            shared.
+            A plugin hears nothing of what you play until you connect it here, and never what you play in the
+            Vault.
           </Note>
         )}
         <Rows

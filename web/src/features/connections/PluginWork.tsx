@@ -15,7 +15,7 @@ export function PluginWork({ id }: { id: string }) {
     <>
       {connections?.some(({ plugin_id }) => plugin_id === id) && (
         <Section title="Connections" aside={<MoreLink to="/you/connections">Yours</MoreLink>}>
-          <Note>It works only for people who connect to it themselves, under Yours › Connections.</Note>
+          <Note>It hears of and sends for only those who connect to it, under Yours › Connections.</Note>
         </Section>
       )}
       {tasks.length > 0 && (
