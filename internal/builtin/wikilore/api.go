@@ -59,6 +59,8 @@ type reply struct {
 // errNoAPI is what another guess at the API's address may mend.
 var errNoAPI = sdk.Fail(sdk.ServiceRefused, "No MediaWiki API answers there. Give the address of the wiki's api.php, which its page Special:Version shows.")
 
+var errPrivate = sdk.Fail(sdk.ServiceRefused, "The wiki can be read only after signing in.")
+
 func (w wiki) query(parameters url.Values) (r reply, err error) {
 	// With maxlag, a wiki that is overloaded turns away work that nobody is waiting for.
 	all := url.Values{"action": {"query"}, "format": {"json"}, "formatversion": {"2"}, "maxlag": {"5"}}
@@ -69,6 +71,8 @@ func (w wiki) query(parameters url.Values) (r reply, err error) {
 		return r, err
 	case response.Status == 404:
 		return r, errNoAPI
+	case response.Status == 401:
+		return r, errPrivate
 	case response.Err() != nil:
 		return r, response.Err()
 	case json.Unmarshal(response.Body, &r) != nil:
@@ -78,7 +82,7 @@ func (w wiki) query(parameters url.Values) (r reply, err error) {
 	case r.Error.Code == "maxlag" || r.Error.Code == "ratelimited":
 		return r, sdk.Fail(sdk.ServiceRateLimited, "The wiki is busy, and asked to be left until later.")
 	case r.Error.Code == "readapidenied":
-		return r, sdk.Fail(sdk.ServiceRefused, "The wiki can be read only after signing in.")
+		return r, errPrivate
 	}
 	return r, sdk.Fail(sdk.ServiceRefused, "The wiki refused the request (%.60s).", r.Error.Code)
 }
@@ -96,9 +100,13 @@ func apiGuesses(address string) []string {
 	if script, _, found := strings.Cut(path, "/index.php"); found {
 		return []string{site + script + "/api.php"}
 	}
+	// Articles may also be under /w/ or /title/, or at the root itself, so that is tried last.
 	above, _, _ := strings.Cut(path+"/", "/wiki/")
-	site += strings.TrimRight(above, "/")
-	return []string{site + "/api.php", site + "/w/api.php", site + "/wiki/api.php"}
+	var guesses []string
+	for _, base := range distinct([]string{site + strings.TrimRight(above, "/"), site}) {
+		guesses = append(guesses, base+"/api.php", base+"/w/api.php", base+"/wiki/api.php")
+	}
+	return distinct(guesses)
 }
 
 // articles returns, by the title that it was asked for by, each article that exists. Redirects are followed.

@@ -3,6 +3,7 @@
 package wikilore
 
 import (
+	"cmp"
 	"errors"
 	"net/url"
 	"slices"
@@ -65,16 +66,20 @@ func provide(host *sdk.Host, asked sdk.LoreRequest) (lore sdk.Lore, err error) {
 	return lore, host.Report(sdk.Activity{Kind: sdk.ActivityRun, ItemsChanged: len(lore.Entities), Summary: "Read a wiki."})
 }
 
-// find returns the wiki at an address, and what it says of itself.
+// find returns the wiki at an address, and what it says of itself. A site may forbid a wrong guess, so a refusal is told only if none is right.
 func find(host *sdk.Host, address string) (wiki, reply, error) {
+	var refusal error
 	for _, api := range apiGuesses(address) {
 		w := wiki{host, api}
 		about, err := w.query(url.Values{"meta": {"siteinfo"}, "siprop": {"general|rightsinfo"}})
-		if about.Query.General.SiteName != "" || (err != nil && !errors.Is(err, errNoAPI)) {
+		switch {
+		case about.Query.General.SiteName != "", err != nil && sdk.CauseOf(err) != sdk.ServiceRefused:
 			return w, about, err
+		case !errors.Is(err, errNoAPI):
+			refusal = cmp.Or(refusal, err)
 		}
 	}
-	return wiki{}, reply{}, errNoAPI
+	return wiki{}, reply{}, cmp.Or[error](refusal, errNoAPI)
 }
 
 // absolute completes an address that a wiki gives without its scheme or its host.

@@ -23,7 +23,7 @@ import (
 
 const (
 	staleAfter = 30 * 24 * time.Hour
-	// readingWait is how long a slow source may hold up the other lookups.
+	// readingWait is how long a slow source may hold up the others.
 	readingWait = 3 * time.Minute
 )
 
@@ -32,7 +32,7 @@ type readJob struct {
 }
 
 func (readJob) Kind() string    { return "read_lore_source" }
-func (readJob) Lane() jobs.Lane { return jobs.Lookups }
+func (readJob) Lane() jobs.Lane { return jobs.Lore }
 
 // source is one whose plugin is on, with what that is to be asked.
 type source struct {
@@ -143,7 +143,7 @@ func (s *source) store(tx *db.Tx, entities []sdk.LoreEntity) {
 // RefreshTask reads again the sources that are stale, that failed, or whose Universe has other titles.
 func (l *Lore) RefreshTask() tasks.Task {
 	return tasks.Task{
-		Key: "refresh_plugin_lore", Name: "Refresh lore from plugins", Schedule: tasks.Daily(3, 30), Lane: jobs.Lookups,
+		Key: "refresh_plugin_lore", Name: "Refresh lore from plugins", Schedule: tasks.Daily(3, 30), Lane: jobs.Lore,
 		Does: "Reads a Universe's approved sources again when its titles have changed, after a failure, and every 30 days.",
 		Run:  l.refreshDue,
 	}

@@ -43,7 +43,10 @@ var articles = map[string]string{
 func standInWiki(t *testing.T) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		q := r.URL.Query()
-		if r.URL.Path != "/w/api.php" {
+		if r.URL.Path == "/api.php" {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		} else if r.URL.Path != "/w/api.php" {
 			http.NotFound(w, r)
 			return
 		}
@@ -171,6 +174,13 @@ func TestAWikiLiesOverAUniverseAndKeepsItsSecrets(t *testing.T) {
 	apptest.Equal(t, "the graph, ids and all", apptest.Get[universe.Graph](w.Client, w.at+"/graph"), g)
 	w.Act(http.MethodDelete, "lore-sources/"+read.ID.String(), nil)
 	apptest.Equal(t, "once removed", w.overlaid(w.Client), "")
+
+	for _, page := range []string{"", "/Wren", "/w/Wren", "/title/Wren/Gallery", "/w/index.php?title=Wren", "/w/api.php"} {
+		w.Act(http.MethodPost, w.at+"/lore-sources", body{"plugin_id": wikilore.ID, "address": receivertest.URL + page})
+		read = w.readSources(t)
+		apptest.Equal(t, "from the page "+page, []any{read.Problem, read.EntityCount}, []any{"", 8})
+		w.Act(http.MethodDelete, "lore-sources/"+read.ID.String(), nil)
+	}
 }
 
 func TestAPluginsLoreHasPlacesAndOutlastsIt(t *testing.T) {

@@ -29,9 +29,11 @@ type Template struct {
 }
 
 var (
-	unseen = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<ref\b[^>]*/>|<ref\b.*?</ref\s*>|<gallery\b.*?</gallery\s*>|<includeonly>.*?</includeonly>|__[A-Z]+__`)
+	// Anyone may edit a wiki. What is never closed runs to the end, or stops at the next opener, so that no stretch is searched twice.
+	unseen = regexp.MustCompile(`(?is)<!--.*?(?:-->|$)|<ref\b[^>]*/>|<ref\b.*?(?:</ref\s*>|$)|<gallery\b.*?(?:</gallery\s*>|$)|` +
+		`<includeonly>.*?(?:</includeonly>|$)|__[A-Z]+__`)
 	// The last is a link to the web, which shows only its words.
-	marks     = regexp.MustCompile(`'{2,5}|</?[a-zA-Z][^<>]*>|\[(?:https?:)?//[^\s\]]*\s*([^\]]*)\]`)
+	marks     = regexp.MustCompile(`'{2,5}|</?[a-zA-Z][^<>]*>|\[(?:https?:)?//[^\s\[\]]*\s*([^\[\]]*)\]`)
 	lineBreak = regexp.MustCompile(`(?i)<br\s*/?>`)
 	// A bracket is left empty, or starting with a comma, by the templates for pronunciations and dates.
 	emptied = regexp.MustCompile(`\s*\([\s,;–—-]*\)|(\()[\s,;]+`)

@@ -69,3 +69,11 @@ func FuzzReadLead(f *testing.F) {
 		}
 	})
 }
+
+// Were each opener to be searched from afresh, these would take minutes.
+func TestOpenersThatAreNeverClosedAreReadOnce(t *testing.T) {
+	for _, opener := range []string{"<ref>__A__", "<gallery>__A__", "<includeonly>__A__", "<!--", "{{", "[[", "[//''"} {
+		source := "[[Wren]] rows. " + strings.Repeat(opener, 100_000/len(opener))
+		rt.Equal(t, opener, []any{wikitext.Links(source), wikitext.ReadLead(source).Paragraph[:10]}, []any{[]string{"Wren"}, "Wren rows."})
+	}
+}

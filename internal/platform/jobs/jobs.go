@@ -51,6 +51,8 @@ const (
 	Aligning Lane = "aligning"
 	// Segments is for finding intros and adverts, which may take all night.
 	Segments Lane = "segments"
+	// Lore is for what plugins read of Universes, so that no lookup waits on a plugin.
+	Lore Lane = "lore"
 	// Filing is for changing the files of managed folders, so that no two jobs reach for one file.
 	Filing Lane = "filing"
 	// AIArrivals and AIBackground are Local AI's. They are two, so that hours of tagging keep no new file waiting.
@@ -96,7 +98,7 @@ func New(store *db.Store, log *slog.Logger) (*Queue, error) {
 	workers := river.NewWorkers()
 	client, err := river.NewClient(watchedDriver{riversqlite.New(store.Pool()), store}, &river.Config{
 		Queues: oneWorkerEach(
-			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning, Segments,
+			Scanning, Background, Lookups, Vault, Messages, Copying, View, Thumbnails, Documents, Subtitles, Aligning, Segments, Lore,
 			Filing, AIArrivals, AIBackground, Backups, Upkeep),
 		Workers: workers, FetchPollInterval: pollEvery, FetchCooldown: 10 * time.Millisecond,
 		JobTimeout: -1, RescueStuckJobsAfter: neverRescue, MaxAttempts: maxAttempts,
