@@ -15,6 +15,9 @@ export function OutsideLink({ url, children }: { url: string | undefined; childr
   )
 }
 
+/** `new URL` throws on some addresses that the server lets through, such as one with too high a port. */
+export const hostOf = (url: string) => url.split(/[/?#]/)[2]
+
 export function SmallPrint({ children }: { children: ReactNode }) {
   return <p className={styles.smallPrint}>{children}</p>
 }

@@ -4,7 +4,7 @@ import { api, unwrap } from '../../api/client'
 import { byCursor } from '../../api/queries'
 import type { Schemas } from '../../api/types'
 import { useChange } from '../../api/useChange'
-import { OutsideLink } from '../../catalog/Attribution'
+import { hostOf, OutsideLink } from '../../catalog/Attribution'
 import { titleLink } from '../../catalog/Cards'
 import { typeNames } from '../../catalog/words'
 import { Artwork, shapeOf } from '../../ui/Artwork'
@@ -55,7 +55,7 @@ function Suggestion({ suggestion }: { suggestion: Schemas['PluginSuggestion'] })
           <h2>
             <Link {...titleLink(work)}>{work.title}</Link>
           </h2>
-          <p>{work.creators.join(', ')}</p>
+          <p>{joinFacts((work.show ?? work.parent)?.title, work.creators.join(', '))}</p>
         </div>
       </div>
       <div className={review.question}>
@@ -71,7 +71,7 @@ function Suggestion({ suggestion }: { suggestion: Schemas['PluginSuggestion'] })
             {(source || url) && (
               <span className={styles.source}>
                 {' · From '}
-                <OutsideLink url={url}>{source || (url && new URL(url).host)}</OutsideLink>
+                <OutsideLink url={url}>{source || (url && hostOf(url))}</OutsideLink>
               </span>
             )}
           </Note>

@@ -5,7 +5,7 @@ import { useState } from 'react'
 import { api, unwrap } from '../../api/client'
 import type { Schemas, Work } from '../../api/types'
 import { useChange } from '../../api/useChange'
-import { SmallPrint } from '../../catalog/Attribution'
+import { hostOf, SmallPrint } from '../../catalog/Attribution'
 import { Button, IconButton } from '../../ui/Button'
 import { Dialog, DialogActions } from '../../ui/Dialog'
 import { FormError } from '../../ui/Field'
@@ -86,7 +86,7 @@ export function usePluginActions(work: Work, wanted = true) {
           <p dir="auto" className={styles.body}>
             {run.data.text || 'Done.'}
           </p>
-          {run.data.url && <LinkOut href={run.data.url}>{new URL(run.data.url).host}</LinkOut>}
+          {run.data.url && <LinkOut href={run.data.url}>{hostOf(run.data.url)}</LinkOut>}
           <SmallPrint>{creditOf({ ...chosen, ...run.data })}</SmallPrint>
         </div>
       )}
