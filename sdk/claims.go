@@ -1,6 +1,7 @@
 package sdk
 
-// AppliedFrom is the confidence from which a Claim is applied. One below it waits for a curator.
+// AppliedFrom is the confidence from which a Claim is applied. One below it waits for a curator,
+// as does an age rating, and any from a plugin that has AIInfer.
 const AppliedFrom = 0.90
 
 // Claim is a plugin's word on one field of a Work.

@@ -15,7 +15,7 @@ const (
 	ItemSection Slot = "item_section"
 	// TileBadge is a word or two on a title's cover, on shelves and in grids.
 	TileBadge Slot = "tile_badge"
-	// SettingsStatus is a line under Settings › Status. It is about no title.
+	// SettingsStatus is a line under Settings › Status. It is about no title, and is left out while the plugin has the Vault.
 	SettingsStatus Slot = "settings_status"
 )
 
@@ -43,7 +43,7 @@ type Contribution struct {
 	Icon string `json:"icon,omitempty"`
 	// Strength, from 0 to 100, orders the Contributions in one place.
 	Strength int `json:"strength,omitempty"`
-	// FromLocalAI marks words that a model wrote.
+	// FromLocalAI marks words that a model wrote. Alcove sets it for the rest of a run in which Infer has answered.
 	FromLocalAI bool `json:"from_local_ai,omitempty"`
 }
 

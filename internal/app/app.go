@@ -47,6 +47,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/oversight"
 	"github.com/alcove-library/alcove/internal/feature/personal"
 	"github.com/alcove-library/alcove/internal/feature/photos"
+	"github.com/alcove-library/alcove/internal/feature/pluginclaims"
 	"github.com/alcove-library/alcove/internal/feature/pluginservices"
 	"github.com/alcove-library/alcove/internal/feature/read"
 	"github.com/alcove-library/alcove/internal/feature/removal"
@@ -229,6 +230,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
 				progress.Merge, personal.Merge, listen.Merge, music.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge, ereader.Merge,
+				pluginclaims.Merge,
 			} {
 				merge(tx, from, into)
 			}

@@ -1,9 +1,10 @@
 package access
 
 // pluginDisplayScope is for what plugins have to show, and to say of titles. A suggestion waits only while its field is not locked.
+// A status line may name any title, as activity may, so it is not for anyone with a content limit.
 const pluginDisplayScope = `,
 plugin_display_contributions AS {view} main.plugin_display_contributions t
-	WHERE EXISTS (SELECT 1 FROM usable_plugins p WHERE p.id = t.plugin_id) AND iif(t.subject_id IS NULL, {administers}, {work} t.subject_id))),
+	WHERE EXISTS (SELECT 1 FROM usable_plugins p WHERE p.id = t.plugin_id) AND iif(t.subject_id IS NULL, {administers} AND {unlimited}, {work} t.subject_id))),
 profile_hero_plugin_switches AS {view} main.profile_hero_plugin_switches t WHERE {own}),
 plugin_suggestions AS {view} main.plugin_suggestions t
 	WHERE {curates} AND t.declined_at IS NULL AND EXISTS (SELECT 1 FROM usable_plugins p WHERE p.id = t.plugin_id) AND {work} t.work_id)

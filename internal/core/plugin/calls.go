@@ -28,7 +28,8 @@ type Call struct {
 
 // shared is what the calls of one run have in common.
 type shared struct {
-	overstep atomic.Pointer[sdk.Error]
+	overstep   atomic.Pointer[sdk.Error]
+	heardModel atomic.Bool
 
 	mutex     sync.Mutex
 	secrets   []string
@@ -90,6 +91,9 @@ func (c *Call) Count(what string) int {
 	return c.counts[what]
 }
 
+// HeardModel reports whether Local AI has answered the plugin in this run. Whatever it says from then on may be the model's.
+func (c *Call) HeardModel() bool { return c.heardModel.Load() }
+
 // answer answers one call of the run c.
 func (c *Call) answer(ctx context.Context, name string, request []byte) (any, error) {
 	defer c.timeCall()()
@@ -97,6 +101,9 @@ func (c *Call) answer(ctx context.Context, name string, request []byte) (any, er
 	_, worded := errors.AsType[*problem.Problem](err)
 	switch cause := sdk.CauseOf(err); {
 	case err == nil:
+		if c.host.calls[name].needs == sdk.AIInfer {
+			c.heardModel.Store(true)
+		}
 		return result, nil
 	case cause == sdk.NotAllowedPermission, cause == sdk.LimitStorage, cause == sdk.LimitRecords:
 		return nil, c.Stop(ctx, cause, err.Error(), "")

@@ -44,6 +44,8 @@ type Run struct {
 	Quiet bool
 	// With is for a service's own calls to find in Call.Run.
 	With any
+	// Ended is told of a run that was begun, before Invoke returns.
+	Ended func(*Call)
 }
 
 // Invoke runs a hook of one plugin, and decodes its result unless result is nil. No transaction may be open.
@@ -64,6 +66,9 @@ func (h *Host) Invoke(ctx context.Context, id string, run Run, result any) error
 			return cmp.Or(c.Record(ctx, Activity{Kind: sdk.ActivitySkipped, Cause: cause, Work: run.Work, Summary: err.Error()}), err)
 		}
 		return err
+	}
+	if run.Ended != nil {
+		defer run.Ended(c)
 	}
 	return c.invoke(ctx, result)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/identify"
 	"github.com/alcove-library/alcove/internal/feature/pluginclaims"
 	"github.com/alcove-library/alcove/internal/format"
+	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/sdk"
 )
 
@@ -81,6 +82,15 @@ func TestAPluginsClaimIsAppliedOrReviewedAndNeverPassesALock(t *testing.T) {
 		}
 	}
 	apptest.Equal(t, "nothing of a refused call is kept", a.Detail(film).Description == nil, true)
+
+	say(pluginClaim("composer", 0.5, "Eve Lark", "Tom Reed"))
+	a.Act(http.MethodPost, answer(waiting()[0]), apptest.Body{"accept": false})
+	a.Write("Movies/Spray (2002).mp4", apptest.Film(format.Facts{}))
+	a.Scan()
+	heir := a.Find("movie", "Spray").ID
+	a.Act(http.MethodPost, route(heir, "merge"), apptest.Body{"work_ids": []db.ID{film}})
+	film = heir
+	apptest.Equal(t, "what was declined, in another order and after a merge", say(pluginClaim("composer", 1, "Tom Reed", "Eve Lark")), "map[composer:declined]")
 }
 
 func TestARemovedPluginsClaimsStayUnlessAsked(t *testing.T) {
@@ -101,6 +111,8 @@ func TestARemovedPluginsClaimsStayUnlessAsked(t *testing.T) {
 			apptest.Must(t, err)
 		}
 	}
+	const callsToReview = `SELECT body FROM notifications WHERE body LIKE '%suggests%'`
+	apptest.Equal(t, "calls to review", len(a.Strings(callsToReview)), 1)
 	a.Exec(`UPDATE plugins SET code_sha256 = id WHERE id IN ('kept', 'dropped')`) // as if they had been installed
 	apptest.Must(t, a.Plugins.Remove(t.Context(), "kept", plugin.Removal{}))
 	apptest.Must(t, a.Plugins.Remove(t.Context(), "dropped", plugin.Removal{DropOutput: true}))
@@ -108,5 +120,6 @@ func TestARemovedPluginsClaimsStayUnlessAsked(t *testing.T) {
 	apptest.Eventually(t, "only the kept description is left", func() bool {
 		return strings.Join(a.Strings(`SELECT value FROM canonical_values WHERE field_key = 'description' UNION ALL SELECT 'a suggestion' FROM plugin_suggestions`), "") == "Stays."
 	})
+	apptest.Equal(t, "calls to review, afterwards", len(a.Strings(callsToReview)), 0)
 	apptest.Equal(t, "its credit", a.Detail(a.Works("type=book")[0].ID).DescriptionSource.Name, "kept")
 }

@@ -59,6 +59,9 @@ func (s *Claims) claim(ctx context.Context, c *plugin.Call, in sdk.ClaimRequest)
 		if err := s.tidy(work.Type, in.Claims); err != nil {
 			return err
 		}
+		for i := range in.Claims {
+			in.Claims[i].FromLocalAI = in.Claims[i].FromLocalAI || c.HeardModel()
+		}
 		reply.Outcomes, err = s.weigh(ctx, tx, c.Plugin, &work, in.Claims)
 		return err
 	})
@@ -84,9 +87,10 @@ func (s *Claims) tidy(t catalog.Type, claims []sdk.Claim) (err error) {
 	return nil
 }
 
-// needsReview is also true of any guess by a model, and of any age rating, since that decides who sees the title.
-func needsReview(c sdk.Claim) bool {
-	return c.Confidence < sdk.AppliedFrom || c.FromLocalAI || metadata.Field(c.Field) == metadata.ContentRating
+// needsReview is also true of any age rating, since that decides who sees the title, and of whatever may be a model's
+// guess. A plugin can keep an answer for a later run, so that is all that comes from one which may ask.
+func needsReview(p *plugin.Plugin, c sdk.Claim) bool {
+	return c.Confidence < sdk.AppliedFrom || c.FromLocalAI || p.Permits(sdk.AIInfer) || metadata.Field(c.Field) == metadata.ContentRating
 }
 
 // weigh puts the claims in place of all that the plugin has said of the Work.
@@ -103,9 +107,9 @@ func (s *Claims) weigh(ctx context.Context, tx *db.Tx, p *plugin.Plugin, work *c
 		switch _, locked := locks[c.Field]; {
 		case locked:
 			outcomes[c.Field] = sdk.ClaimLocked
-		case slices.ContainsFunc(declined, func(old sdk.Claim) bool { return same(old, c) }):
+		case slices.ContainsFunc(declined, func(old sdk.Claim) bool { return old.Field == c.Field && alike(old.Values, c.Values) }):
 			outcomes[c.Field] = sdk.ClaimDeclined
-		case needsReview(c):
+		case needsReview(p, c):
 			outcomes[c.Field], unsure = sdk.ClaimInReview, append(unsure, c)
 		default:
 			outcomes[c.Field], applied = sdk.ClaimApplied, append(applied, stated(source, c)...)
@@ -116,7 +120,7 @@ func (s *Claims) weigh(ctx context.Context, tx *db.Tx, p *plugin.Plugin, work *c
 		return nil, err
 	}
 	unsure = slices.DeleteFunc(unsure, func(c sdk.Claim) bool {
-		known := slices.Equal(values.All(metadata.Field(c.Field)), c.Values)
+		known := alike(values.All(metadata.Field(c.Field)), c.Values)
 		if known {
 			outcomes[c.Field] = sdk.ClaimKnown
 		}
@@ -126,6 +130,11 @@ func (s *Claims) weigh(ctx context.Context, tx *db.Tx, p *plugin.Plugin, work *c
 }
 
 func same(a, b sdk.Claim) bool { return a.Field == b.Field && slices.Equal(a.Values, b.Values) }
+
+// alike ignores the order of a list, which some services give afresh each time.
+func alike(a, b []string) bool {
+	return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
+}
 
 func stated(source metadata.Source, c sdk.Claim) (claims []metadata.Claim) {
 	add := func(name metadata.Field, value string) {

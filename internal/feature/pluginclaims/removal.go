@@ -6,6 +6,7 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/metadata"
+	"github.com/alcove-library/alcove/internal/core/notify"
 	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
@@ -22,6 +23,7 @@ func (takeBackJob) Kind() string    { return "take_back_plugin_claims" }
 func (takeBackJob) Lane() jobs.Lane { return jobs.Background }
 
 func (s *Claims) removing(tx *db.Tx, p *plugin.Plugin, removal plugin.Removal) error {
+	notify.Withdraw(tx, notify.ReviewWaiting, p.ID)
 	if !removal.DropOutput {
 		return nil
 	}

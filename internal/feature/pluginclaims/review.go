@@ -32,6 +32,11 @@ func declinedOn(read db.Reader, plugin string, work db.ID) ([]sdk.Claim, error) 
 		func(c *sdk.Claim) []any { return []any{&c.Field, db.JSON(&c.Values)} })
 }
 
+// Merge gives what curators have declined for one Work to another that takes its place.
+func Merge(tx *db.Tx, from, into db.ID) {
+	tx.Exec(`UPDATE plugin_suggestions SET work_id = ?2 WHERE work_id = ?1 AND declined_at IS NOT NULL`, from, into)
+}
+
 // suggest makes the claims all that wait from a plugin on a Work. Other values get another id, so that an answer to the old ones is refused.
 func suggest(tx *db.Tx, p *plugin.Plugin, work *catalog.Entry, claims []sdk.Claim) error {
 	type waiting struct {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -78,9 +79,18 @@ type PluginActionResult struct {
 	FromLocalAI bool   `json:"from_local_ai,omitempty"`
 }
 
-type actions struct{ host *plugin.Host }
+type actions struct {
+	host *plugin.Host
+	// underway has a key for each person who has an action of some plugin running or waiting its turn.
+	underway sync.Map
+}
 
-func (a actions) run(ctx context.Context, call *access.Call, in *struct {
+type asker struct {
+	profile db.ID
+	plugin  string
+}
+
+func (a *actions) run(ctx context.Context, call *access.Call, in *struct {
 	ID   db.ID `path:"id"`
 	Body PluginActionChoice
 }) (none PluginActionResult, err error) {
@@ -98,10 +108,16 @@ func (a actions) run(ctx context.Context, call *access.Call, in *struct {
 	if err != nil {
 		return none, err
 	}
+	who := asker{call.Profile.ID, p.ID}
+	if _, busy := a.underway.LoadOrStore(who, nil); busy {
+		return none, problem.Conflict("%s is still doing the last thing that you asked of it.", p.Name)
+	}
+	defer a.underway.Delete(who)
 	var result sdk.ActionResult
 	// It carries on if the person leaves, so that no action is left half done by a closed tab.
 	err = a.host.Invoke(context.WithoutCancel(ctx), p.ID, plugin.Run{
 		Hook: actionHook, Request: sdk.ActionRequest{Key: in.Body.Key, Work: described[0]}, Viewer: call.Viewer, Work: in.ID, Wait: actionWait,
+		Ended: func(c *plugin.Call) { result.FromLocalAI = result.FromLocalAI || c.HeardModel() },
 	}, &result)
 	switch {
 	case errors.Is(err, plugin.ErrNotRunning):

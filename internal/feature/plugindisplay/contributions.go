@@ -36,7 +36,7 @@ func Register(h *plugin.Host) {
 func AddRoutes(r *access.Router, h *plugin.Host) {
 	op := access.SignedIn.Operation
 	access.Route(r, op("GET /api/v1/works/{id}/plugin-display", "get-plugin-display", "Get what plugins add to a title's page"), getDisplay)
-	access.Route(r, op("POST /api/v1/works/{id}/plugin-actions", "run-plugin-action", "Run a plugin's action on a title"), actions{h}.run)
+	access.Route(r, op("POST /api/v1/works/{id}/plugin-actions", "run-plugin-action", "Run a plugin's action on a title"), (&actions{host: h}).run)
 	access.Route(r, op("GET /api/v1/hero-plugins", "list-hero-plugins", "List the plugins that have something for your hero"), listSwitches)
 	access.Action(r, op("PUT /api/v1/hero-plugins/{plugin}", "switch-hero-plugin", "Switch a plugin's Home slides on or off for yourself"), setSwitch)
 	access.Route(r, access.Administrators.Operation("GET /api/v1/plugin-status-lines", "list-plugin-status-lines", "List what plugins say of themselves"), listStatus)
@@ -125,11 +125,14 @@ func (k keeper) show(ctx context.Context, c *plugin.Call, in sdk.ShowRequest) (n
 	}
 	return none, k.store.WriteBehind(ctx, func(tx *db.Tx) error {
 		for i, one := range in.Contributions {
+			if one.Slot == sdk.SettingsStatus && c.Plugin.UsesVault {
+				continue // it is on no title, so nothing would hide one of the Vault's that it named
+			}
 			// The plugin or the title may have gone since they were read.
 			tx.Exec(`
 				INSERT OR REPLACE INTO plugin_display_contributions SELECT NULL, id, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10
 				FROM plugins WHERE id = ?1 AND (?3 IS NULL OR EXISTS (SELECT 1 FROM works WHERE id = ?3))`,
-				c.Plugin.ID, one.Slot, ids[i], one.Key, one.Title, one.Text, one.Icon, one.Strength, one.FromLocalAI, tx.Now)
+				c.Plugin.ID, one.Slot, ids[i], one.Key, one.Title, one.Text, one.Icon, one.Strength, one.FromLocalAI || c.HeardModel(), tx.Now)
 		}
 		tx.Exec(`
 			DELETE FROM plugin_display_contributions WHERE id IN (
@@ -157,9 +160,9 @@ func (k keeper) withdraw(ctx context.Context, c *plugin.Call, in sdk.Withdrawal)
 // dropOutOfReach takes away what a plugin may no longer show.
 func dropOutOfReach(tx *db.Tx, p *plugin.Plugin) error {
 	tx.Exec(`
-		DELETE FROM plugin_display_contributions AS d WHERE d.plugin_id = ?1 AND (NOT ?2 OR EXISTS (
+		DELETE FROM plugin_display_contributions AS d WHERE d.plugin_id = ?1 AND (NOT ?2 OR (?3 AND d.subject_id IS NULL) OR EXISTS (
 			SELECT 1 FROM plugins p, works w WHERE p.id = ?1 AND w.id = d.subject_id AND NOT `+plugin.Reaches("p", "w.library_id")+`))`,
-		p.ID, p.Permits(sdk.DisplaySlots))
+		p.ID, p.Permits(sdk.DisplaySlots), p.UsesVault)
 	return nil
 }
 

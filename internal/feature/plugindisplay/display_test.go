@@ -142,7 +142,8 @@ func TestContributionsAreShownToThoseWhoMaySeeThem(t *testing.T) {
 	apptest.Equal(t, "replaced, withdrawn and refused", shownOn(child, salt.ID), now)
 
 	a.ChangePlugin("marks", plugin.Change{Audience: access.ForAdults, UsesVault: new(true)})
-	apptest.Must(t, h.Show(on(sdk.ItemChip, diary, "private", 0)))
+	apptest.Must(t, h.Show(on(sdk.ItemChip, diary, "private", 0), sdk.Contribution{Slot: sdk.SettingsStatus, Key: "last", Text: "Last read Diary"}))
+	apptest.Equal(t, "in Settings, once it has the Vault", len(apptest.Items[shelf.PluginContribution](a.Client, "plugin-status-lines")), 0)
 	apptest.Equal(t, "for adults", []string{shownOn(child, salt.ID), shownOn(a.Client, salt.ID), shownOn(keyholder, diary)}, []string{"", now, "private"})
 	a.ChangePlugin("marks", plugin.Change{UsesVault: new(false), Libraries: &[]db.ID{salt.LibraryID}})
 	apptest.Equal(t, "within new limits", []string{shownOn(a.Client, book), shownOn(a.Client, salt.ID), shownOn(keyholder, diary)}, []string{"", now, ""})
@@ -162,11 +163,15 @@ func TestContributionsAreShownToThoseWhoMaySeeThem(t *testing.T) {
 
 func TestAnActionRunsForThePersonWhoChoseIt(t *testing.T) {
 	t.Parallel()
+	meanwhile := make(chan func(), 1)
 	a, keyholder, diary := stocked(t, sdk.Plugin{
 		Manifest: sdk.Manifest{ID: "acts", Permissions: []sdk.Permission{sdk.MediaRead}, Actions: []sdk.Action{
 			{Key: "others", Label: "Other films", Types: []string{"movie"}}, {Key: "fail", Label: "Fail"}, {Key: "crash", Label: "Crash", Types: []string{"book"}},
 		}},
 		RunAction: func(h *sdk.Host, r sdk.ActionRequest) (sdk.ActionResult, error) {
+			if len(meanwhile) > 0 {
+				(<-meanwhile)()
+			}
 			switch r.Key {
 			case "fail":
 				return sdk.ActionResult{}, sdk.Fail(sdk.ServiceUnreachable, "The shop is shut.")
@@ -190,6 +195,9 @@ func TestAnActionRunsForThePersonWhoChoseIt(t *testing.T) {
 	for c, want := range map[*apptest.Client]string{a.Client: "Salt: Salt Storm", child: "Salt: Salt"} {
 		apptest.Equal(t, "the result", apptest.Ask[plugindisplay.PluginActionResult](c, http.StatusOK, http.MethodPost, at(salt.ID), choose("others")),
 			plugindisplay.PluginActionResult{Text: want})
+	}
+	meanwhile <- func() {
+		child.Refused(http.StatusConflict, "still doing", http.MethodPost, at(salt.ID), choose("others"))
 	}
 	child.Refused(http.StatusBadGateway, "The shop is shut.", http.MethodPost, at(salt.ID), choose("fail"))
 	child.Refused(http.StatusNotFound, "", http.MethodPost, at(book), choose("others"))
