@@ -17,8 +17,8 @@ type Activity struct {
 	Kind ActivityKind `json:"kind"`
 	// Cause is needed for a failure or a skip.
 	Cause Cause `json:"cause,omitempty"`
-	// ItemID is the title concerned. Give it rather than naming the title in Summary.
-	ItemID       string `json:"item_id,omitempty"`
+	// WorkID is the title concerned. Give it rather than naming the title in Summary.
+	WorkID       string `json:"work_id,omitempty"`
 	ItemsChanged int    `json:"items_changed,omitempty"`
 	// Summary is one plain sentence.
 	Summary string `json:"summary"`

@@ -41,9 +41,9 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Fail returns an *Error.
-func Fail(cause Cause, message string, args ...any) error {
-	return &Error{cause, fmt.Sprintf(message, args...)}
+// Fail returns an *Error, whose message is formatted as by fmt.Sprintf.
+func Fail(cause Cause, format string, args ...any) error {
+	return &Error{cause, fmt.Sprintf(format, args...)}
 }
 
 // CauseOf returns the Cause of the *Error that err is or wraps. It is empty for any other.

@@ -47,6 +47,7 @@ type ClaimReply struct {
 }
 
 // Claim states all that the plugin has to say of a Work, in place of what it said before. With no claims, it takes that back.
+// It needs MetadataClaims.
 func (h *Host) Claim(workID string, claims ...Claim) (ClaimReply, error) {
 	return ask[ClaimReply](h, "metadata.claim", ClaimRequest{workID, claims})
 }

@@ -3,7 +3,7 @@ package sdk
 // Connection is what links one person to a plugin, which they make for themselves.
 type Connection struct {
 	ProfileID string `json:"profile_id"`
-	// Credentials holds what they gave, by the names in the manifest.
+	// Credentials holds what they gave, by the keys in the manifest.
 	Credentials map[string]string `json:"credentials"`
 }
 

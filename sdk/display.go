@@ -59,7 +59,7 @@ type Withdrawal struct {
 	Key    string `json:"key,omitempty"`
 }
 
-// Show keeps all of the Contributions or, if any is at fault, none.
+// Show keeps all of the Contributions or, if any is at fault, none. Like Withdraw, it needs DisplaySlots.
 func (h *Host) Show(contributions ...Contribution) error {
 	return h.Call("display.show", ShowRequest{contributions}, nil)
 }

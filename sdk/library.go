@@ -82,7 +82,7 @@ type WorkPage struct {
 	NextCursor string `json:"next_cursor,omitempty"`
 }
 
-// GetWork returns one Work. One that the plugin may not see is as absent as any other.
+// GetWork returns one Work. Like ListWorks, it needs MediaRead. One that is absent, or that the plugin may not see, fails with ItemUnreadable.
 func (h *Host) GetWork(id string) (WorkDetail, error) {
 	return ask[WorkDetail](h, "media.get", WorkRequest{id})
 }

@@ -5,7 +5,7 @@ package sdk
 type LoreSources struct {
 	// Hint is shown under the field for the address.
 	Hint string `json:"hint,omitempty"`
-	// Sends completes "It is sent …".
+	// Sends says what the source is sent, in words that follow "It sends".
 	Sends string `json:"sends"`
 }
 

@@ -56,7 +56,7 @@ type DeclaredHost struct {
 
 // Credential is a secret that belongs to one person, such as their token for a service.
 type Credential struct {
-	Name  string `json:"name"`
+	Key   string `json:"key"`
 	Label string `json:"label"`
 	Help  string `json:"help,omitempty"`
 }

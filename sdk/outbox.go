@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// The limits on the outbox. Past MaxWaiting, the plugin's oldest items are dropped.
+// The limits on the outbox. Past MaxOutboxItems, the plugin's oldest items are dropped.
 const (
-	MaxPayloadBytes = 64 << 10
-	MaxWaiting      = 5000
+	MaxOutboxItemBytes = 64 << 10
+	MaxOutboxItems     = 5000
 )
 
 // Outgoing is something to be sent on a person's behalf.

@@ -2,6 +2,8 @@
 //
 // Alcove calls a plugin's hooks, and the plugin calls Alcove through a Host. Both ways a name goes with a JSON
 // request, and the answer is {"result": …} or {"error": {"cause": …, "message": …}}. The built-in plugins use the same contract.
+//
+// Begin with [Plugin], [Serve] and the methods of [Host]. [NewHost], [Answer] and [Invoke] are for Alcove, and for a plugin's own tests.
 package sdk
 
 import (
@@ -14,7 +16,7 @@ import (
 // Contract is the version of the contract that this package speaks. Hooks, calls and fields are only ever added to a version.
 const Contract = 1
 
-// Plugin is what a plugin does. Every hook is optional. Its tag gives its name, and the permission that it needs, if any.
+// Plugin is what a plugin does. Every hook is optional. Its tag gives its name in a manifest, and the permissions of which it needs one.
 //
 // A hook takes a *Host and perhaps a request, and returns perhaps a result and an error.
 type Plugin struct {
@@ -38,9 +40,9 @@ type Plugin struct {
 	// What is shown, and what is known of a title.
 
 	// RunAction runs one of the manifest's Actions, for the person who chose it. The plugin sees no more than they do.
-	RunAction func(*Host, ActionRequest) (ActionResult, error) `hook:"action" needs:"media.read"`
+	RunAction func(*Host, ActionRequest) (ActionResult, error) `hook:"run_action" needs:"media.read"`
 	// ProvideLore reads a source that an administrator has named for a Universe.
-	ProvideLore func(*Host, LoreRequest) (Lore, error) `hook:"lore" needs:"lore-claims"`
+	ProvideLore func(*Host, LoreRequest) (Lore, error) `hook:"provide_lore" needs:"lore-claims"`
 
 	// What is in a file.
 

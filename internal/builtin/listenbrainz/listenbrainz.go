@@ -35,7 +35,7 @@ func Plugin(version string) sdk.Plugin {
 				},
 				{Key: "playing_now", Label: "Also tell it what is playing now", Type: sdk.SwitchSetting, Default: true},
 			},
-			Credentials: []sdk.Credential{{Name: "token", Label: "User token", Help: "It is on the Settings page of your ListenBrainz account."}},
+			Credentials: []sdk.Credential{{Key: "token", Label: "User token", Help: "It is on the Settings page of your ListenBrainz account."}},
 			Events:      []sdk.EventType{sdk.PlaybackStarted, sdk.PlaybackListened},
 		},
 		CheckConnection: checkConnection,

@@ -90,8 +90,8 @@ func answerReport(ctx context.Context, c *Call, a sdk.Activity) (_ None, err err
 	if a.Kind == sdk.ActivityNote && line.Summary == "" {
 		return None{}, nil
 	}
-	if a.ItemID != "" {
-		if line.Work, err = c.Work(ctx, a.ItemID); err != nil {
+	if a.WorkID != "" {
+		if line.Work, err = c.Work(ctx, a.WorkID); err != nil {
 			return None{}, err
 		}
 	}

@@ -73,26 +73,6 @@ func (h *Host) Invoke(ctx context.Context, id string, run Run, result any) error
 	return c.invoke(ctx, result)
 }
 
-// InvokeAll runs a hook of each plugin that has it, in turn, and hands use each result. One plugin's failure does not concern the next.
-func InvokeAll[Result any](ctx context.Context, h *Host, run Run, use func(*Plugin, Result) error) error {
-	plugins, err := Running(h.Store.Read(ctx), run.Hook)
-	if err != nil {
-		return err
-	}
-	for _, p := range plugins {
-		var result Result
-		switch err := h.Invoke(ctx, p.ID, run, &result); {
-		case err == nil:
-			if err := use(p, result); err != nil {
-				return err
-			}
-		case sdk.CauseOf(err) == "" && !errors.Is(err, ErrNotRunning):
-			return err
-		}
-	}
-	return nil
-}
-
 type outcome struct {
 	answer []byte
 	crash  error

@@ -145,10 +145,10 @@ func checkCredentials(m sdk.Manifest) error {
 		switch {
 		case !m.Permits(sdk.PluginSecrets):
 			return fmt.Errorf("its credentials need the permission %s", sdk.PluginSecrets)
-		case slices.ContainsFunc(m.Credentials[:i], func(other sdk.Credential) bool { return other.Name == c.Name }):
-			return fmt.Errorf("it has two credentials named %.64q", c.Name)
+		case slices.ContainsFunc(m.Credentials[:i], func(other sdk.Credential) bool { return other.Key == c.Key }):
+			return fmt.Errorf("it has two credentials named %.64q", c.Key)
 		}
-		if err := cmp.Or(CheckName("a credential's name", c.Name), CheckText("the label of "+c.Name, c.Label, 1, 80), CheckText("the help of "+c.Name, c.Help, 0, 280)); err != nil {
+		if err := cmp.Or(CheckName("a credential's key", c.Key), CheckText("the label of "+c.Key, c.Label, 1, 80), CheckText("the help of "+c.Key, c.Help, 0, 280)); err != nil {
 			return err
 		}
 	}

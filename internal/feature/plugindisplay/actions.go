@@ -22,7 +22,7 @@ import (
 )
 
 const (
-	actionHook  = "action"
+	actionHook  = "run_action"
 	mostActions = 5
 	// actionWait leaves time for one answer from Local AI.
 	actionWait = 3 * time.Minute

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	loreHook = "lore"
+	loreHook = "provide_lore"
 	// mostSources is for each Universe.
 	mostSources = 4
 )

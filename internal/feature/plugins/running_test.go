@@ -215,7 +215,7 @@ func TestAPluginReachesOnlyItsAudienceAndItsLibraries(t *testing.T) {
 
 	_ = a.run(local, plugin.Run{}, func(h *sdk.Host) error {
 		return errors.Join(
-			h.Report(sdk.Activity{Kind: sdk.ActivityRun, ItemID: idOf("Secret").String(), Summary: "Tagged Secret"}),
+			h.Report(sdk.Activity{Kind: sdk.ActivityRun, WorkID: idOf("Secret").String(), Summary: "Tagged Secret"}),
 			h.Report(sdk.Activity{Kind: sdk.ActivityRun, ItemsChanged: 3, Summary: "Tagged Secret and others"}),
 			sdk.Fail(sdk.ServiceRefused, "Secret is unknown"))
 	})

@@ -44,7 +44,7 @@ func termsOf(p *plugin.Plugin) string {
 		parts = append(parts, cmp.Or(d.Chosen, &url.URL{Scheme: "https"}).Scheme+"://"+d.Host)
 	}
 	for _, c := range p.Credentials {
-		parts = append(parts, "credential "+c.Name)
+		parts = append(parts, "credential "+c.Key)
 	}
 	slices.Sort(parts)
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %t %t", parts, p.Permits(sdk.WatchActivity), p.Permits(sdk.PlayDetails))))

@@ -53,8 +53,8 @@ func (h *heldBack) take() []json.RawMessage {
 
 func (s *Services) enqueue(ctx context.Context, c *plugin.Call, item sdk.Outgoing) (none plugin.None, err error) {
 	switch {
-	case item.Payload == nil || len(item.Payload) > sdk.MaxPayloadBytes:
-		return none, problem.Invalid("An item of the outbox needs a payload, of up to %d KB.", sdk.MaxPayloadBytes>>10)
+	case item.Payload == nil || len(item.Payload) > sdk.MaxOutboxItemBytes:
+		return none, problem.Invalid("An item of the outbox needs a payload, of up to %d KB.", sdk.MaxOutboxItemBytes>>10)
 	case c.Run.Hook == deliverHook:
 		return none, problem.Invalid("The hook %s sends, and cannot queue more.", deliverHook)
 	case c.Count("outbox") > queuedInRun:
@@ -86,11 +86,11 @@ func addToOutbox(tx *db.Tx, p *plugin.Plugin, profile db.ID, payloads ...json.Ra
 	}
 	dropped := tx.Exec(`
 		DELETE FROM plugin_outbox WHERE plugin_id = ?1
-			AND sequence <= (SELECT sequence FROM plugin_outbox WHERE plugin_id = ?1 ORDER BY sequence DESC LIMIT 1 OFFSET ?2)`, p.ID, sdk.MaxWaiting)
+			AND sequence <= (SELECT sequence FROM plugin_outbox WHERE plugin_id = ?1 ORDER BY sequence DESC LIMIT 1 OFFSET ?2)`, p.ID, sdk.MaxOutboxItems)
 	if dropped == 0 {
 		return nil
 	}
-	return noteDropped(tx, p, sdk.LimitStorage, fmt.Sprintf("Over %d items were waiting to be sent, so the oldest were dropped.", sdk.MaxWaiting))
+	return noteDropped(tx, p, sdk.LimitStorage, fmt.Sprintf("Over %d items were waiting to be sent, so the oldest were dropped.", sdk.MaxOutboxItems))
 }
 
 func noteDropped(tx *db.Tx, p *plugin.Plugin, cause sdk.Cause, summary string) error {

@@ -56,7 +56,7 @@ type PluginConnection struct {
 
 // PluginCredential is one thing that a plugin asks of a person.
 type PluginCredential struct {
-	Name  string `json:"name"`
+	Key   string `json:"key"`
 	Label string `json:"label"`
 	Help  string `json:"help,omitempty"`
 }
@@ -68,7 +68,7 @@ func standing(read db.Reader, call *access.Call, p *plugin.Plugin) (PluginConnec
 		Available: p.State == plugin.On && p.Audience.Includes(call.Rights) && asksToConnect(p), State: "unconnected",
 	}
 	for _, credential := range p.Credentials {
-		c.Credentials = append(c.Credentials, PluginCredential{credential.Name, credential.Label, credential.Help})
+		c.Credentials = append(c.Credentials, PluginCredential{credential.Key, credential.Label, credential.Help})
 	}
 	linked, found, err := findConnection(read, p, call.Profile.ID)
 	switch {
@@ -131,18 +131,18 @@ func (in ByPlugin) find(read db.Reader, call *access.Call) (p *plugin.Plugin, c 
 
 // PluginConnectionRequest is what a person gives a plugin.
 type PluginConnectionRequest struct {
-	Credentials map[string]string `json:"credentials,omitempty" doc:"By name."`
+	Credentials map[string]string `json:"credentials,omitempty" doc:"By key."`
 	Terms       string            `json:"terms,omitempty" doc:"As they were listed. If they have changed since, nothing is sent or saved."`
 }
 
 func (r PluginConnectionRequest) credentialsFor(p *plugin.Plugin) (map[string]string, error) {
 	credentials := map[string]string{}
 	for _, asked := range p.Credentials {
-		value := strings.TrimSpace(r.Credentials[asked.Name])
+		value := strings.TrimSpace(r.Credentials[asked.Key])
 		if value == "" || len(value) > longestCredential || strings.ContainsFunc(value, unicode.IsControl) {
 			return nil, problem.Invalid("“%s” needs one line of text, of up to %d bytes.", asked.Label, longestCredential)
 		}
-		credentials[asked.Name] = value
+		credentials[asked.Key] = value
 	}
 	if len(r.Credentials) > len(credentials) {
 		return nil, problem.Invalid("Give %s only what it asks for.", p.Name)

@@ -12889,7 +12889,7 @@ export interface components {
             waiting: number;
         };
         PluginConnectionRequest: {
-            /** @description By name. */
+            /** @description By key. */
             credentials?: {
                 [key: string]: string;
             };
@@ -12907,8 +12907,8 @@ export interface components {
         };
         PluginCredential: {
             help?: string;
+            key: string;
             label: string;
-            name: string;
         };
         PluginDisplay: {
             actions: components["schemas"]["PluginAction"][];

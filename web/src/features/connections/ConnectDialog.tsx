@@ -26,14 +26,14 @@ export function ConnectDialog({ connection, onClose }: { connection: Connection;
         change={connect}
         onCancel={onClose}
         onSubmit={(value) =>
-          connect.submit(Object.fromEntries(asked.map(({ name }) => [name, value(name)])), onClose)
+          connect.submit(Object.fromEntries(asked.map(({ key }) => [key, value(key)])), onClose)
         }
       >
         {disclosure.length > 0 && <p>{disclosure.join(' ')}</p>}
-        {asked.map(({ name, label, help }, index) => (
+        {asked.map(({ key, label, help }, index) => (
           <Field
-            key={name}
-            name={name}
+            key={key}
+            name={key}
             label={label}
             hint={help}
             type="password"
