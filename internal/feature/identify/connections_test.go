@@ -204,6 +204,49 @@ func TestAStorysEntitiesAreFollowedTwoHopsAndRefreshedByRevision(t *testing.T) {
 	apptest.Equal(t, "after the nightly sweep", a.Detail(book.ID).Universe.Title, "Tidelands")
 }
 
+func TestAProvidersLibraryLimitHoldsForPeopleAndUniversesToo(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	w := a.Online()
+	w.Invent("Q100", "The Tidelands", "P31=Q559618")
+	w.Invent("Q10", "Wren", "P31=Q95074")
+	w.Invent("Q50", "Ada Marsh", "P31=Q5", "P18=Ada.jpg", "article=Ada Marsh")
+	shelve(a, w, 1, "Ebb", "Ada Marsh", "P50=Q50", "P1434=Q100", "P674=Q10")
+	a.Scan()
+	home, elsewhere := a.Find("book", "Ebb").LibraryID, a.AddLibrary(apptest.RealTempDir(t), "books", "Shelf")
+	limit := func(provider string, to ...any) {
+		a.Act("PUT", "providers/"+provider+"/libraries", body{"library_ids": append([]any{}, to...)})
+		a.LookUp()
+	}
+	for _, provider := range []string{"wikidata", "wikipedia", "commons"} {
+		a.Act("PUT", "providers/"+provider+"/libraries", body{"library_ids": []any{elsewhere}})
+	}
+	a.LookUp()
+	apptest.Equal(t, "requests to Wikidata", len(w.Heard("wikidata")), 0)
+
+	limit("wikidata", elsewhere, home)
+	heard := w.Heard("")
+	apptest.Equal(t, "requests to Wikipedia and Commons", count(heard, "wikipedia")+count(heard, "commons"), 0)
+	apptest.Equal(t, "her item, once Wikidata has her library", a.Strings(`SELECT wikidata_qid FROM persons WHERE last_revision_id > 0`), []string{"Q50"})
+
+	// The person, the Universe, and the nightly sweep.
+	compared := func() int {
+		const long = `'2001-01-01T00:00:00.000Z'`
+		w.Heard("")
+		a.Exec(`UPDATE persons SET last_enriched_at = ` + long)
+		a.Exec(`UPDATE narrative_roots SET refreshed_at = ` + long)
+		a.Exec(`UPDATE fictional_entities SET refreshed_at = ` + long)
+		a.LookUp()
+		a.Expect(200, "POST", "/api/v1/universes/"+a.Find("book", "Ebb").Universe.ID.String()+"/comparison", nil)
+		_, err := a.Identifier.Sweep(t.Context())
+		apptest.Must(t, err)
+		return count(w.Heard("wikidata"), "prop=revisions")
+	}
+	apptest.Equal(t, "comparisons within its limit", compared(), 3)
+	limit("wikidata", elsewhere)
+	apptest.Equal(t, "and outside it", compared(), 0)
+}
+
 func TestAShowsCharacterIsHiddenUntilTheirFirstEpisode(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)

@@ -10,7 +10,6 @@ import (
 
 	"github.com/alcove-library/alcove/internal/core/artwork"
 	"github.com/alcove-library/alcove/internal/core/catalog"
-	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/feature/identify/score"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -28,13 +27,13 @@ const (
 	acceptPerson   = 0.80
 )
 
-// matchedCredits is the credits of a person, p, in titles that a provider knows. It takes the looked-up kinds as ?1.
-// Anyone else may be family, so their name is sent nowhere.
-func matchedCredits() string {
+// matchedCredits is the credits of a person, p, in titles that a provider knows, and that source may be asked about.
+// It takes the looked-up kinds as ?1. Anyone else may be family, so their name is sent nowhere.
+func matchedCredits(source string) string {
 	return ` FROM person_roles r
 	CROSS JOIN identity_jobs j ON j.work_id = r.work_id AND j.outcome = 'matched'
 	CROSS JOIN works w ON w.id = r.work_id AND +w.library_id IN ` + lookedUpLibraries + `
-	WHERE r.person_id = p.id AND ` + plugin.WithinLimits(`'`+plugin.Source(wikidata.ID)+`'`, "w.library_id")
+	WHERE r.person_id = p.id AND ` + withinLimitsOf(source, "w.library_id")
 }
 
 // nextPerson looks up one of the people who are due, and reports whether to go on.
@@ -45,7 +44,7 @@ func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool
 	}
 	if len(w.people) == 0 {
 		w.people, err = db.Column[db.ID](w.store.Read(ctx).Query(`
-			SELECT id FROM persons p WHERE coalesce(last_enriched_at, '') < ?2 AND EXISTS (SELECT 1`+matchedCredits()+`
+			SELECT id FROM persons p WHERE coalesce(last_enriched_at, '') < ?2 AND EXISTS (SELECT 1`+matchedCredits(wikidata.ID)+`
 				AND (p.wikidata_qid IS NOT NULL OR r.role IN ('author', 'director', 'illustrator', 'narrator', 'album_artist')))
 			LIMIT CAST(?3 AS INTEGER)`, lookedUpKinds(), time.Now().Add(-personRefresh), peopleAtOnce))
 		if len(w.people) == 0 {
@@ -54,6 +53,9 @@ func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool
 	}
 	person := w.people[0]
 	w.people = w.people[1:]
+	if lines, err = linesAbout(w.store.Read(ctx), lines, person); err != nil || lines.To(wikidata.ID) == nil {
+		return true, err
+	}
 	err = (&inquiry{Identifier: w.Identifier, lines: lines, wikidata: wikidata.Client{Line: line}, id: person}).run(ctx)
 	if failure, outside := errors.AsType[*provider.Failure](err); outside {
 		w.peopleWait = time.Now().Add(max(time.Until(failure.RetryAt), longestRetry))
@@ -70,6 +72,20 @@ func (w *shift) nextPerson(ctx context.Context, lines provider.Lines) (more bool
 		return true, nil
 	}
 	return true, err
+}
+
+// linesAbout returns the lines that describe people, and whose library limits let them be asked about this one.
+func linesAbout(read db.Reader, lines provider.Lines, person db.ID) (allowed provider.Lines, err error) {
+	for _, source := range []string{wikidata.ID, wikipedia.ID, commons.ID} {
+		may, err := read.Query(`SELECT 1 FROM persons p WHERE id = ?2 AND EXISTS (SELECT 1`+matchedCredits(source)+`)`, lookedUpKinds(), person).Exists()
+		if err != nil {
+			return nil, err
+		}
+		if line := lines.To(source); may && line != nil {
+			allowed = append(allowed, line)
+		}
+	}
+	return allowed, nil
 }
 
 // inquiry is a lookup of one person.
@@ -143,7 +159,7 @@ func (q *inquiry) reconcile(ctx context.Context) (qid string, err error) {
 	}
 	credits, err := db.Collect(q.store.Read(ctx).Query(`
 		SELECT value ->> 0, value ->> 1, value ->> 2 FROM persons p, json_each((
-			SELECT json_group_array(json_array(r.role, w.title, w.wikidata_qid))`+matchedCredits()+`)) WHERE p.id = ?2`, lookedUpKinds(), q.id),
+			SELECT json_group_array(json_array(r.role, w.title, w.wikidata_qid))`+matchedCredits(wikidata.ID)+`)) WHERE p.id = ?2`, lookedUpKinds(), q.id),
 		func(c *credit) []any { return []any{&c.role, &c.title, &c.qid} })
 	if err != nil {
 		return "", err

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
+	"github.com/alcove-library/alcove/internal/core/plugin"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/core/story"
 	"github.com/alcove-library/alcove/internal/core/tasks"
@@ -68,6 +69,11 @@ func (i *Identifier) redoStories(ctx context.Context, tx *db.Tx, qids []string, 
 	return i.Request(ctx, tx)
 }
 
+// storyWithinLimits is the SQL condition that Wikidata may be asked about the title of s, a row of work_stories.
+func storyWithinLimits() string {
+	return withinLimitsOf(wikidata.ID, `(SELECT library_id FROM main.works WHERE id = s.work_id)`)
+}
+
 // SweepTask is the nightly Sweep.
 func (i *Identifier) SweepTask() tasks.Task {
 	return tasks.Task{
@@ -84,10 +90,14 @@ func (i *Identifier) Sweep(ctx context.Context) (tasks.Result, error) {
 		return tasks.Skip("Lookups on Wikidata are switched off."), err
 	}
 	items, err := db.Collect(i.store.Read(ctx).Query(`
+		WITH told AS (SELECT s.work_qid, s.root_qid FROM work_stories s WHERE `+storyWithinLimits()+`)
 		SELECT qid, revision FROM (
 			SELECT qid, wikidata_revision_id AS revision, refreshed_at FROM narrative_roots WHERE source_provider = 'wikidata'
 			UNION ALL SELECT wikidata_qid, wikidata_revision_id, refreshed_at FROM fictional_entities WHERE source_provider = 'wikidata')
-		WHERE refreshed_at < ? ORDER BY refreshed_at LIMIT ?`, time.Now().Add(-loreRefresh), sweptAtOnce), (*held).fields)
+		WHERE refreshed_at < ? AND (NOT EXISTS (SELECT 1 FROM plugin_library_limits WHERE plugin_id = ?) OR qid IN (
+			SELECT root_qid FROM told
+			UNION SELECT e.wikidata_qid FROM told JOIN fictional_entity_work_links l USING (work_qid) JOIN fictional_entities e ON e.id = l.entity_id))
+		ORDER BY refreshed_at LIMIT ?`, time.Now().Add(-loreRefresh), plugin.Source(wikidata.ID), sweptAtOnce), (*held).fields)
 	if len(items) == 0 {
 		return tasks.Skip("Nothing is old enough to ask about."), err
 	}
@@ -125,9 +135,9 @@ func (i *Identifier) changedIn(ctx context.Context, call *access.Call, universe 
 	items, err := db.Collect(read.Query(`
 		WITH told AS (
 			SELECT s.work_id, s.work_qid FROM collection_items i JOIN work_stories s USING (work_id)
-			WHERE i.collection_id = ?1 AND s.source_provider = 'wikidata')
+			WHERE i.collection_id = ?1 AND s.source_provider = 'wikidata' AND `+storyWithinLimits()+`)
 		SELECT qid, wikidata_revision_id FROM narrative_roots
-			WHERE qid = (SELECT universe_qid FROM collections WHERE id = ?1) AND source_provider = 'wikidata'
+			WHERE qid = (SELECT universe_qid FROM collections WHERE id = ?1) AND source_provider = 'wikidata' AND EXISTS (SELECT 1 FROM told)
 		UNION SELECT told.work_qid, j.wikidata_revision_id FROM told JOIN identity_jobs j USING (work_id)
 		UNION SELECT e.wikidata_qid, e.wikidata_revision_id FROM told
 			JOIN main.fictional_entity_work_links l USING (work_qid) JOIN main.fictional_entities e ON e.id = l.entity_id

@@ -17,6 +17,11 @@ import (
 
 // A provider has library limits and an Activity, as a plugin has.
 
+// withinLimitsOf returns the SQL condition that a provider may be asked about a library, which is an expression.
+func withinLimitsOf(source, library string) string {
+	return plugin.WithinLimits(`'`+plugin.Source(source)+`'`, library)
+}
+
 // linesFor parts the lines that may be asked about a library's titles from those that are limited to others.
 func linesFor(read db.Reader, lines provider.Lines, library db.ID) (allowed, limited provider.Lines, err error) {
 	elsewhere, err := db.Column[string](read.Query(`
@@ -73,10 +78,13 @@ func (i *Identifier) limitProvider(ctx context.Context, call *access.Call, in *s
 		return problem.ErrNotFound
 	}
 	return call.Curate(ctx, nil, func(tx *db.Tx) error {
-		if err := plugin.SetLimits(tx, plugin.Source(in.Provider), in.Body.LibraryIDs); err != nil {
+		id, chosen := plugin.Source(in.Provider), in.Body.LibraryIDs
+		before, err := plugin.Limits(tx, id)
+		if err = cmp.Or(err, plugin.SetLimits(tx, id, chosen)); err != nil {
 			return err
 		}
-		return i.reconsider(ctx, tx, false)
+		gained := len(before) > 0 && (len(chosen) == 0 || slices.ContainsFunc(chosen, func(l db.ID) bool { return !slices.Contains(before, l) }))
+		return i.reconsider(ctx, tx, gained)
 	})
 }
 
