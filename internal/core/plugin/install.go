@@ -99,11 +99,13 @@ func (h *Host) put(tx *db.Tx, m sdk.Manifest, digest string) error {
 		return err
 	}
 	was, note := p.State, fmt.Sprintf("Version %s took the place of %s.", m.Version, p.Version)
-	if m.Version == p.Version {
+	if p.BuiltIn() {
+		note = "It changed with this version of Alcove."
+	} else if m.Version == p.Version {
 		note = fmt.Sprintf("Version %s was installed again.", m.Version)
 	}
-	p.Manifest, p.digest, p.UpdatedAt = m, digest, tx.Now
-	h.keepFitting(p)
+	p.digest, p.UpdatedAt = digest, tx.Now
+	h.takeManifest(p, m)
 	p.UsesVault = p.UsesVault && p.MayUseVault()
 	if was != Off {
 		p.State = On

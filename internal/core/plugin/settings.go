@@ -58,7 +58,7 @@ func (h *Host) answerSettings(_ context.Context, c *Call, _ None) (map[string]an
 }
 
 // set applies the settings given. Null or empty text takes one back to its default.
-// A secret goes only to the hosts that it was given for, so one that is not given again is dropped when a host changes.
+// If a host changes, the secrets that are not given again are dropped.
 func (h *Host) set(p *Plugin, given map[string]any) error {
 	secrets, before := h.secretsOf(p), p.Destinations()
 	for _, key := range slices.Sorted(maps.Keys(given)) {
@@ -84,27 +84,37 @@ func (h *Host) set(p *Plugin, given map[string]any) error {
 			p.Values[key] = value
 		}
 	}
-	isNew := func(d Destination) bool {
-		return !slices.ContainsFunc(before, func(known Destination) bool { return known.Host == d.Host })
-	}
-	if len(before) > 0 && slices.ContainsFunc(p.Destinations(), isNew) {
+	if secretsWouldStray(before, p.Destinations()) {
 		maps.DeleteFunc(secrets, func(key, _ string) bool { return given[key] == nil })
 	}
 	h.seal(p, secrets)
 	return nil
 }
 
-// keepFitting drops the settings that a new version of the form has no place for.
-func (h *Host) keepFitting(p *Plugin) {
-	values, secrets := p.Values, h.secretsOf(p)
+// secretsWouldStray reports whether secrets that were given for some hosts could now reach another, or go unencrypted.
+// A secret may be given before any address is, so an address that is taken away counts too: any other could come next.
+func secretsWouldStray(before, after []Destination) bool {
+	among := func(all []Destination, d Destination) bool {
+		return slices.ContainsFunc(all, func(other Destination) bool { return other.Host == d.Host && other.plain() == d.plain() })
+	}
+	return (len(before) > 0 && slices.ContainsFunc(after, func(d Destination) bool { return !among(before, d) })) ||
+		slices.ContainsFunc(before, func(d Destination) bool { return d.Chosen != nil && !among(after, d) })
+}
+
+// takeManifest gives a plugin another version's manifest. It drops the settings that the new form has no place for, and the secrets if a host changes.
+func (h *Host) takeManifest(p *Plugin, m sdk.Manifest) {
+	values, secrets, before := p.Values, h.secretsOf(p), p.Destinations()
 	keptSecrets := map[string]string{}
-	p.Values = map[string]any{}
+	p.Manifest, p.Values = m, map[string]any{}
 	for _, setting := range p.Settings {
 		if secret, given := secrets[setting.Key]; given && setting.Type == sdk.SecretSetting {
 			keptSecrets[setting.Key] = secret
 		} else if value, given := values[setting.Key]; given && setting.Type != sdk.SecretSetting && misfit(setting, value) == "" {
 			p.Values[setting.Key] = value
 		}
+	}
+	if secretsWouldStray(before, p.Destinations()) {
+		clear(keptSecrets)
 	}
 	h.seal(p, keptSecrets)
 }

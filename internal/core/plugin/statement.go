@@ -21,6 +21,8 @@ type Destination struct {
 	Typed bool
 }
 
+func (d Destination) plain() bool { return d.Chosen != nil && d.Chosen.Scheme == "http" }
+
 // Destinations returns the plugin's hosts as its settings now make them. While it is on, these are the ones approved.
 func (p *Plugin) Destinations() (destinations []Destination) {
 	for _, declared := range p.Hosts {
@@ -53,6 +55,9 @@ func (p *Plugin) Statement() approval.Statement {
 		if d.Typed {
 			s.Notes = append(s.Notes, d.Host+" may be on your home network, since an administrator gave that address.")
 		}
+		if d.plain() {
+			s.Notes = append(s.Notes, "What goes to "+d.Host+" is not encrypted.")
+		}
 	}
 	slices.Sort(hosts)
 	slices.Sort(s.Notes)
@@ -70,6 +75,9 @@ func (p *Plugin) Statement() approval.Statement {
 		s.Notes = append(s.Notes, "It may work on the Vault's libraries whose own lookups are on, and so may send what it learns of them.")
 	case p.UsesVault:
 		s.Notes = append(s.Notes, "It may work on the Vault.")
+	}
+	if p.UsesVault && slices.ContainsFunc([]sdk.Permission{sdk.DisplaySlots, sdk.MetadataClaims, sdk.LoreClaims}, p.Permits) {
+		s.Notes = append(s.Notes, "Alcove cannot keep it from naming the Vault's titles in what it says of others.")
 	}
 	return s
 }

@@ -90,6 +90,9 @@ func (r routes) update(ctx context.Context, call *access.Call, in *struct {
 	if err == nil && file.Manifest.ID != there.ID {
 		err = problem.Invalid("This file holds another plugin, not a version of %s.", there.Name)
 	}
+	if err == nil && there.UsesVault {
+		err = needVaultOpen(call, "%s works on the Vault. To update it, unlock the Vault, or take that from it first.", there)
+	}
 	if err != nil {
 		return Plugin{}, err
 	}
@@ -110,10 +113,32 @@ func (r routes) change(ctx context.Context, call *access.Call, in *struct {
 	ByPlugin
 	Body PluginChange
 }) (Plugin, error) {
-	if err := r.host.Change(ctx, approval.By(call.Viewer), in.Plugin, plugin.Change(in.Body)); err != nil {
+	p, err := plugin.Get(call.Read(ctx), in.Plugin)
+	if err != nil {
+		return Plugin{}, err
+	}
+	switch usesVault := *cmp.Or(in.Body.UsesVault, &p.UsesVault) && p.MayUseVault(); {
+	case usesVault && !p.UsesVault:
+		err = needVaultOpen(call, "To let %s work on the Vault, unlock the Vault first.", p)
+	case usesVault && len(in.Body.Settings) > 0:
+		err = needVaultOpen(call, "%s works on the Vault. To change its settings, unlock the Vault, or take that from it first.", p)
+	}
+	if err == nil {
+		err = r.host.Change(ctx, approval.By(call.Viewer), in.Plugin, plugin.Change(in.Body))
+	}
+	if err != nil {
 		return Plugin{}, err
 	}
 	return r.get(ctx, call, &in.ByPlugin)
+}
+
+// needVaultOpen guards the choice of the code that sees the Vault, and of where that sends things.
+// Either would let someone who cannot open it, such as the holder of an API key, read it.
+func needVaultOpen(call *access.Call, refusal string, p *plugin.Plugin) error {
+	if call.Session.VaultOpen {
+		return nil
+	}
+	return problem.Conflict(refusal, p.Name)
 }
 
 func (r routes) remove(ctx context.Context, _ *access.Call, in *struct {

@@ -159,6 +159,23 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 	says(t, change(t, a, tides, body{"settings": body{"server": "https://other.example"}}), "To other.example it sends")
 	apptest.Equal(t, "settings for another host", valuesOf(now()), body{"server": "https://other.example", "days": 5.0})
 
+	hasKey := func() bool { return now().Settings[2].HasValue }
+	change(t, a, tides, body{"settings": body{"key": "pale moon"}})
+	says(t, change(t, a, tides, body{"settings": body{"server": "http://other.example"}}), "not encrypted")
+	apptest.Equal(t, "the key, for the same host unencrypted", hasKey(), false)
+	change(t, a, tides, body{"settings": body{"server": nil, "key": "pale moon"}})
+	moved := tidesManifest("1.0.1")
+	moved.Settings[0].Default = "https://moved.example"
+	apptest.Equal(t, "the state and the key, once an update moves the host", []any{update(t, a, moved).State, hasKey()}, []any{plugin.NeedsApproval, false})
+	moved.Settings[0].Default = nil
+	update(t, a, moved)
+	change(t, a, tides, body{"settings": body{"key": "pale moon"}})
+	change(t, a, tides, body{"settings": body{"server": "https://tides.example"}})
+	apptest.Equal(t, "a key that was given before its address", hasKey(), true)
+	change(t, a, tides, body{"settings": body{"server": nil}})
+	change(t, a, tides, body{"on": true, "settings": body{"server": "https://other.example"}})
+	apptest.Equal(t, "the key, for another host by way of none", hasKey(), false)
+
 	t.Log("An update stays on unless it asks for more")
 	apptest.Equal(t, "after the same again", update(t, a, tidesManifest("1.1.0")).State, plugin.On)
 	wider := tidesManifest("2.0.0")
@@ -168,8 +185,19 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 		[]any{plugin.NeedsApproval, body{"server": "https://other.example", "days": 3.0}, 1})
 	says(t, banner(owner), "waiting for approval")
 	says(t, change(t, a, tides, body{"on": true}), sdk.MediaRead.Allows())
-	says(t, change(t, a, tides, body{"uses_vault": true}), "Vault")
 	apptest.Equal(t, "the banner once approved", banner(owner), "")
+
+	t.Log("Only someone who has the Vault open chooses what code sees it, and where that sends things")
+	a.Refused(http.StatusConflict, "unlock the Vault", http.MethodPatch, path, body{"uses_vault": true})
+	keyholder := a.Keyholder()
+	says(t, keyholder.Expect(http.StatusForbidden, http.MethodPatch, "/api/v1/"+path, body{"uses_vault": true, "approval": "ask"}), "may work on the Vault")
+	keyholder.Expect(http.StatusOK, http.MethodPatch, "/api/v1/"+path, body{"uses_vault": true})
+	a.Refused(http.StatusConflict, "unlock the Vault", http.MethodPut, path+"/file", fileOf(t, wider))
+	a.Refused(http.StatusConflict, "unlock the Vault", http.MethodPatch, path, body{"settings": body{"server": "https://third.example"}})
+	keyholder.Expect(http.StatusOK, http.MethodPut, "/api/v1/"+path+"/file", fileOf(t, wider))
+	change(t, a, tides, body{"uses_vault": false})
+
+	t.Log("An update must be of the same plugin, and waits for a setting that it requires")
 	a.Refused(http.StatusUnprocessableEntity, "another plugin", http.MethodPut, path+"/file", fileOf(t, impostor))
 	wider.Version, wider.Settings[2].Required = "2.1.0", true
 	says(t, update(t, a, wider).Trouble.Summary, "“Key”")
@@ -189,6 +217,26 @@ func TestAPluginFromInstallingToRemoving(t *testing.T) {
 	install(t, a, tidesManifest("1.0.0"))
 	says(t, change(t, a, tides, body{"on": true}), "Only administrators")
 	apptest.Equal(t, "the last approval", apptest.Items[approval.Approval](a.Client, "approvals")[0].Statement, now().Statement)
+}
+
+func TestABuiltInPluginIsAskedAboutAgainWhenAReleaseWidensIt(t *testing.T) {
+	t.Parallel()
+	const widened, reworded, dropped = "test.widened", "test.reworded", "test.dropped"
+	a := newPuppet(t, sdk.Manifest{ID: widened}, sdk.Manifest{ID: reworded}, sdk.Manifest{ID: dropped})
+	for _, id := range []string{widened, reworded, dropped} {
+		a.StartPlugin(id)
+	}
+	a.ExtraPlugins = a.ExtraPlugins[:2]
+	a.ExtraPlugins[0].Manifest.Permissions, a.ExtraPlugins[1].Manifest.Description = []sdk.Permission{sdk.MediaRead}, "Tells the tides."
+	a.Restart()
+
+	apptest.Equal(t, "after the release", a.Strings(`SELECT id || ' ' || state FROM plugins WHERE id LIKE 'test.%' ORDER BY id`),
+		[]string{"test.reworded on", "test.widened needs_approval"})
+	well := func(*sdk.Host) error { return nil }
+	apptest.Equal(t, "running it", a.run(widened, plugin.Run{}, well), plugin.ErrNotRunning)
+	says(t, banner(a.SignIn(a.Profile)), "waiting for approval")
+	says(t, change(t, a.Alcove, widened, body{"on": true}), sdk.MediaRead.Allows())
+	apptest.Must(t, a.run(widened, plugin.Run{}, well))
 }
 
 func tablesNaming(t *testing.T, a *apptest.Alcove, word string) (naming []string) {

@@ -12,14 +12,15 @@ const audiences = [
   { id: 'everyone', name: 'Everyone', hint: 'Each only on the titles that they can see.' },
 ] as const
 
-function aboutVault({ may_use_vault, permissions }: Plugin, limited: boolean) {
+function aboutVault({ may_use_vault, uses_vault, permissions }: Plugin, limited: boolean) {
   if (permissions.includes('ai.infer'))
     return 'It uses Local AI, and nothing in the Vault is ever shown to a model.'
   if (!may_use_vault) return 'It does not look through libraries, and is never told of the Vault.'
   if (limited) return 'Not while it is limited to some libraries.'
-  return permissions.includes('network.http')
+  const effect = permissions.includes('network.http')
     ? 'It sends data out, so only those of the Vault’s libraries whose own lookups are on.'
     : 'Its activity then leaves out its own words, and shows in full only while the Vault is open.'
+  return uses_vault ? effect : `${effect} To allow it, you must have the Vault unlocked.`
 }
 
 /** Who may use a plugin, and on what. */
