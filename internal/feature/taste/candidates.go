@@ -92,6 +92,20 @@ func (s search) run(read db.Reader) ([]*title, error) {
 	return titlesWith(read, distinct(append(ids, firsts...)))
 }
 
+const newestOfType = 60
+
+// newestTitles is a sample of what the reader sees.
+func newestTitles(read db.Reader) ([]*title, error) {
+	ids, err := db.Column[db.ID](read.Query(`
+		SELECT w.id FROM json_each(?) wanted CROSS JOIN main.works w ON w.id IN (
+			SELECT id FROM listed_by_added WHERE work_type = wanted.value ORDER BY added_at DESC, id DESC LIMIT CAST(? AS INTEGER))`,
+		db.JSON(catalog.TopLevelTypes()), newestOfType))
+	if err != nil {
+		return nil, err
+	}
+	return titlesWith(read, ids)
+}
+
 // distinct leaves out the zero id too.
 func distinct(ids []db.ID) []db.ID {
 	return slices.DeleteFunc(slices.Compact(slices.SortedFunc(slices.Values(ids), db.ID.Compare)), db.ID.IsZero)

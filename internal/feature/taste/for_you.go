@@ -13,8 +13,11 @@ import (
 )
 
 const (
-	// added is the least weight of what a person has added to their taste.
-	added = 0.8
+	// added is the least weight of what a person has added to their taste, and likedPerson that of someone whom they like.
+	added       = 0.4
+	likedPerson = 0.8
+	// synergy is for leaning.judge.
+	synergy = 3
 	// loyalty is how much more it says that someone keeps coming back to a person than that two titles share one.
 	loyalty = 3
 	// likedPeopleAtMost are counted, the latest first.
@@ -55,13 +58,13 @@ func ForYou(ctx context.Context, viewer *access.Viewer, now time.Time) ([]Recomm
 	o := outlook{leaning: leaning{}, asked: map[trait]bool{}, retold: map[db.ID]favourite{}}
 	for group, weights := range l.byGroup() {
 		for name, weight := range *weights {
-			if group == Creator || group == Performer {
+			if group.personal() {
 				weight *= loyalty
 			}
 			o.leaning[traitOf(group, name)] = weight
 		}
 	}
-	if err := cmp.Or(o.heedVerdicts(read, l.verdicts), o.heedPeople(read), o.heedOverrides(read)); err != nil || len(o.leaning) == 0 {
+	if err := cmp.Or(o.discountCommon(read, l.strands), o.heedVerdicts(read, l.verdicts), o.heedPeople(read), o.heedOverrides(read)); err != nil || len(o.leaning) == 0 {
 		return nil, err
 	}
 	candidates, err := o.search().run(read)
@@ -72,7 +75,47 @@ func ForYou(ctx context.Context, viewer *access.Viewer, now time.Time) ([]Recomm
 	candidates = slices.DeleteFunc(candidates, func(t *title) bool {
 		return slices.ContainsFunc(l.verdicts, func(v verdict) bool { return v.ID == t.id })
 	})
-	return present(read, o.choose(candidates), o.explain)
+	o.discountProlific(candidates)
+	return present(read, o.choose(candidates, synergy), o.explain)
+}
+
+// discountCommon takes off half of what chance alone would have given each genre, mood and era: in a library of
+// dramas, having watched some says little. The newest visible titles stand for the library.
+func (o *outlook) discountCommon(read db.Reader, strands map[strand]float64) error {
+	if len(strands) == 0 {
+		return nil
+	}
+	sample, err := newestTitles(read)
+	sizes, byChance := map[strand]float64{}, map[trait]float64{}
+	for _, t := range sample {
+		sizes[strandOf(t.workType)]++
+	}
+	for _, t := range sample {
+		for _, n := range t.traits {
+			if within := strandOf(t.workType); n.group().broad() {
+				byChance[n.trait] += strands[within] / max(sizes[within], newestOfType)
+			}
+		}
+	}
+	for t, sum := range byChance {
+		o.leaning[t] -= confidence(t.group(), sum/2)
+	}
+	return err
+}
+
+// discountProlific counts a person for less, the more of their titles have been passed over.
+func (o *outlook) discountProlific(candidates []*title) {
+	left := map[trait]float64{}
+	for _, t := range candidates {
+		for _, n := range t.traits {
+			if n.group().personal() && o.leaning[n.trait] > 0 && !o.asked[n.trait] {
+				left[n.trait]++
+			}
+		}
+	}
+	for t, count := range left {
+		o.leaning[t] /= 1 + count/10
+	}
 }
 
 // heedVerdicts follows the best and worst liked titles to their Series, Universes and other forms.
@@ -125,9 +168,9 @@ func (o *outlook) heedPeople(read db.Reader) error {
 		err := row.Scan(&name, &m.liked, &m.stars)
 		for _, t := range []trait{traitOf(Creator, name), traitOf(Performer, name)} {
 			if opinion := m.opinion(); opinion > 1 {
-				o.leaning[t], o.asked[t] = max(o.leaning[t], added), true
+				o.leaning[t], o.asked[t] = max(o.leaning[t], likedPerson), true
 			} else if opinion < 0 {
-				o.leaning[t] = -added
+				o.leaning[t] = -likedPerson
 			}
 		}
 		return err
@@ -205,6 +248,7 @@ func (o *outlook) firstWith(t trait, within strand) *title {
 }
 
 // nearest returns the favourite with the pick's leading trait that shares the most with it, or nil.
+// A decade alone does not make an album like a book.
 func (o *outlook) nearest(p pick) (best *title) {
 	most := 0.0
 	for _, f := range o.favourites {
@@ -214,7 +258,7 @@ func (o *outlook) nearest(p pick) (best *title) {
 				shared += weight
 			}
 		}
-		if shared > most && f.has(p.lead.trait) {
+		if shared > most && f.has(p.lead.trait) && (p.lead.group() != Era || strandOf(f.workType) == strandOf(p.workType)) {
 			best, most = f.title, shared
 		}
 	}
@@ -230,7 +274,7 @@ func (o *outlook) explain(p pick) string {
 		return "More of " + name
 	case group == Universe:
 		return "In the Universe of " + like.name
-	case group == Creator && asked, group == Performer && asked:
+	case group.personal() && asked:
 		return "You like " + name
 	case group == Creator:
 		return "More by " + name

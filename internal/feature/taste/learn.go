@@ -39,6 +39,8 @@ type verdict struct {
 // learned is a taste as a history alone gives it.
 type learned struct {
 	genres, moods, eras, creators, performers weights
+	// strands says how much each counted for, as a number of finished titles.
+	strands map[strand]float64
 	// verdicts has the best liked first.
 	verdicts []verdict
 
@@ -56,7 +58,7 @@ func learn(read db.Reader, today time.Time) (*learned, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &learned{sources: map[string]string{}, historyRows: rows}
+	l := &learned{strands: map[strand]float64{}, sources: map[string]string{}, historyRows: rows}
 	strands := map[strand][]verdict{}
 	for id, r := range records {
 		if score := r.score(today); score != 0 {
@@ -64,7 +66,7 @@ func learn(read db.Reader, today time.Time) (*learned, error) {
 		}
 	}
 	shares := map[db.ID]float64{}
-	for _, verdicts := range strands {
+	for within, verdicts := range strands {
 		slices.SortFunc(verdicts, func(a, b verdict) int {
 			return cmp.Or(cmp.Compare(math.Abs(b.Score), math.Abs(a.Score)), b.ID.Compare(a.ID))
 		})
@@ -73,6 +75,7 @@ func learn(read db.Reader, today time.Time) (*learned, error) {
 		for _, v := range verdicts {
 			total += math.Abs(v.Score)
 		}
+		l.strands[within] = min(total, strandWeight)
 		room := map[bool]int{true: bestOfStrand, false: worstOfStrand}
 		for _, v := range verdicts {
 			shares[v.ID] = v.Score * min(1, strandWeight/total)
@@ -117,11 +120,11 @@ func (l *learned) weigh(titles []*title, shares map[db.ID]float64) {
 // Of its author it may be chance, but a second and a third are not.
 func confidence(group Group, sum float64) float64 {
 	half := 1.5
-	switch group {
-	case Genre, Mood, Era:
-		half = 12
-	case Creator, Performer:
-		sum, half = sum*math.Abs(sum), 16
+	switch {
+	case group.broad():
+		half = 30
+	case group.personal():
+		sum, half = sum*math.Abs(sum), 36
 	}
 	return math.Round(1e4*sum/(math.Abs(sum)+half)) / 1e4
 }

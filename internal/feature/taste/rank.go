@@ -15,6 +15,8 @@ import (
 
 const (
 	rowLength = 20
+	// ofEraAtMost keeps a row from being padded with titles that have little but their decade to speak for them.
+	ofEraAtMost = 4
 	// sameStrand is what is left of a candidate's score for each pick from its strand, which keeps a row mixed.
 	sameStrand = 0.985
 	// afterAlbum is what is left of an album's for the place just after another. People get through far more
@@ -40,7 +42,7 @@ func (g Group) emphasis() (weight, repeated float64) {
 	case Universe:
 		return 1.5, 0.7
 	case Creator:
-		return 1.2, 0.85
+		return 1.2, 0.9
 	case Genre:
 		return 1, 0.99
 	case Mood:
@@ -63,30 +65,40 @@ type pick struct {
 }
 
 // judge counts each of several traits of a group for less, or the title with the most genres would always win.
-func (l leaning) judge(t *title) pick {
-	counts := map[Group]float64{}
+// By synergy, a liked person counts for more in a title whose genres, moods and era suit too.
+func (l leaning) judge(t *title, synergy float64) pick {
+	counts, parts := map[Group]float64{}, make([]float64, len(t.traits))
 	for _, n := range t.traits {
 		counts[n.group()]++
 	}
-	p, most := pick{title: t}, 0.0
-	for _, n := range t.traits {
+	var suits, most float64
+	for i, n := range t.traits {
 		weight, _ := n.group().emphasis()
-		part := weight * l[n.trait] / math.Sqrt(counts[n.group()])
-		if p.score += part; part > most {
-			p.lead, most = n, part
+		if parts[i] = weight * l[n.trait] / math.Sqrt(counts[n.group()]); n.group().broad() {
+			suits += parts[i]
+		}
+	}
+	p := pick{title: t}
+	for i, n := range t.traits {
+		if n.group().personal() && parts[i] > 0 {
+			parts[i] *= max(1+synergy*suits, 0)
+		}
+		if p.score += parts[i]; parts[i] > most {
+			p.lead, most = n, parts[i]
 		}
 	}
 	return p
 }
 
 // choose fills a row, best first. A story is offered once, in whichever format suits best.
-func (l leaning) choose(candidates []*title) (row []pick) {
+func (l leaning) choose(candidates []*title, synergy float64) (row []pick) {
 	var pool []pick
 	for _, t := range candidates {
-		if p := l.judge(t); p.score > 0 {
+		if p := l.judge(t, synergy); p.score > 0 {
 			pool = append(pool, p)
 		}
 	}
+	ofEra := 0
 	for len(pool) > 0 && len(row) < rowLength {
 		worth := func(p pick) float64 {
 			if len(row) > 0 && row[len(row)-1].workType == catalog.Album && p.workType == catalog.Album {
@@ -101,7 +113,12 @@ func (l leaning) choose(candidates []*title) (row []pick) {
 		if slices.ContainsFunc(row, best.repeats) {
 			continue
 		}
-		row = append(row, best)
+		if row = append(row, best); best.lead.group() == Era {
+			ofEra++
+		}
+		if ofEra == ofEraAtMost {
+			pool = slices.DeleteFunc(pool, func(p pick) bool { return p.lead.group() == Era })
+		}
 		_, repeated := best.lead.group().emphasis()
 		for i, p := range pool {
 			if p.lead.trait == best.lead.trait || (p.lead.group() == Story && best.lead.group() == Story) {

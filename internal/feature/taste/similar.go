@@ -39,7 +39,7 @@ func Similar(read db.Reader, work db.ID) ([]Recommendation, error) {
 		return nil, err
 	}
 	candidates = slices.DeleteFunc(candidates, func(t *title) bool { return t.id == from.id })
-	return present(read, wanted.choose(candidates), func(p pick) string { return likeness(from, p, relations[p.id]) })
+	return present(read, wanted.choose(candidates, 0), func(p pick) string { return likeness(from, p, relations[p.id]) })
 }
 
 func likeness(from *title, p pick, relation string) string {

@@ -26,7 +26,7 @@ func learnedBy(ctx context.Context, viewer *access.Viewer, now time.Time) (*lear
 	basis := strconv.FormatUint(xxh3.HashString(fmt.Sprint(today, viewer.LibraryIDs(), ages)), 36)
 	l := &learned{}
 	fresh, err := read.Query(`
-		SELECT genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, verdicts FROM user_taste_profiles t
+		SELECT genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, strand_weights, verdicts FROM user_taste_profiles t
 		WHERE basis = ? AND (learned_revision = revision OR (learned_revision >= marked_revision AND history_rows > ? AND computed_at > ?))
 			AND NOT EXISTS (
 				SELECT 1 FROM json_each(t.learned_from) source CROSS JOIN main.works w ON w.id = unhex(source.key) WHERE w.updated_at <> source.value)`,
@@ -45,11 +45,11 @@ func learnedBy(ctx context.Context, viewer *access.Viewer, now time.Time) (*lear
 	}
 	err = viewer.WriteFleeting(ctx, func(tx *db.Tx) error {
 		tx.Exec(`
-			INSERT INTO user_taste_profiles (genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, verdicts,
+			INSERT INTO user_taste_profiles (genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, strand_weights, verdicts,
 				learned_from, history_rows, basis, computed_at, learned_revision, revision, marked_revision, profile_id)
-			SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?11, 0, id FROM main.profiles WHERE id = ?12
-			ON CONFLICT DO UPDATE SET (genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, verdicts,
-				learned_from, history_rows, basis, computed_at, learned_revision) = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)`,
+			SELECT ?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?12, 0, id FROM main.profiles WHERE id = ?13
+			ON CONFLICT DO UPDATE SET (genre_weights, vibe_weights, era_weights, creator_weights, performer_weights, strand_weights, verdicts,
+				learned_from, history_rows, basis, computed_at, learned_revision) = (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12)`,
 			append(l.columns(), db.JSON(l.sources), l.historyRows, basis, now, revision, viewer.Profile.ID)...)
 		return nil
 	})
@@ -60,5 +60,5 @@ func learnedBy(ctx context.Context, viewer *access.Viewer, now time.Time) (*lear
 }
 
 func (l *learned) columns() []any {
-	return []any{db.JSON(&l.genres), db.JSON(&l.moods), db.JSON(&l.eras), db.JSON(&l.creators), db.JSON(&l.performers), db.JSON(&l.verdicts)}
+	return []any{db.JSON(&l.genres), db.JSON(&l.moods), db.JSON(&l.eras), db.JSON(&l.creators), db.JSON(&l.performers), db.JSON(&l.strands), db.JSON(&l.verdicts)}
 }

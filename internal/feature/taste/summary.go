@@ -8,15 +8,10 @@ import (
 	"time"
 
 	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/platform/db"
 )
 
-const (
-	shownOfGroup = 8
-	// offeredFrom is how many of the newest titles of each type give the names that are offered.
-	offeredFrom = 60
-)
+const shownOfGroup = 8
 
 // Taste is what has been learned of a person, with their own word on it.
 type Taste struct {
@@ -90,16 +85,12 @@ func likings(group Group, learned weights, own []TasteOverride, offered map[trai
 }
 
 func newestTraits(read db.Reader) (map[trait]string, error) {
-	ids, err := db.Column[db.ID](read.Query(`
-		SELECT w.id FROM json_each(?) wanted CROSS JOIN main.works w ON w.id IN (
-			SELECT id FROM listed_by_added WHERE work_type = wanted.value ORDER BY added_at DESC, id DESC LIMIT CAST(? AS INTEGER))`,
-		db.JSON(catalog.TopLevelTypes()), offeredFrom))
-	titles, failure := titlesWith(read, ids)
+	titles, err := newestTitles(read)
 	names := map[trait]string{}
 	for _, t := range titles {
 		for _, n := range t.traits {
 			names[n.trait] = n.name
 		}
 	}
-	return names, cmp.Or(err, failure)
+	return names, err
 }

@@ -167,7 +167,7 @@ func TestATasteFollowsItsHistory(t *testing.T) {
 	apptest.Equal(t, "after them", forYou(h.Client), []string{"Cellar: You asked for Horror", "Far Shore: You asked for the 2020s", "Ballad: More with Di Reed"})
 	now := tasteOf(h.Client).Genres
 	apptest.Equal(t, "the genres", []any{now.Liked, now.Removed, now.Offered, learned()}, []any{
-		[]taste.Liking{{Name: "horror", Weight: 0.8, Added: true}}, []string{"Science Fiction"}, []string{"Cookery", "Essays", "Farce", "Western"}, before,
+		[]taste.Liking{{Name: "horror", Weight: 0.4, Added: true}}, []string{"Science Fiction"}, []string{"Cookery", "Essays", "Farce", "Western"}, before,
 	})
 	override(h.Client, "genre", "Science-Fiction", "none")
 	override(h.Client, "genre", "HORROR", "none")

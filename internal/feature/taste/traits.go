@@ -37,6 +37,10 @@ const (
 	strandEra Group = "decade"
 )
 
+// broad is true of the groups whose traits many titles have, and personal of those that are people.
+func (g Group) broad() bool    { return g == Genre || g == Mood || g == Era }
+func (g Group) personal() bool { return g == Creator || g == Performer }
+
 // trait is one such thing: its group, a colon and a key.
 type trait string
 

@@ -2597,6 +2597,7 @@ CREATE TABLE user_taste_profiles (
     era_weights       TEXT NOT NULL,
     creator_weights   TEXT NOT NULL,
     performer_weights TEXT NOT NULL,
+    strand_weights    TEXT NOT NULL, -- how much watching, reading and music each counted for
     verdicts          TEXT NOT NULL, -- the titles that were liked most and least
     learned_from      TEXT NOT NULL  -- from the id of every Work that counted, in hex, to its updated_at
 );

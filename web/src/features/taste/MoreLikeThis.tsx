@@ -11,9 +11,12 @@ export function MoreLikeThis({ work: { id } }: { work: Work }) {
       unwrap(api.GET('/api/v1/works/{id}/similar', { params: { path: { id } }, signal })),
   })
   if (!data?.items.length) return null
+  // The story's other forms and its Series have shelves of their own just above, so they go last here.
+  const isAbove = ({ because }: { because: string }) => Number(because === 'story' || because === 'series')
+  const items = [...data.items].sort((a, b) => isAbove(a) - isAbove(b))
   return (
     <Section title="More like this">
-      <ReasonShelf id="similar" items={data.items} />
+      <ReasonShelf id="similar" items={items} />
     </Section>
   )
 }

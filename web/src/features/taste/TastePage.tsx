@@ -27,7 +27,7 @@ export function TastePage() {
     <>
       <Note>
         Alcove learns this from what you finish, play, like, rate and give up on, and uses it for the For you
-        row on Home. It is yours alone, and nothing in the Vault counts.
+        row on Home. Nobody else sees it.
       </Note>
       <div className={styles.groups}>
         <TasteGroup group="genre" likings={data.genres} />
