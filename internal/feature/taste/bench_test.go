@@ -73,6 +73,7 @@ func BenchmarkGrowth(b *testing.B) {
 		}
 		return times
 	}
+	b.Logf("Storing the five traits of a title takes %d µs", s.indexing.Microseconds()/int64(*largest/10))
 	small := measure()
 	s.shelve(random, *largest/10, *largest)
 	for i, took := range measure() {

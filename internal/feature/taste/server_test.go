@@ -22,14 +22,18 @@ type server struct {
 	t         testing.TB
 	catalog   *catalog.Catalog
 	libraries map[catalog.Type]db.ID
+	// indexing is the time spent on traits.
+	indexing time.Duration
 }
 
 func newServer(t testing.TB) *server {
 	unindexed := func(*db.Tx, int64, ...string) {}
-	s := &server{
-		Store: dbtest.New(t), t: t, libraries: map[catalog.Type]db.ID{},
-		catalog: catalog.New(catalog.Hooks{Described: taste.IndexWork, PersonNamed: unindexed, CollectionNamed: unindexed}),
-	}
+	s := &server{Store: dbtest.New(t), t: t, libraries: map[catalog.Type]db.ID{}}
+	s.catalog = catalog.New(catalog.Hooks{PersonNamed: unindexed, CollectionNamed: unindexed, Described: func(tx *db.Tx, work catalog.Entry, details catalog.Details) {
+		began := time.Now()
+		taste.IndexWork(tx, work, details)
+		s.indexing += time.Since(began)
+	}})
 	for workType, kind := range map[catalog.Type]library.Kind{catalog.Movie: library.Movies, catalog.Book: library.Books, catalog.Album: library.Music} {
 		s.Change(func(tx *db.Tx) (err error) {
 			s.libraries[workType], err = library.Ensure(tx, kind, "")
