@@ -12,8 +12,10 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 
 	"golang.org/x/net/http/httpguts"
+	"golang.org/x/net/idna"
 
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/provider/receiver"
@@ -62,9 +64,15 @@ func (n *network) fetch(ctx context.Context, c *Call, asked sdk.HTTPRequest) (no
 	if failure, worded := errors.AsType[*sdk.Error](err); worded {
 		return none, failure
 	} else if err != nil {
-		return none, cmp.Or(ctx.Err(), sdk.Fail(sdk.ServiceUnreachable, "%s.", strings.TrimSuffix(receiver.InWords(err), ".")))
+		return none, cmp.Or(ctx.Err(), unreachable(err))
 	}
 	return response, nil
+}
+
+// unreachable speaks of a service, where the address rules speak of a webhook's receiver.
+func unreachable(err error) error {
+	words := strings.NewReplacer("The receiver", "The service", "this receiver", "this plugin").Replace(receiver.InWords(err))
+	return sdk.Fail(sdk.ServiceUnreachable, "%s.", strings.TrimSuffix(words, "."))
 }
 
 // undeclared names the host only where the plugin's own words may be recorded.
@@ -129,7 +137,18 @@ func (r approvedRoute) to(address *url.URL) (private, approved bool) {
 
 func origin(address *url.URL) [3]string {
 	usualPort := map[string]string{"http": "80", "https": "443"}[address.Scheme]
-	return [3]string{address.Scheme, strings.ToLower(address.Hostname()), cmp.Or(address.Port(), usualPort)}
+	return [3]string{address.Scheme, asLookedUp(address.Hostname()), cmp.Or(address.Port(), usualPort)}
+}
+
+// asLookedUp spells a name as net/http does before it dials. Lower case alone would take İ for i, and so one host for another.
+func asLookedUp(name string) string {
+	if !strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(name)
+	}
+	if ascii, err := idna.Lookup.ToASCII(name); err == nil {
+		return ascii
+	}
+	return name
 }
 
 func (r approvedRoute) RoundTrip(request *http.Request) (*http.Response, error) {
