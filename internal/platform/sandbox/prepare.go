@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -15,6 +16,9 @@ const MaxModuleBytes = 16 << 20
 const (
 	maxTables, maxTableEntries = 4, 1 << 18
 	maxLocals                  = 50_000
+
+	// programEntry is where WASI starts a program, whose other exports are of no use until it has.
+	programEntry = "_start"
 )
 
 // The numbers of the WebAssembly binary format.
@@ -28,6 +32,7 @@ const (
 	opBlock, opLoop, opEnd, opCall, opCallIndirect = 0x02, 0x03, 0x0b, 0x10, 0x11
 	opLocalSet, opGlobalGet, opI32Const            = 0x21, 0x23, 0x41
 	noResult, functionType, functionKind           = 0x40, 0x60, 0x00
+	functionReference, externalReference           = 0x70, 0x6f
 )
 
 var errDamaged = errors.New("the module is damaged, or uses a part of WebAssembly that Alcove does not run")
@@ -48,7 +53,8 @@ func prepare(wasm []byte) ([]byte, error) {
 	if !isModule {
 		return nil, errors.New("the module is not WebAssembly")
 	}
-	module, hasEntry := &reader{rest: rest}, false
+	module := &reader{rest: rest}
+	var exported []string
 	prepared := append(make([]byte, 0, len(wasm)), preamble...)
 	for len(module.rest) > 0 {
 		id, content := module.byte(), module.vector()
@@ -63,7 +69,7 @@ func prepare(wasm []byte) ([]byte, error) {
 		case tableSection:
 			content = section.boundedTables()
 		case exportSection:
-			hasEntry = section.exportsEntry()
+			exported = section.exported(entry, programEntry)
 		case elementSection:
 			section.elements()
 		case codeSection:
@@ -71,16 +77,21 @@ func prepare(wasm []byte) ([]byte, error) {
 		case dataSection:
 			section.data()
 		case startSection, dataCountSection:
+			section.number()
 		default:
 			section.count()
+			section.rest = nil
 		}
-		if section.err != nil {
-			module.fail(section.err)
+		if section.err != nil || len(section.rest) > 0 {
+			module.fail(cmp.Or(section.err, errDamaged))
 		}
 		prepared = appendVector(append(prepared, id), content)
 	}
-	if !hasEntry {
-		module.fail(fmt.Errorf("the module does not export %s; build one in Go with -buildmode=c-shared", entry))
+	if slices.Contains(exported, programEntry) {
+		module.fail(errors.New("the module is built as a program, and must be a library; in Go, build it with -buildmode=c-shared"))
+	}
+	if !slices.Contains(exported, entry) {
+		module.fail(fmt.Errorf("the module does not export %s; in Go, it must call sdk.Serve", entry))
 	}
 	return prepared, module.err
 }
@@ -121,10 +132,13 @@ func (r *reader) imports() {
 	}
 }
 
-func (r *reader) exportsEntry() (found bool) {
+// exported returns those of the names that are exported as functions.
+func (r *reader) exported(names ...string) (found []string) {
 	for range r.count() {
-		name, kind, _ := r.vector(), r.byte(), r.number()
-		found = found || (string(name) == entry && kind == functionKind)
+		name, kind, _ := string(r.vector()), r.byte(), r.number()
+		if kind == functionKind && slices.Contains(names, name) {
+			found = append(found, name)
+		}
 	}
 	return found
 }
@@ -137,6 +151,9 @@ func (r *reader) boundedTables() []byte {
 		kind, flags, least, most := r.byte(), r.byte(), r.number(), uint64(maxTableEntries)
 		if flags == withMost {
 			most = min(most, r.number())
+		}
+		if flags > withMost || (kind != functionReference && kind != externalReference) {
+			r.fail(errDamaged)
 		}
 		if count > maxTables || least > maxTableEntries {
 			r.fail(errors.New("the module's tables are too large"))

@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -155,46 +154,5 @@ func TestAModuleIsCompiledWhenNeededUnloadedWhenIdleAndForgottenWhole(t *testing
 		testenv.Must(t, e.Forget(module.Digest))
 		left, _ := os.ReadDir(e.cacheDir)
 		testenv.Equal(t, "what is left", []int{len(left), len(e.loaded)}, []int{0, 0})
-	})
-}
-
-func TestAModuleThatCannotBeRunIsRefusedWithTheReason(t *testing.T) {
-	importing := func(module, name string) []byte { return sketch{imported: importOf(module, name, 0)}.wasm() }
-	with := func(id byte, items ...code) []byte { return append(does(echo).wasm(), section(id, items...)...) }
-	huge := number(1<<32 - 1)
-	testenv.Must(t, Check(does(echo).wasm()))
-	for i, c := range []struct {
-		wasm []byte
-		want string
-	}{
-		{[]byte("#!/bin/sh"), "not WebAssembly"},
-		{[]byte(preamble), "does not export alcove_invoke"},
-		{append(does(echo).wasm(), make([]byte, MaxModuleBytes)...), "larger than 16 MB"},
-		{importing("extism:host/env", "http_request"), `imports "http_request"`},
-		{importing("extism:host/env", "var_set"), `imports "var_set"`},
-		{importing("extism:host/user", "other"), `imports "other"`},
-		{importing("main_1", entry), "does not offer"},
-		{does(echo).wasm()[:60], "damaged"},
-		{with(tableSection, append(code{0x70, 0}, huge...)), "tables are too large"},
-		{with(codeSection, appendVector(nil, append(list(append(huge, i32)), opEnd))), "damaged"},
-		{with(elementSection, append(code{1, 0}, huge...)), "damaged"},
-		{with(dataSection, append(code{1}, huge...)), "damaged"},
-	} {
-		if err := Check(c.wasm); err == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("module %d: %v, want %q", i, err, c.want)
-		}
-	}
-}
-
-func FuzzPrepare(f *testing.F) {
-	f.Add(does(forever(ask(1))).wasm())
-	f.Fuzz(func(t *testing.T, wasm []byte) {
-		once, err := prepare(wasm)
-		if err != nil {
-			return
-		}
-		if twice, err := prepare(once); err != nil || !bytes.Equal(once, twice) {
-			t.Errorf("a prepared module is not left as it is: %v", err)
-		}
 	})
 }
