@@ -54,8 +54,8 @@ func (c *pluginCheckCommand) Run(ctx context.Context) error {
 		for _, line := range statement.Can {
 			fmt.Println("  " + line)
 		}
-		for _, destination := range p.Destinations() {
-			fmt.Printf("  Send %s %s\n", destination.Host, destination.Sends)
+		for _, note := range statement.Notes {
+			fmt.Println(note)
 		}
 		return nil
 	})
