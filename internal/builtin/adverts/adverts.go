@@ -18,6 +18,8 @@ const (
 	shortestProgramme = 2 * 60
 	// longestJoin keeps out the pauses of a quiet film.
 	longestJoin = 4
+	// outOfStep is how far sound and picture may be apart, and surroundings how much is looked at on each side of a silence.
+	outOfStep, surroundings = 0.2, 1
 	// mostLooks bounds the silences whose pictures are looked at.
 	mostLooks  = 400
 	mostBreaks = 100
@@ -69,17 +71,26 @@ func joinsIn(h *sdk.Host, file sdk.VideoFile) (joins []sdk.Stretch, err error) {
 		return nil, err
 	}
 	for _, silence := range likely(silences) {
-		// Sound and picture may be a little out of step.
-		around := sdk.Stretch{Start: max(silence.Start-0.2, 0), End: silence.End + 0.2}
+		around := sdk.Stretch{Start: max(silence.Start-surroundings, 0), End: min(silence.End+surroundings, file.DurationSeconds)}
 		black, err := h.BlackFrames(sdk.BlackFrameQuery{Excerpt: sdk.Excerpt{FileID: file.ID, Stretch: around}})
 		if err != nil {
 			return nil, err
 		}
-		if len(black) > 0 {
-			joins = append(joins, sdk.Stretch{Start: black[0].Start, End: black[len(black)-1].End})
+		if join, is := joinAt(silence, around, black); is {
+			joins = append(joins, join)
 		}
 	}
 	return joins, nil
+}
+
+// joinAt returns the black that goes with a silence. Black on all sides of it is a pause in a night scene, or in the credits.
+func joinAt(silence, around sdk.Stretch, black []sdk.Stretch) (join sdk.Stretch, is bool) {
+	near := sdk.Stretch{Start: silence.Start - outOfStep, End: silence.End + outOfStep}
+	black = slices.DeleteFunc(black, func(b sdk.Stretch) bool { return b.End <= near.Start || b.Start >= near.End })
+	if len(black) == 0 || black[0].Seconds() > around.Seconds()-outOfStep {
+		return join, false
+	}
+	return sdk.Stretch{Start: max(black[0].Start, near.Start), End: min(black[len(black)-1].End, near.End)}, true
 }
 
 // likely keeps the silences that have another a spot's length away, and of too many the longest.

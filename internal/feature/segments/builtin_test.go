@@ -70,11 +70,13 @@ func TestABreakIsWhereBlackAndSilenceComeAtTheLengthsOfSpots(t *testing.T) {
 		}
 		return "enable='" + strings.Join(each, "+") + "'"
 	}
-	// After the break come pauses with a picture, and fades with sound, just as regular. A logo stays throughout.
+	// After the break come pauses with a picture, and fades with sound, just as regular, and then pauses in the dark.
+	// A logo stays throughout, and key frames are nine seconds apart.
 	a.Encode("Movies/Taped (1999)/Taped (1999).ts",
-		"-f lavfi -i color=gray:size=64x36:rate=10:duration=170,drawbox=color=black:thickness=fill:"+during(20, 35, 65, 85, 127, 137, 147, 157)+
-			",drawbox=2:2:6:6:white:fill -f lavfi -i sine=sample_rate=16000:samples_per_frame=160:duration=170,volume=0:"+during(20, 35, 65, 85, 99, 109, 119)+
-			" -c:v mpeg2video -q:v 4 -c:a mp2")
+		"-f lavfi -i color=gray:size=64x36:rate=10:duration=200,drawbox=color=black:thickness=fill:"+during(20, 35, 65, 85, 127, 137, 147, 157)+
+			",drawbox=color=black:thickness=fill:enable='gt(t,165)'"+
+			",drawbox=2:2:6:6:white:fill -f lavfi -i sine=sample_rate=16000:samples_per_frame=160:duration=200,volume=0:"+during(20, 35, 65, 85, 99, 109, 119, 171, 181, 191)+
+			" -c:v mpeg2video -g 90 -sc_threshold 1000000000 -q:v 4 -c:a mp2")
 	a.Scan()
 	a.StartPlugin(adverts.ID)
 	run(t, a)

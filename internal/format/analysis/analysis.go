@@ -46,12 +46,26 @@ func Silences(ctx context.Context, file *os.File, stream int, within Stretch, un
 
 // BlackFrames returns the stretches, of at least shortest seconds, in which the picture is black but for a channel's logo.
 func BlackFrames(ctx context.Context, file *os.File, within Stretch, shortest float64) ([]Stretch, error) {
+	// A seek in a broadcast lands between key frames, and there is no picture until the next. Few are far apart.
+	const usualLeadIn, longestLeadIn = 2, 12
+	black, moved, err := watch(ctx, file, within, usualLeadIn)
+	if err == nil && !moved && within.Start > usualLeadIn {
+		black, _, err = watch(ctx, file, within, longestLeadIn)
+	}
+	return black.lasting(within, shortest), err
+}
+
+// watch also reports whether the picture changed during the lead-in. If not, it may have been a later one, which ffmpeg repeats to fill the gap.
+func watch(ctx context.Context, file *os.File, within Stretch, leadIn float64) (black runs, moved bool, err error) {
 	const width, height, framesASecond, darkest, logoShare = 64, 36, 30, 24, 0.03
-	// A seek in a broadcast lands between key frames, and there is no picture until the next.
-	const leadIn = 2
 	from := Stretch{max(within.Start-leadIn, 0), within.End}
-	black := runs{origin: from.Start, perSecond: framesASecond}
-	err := decode(ctx, file, from, width*height, func(frame []byte) {
+	black = runs{origin: from.Start, perSecond: framesASecond}
+	var first []byte
+	err = decode(ctx, file, from, width*height, func(frame []byte) {
+		if first == nil {
+			first = slices.Clone(frame)
+		}
+		moved = moved || (float64(black.moments) < leadIn*framesASecond && !slices.Equal(first, frame))
 		lit := 0
 		for _, pixel := range frame {
 			if pixel > darkest {
@@ -61,7 +75,7 @@ func BlackFrames(ctx context.Context, file *os.File, within Stretch, shortest fl
 		black.add(float64(lit) <= logoShare*width*height)
 	}, "-map", "0:V:0", "-f", "rawvideo", "-vf",
 		fmt.Sprintf("scale=%d:%d:flags=area:out_range=full,format=gray,fps=%d:start_time=0", width, height, framesASecond))
-	return black.lasting(within, shortest), err
+	return black, moved, err
 }
 
 // listen hands on the sound in one channel, a block at a time. Holes are filled, so that a sample's number tells its time.
