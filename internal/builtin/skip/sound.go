@@ -13,6 +13,8 @@ const (
 	shortest, longest = 10, 240
 	// tail is how much may follow the credits' music and still belong to them.
 	tail = 10
+	// What two files share within their first jingleWithin seconds may be a studio's jingle, so a later theme comes before it.
+	jingleWithin = 20
 
 	// An episode is compared with its neighbours until enough agree, or mostCompared have been heard.
 	enough, mostCompared = 3, 4
@@ -73,6 +75,12 @@ func heard(h *sdk.Host, request sdk.SegmentRequest, kind sdk.SegmentKind) (found
 func theme(own, other sdk.Fingerprint, kind sdk.SegmentKind) (sdk.Stretch, bool) {
 	step := own.StepSeconds
 	m, found := soundprint.Shared(own.Words, other.Words, int(shortest/step))
+	if kind == sdk.Intro && float64(max(m.InA, m.InB)+m.Length)*step <= jingleWithin {
+		inA, inB := m.InA+m.Length, m.InB+m.Length
+		if later, is := soundprint.Shared(own.Words[inA:], other.Words[inB:], int(shortest/step)); is {
+			m, found = soundprint.Match{InA: inA + later.InA, InB: inB + later.InB, Length: later.Length}, true
+		}
+	}
 	room := min(m.InA, m.InB)
 	if kind == sdk.Intro {
 		room = min(len(own.Words)-m.InA, len(other.Words)-m.InB) - m.Length

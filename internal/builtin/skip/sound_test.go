@@ -60,6 +60,7 @@ func searched(t *testing.T, episodes ...[]piece) (said string) {
 
 func TestOnlyWhatSeveralEpisodesShareIsSure(t *testing.T) {
 	intro, recap, credits := func(at float64) piece { return piece{1, at, 20} }, piece{2, 0, 45}, piece{3, 265, 30}
+	studio := piece{4, 0, 16}
 	for name, c := range map[string]struct {
 		episodes [][]piece
 		want     string
@@ -73,8 +74,12 @@ func TestOnlyWhatSeveralEpisodesShareIsSure(t *testing.T) {
 		"a recap longer than the intro": {
 			[][]piece{{recap, intro(60)}, {recap, intro(80)}, {intro(5)}, {intro(9)}, {intro(30)}}, "intro 60-80 0.96, wants more: false",
 		},
-		"a short jingle":         {[][]piece{{{1, 20, 6}}, {{1, 30, 6}}, {{1, 40, 6}}}, "wants more: true"},
-		"the same episode again": {[][]piece{{{1, 0, 300}}, {{1, 0, 300}}, {{1, 0, 300}}, {}, {}}, "wants more: false"},
+		"a studio's jingle longer than the intro": {
+			[][]piece{{studio, {1, 60, 12}}, {studio}, {studio, {1, 40, 12}}, {studio, {1, 90, 12}}}, "intro 60-72 0.92, wants more: true",
+		},
+		"a short intro at the very start": {[][]piece{{studio}, {studio}, {studio}}, "intro 0-16 0.92, wants more: true"},
+		"a short jingle":                  {[][]piece{{{1, 20, 6}}, {{1, 30, 6}}, {{1, 40, 6}}}, "wants more: true"},
+		"the same episode again":          {[][]piece{{{1, 0, 300}}, {{1, 0, 300}}, {{1, 0, 300}}, {}, {}}, "wants more: false"},
 	} {
 		testenv.Equal(t, name, searched(t, c.episodes...), c.want)
 	}
