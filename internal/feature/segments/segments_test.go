@@ -179,13 +179,17 @@ func TestWhatWasFoundOutlastsWriteBackAndItsPluginUnlessTakenBack(t *testing.T) 
 	apptest.Equal(t, "files retagged, segments, and questions",
 		[]int{len(d.Strings(`SELECT fingerprint FROM retagged_files`)), len(told(d.Client, film)), d.questions(t)}, []int{1, 3, 0})
 
-	removed := func(removal plugin.Removal) []string {
-		p := d.Plugin(detectorID)
-		d.Change(func(tx *db.Tx) error { return segments.Removing(tx, p, removal) })
+	remove := func(query string) []string {
+		d.Exec(`UPDATE plugins SET code_sha256 = id WHERE id = ?`, detectorID) // as if it had been installed
+		d.Act(http.MethodDelete, "plugins/"+detectorID+query, nil)
+		apptest.Equal(t, "searches on record", d.Strings(`SELECT count(*) FROM segment_searches`), []string{"0"})
 		return told(d.Client, film)
 	}
-	apptest.Equal(t, "removed", removed(plugin.Removal{}), []string{"recap 0-5 applied locked", "intro 5-10 applied"})
-	apptest.Equal(t, "taken back", removed(plugin.Removal{DropOutput: true}), []string{"recap 0-5 applied locked"})
+	// A built-in plugin returns only with a restart, so its row is put back by hand.
+	d.Exec(`CREATE TABLE spare AS SELECT * FROM plugins WHERE id = ?`, detectorID)
+	apptest.Equal(t, "removed", remove(""), []string{"recap 0-5 applied locked", "intro 5-10 applied"})
+	d.Exec(`INSERT INTO plugins SELECT * FROM spare`)
+	apptest.Equal(t, "taken back", remove("?drop_output=true"), []string{"recap 0-5 applied locked"})
 }
 
 func TestEachFileIsSearchedOnceSoonAfterItArrivesAndNeverDuringAFilm(t *testing.T) {
