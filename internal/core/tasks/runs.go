@@ -115,7 +115,7 @@ func (r *Registry) Perform(ctx context.Context, key string) (TaskRun, error) {
 	if err != nil {
 		return run, err
 	}
-	result, failure := Result{}, error(errGivenUp)
+	result, failure := Result{}, errGivenUp
 	if len(before) < givenUpAfter || slices.ContainsFunc(before, func(run TaskRun) bool { return run.Outcome != Interrupted }) {
 		result, failure = task.runGuarded(ctx)
 	}

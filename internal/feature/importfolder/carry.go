@@ -84,11 +84,12 @@ func (r *run) moveFor(ctx context.Context, f *file) (move filing.Move, err error
 	if move.To, isCopy, err = r.Filer.ExactCopy(ctx, move.From, ofLibrary); !isCopy && err == nil {
 		move.To, isCopy, err = r.Filer.Vacancy(ctx, move.From, filing.Place{Folder: f.folder, Path: f.target}, folders[i].KeepsCopies)
 	}
-	if isCopy {
+	switch {
+	case isCopy:
 		move.Action, move.Detail = filing.Discard, exactCopy
-	} else if move.To.Path != f.target {
+	case move.To.Path != f.target:
 		move.Outcome, move.Detail = filing.MovedUniqueName, "Another file has its name, so it was given a number."
-	} else if f.reason != "" {
+	case f.reason != "":
 		move.Outcome, move.Detail = filing.MovedUniqueName, f.reason
 	}
 	return move, err

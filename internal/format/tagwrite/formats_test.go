@@ -226,7 +226,8 @@ func TestAMatroskaTagKeepsItsTranslations(t *testing.T) {
 	}
 	// The tags go where ffmpeg has left room for cues.
 	file, tags := slices.Clone(encoded(t)["front.mkv"]), element("\x12\x54\xc3\x67", element("\x73\x73", element("\x63\xc0", "")+summary("eng", "Water.")+summary("fre", "De l'eau.")))
-	void := bytes.LastIndex(file[:bytes.Index(file, []byte("\x1f\x43\xb6\x75"))], []byte("\xec\x01\x00\x00\x00\x00\x00"))
+	beforeClusters, _, _ := bytes.Cut(file, []byte("\x1f\x43\xb6\x75"))
+	void := bytes.LastIndex(beforeClusters, []byte("\xec\x01\x00\x00\x00\x00\x00"))
 	room := int(file[void+7])<<8 + int(file[void+8])
 	copy(file[void:], tags+element("\xec", avtest.Zeros(room-len(tags))))
 	contains(t, string(mustRetag(t, file, tagwrite.Edit{tagwrite.Description: {"The sea."}})), "The sea.", "De l'eau.", "no Water.")
