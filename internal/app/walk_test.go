@@ -331,8 +331,8 @@ var (
 		"POST /api/v1/backups", "POST /api/v1/trial-restores", "GET /stream/personal-export",
 		"DELETE /api/v1/session", "DELETE /api/v1/account/sessions", "DELETE /api/v1/session/vault", "POST /api/v1/account/two-step", "POST /api/v1/account/recovery-codes",
 	}
-	// costly routes run ffmpeg, so of the ids that the caller sees they get only enough for one success.
-	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/|/converted`)
+	// costly routes run ffmpeg or draw a page, so of the ids that the caller sees they get only enough for one success.
+	costly = regexp.MustCompile(`/hls/|/sound|/preview|/subtitles/|/converted|/stream/view/documents/.*/pages/`)
 )
 
 const (
