@@ -76,14 +76,14 @@ func listTools(ctx context.Context, call *access.Call, in *struct{ httpx.Paging 
 	return httpx.PageOf(in.Paging, all, func(t Tool) string { return t.Name })
 }
 
-// ToolsMissing tells an administrator of the optional programs that are not installed.
+// ToolsMissing tells an administrator of the optional programs that files wait for, and of ffmpeg, which almost every library needs.
 func ToolsMissing(ctx context.Context, call *access.Call) (n access.Notice, err error) {
 	if n.Key = "missing-tools"; !call.Administers() {
 		return n, nil
 	}
 	all, err := Tools(call.ListingUnmatched().Read(ctx))
 	for _, tool := range all {
-		if !tool.Installed && tool.Name != tools.Espeak.Name { // no file waits for that, and a book that would gain by it says so
+		if !tool.Installed && (tool.WaitingFiles > 0 || tool.Name == tools.FFmpeg.Name) {
 			n.About = append(n.About, tool.Name)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/browse"
 	"github.com/alcove-library/alcove/internal/feature/playlists"
@@ -206,6 +207,8 @@ func TestARareFormatWaitsForFFprobeAndCatchesUp(t *testing.T) {
 	apptest.Equal(t, "it waits", *a.Find("movie", "Salt").Files[0].WaitingForTool, "ffprobe")
 	tool := apptest.Items[scan.Tool](a.Client, "tools")[1]
 	apptest.Equal(t, "the tool", []any{tool.Name, tool.Installed, tool.WaitingFiles}, []any{"ffprobe", false, 2})
+	notices := apptest.Items[access.Notice](a.SignIn(a.Profile), "notices")
+	apptest.Equal(t, "the banner leaves out what nothing waits for", notices[len(notices)-1].Text, "Some files cannot be read or played until the server has ffmpeg and ffprobe.")
 
 	t.Setenv("PATH", path)
 	a.Run(apptest.Brisk())
