@@ -39,7 +39,7 @@ test('a model is connected, tags the library, and is asked for something to read
       await expect(page.getByRole('dialog', { name: `Approve ${name}?` })).toContainText(host)
       await press('Approve')
     }
-    await expect(page.getByText('Questions answered')).toBeVisible()
+    await expect(page.getByText('It has been through the library')).toBeVisible()
     await expectAccessible(page)
 
     await page.goto('/search?q=a+snug+read')

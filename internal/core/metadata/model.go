@@ -17,35 +17,43 @@ const barredFromModels Source = "tmdb"
 // FitForModel returns what a Work would be had TMDB never spoken. Nothing else of a title may be given to a model.
 func FitForModel(read db.Reader, work catalog.Entry) (Values, error) {
 	claims, err := Claims(read, work.ID)
-	return Resolve(withoutBarred(claims), work.Type, DefaultPriorities(), time.Now()), err
+	return Resolve(withoutBarred(claims, work.Type), work.Type, DefaultPriorities(), time.Now()), err
 }
 
-// withoutBarred also drops the text where it has come by another way: a person has locked it, or
-// another program has written it to a sidecar or to tags, which then bear TMDB's id.
-func withoutBarred(claims []Claim) []Claim {
-	var barred, copiers []Claim
-	for _, claim := range claims {
-		if claim.Source == barredFromModels {
-			barred = append(barred, claim)
-		} else if claim.Field == Field(format.TMDBID) && (claim.Source == Sidecar || claim.Source == Tags) {
-			copiers = append(copiers, claim)
+// withoutBarred also drops what may have come from TMDB at second hand. Its prose cannot be known by its words, since a
+// copy may be reworded, and outlasts the original through a refresh, a new match or a restore.
+func withoutBarred(claims []Claim, t catalog.Type) []Claim {
+	theirs, scraped := map[string]bool{}, map[Source]bool{}
+	for _, c := range claims {
+		if c.Source == barredFromModels {
+			theirs[fold.Text(c.Value)] = true
+		} else if c.Field == Field(format.TMDBID) && (c.Source == Sidecar || c.Source == Tags) {
+			scraped[c.Source] = true
 		}
 	}
+	describedThere := t == catalog.Movie || t == catalog.Show || t == catalog.Season || t == catalog.Episode
 	return slices.DeleteFunc(claims, func(c Claim) bool {
-		prose := c.Field == Description || c.Field == Tagline
-		repeats := func(theirs Claim) bool {
-			if theirs.Field != c.Field || c.Value == "" {
-				return false
-			}
-			ours, text := fold.Text(c.Value), fold.Text(theirs.Value)
-			if prose {
-				return strings.Contains(ours, text) || strings.Contains(text, ours)
-			}
-			return c.Source == Person && ours == text
+		switch {
+		case c.Source == barredFromModels:
+			return true
+		case c.Value == "" || !c.Source.mayCopy() || c.Field.wordless():
+			return false
 		}
-		return c.Source == barredFromModels || slices.ContainsFunc(barred, repeats) ||
-			(prose && slices.ContainsFunc(copiers, func(copier Claim) bool { return copier.Source == c.Source }))
+		prose := c.Field == Description || c.Field == Tagline || c.Field == Summary
+		// A file's own title was what found the match, so it is no copy for agreeing with it.
+		repeats := theirs[fold.Text(c.Value)] && (c.Field != Title || !c.Source.fromFile())
+		return scraped[c.Source] || (prose && describedThere) || repeats
 	})
+}
+
+// mayCopy reports whether a source may be passing on a provider's words. Write-back puts them in sidecars and tags too.
+func (s Source) mayCopy() bool {
+	return s == Person || s == Sidecar || s == Tags || strings.HasPrefix(string(s), pluginPrefix)
+}
+
+// wordless reports whether the field holds a number or an identifier.
+func (f Field) wordless() bool {
+	return f.Bridge() || slices.Contains([]Field{Year, SeriesYear, SeriesPosition, Volume, SeasonNumber, EpisodeNumber, TrackNumber, DiscNumber}, f)
 }
 
 // Unguessed is Stored had Local AI never spoken. It is for naming and tagging files, where a guess would harden into a fact.

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/alcove-library/alcove/internal/platform/db"
@@ -20,12 +21,20 @@ type PluginTasks interface {
 // HostPlugins has the Registry schedule, list and record the plugins' tasks beside its own.
 func (r *Registry) HostPlugins(plugins PluginTasks) { r.plugins = plugins }
 
-func (r *Registry) all(read db.Reader) ([]Task, error) {
-	if r.plugins == nil {
-		return r.tasks, nil
+// all returns the tasks of the features and the plugins that are on.
+func (r *Registry) all(read db.Reader) (all []Task, err error) {
+	if r.plugins != nil {
+		all, err = r.plugins.Tasks(read)
 	}
-	theirs, err := r.plugins.Tasks(read)
-	return slices.Concat(r.tasks, theirs), err
+	own := slices.DeleteFunc(slices.Clone(r.tasks), func(t Task) bool {
+		if t.While == nil {
+			return false
+		}
+		on, failure := t.While(read)
+		err = cmp.Or(err, failure)
+		return !on
+	})
+	return slices.Concat(own, all), err
 }
 
 // PluginKey is the Key of a plugin's task, from the plugin's own name for it.

@@ -28,6 +28,8 @@ type Task struct {
 	Schedule   Schedule
 	// Follows, if set, reads the schedule from a setting instead. A route calls it too, with an administrator's Reader.
 	Follows func(db.Reader) (Schedule, error)
+	// While, if set, says whether the task's feature is on. Otherwise it is not listed, queued when due, or held to be failing.
+	While func(db.Reader) (bool, error)
 	// Lane is jobs.Upkeep, when empty.
 	Lane jobs.Lane
 	// AlarmAfter is how many failures in a row notify the administrators. It is three, when zero.

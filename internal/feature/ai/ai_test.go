@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -58,6 +59,14 @@ func (h house) run(feature string) tasks.TaskRun {
 	run, err := h.Tasks.Perform(h.t.Context(), feature)
 	apptest.Must(h.t, err)
 	return run
+}
+
+// asks runs a feature's task, and returns how many questions that put.
+func (h house) asks(feature string) int {
+	h.t.Helper()
+	h.heard()
+	h.run(feature)
+	return len(h.model.Asked())
 }
 
 // heard returns, and forgets, all that the model has been told.
@@ -159,6 +168,16 @@ func TestWhatGoesWrongIsRecordedAndCostsOnlyItself(t *testing.T) {
 	h.switchTo(true, "vibe_tags")
 	run := h.run("vibe_tags")
 	apptest.Equal(t, "while the server is away", []any{run.Outcome, run.Message}, []any{tasks.Failed, "The model’s server is busy, or is still loading the model."})
+	shown := func() []int {
+		failing, err := h.Tasks.Failing(h.Store.Read(t.Context()))
+		apptest.Must(t, err)
+		listed := apptest.Items[tasks.ScheduledTask](h.Client, "system/scheduled-tasks")
+		return []int{len(slices.DeleteFunc(listed, func(task tasks.ScheduledTask) bool { return !strings.HasPrefix(task.Name, ai.Name) })), len(failing)}
+	}
+	apptest.Equal(t, "its tasks that are listed, and failing", shown(), []int{1, 1})
+	h.switchTo(false, "vibe_tags")
+	apptest.Equal(t, "those, once it is off", shown(), []int{0, 0})
+	h.switchTo(true, "vibe_tags")
 
 	h.model.Load(false)
 	h.Exec(`DELETE FROM ai_usage_records`)
@@ -168,9 +187,10 @@ func TestWhatGoesWrongIsRecordedAndCostsOnlyItself(t *testing.T) {
 		}
 		return cosy
 	})
-	apptest.Equal(t, "the run", h.run("vibe_tags").Message, "Questions answered: 2. Left without a usable answer: 1.")
+	run = h.run("vibe_tags")
+	apptest.Equal(t, "the run, which counts no title", []any{run.Outcome, run.Message, run.ItemsProcessed}, []any{tasks.Succeeded, "It has been through the library.", 0})
 	apptest.Equal(t, "the vibes", []int{len(h.Find("book", "Birch").Vibes), len(h.Find("book", "Cedar").Vibes)}, []int{0, 3})
-	apptest.Equal(t, "the next run", h.run("vibe_tags").Message, "There was nothing new to ask about.")
+	apptest.Equal(t, "the next run", h.asks("vibe_tags"), 0)
 
 	h.Act(http.MethodPut, "local-ai/server", apptest.Body{"url": h.model.URL})
 	h.Exec(`UPDATE ai_server SET timeout_ms = 20`)

@@ -75,7 +75,7 @@ func features() []feature {
 		},
 		{
 			key: descriptionInsights, name: "Description insights", rank: background, schedule: tasks.Every(15 * time.Minute),
-			does:   "Reads each description for a one-sentence summary, themes and content warnings.",
+			does:   "Reads each description for a one-sentence summary, themes and content warnings. It passes over any that may be TMDB’s.",
 			sends:  "each title’s name and description",
 			fields: []metadata.Field{metadata.Summary, metadata.Themes, metadata.ContentWarnings}, worthAsking: described, pose: askInsights,
 		},
@@ -107,7 +107,7 @@ func featureCalled(key string) feature {
 func (f feature) statement(serverURL string) approval.Statement {
 	said := approval.Statement{Title: f.name, KindLabel: Name, Can: []string{"Send the model " + f.sends}, Notes: []string{
 		"The model is at " + serverURL + ". Alcove cannot tell whether that server keeps what it is sent, or passes it on.",
-		"Alcove sends it nothing of the Vault, of anyone’s photos and documents, or of TMDB’s, and stores no question.",
+		"Alcove sends it nothing of the Vault or of anyone’s photos and documents, and no text of TMDB’s. It stores no question.",
 	}}
 	if at, err := url.Parse(serverURL); err == nil {
 		said.SendsTo = at.Host

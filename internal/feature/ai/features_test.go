@@ -53,6 +53,11 @@ func TestNameCleaning(t *testing.T) {
 	apptest.Must(t, err)
 	apptest.Equal(t, "what files are named and tagged by", []any{forFiles.Of(metadata.Title).Source, forFiles.One(metadata.Year)}, []any{metadata.FileName, ""})
 
+	h.Write("Music/Herons/01.mp3", apptest.MP3(apptest.Song("The Waders", "Herons", 1, "Grey")))
+	h.Scan()
+	h.Act(http.MethodPut, "works/"+h.Find("track", "Grey").ID.String()+"/placement", apptest.Body{"new_album": "MIX 2020", "position": 1})
+	apptest.Equal(t, "questions about a name that a person typed", h.asks("name_cleaning"), 0)
+
 	world := h.Online()
 	apptest.TeachBook(world, "OL77W", "The Salt Road", "Ada Marsh", 1974)
 	h.Edit(book.ID, "author", "Ada Marsh")
@@ -104,10 +109,10 @@ func TestSeriesOrder(t *testing.T) {
 
 	h.Exec(`UPDATE ai_asked_titles SET asked_at = '2001' || substr(asked_at, 5)`)
 	h.model.Say(`{"A": 3, "B": 2}`)
-	apptest.Equal(t, "a week later", h.run("series_order").ItemsProcessed, 1)
+	apptest.Equal(t, "a week later", h.asks("series_order"), 1)
 	apptest.Equal(t, "the shelf", h.Titles(series), []string{"Ebb", "Slack", "Flood", "Wreck"})
 	apptest.Equal(t, "the page", h.Find("book", "Slack").FromLocalAI, []metadata.Field{"series_position"})
-	apptest.Equal(t, "its own numbers raise no new question", h.run("series_order").ItemsProcessed, 0)
+	apptest.Equal(t, "its own numbers raise no new question", h.asks("series_order"), 0)
 }
 
 func TestVibesAndInsights(t *testing.T) {
@@ -129,7 +134,7 @@ func TestVibesAndInsights(t *testing.T) {
 
 	apptest.Later()
 	h.Edit(book.ID, "publisher", "Marsh House")
-	apptest.Equal(t, "after an edit that changes no question", h.run("vibe_tags").ItemsProcessed, 0)
+	apptest.Equal(t, "after an edit that changes no question", h.asks("vibe_tags"), 0)
 	apptest.Later()
 	h.Edit(book.ID, "description", "A short, grim tale.")
 	h.model.Say(`{"vibes": ["bleak", "dark", "tense"]}`)
@@ -150,7 +155,7 @@ func TestNothingOfTMDBOrTheVaultIsSentAndNoQuestionIsKept(t *testing.T) {
 	for _, title := range []string{"Matched", "Quoted", "Scraped", "Encyclopedic"} {
 		h.Write("Movies/"+title+" (2001)/"+title+" (2001).mp4", apptest.Film(format.Facts{Genres: []string{"Drama"}}))
 	}
-	h.Write("Movies/Scraped (2001)/movie.nfo", []byte(`<movie><title>Scraped</title><plot>`+theirs+`</plot><uniqueid type="tmdb">77</uniqueid></movie>`))
+	h.Write("Movies/Scraped (2001)/movie.nfo", []byte(`<movie><title>BARRED</title><director>BARRED</director><plot>`+theirs+`</plot><uniqueid type="tmdb">77</uniqueid></movie>`))
 	secret := apptest.RealTempDir(t)
 	for _, name := range []string{"BARRED_1", "BARRED_2"} {
 		h.Write(filepath.Join(secret, name+".epub"), apptest.Book(format.Facts{Description: theirs, Series: "BARRED"}, nil))
@@ -161,14 +166,14 @@ func TestNothingOfTMDBOrTheVaultIsSentAndNoQuestionIsKept(t *testing.T) {
 	for _, id := range []db.ID{h.Find("movie", "Matched").ID, quoted, encyclopedic} {
 		h.hear(id, "tmdb", "title", "BARRED title", "description", theirs, "director", "BARRED person", "genre", "BARRED genre", "series", "BARRED saga")
 	}
-	h.Edit(quoted, "description", "Mine, and then "+theirs)
+	h.Edit(quoted, "description", strings.Replace(theirs, "catalogue", "list", 1))
 	h.Edit(quoted, "genre", "BARRED genre")
 	h.hear(encyclopedic, "open_library", "description", blurb)
 
 	h.model.Answer(byForm(map[string]string{"vibes": cosy, "summary": insights}))
 	h.switchTo(true, "name_cleaning", "type_guessing", "series_order", "vibe_tags", "description_insights")
 	heard := h.heard()
-	apptest.Equal(t, "what the model was told: "+heard, []int{strings.Count(heard, "BARRED"), strings.Count(heard, "Genres: Drama"), strings.Count(heard, blurb)}, []int{0, 4, 2})
+	apptest.Equal(t, "what the model was told: "+heard, []int{strings.Count(heard, "BARRED"), strings.Count(heard, "Genres: Drama"), strings.Count(heard, blurb)}, []int{0, 3, 2})
 	for _, table := range []string{"ai_usage_records", "ai_asked_titles", "scheduled_task_runs", "system_activity"} {
 		columns := h.Strings(`SELECT 'quote(' || name || ')' FROM pragma_table_info(?)`, table)
 		for _, row := range h.Strings(`SELECT concat(` + strings.Join(columns, ", ") + `) FROM ` + table) {

@@ -35,7 +35,8 @@ func nameQuestion(t catalog.Type, name string) chat.Question {
 }
 
 func askName(read db.Reader, t title) (*question, error) {
-	if t.hasWord(metadata.Title, metadata.FileName) {
+	// A title that a person has made bears the name that they typed, though that is held as a file's.
+	if t.hasWord(metadata.Title, metadata.FileName) || t.MatchKey == catalog.PlacedKey(t.ID) {
 		return nil, nil
 	}
 	named, err := metadata.Own(read, t.ID, false)

@@ -39,7 +39,7 @@ func askOrder(read db.Reader, t title) (*question, error) {
 	taken, lettered, numbers := map[float64]bool{}, map[string]db.ID{}, map[string]*chat.Schema{}
 	for _, id := range members {
 		member, err := loadTitle(read, id)
-		if err != nil {
+		if err != nil || !member.isNamed() {
 			return nil, err
 		}
 		if series == "" {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/zeebo/xxh3"
@@ -50,16 +49,18 @@ func (a *AI) task(f feature) tasks.Task {
 		lane = jobs.AIArrivals
 	}
 	return tasks.Task{
-		Key: f.key, Name: Name + ": " + f.name, Does: f.does, Lane: lane,
-		Follows: func(read db.Reader) (tasks.Schedule, error) {
-			if state, err := f.state(read); state != on {
-				return tasks.Schedule{}, err
-			}
-			return f.schedule, nil
+		Key: f.key, Name: Name + ": " + f.name, Does: f.does, Lane: lane, Schedule: f.schedule,
+		While: func(read db.Reader) (bool, error) {
+			state, err := f.state(read)
+			return state == on, err
 		},
+		// The Result counts nothing, since an administrator with a limit reads it too. The usage records have the counts.
 		Run: func(ctx context.Context) (tasks.Result, error) {
-			s := &sweep{AI: a, feature: f}
-			return s.result(s.run(ctx))
+			err := (&sweep{AI: a, feature: f}).run(ctx)
+			if errors.Is(err, errOff) {
+				return tasks.Skip("It was switched off under Local AI."), nil
+			}
+			return tasks.Result{Message: "It has been through the library."}, err
 		},
 	}
 }
@@ -68,23 +69,7 @@ func (a *AI) task(f feature) tasks.Task {
 type sweep struct {
 	*AI
 	feature
-	answered, dropped, droppedInARow int
-}
-
-func (s *sweep) result(err error) (tasks.Result, error) {
-	result := tasks.Result{Items: s.answered, Message: fmt.Sprintf("Questions answered: %d.", s.answered)}
-	switch {
-	case errors.Is(err, errOff) && s.answered == 0:
-		return tasks.Skip("It is not switched on under Local AI."), nil
-	case errors.Is(err, errOff):
-		err = nil
-	case s.answered+s.dropped == 0:
-		result.Message = "There was nothing new to ask about."
-	}
-	if s.dropped > 0 {
-		result.Message += fmt.Sprintf(" Left without a usable answer: %d.", s.dropped)
-	}
-	return result, err
+	droppedInARow int
 }
 
 func (s *sweep) run(ctx context.Context) error {
@@ -163,7 +148,7 @@ func (s *sweep) consider(ctx context.Context, work db.ID) error {
 }
 
 func (f feature) questionAbout(read db.Reader, work db.ID) (t title, q *question, err error) {
-	if t, err = loadTitle(read, work); err != nil || !t.Stored() || !t.ParentID.IsZero() || t.locks(f.fields) {
+	if t, err = loadTitle(read, work); err != nil || !t.isNamed() || !t.ParentID.IsZero() || t.locks(f.fields) {
 		return t, nil, err
 	}
 	q, err = f.pose(read, t)
@@ -179,16 +164,16 @@ func (s *sweep) put(ctx context.Context, library db.ID, q chat.Question, accept 
 	}
 	switch failure, is := errors.AsType[*chat.Failure](err); {
 	case err == nil:
-		s.answered, s.droppedInARow = s.answered+1, 0
+		s.droppedInARow = 0
 		return true, nil
 	case is && failure.Unavailable:
 		return false, problem.Conflict("%s", failure.Sentence)
 	case !is && !errors.Is(err, errTimedOut):
 		return false, err
 	}
-	if s.dropped, s.droppedInARow = s.dropped+1, s.droppedInARow+1; s.droppedInARow >= givenUpAfter {
+	if s.droppedInARow++; s.droppedInARow >= givenUpAfter {
 		_, last := judge(err)
-		return false, problem.Conflict("%d questions in a row came to nothing, so it stopped. %s", givenUpAfter, last)
+		return false, problem.Conflict("One question after another came to nothing, so it stopped. %s", last)
 	}
 	return false, nil
 }

@@ -30,6 +30,9 @@ func loadTitle(read db.Reader, work db.ID) (t title, err error) {
 	return t, errors.Join(failures[:]...)
 }
 
+// isNamed is false of one that has gone, or whose every name may be TMDB's.
+func (t title) isNamed() bool { return t.Stored() && t.sendable.One(metadata.Title) != "" }
+
 // locks reports whether a person has locked all of these fields.
 func (t title) locks(fields []metadata.Field) bool {
 	return !slices.ContainsFunc(fields, func(field metadata.Field) bool {

@@ -79,11 +79,11 @@ func TestAPluginReadsWhatItMayAndNoPath(t *testing.T) {
 	}
 
 	a.Exec(`INSERT INTO metadata_claims VALUES (?, 'description', 'tmdb', x'', 'Theirs.', NULL, NULL, 0, 0.9, 0, '2030-01-01T00:00:00.000Z', NULL)`, film.ID)
-	a.Edit(film.ID, "tagline", "Ours.")
+	a.Edit(film.ID, "genre", "Ours")
 	for p, want := range map[*apptest.Puppet][]string{reader: {"Theirs."}, asker: nil} {
 		got, err := a.HostOf(p).GetWork(film.ID.String())
 		apptest.Must(t, err)
-		apptest.Equal(t, "TMDB's text, to "+p.Manifest.ID, []any{got.Title, got.Fields["description"], got.Fields["tagline"]}, []any{"Salt", want, []string{"Ours."}})
+		apptest.Equal(t, "TMDB's text, to "+p.Manifest.ID, []any{got.Title, got.Fields["description"], got.Fields["genre"]}, []any{"Salt", want, []string{"Ours"}})
 	}
 
 	_, hidden := h.GetWork(diary.String())
