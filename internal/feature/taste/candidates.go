@@ -27,6 +27,15 @@ func notDisliked(id string) string {
 	return `NOT EXISTS (SELECT 1 FROM user_marks WHERE work_id = ` + id + ` AND disliked_at IS NOT NULL)`
 }
 
+// stalled is true of the Series item i if the title before it is Not for me, or is only on My list so far.
+const stalled = `(
+	SELECT EXISTS (
+		SELECT 1 FROM user_marks m WHERE m.work_id = earlier.work_id AND (m.disliked_at IS NOT NULL
+			OR (coalesce(m.liked_at, m.rating) IS NULL AND NOT EXISTS (SELECT 1 FROM user_states WHERE work_id = earlier.work_id))))
+	FROM main.collection_items earlier
+	WHERE earlier.collection_id = i.collection_id AND earlier.sort_order < i.sort_order AND (SELECT true FROM works WHERE id = earlier.work_id)
+	ORDER BY earlier.sort_order DESC LIMIT 1)`
+
 // probe asks for the titles with a trait that are nearest in time to a spot.
 type probe struct {
 	Trait trait `json:"trait"`
@@ -46,7 +55,7 @@ type search struct {
 }
 
 // run takes the same few queries, and reads a bounded number of titles, however large the library is.
-// A Series is stood for by its first welcome title, since nobody wants to begin with the seventh.
+// A Series is stood for by its first welcome title, and by none while it is stalled: nobody wants to begin with the seventh.
 func (s search) run(read db.Reader) ([]*title, error) {
 	near := func(side, direction string) string {
 		return `SELECT w.id, w.collection_id FROM json_each(?1) probe CROSS JOIN main.works w ON w.id IN (
@@ -81,7 +90,8 @@ func (s search) run(read db.Reader) ([]*title, error) {
 	}
 	firsts, err := db.Column[db.ID](read.Query(`
 		SELECT (
-			SELECT member.id FROM main.collection_items i CROSS JOIN works member ON member.id = i.work_id
+			SELECT iif(i.collection_id IS NOT here.collection_id AND `+stalled+`, NULL, member.id)
+			FROM main.collection_items i CROSS JOIN works member ON member.id = i.work_id
 			WHERE i.collection_id = unhex(run.value) AND `+s.welcome("member.id")+` AND (i.collection_id IS NOT here.collection_id
 				OR (i.sort_order, member.year, member.sort_title) > (here.ordinal_sort, here.year, here.sort_title))
 			ORDER BY i.sort_order, member.year, member.sort_title, member.id LIMIT 1)

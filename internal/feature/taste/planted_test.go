@@ -219,20 +219,22 @@ func mostPlayed(home []life, byPeople bool) func(int) float64 {
 
 func TestHeldBackFavouritesAreFoundThreeTimesAsOftenAsByMostPlayed(t *testing.T) {
 	t.Parallel()
-	var heldBack, forYou, byPeople, byPlays, told, picks, famous int
+	var heldBack, forYou, byPeople, byPlays, byServer, byFame, told, picks, famous int
 	for seed := *firstSeed; seed < *firstSeed+*seeds; seed++ {
 		w := invent(t, seed)
-		for range *households {
-			home := make([]life, householdSize)
-			for i := range home {
-				home[i] = w.live()
-			}
+		everyone := make([]life, *households*householdSize)
+		for i := range everyone {
+			everyone[i] = w.live()
+		}
+		acrossServer := mostPlayed(everyone, true)
+		for home := range slices.Chunk(everyone, householdSize) {
 			for _, one := range home {
 				hits := func(topTen []db.ID) int {
 					return len(slices.DeleteFunc(slices.Clone(one.heldBack), func(i int) bool { return !slices.Contains(topTen, w.titles[i].id) }))
 				}
 				heldBack, forYou = heldBack+len(one.heldBack), forYou+hits(one.forYou)
 				byPeople, byPlays = byPeople+hits(w.topTen(one, mostPlayed(home, true))), byPlays+hits(w.topTen(one, mostPlayed(home, false)))
+				byServer, byFame = byServer+hits(w.topTen(one, acrossServer)), byFame+hits(w.topTen(one, func(i int) float64 { return -float64(w.titles[i].fame) }))
 				told += hits(w.topTen(one, func(i int) float64 { return one.suits[i] }))
 				for i := range one.plays {
 					if picks++; w.titles[i].fame <= titleCount/10 {
@@ -245,6 +247,7 @@ func TestHeldBackFavouritesAreFoundThreeTimesAsOftenAsByMostPlayed(t *testing.T)
 	baseline, byChance := max(byPeople, byPlays), float64(heldBack)*10/(titleCount-pickCount+heldBackCount)
 	t.Logf("of %d held back, For you has %d in its top ten, and most played %d by people or %d by plays: %.1f times the better. Chance gives %.0f, and being told the tastes %d. The most popular tenth is %d%% of the picks",
 		heldBack, forYou, byPeople, byPlays, float64(forYou)/float64(baseline), byChance, told, 100*famous/picks)
+	t.Logf("a chart of all %d people has %d, and one of true popularity %d", *households*householdSize, byServer, byFame)
 	if float64(baseline) < 2*byChance {
 		t.Error("most played is not even twice as good as chance, so beating it proves little")
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/alcove-library/alcove/internal/app/apptest"
+	"github.com/alcove-library/alcove/internal/core/catalog"
 	"github.com/alcove-library/alcove/internal/core/library"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/taste"
@@ -116,13 +117,20 @@ func TestTitlesAreOfferedAcrossTypesWithTheirReasons(t *testing.T) {
 	apptest.Equal(t, "after a like", slices.Contains(forYou(kit), "Ebb Tide: You liked the book"), true)
 	apptest.Equal(t, "a dislike takes the like away", h.mark(kit, "Ebb", body{"disliked": true}), shelf.Marks{Disliked: true})
 	apptest.Equal(t, "after it", []any{forYou(kit), kit.Titles("marked=disliked")}, []any{[]string{}, []string{"Ebb"}})
-	apptest.Equal(t, "a Series then begins with its next", row(kit, h.route("Orbit", "similar"))[0], "Flow: Also Science Fiction")
+	apptest.Equal(t, "its sequel does not take its place", row(kit, h.route("Orbit", "similar"))[0], "Ballad: Also with Di Reed")
+	apptest.Equal(t, "except on its own page", row(kit, h.route("Ebb", "similar"))[0], "Flow: Next in Tides")
 	apptest.Equal(t, "a like takes it away", h.mark(kit, "Ebb", body{"liked": true}), shelf.Marks{Liked: true})
 	kit.Refused(http.StatusUnprocessableEntity, "either liked or not", http.MethodPatch, h.route("Ebb", "marks"), body{"liked": true, "disliked": true})
 
 	wren := h.Member("Wren")
 	wren.Act(http.MethodPatch, "people/"+h.Detail(h.ids["Bread"]).Credits[0].PersonID.String()+"/marks", body{"liked": true})
 	apptest.Equal(t, "after liking an author", forYou(wren), []string{"Bread: You like Ben Oakes"})
+
+	offersSequel := func() bool { return slices.Contains(forYou(wren), "Flow: More of Tides") }
+	h.mark(wren, "Ebb", body{"listed": true})
+	apptest.Equal(t, "a sequel to what is only on My list", offersSequel(), false)
+	wren.Report(h.ids["Ebb"], body{"finished": true})
+	apptest.Equal(t, "and once that is read", offersSequel(), true)
 
 	// Moods arrive as claims. The edit has the cascade run.
 	for title, field := range map[string]string{"Soup": "vibe", "Attic": "mood"} {
@@ -131,6 +139,11 @@ func TestTitlesAreOfferedAcrossTypesWithTheirReasons(t *testing.T) {
 		h.Edit(h.ids[title], "description", "Warm.")
 	}
 	apptest.Equal(t, "by mood", row(h.Client, h.route("Soup", "similar")), []string{"Bread: Also Cookery", "Attic: Also cosy"})
+
+	h.Move("Movies/Arcade (1987)/Arcade (1987).mp4", "TV/Coast/Season 1/S01E03 - Arcade.mp4")
+	h.Scan()
+	apptest.Equal(t, "a film that has become an episode", h.Detail(h.ids["Arcade"]).Type, catalog.Episode)
+	apptest.Equal(t, "keeps no traits", len(h.Strings(`SELECT trait FROM work_traits WHERE work_id = ?`, h.ids["Arcade"])), 0)
 }
 
 func TestATasteFollowsItsHistory(t *testing.T) {

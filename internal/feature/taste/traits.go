@@ -134,10 +134,10 @@ func groupOf(credit catalog.Credit) Group {
 
 // IndexWork keeps the traits of a Work that is new or has changed. Parts have none: a song is known by its album.
 func IndexWork(tx *db.Tx, work catalog.Entry, details catalog.Details) {
+	tx.Exec(`DELETE FROM work_traits WHERE work_id = ?`, work.ID) // even of a part: an episode may have been a film
 	if !work.ParentID.IsZero() {
 		return
 	}
-	tx.Exec(`DELETE FROM work_traits WHERE work_id = ?`, work.ID)
 	room, spot := map[Group]int{Genre: 6, Mood: 6, Creator: 4, Performer: 3, strandEra: 1}, spotOf(work.Year, work.Title)
 	add := func(t trait, name string) {
 		if room[t.group()] > 0 {
