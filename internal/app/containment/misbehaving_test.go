@@ -165,7 +165,9 @@ func (a *arena) permissions(t *testing.T) {
 	declarations := map[sdk.Permission]func(*sdk.Manifest){
 		sdk.LibraryEvents: listening(sdk.ItemAdded),
 		sdk.WatchActivity: listening(sdk.PlaybackStarted),
-		sdk.LoreClaims:    func(m *sdk.Manifest) { m.Hooks, m.Lore = append(m.Hooks, "provide_lore"), &sdk.LoreSources{Sends: "titles"} },
+		sdk.LoreClaims: func(m *sdk.Manifest) {
+			m.Hooks, m.Lore = append(m.Hooks, "provide_lore"), &sdk.LoreSources{Sends: "titles"}
+		},
 		sdk.ScheduledWork: func(m *sdk.Manifest) {
 			m.Hooks, m.Tasks = append(m.Hooks, "run_task"), []sdk.Task{{Key: "nightly", Name: "Nightly", DailyAt: "03:00"}}
 		},
