@@ -18,6 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/platform/completion"
 )
 
 const (
@@ -39,6 +40,8 @@ type commands struct {
 	Plugin  pluginCommand  `cmd:"" help:"Pack or check a plugin that you are writing."`
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
 	Version versionCommand `cmd:"" help:"Print the version."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that completes these commands in a shell."`
 }
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -49,10 +52,11 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	forgetEmptyVariables()
-	parser := kong.Must(&commands{}, kong.Name("alcove"),
-		kong.Description("A library for a household's films, TV, music, audiobooks, books and comics."),
-		kong.Vars{"data": defaultDataDir(), "kinds": kindHelp},
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parser := newParser(ctx)
+	if len(args) > 0 && args[0] == completion.Request {
+		fmt.Print(completion.Reply(parser.Model.Node, args[1:]))
+		return 0
+	}
 	command, err := parser.Parse(args)
 	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && len(args) == 0 {
 		parser.Stdout = os.Stderr
@@ -71,6 +75,13 @@ func run(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+func newParser(ctx context.Context) *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("alcove"),
+		kong.Description("A library for a household's films, TV, music, audiobooks, books and comics."),
+		kong.Vars{"data": defaultDataDir(), "kinds": kindHelp},
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 }
 
 // forgetEmptyVariables makes ALCOVE_DATA= mean the default, as whoever left it

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/alcove-library/alcove/internal/app"
 	"github.com/alcove-library/alcove/internal/core/access"
@@ -25,6 +26,10 @@ type kindFlag string
 func (k kindFlag) Validate() error {
 	_, err := library.ParseKind(string(k))
 	return err
+}
+
+func (kindFlag) Choices() []string {
+	return strings.Split(strings.Replace(kindHelp, " or ", ", ", 1), ", ")
 }
 
 type folderFlags struct {
