@@ -79,6 +79,22 @@ test('everything works behind nginx, and stays under the sub-path', async ({
       .toBeGreaterThan(0)
   })
 
+  await test.step('a phone is told how to put it on the home screen', async () => {
+    const browser = await context.newCDPSession(page)
+    const { errors, manifest } = await browser.send('Page.getAppManifest')
+    expect(errors).toEqual([])
+    expect(manifest).toMatchObject({ startUrl: `${site}/`, scope: `${site}/`, display: 'kStandalone' })
+    const forApple = await page
+      .locator('link[rel=apple-touch-icon]')
+      .evaluate((link: HTMLLinkElement) => link.href)
+    const widths = []
+    for (const url of [forApple, ...(manifest.icons ?? []).map((icon) => icon.url)]) {
+      expect(url).toContain(`${site}/`)
+      widths.push((await (await page.request.get(url)).body()).readUInt32BE(16))
+    }
+    expect(widths).toEqual([180, 192, 512, 512])
+  })
+
   await test.step('a new book appears by itself', async () => {
     await page.getByRole('link', { name: 'Read', exact: true }).first().click()
     await expect(page.getByRole('link', { name: /^Numbered Lamps/ })).toBeVisible()

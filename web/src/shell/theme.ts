@@ -15,6 +15,12 @@ export function savedTheme(): Theme {
 
 export function applyTheme(theme: Theme) {
   document.documentElement.dataset.theme = theme
+  // These colour a phone's status bar.
+  for (const colour of document.querySelectorAll<HTMLMetaElement>('meta[name=theme-color]')) {
+    const { scheme } = colour.dataset
+    if (theme === 'system') colour.media = `(prefers-color-scheme: ${scheme})`
+    else colour.media = theme === scheme ? 'all' : 'not all'
+  }
 }
 
 export function chooseTheme(theme: Theme) {
