@@ -6,12 +6,14 @@ export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 
 NODE_MODULES := web/node_modules/.package-lock.json
 FUZZ_TIME ?= 1m
+TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 SHA256 := $(shell command -v sha256sum || echo shasum -a 256)
-WEB_SOURCES_HASH = cd web && find src index.html package.json package-lock.json tsconfig.json vite.config.ts \
+WEB_SOURCES_HASH = cd web && find src public index.html package.json package-lock.json tsconfig.json vite.config.ts \
 	-type f ! -name '*.test.*' ! -name '.*' | LC_ALL=C sort | xargs $(SHA256) | $(SHA256) | cut -c1-64
 
 .PHONY: build test test-go test-web lint web web-check bench fuzz kills
+.PHONY: release release-check
 
 build:
 	go build -o bin/alcove ./cmd/alcove
@@ -19,7 +21,7 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng
+	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng zsh fish
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
@@ -56,6 +58,14 @@ fuzz:
 		while read -r package target; do \
 			go test "./$$package" -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZ_TIME) || exit; \
 		done
+
+release: web-check
+	tools/install-missing zip
+	packaging/release $(or $(VERSION),$$(packaging/version)) $(TARGETS)
+
+release-check:
+	tools/install-missing curl
+	packaging/check
 
 $(NODE_MODULES): web/package-lock.json
 	tools/install-missing npm
