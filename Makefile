@@ -21,7 +21,7 @@ build:
 test: web-check test-go test-web
 
 test-go:
-	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng zsh fish
+	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng nats-server zsh fish
 	go test -vet=off ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
