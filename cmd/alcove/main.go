@@ -31,6 +31,7 @@ var version string
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve the library, scanning and watching its folders."`
+	Worker  workerCommand  `cmd:"" help:"Do a server's heavy work on this machine."`
 	Demo    demoCommand    `cmd:"" help:"Try Alcove on a small invented library."`
 	Scan    scanCommand    `cmd:"" help:"Scan every folder, and exit."`
 	Inspect inspectCommand `cmd:"" help:"Show what Alcove reads from files, as JSON."`

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,8 @@ type serveCommand struct {
 	TrustedProxy []string `group:"Proxies and HTTPS" help:"An address or network whose forwarding headers count on that port." env:"ALCOVE_TRUSTED_PROXY" placeholder:"ADDR"`
 	TLSCert      string   `name:"tls-cert" group:"Proxies and HTTPS" help:"Serve HTTPS with this certificate chain, which is read again when it changes." env:"ALCOVE_TLS_CERT" placeholder:"FILE"`
 	TLSKey       string   `name:"tls-key" group:"Proxies and HTTPS" help:"The certificate's private key." env:"ALCOVE_TLS_KEY" placeholder:"FILE"`
+
+	brokerFlags
 }
 
 func (c *serveCommand) reach() httpx.Reach {
@@ -65,7 +68,7 @@ func (c *serveCommand) Validate() error {
 	if c.CopiesDays < 1 || c.CopiesDays > 3650 {
 		return errors.New("--copies-days must be from 1 to 3650")
 	}
-	return c.reach().Check()
+	return cmp.Or(c.reach().Check(), c.broker().Check())
 }
 
 func watching(rescanEvery time.Duration) scan.Watching {
@@ -85,7 +88,7 @@ func (c *serveCommand) Run(ctx context.Context) error {
 	config := c.config()
 	config.Exclusive, config.OnScan, config.Reach = true, display.summariseChanges, c.reach()
 	config.ViewRoot, config.LowDiskBytes = c.ViewRoot, int64(c.LowDiskGB*1e9)
-	config.Receivers.AllowLoopback = c.AllowLoopbackReceivers
+	config.Receivers.AllowLoopback, config.Broker = c.AllowLoopbackReceivers, c.broker()
 	config.Converting = convert.Limits{Jobs: c.ConvertJobs, CacheBytes: int64(c.ConvertCacheGB * 1e9)}
 	config.Copying = convert.CopyLimits{Bytes: int64(c.CopiesGB * 1e9), Keep: time.Duration(c.CopiesDays) * 24 * time.Hour}
 	var ports app.Ports

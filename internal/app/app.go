@@ -65,6 +65,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
 	"github.com/alcove-library/alcove/internal/provider"
@@ -104,6 +105,8 @@ type Config struct {
 	TraceWrites bool
 	// Reach is how a server is reached.
 	Reach httpx.Reach
+	// Broker is where a server offers heavy work. With none, it does it all.
+	Broker offload.Broker
 	// Transport carries requests to providers. It is Go's own, when nil.
 	Transport http.RoundTripper
 	// Receivers is how webhooks and notifications get out.
@@ -142,6 +145,7 @@ type App struct {
 	Declutter  *declutter.Declutter
 	Backups    *backups.Backups
 	Operations operations.Kinds
+	Workers    *offload.Pool
 
 	Webhooks      *webhooks.Webhooks
 	Notifications *notifications.Notifications
@@ -248,6 +252,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
 	a.copies = convert.NewCopies(a.Store, a.queue, filepath.Join(a.DataDir, "copies"), cmp.Or(a.Copying, convert.DefaultCopyLimits()), a.Log)
 	if err := a.wireView(ctx); err != nil {
+		return err
+	}
+	if err := a.wireWorkers(); err != nil {
 		return err
 	}
 	a.wireFamily(ctx)

@@ -38,6 +38,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/signin"
 	"github.com/alcove-library/alcove/internal/feature/stream"
 	"github.com/alcove-library/alcove/internal/feature/universe"
+	"github.com/alcove-library/alcove/internal/feature/workers"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/web"
 )
@@ -95,6 +96,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
+	workers.AddRoutes(r, a.Workers)
 	a.Upkeep.AddRoutes(r)
 	a.Family.AddRoutes(r)
 	a.Backups.AddRoutes(r)

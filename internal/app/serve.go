@@ -108,6 +108,7 @@ func (a *App) Serve(ctx context.Context, ports Ports, watching scan.Watching) er
 	group.Go(func() error { return a.Intake.Run(ctx) })
 	group.Go(func() error { return a.Backup.Run(ctx) })
 	group.Go(func() error { return a.PluginServices.Run(ctx) })
+	group.Go(func() error { a.Workers.Run(ctx); return nil })
 	a.runIntegrations(ctx, group)
 	group.Go(func() error { return a.Backups.Run(ctx) })
 	a.answer(ctx, group, ports.Main, handler)

@@ -419,7 +419,10 @@ func TestTheWalkGetsARealAnswerFromEveryRouteThatReads(t *testing.T) {
 		}
 	}
 	for route, ever := range answered {
-		if !ever && strings.HasPrefix(route, "GET ") && !strings.HasSuffix(route, "/") {
+		// A worker's routes open only to the signature of a job that is under way, which no person or app has.
+		if strings.Contains(route, " /stream/work/") {
+			apptest.Equal(t, route+" answered", ever, false)
+		} else if !ever && strings.HasPrefix(route, "GET ") && !strings.HasSuffix(route, "/") {
 			t.Errorf("%s never succeeded, so the walk proves nothing of it", route)
 		}
 	}

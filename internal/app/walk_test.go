@@ -127,9 +127,10 @@ var (
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
-		"channel":  {"email"},
-		"plugin":   {"absent"},
-		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
+		"channel":   {"email"},
+		"plugin":    {"absent"},
+		"signature": {"unsigned"},
+		"provider":  {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
 		"backup": {"absent.alcove-backup"}, "code": {}, "size_bytes": {}, "offset": {},
 	}
 	// viewNames is for the parameters that are names in View, and ids elsewhere.

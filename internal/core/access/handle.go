@@ -32,6 +32,15 @@ func (v *Viewer) File(ctx context.Context, asset db.ID) (Handle, error) {
 	return Handle{folder, path.Join(directory, name)}, err
 }
 
+// FileMayLeave reports whether a media file may be handed to a worker, which none of the Vault's may.
+// It says nothing of who may see the file, and is false in any doubt.
+func (v *Viewer) FileMayLeave(ctx context.Context, asset db.ID) bool {
+	ordinary, err := v.store.Read(ctx).Query(`
+		SELECT 1 FROM media_assets a JOIN editions e ON e.id = a.edition_id JOIN works w ON w.id = e.work_id
+		WHERE a.id = ? AND NOT EXISTS (SELECT 1 FROM vault_libraries v WHERE v.library_id = w.library_id)`, asset).Exists()
+	return ordinary && err == nil
+}
+
 // TextTrack issues a Handle for the file that holds subtitles or lyrics that the
 // Viewer sees: their own, or the media file if they are embedded.
 func (v *Viewer) TextTrack(ctx context.Context, track db.ID) (h Handle, embedded bool, err error) {

@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/photo/render"
 	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
@@ -58,7 +59,7 @@ func (t *Texts) Page(ctx context.Context, viewer *access.Viewer, id db.ID, numbe
 	var boxes []image.Rectangle
 	if kind == document.PDF && len(find(own)) > 0 {
 		// The text is worth having without its boxes, as when its drive is away.
-		if file, err := openDocument(ctx, viewer, id); err == nil {
+		if file, err := openPrimary(ctx, viewer, id); err == nil {
 			defer file.Close()
 			boxes, _ = t.reader.Locate(ctx, file, number, find)
 		}
@@ -83,7 +84,7 @@ func (t *Texts) Page(ctx context.Context, viewer *access.Viewer, id db.ID, numbe
 	return page, nil
 }
 
-func openDocument(ctx context.Context, viewer *access.Viewer, id db.ID) (document.File, error) {
+func openPrimary(ctx context.Context, viewer *access.Viewer, id db.ID) (document.File, error) {
 	handle, err := viewer.ItemFile(ctx, id, "primary")
 	if err != nil {
 		return document.File{}, err
@@ -102,15 +103,15 @@ func rotationOf(read db.Reader, id db.ID, page int) (degrees int, err error) {
 }
 
 // draw is a photo, a frame of a video, or a document's first page.
-func (p *Pictures) draw(ctx context.Context, viewer *access.Viewer, item ViewItem, file *os.File, size int64, longEdge int) (render.Picture, error) {
+func (p *Pictures) draw(ctx context.Context, viewer *access.Viewer, item ViewItem, file document.File, longEdge int) (render.Picture, error) {
 	if item.Kind != library.Documents {
-		return p.renderer.Render(ctx, file, size, longEdge)
+		return p.thumbnails.Run(ctx, longEdge, offload.Job{Inputs: []offload.Input{{File: file.File}}})
 	}
 	degrees, err := rotationOf(viewer.Read(ctx), item.ID, 1)
 	if err != nil {
 		return render.Picture{}, err
 	}
-	return p.drawPage(ctx, document.File{File: file, Size: size}, 1, degrees, longEdge)
+	return p.drawPage(ctx, file, 1, degrees, longEdge)
 }
 
 func (p *Pictures) drawPage(ctx context.Context, file document.File, page, degrees, longEdge int) (render.Picture, error) {
@@ -157,7 +158,7 @@ func (p *Pictures) makePage(ctx context.Context, viewer *access.Viewer, id db.ID
 		return nil, err
 	}
 	defer p.making.Release(1)
-	file, err := openDocument(ctx, viewer, id)
+	file, err := openPrimary(ctx, viewer, id)
 	if err != nil {
 		return nil, err
 	}

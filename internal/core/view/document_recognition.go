@@ -80,8 +80,9 @@ type scan struct {
 // Recognise reads all that can be read now. It works a few pages at a time, of the documents nearest their end,
 // and between them takes in what has arrived: a long scan holds up no letter.
 func (t *Texts) Recognise(ctx context.Context) error {
-	workers, passedOver := document.RecognisedAtOnce()+1, map[db.ID]bool{} // one more draws the next page meanwhile
+	passedOver := map[db.ID]bool{}
 	for {
+		atOnce := t.reader.PagesAtOnce()
 		if err := t.extract(ctx, passedOver); err != nil {
 			return err
 		}
@@ -90,7 +91,7 @@ func (t *Texts) Recognise(ctx context.Context) error {
 			SELECT t.item_id, t.revision, p.page, p.failures, p.own_text
 			FROM local_item_texts t CROSS JOIN local_items i ON i.id = t.item_id CROSS JOIN local_item_pages p ON p.item_id = t.item_id
 			WHERE t.pages_waiting > 0 AND NOT t.is_unread AND +i.missing_since IS NULL AND p.is_waiting AND t.item_id NOT IN (SELECT unhex(value) FROM json_each(?))
-			ORDER BY t.pages_waiting, t.item_id DESC, p.page LIMIT CAST(? AS INTEGER)`, db.IDs(slices.Collect(maps.Keys(passedOver))), 4*workers),
+			ORDER BY t.pages_waiting, t.item_id DESC, p.page LIMIT CAST(? AS INTEGER)`, db.IDs(slices.Collect(maps.Keys(passedOver))), 4*atOnce),
 			func(s *scan) []any { return []any{&s.item, &s.revision, &s.page, &s.failures, &s.ownText} })
 		if err != nil || len(scans) == 0 {
 			return err
@@ -102,7 +103,7 @@ func (t *Texts) Recognise(ctx context.Context) error {
 			return err
 		}
 		var group errgroup.Group
-		group.SetLimit(workers)
+		group.SetLimit(atOnce)
 		failures := make([]error, len(scans))
 		for i := 0; i < len(scans) && err == nil; i++ {
 			group.Go(func() error {

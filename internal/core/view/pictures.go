@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -21,6 +22,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/photo/render"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/disk"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/safefile"
 	"github.com/alcove-library/alcove/internal/platform/tools"
@@ -53,25 +55,28 @@ const (
 	largeKeptFor     = 30 * 24 * time.Hour
 	// draftKeptFor spares a picture that is being written.
 	draftKeptFor = time.Hour
+	mostAhead    = 64
 )
 
 // Pictures makes and keeps upright JPEGs of items, with no metadata in them.
 type Pictures struct {
 	// Documents draws their pages.
 	Documents *document.Reader
+	// Workers may be nil.
+	Workers *offload.Pool
 
-	store    *db.Store
-	dir      string
-	log      *slog.Logger
-	renderer *render.Renderer
-	making   *semaphore.Weighted
+	store      *db.Store
+	dir        string
+	log        *slog.Logger
+	thumbnails offload.Kind[int, render.Picture]
+	making     *semaphore.Weighted
 	// waiting counts the people's requests that are under way, and waitedAt is when the last ended.
 	waiting, waitedAt atomic.Int64
 }
 
 // NewPictures returns Pictures that are kept in dir, which may be emptied at any time.
 func NewPictures(store *db.Store, dir string, log *slog.Logger) *Pictures {
-	return &Pictures{store: store, dir: dir, log: log, renderer: render.New(), making: semaphore.NewWeighted(int64(runtime.NumCPU()))}
+	return &Pictures{store: store, dir: dir, log: log, thumbnails: ThumbnailWork(render.New()), making: semaphore.NewWeighted(int64(runtime.NumCPU()))}
 }
 
 func (p *Pictures) path(item ViewItem, size Size) string {
@@ -98,20 +103,24 @@ func (p *Pictures) Attend() (done func()) {
 }
 
 func (p *Pictures) make(ctx context.Context, viewer *access.Viewer, item ViewItem, size Size) ([]byte, error) {
+	if drawn, done := p.offer(ctx, viewer, item, size); done {
+		return p.settle(ctx, item, size, drawn, nil)
+	}
 	if err := p.making.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer p.making.Release(1)
-	handle, err := viewer.ItemFile(ctx, item.ID, "primary")
-	if err != nil {
-		return nil, err
-	}
-	file, info, err := handle.Open()
+	file, err := openPrimary(ctx, viewer, item.ID)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	drawn, err := p.draw(ctx, viewer, item, file, info.Size(), size.longEdge())
+	drawn, err := p.draw(ctx, viewer, item, file, size.longEdge())
+	return p.settle(ctx, item, size, drawn, err)
+}
+
+// settle keeps what was drawn, or why nothing could be.
+func (p *Pictures) settle(ctx context.Context, item ViewItem, size Size, drawn render.Picture, err error) ([]byte, error) {
 	var reason string
 	switch {
 	case mediafile.FileAtFault(err), errors.Is(err, tools.ErrMissing):
@@ -146,8 +155,12 @@ func (p *Pictures) keep(path string, contents []byte) {
 }
 
 // MakeAhead makes every thumbnail that nobody has asked for yet, the latest photo first. It gives way to whoever is looking.
+// It makes one at a time, and one more for each that the workers can take.
 func (p *Pictures) MakeAhead(ctx context.Context) error {
 	viewer, after := access.Everything(p.store), place{At: "~"}
+	var underWay sync.WaitGroup
+	defer underWay.Wait()
+	finished, busy := make(chan struct{}, mostAhead), 0
 	for {
 		read := viewer.Read(ctx)
 		ids, err := db.Column[db.ID](read.Query(`
@@ -157,6 +170,9 @@ func (p *Pictures) MakeAhead(ctx context.Context) error {
 			return err
 		}
 		for _, id := range ids {
+			for ; busy >= min(1+p.Workers.Slots(p.thumbnails.Terms), mostAhead); busy-- {
+				<-finished
+			}
 			for (p.waiting.Load() > 0 || time.Since(time.Unix(0, p.waitedAt.Load())) < quietBeforeAhead) && ctx.Err() == nil {
 				time.Sleep(quietBeforeAhead / 5)
 			}
@@ -165,7 +181,12 @@ func (p *Pictures) MakeAhead(ctx context.Context) error {
 				after = place{At: db.FormatTime(item.CapturedAt), ID: id}
 			}
 			if err == nil && item.Placeholder == nil {
-				_, _ = p.make(ctx, viewer, item, Small) // the item keeps its reason, and a drive that is away is tried next time
+				busy++
+				underWay.Go(func() {
+					defer func() { finished <- struct{}{} }()
+					defer mediafile.SurvivePanic(new(error)) // no job runner stands behind this goroutine
+					_, _ = p.make(ctx, viewer, item, Small)  // the item keeps its reason, and a drive that is away is tried next time
+				})
 			}
 			if err != nil && !errors.Is(err, problem.ErrNotFound) {
 				return err

@@ -9,11 +9,15 @@ import (
 
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
 
 // Aligner makes the maps.
 type Aligner struct {
+	// Workers may be nil.
+	Workers *offload.Pool
+
 	store *db.Store
 	queue *jobs.Queue
 	// dir holds a folder of work so far for each map that is being made.
@@ -23,7 +27,7 @@ type Aligner struct {
 
 // New returns an Aligner, whose job is given to the queue.
 func New(store *db.Store, queue *jobs.Queue, dir string, log *slog.Logger) *Aligner {
-	a := &Aligner{store, queue, dir, log}
+	a := &Aligner{store: store, queue: queue, dir: dir, log: log}
 	jobs.Handle(queue, func(ctx context.Context, _ Job) error { return a.Work(ctx) })
 	return a
 }

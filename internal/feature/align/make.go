@@ -16,7 +16,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/overlay"
 	"github.com/alcove-library/alcove/internal/format/prose"
 	"github.com/alcove-library/alcove/internal/platform/db"
-	"github.com/alcove-library/alcove/internal/platform/espeak"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 )
 
 // Method is how a map was made.
@@ -42,6 +42,7 @@ type outcome struct {
 // part is a file of an audiobook.
 type part struct {
 	narration.Part
+	id        db.ID
 	size      uint64
 	container string
 	codec     string
@@ -63,7 +64,6 @@ func openFile(ctx context.Context, viewer *access.Viewer, id db.ID) (*os.File, i
 func partsOf(ctx context.Context, viewer *access.Viewer, edition db.ID) (parts []part, err error) {
 	type row struct {
 		part
-		id   db.ID
 		size int64
 	}
 	rows, err := db.Collect(viewer.Read(ctx).Query(`
@@ -89,7 +89,7 @@ func partsOf(ctx context.Context, viewer *access.Viewer, edition db.ID) (parts [
 }
 
 // makeMap takes the best way that the book and the installed programs allow.
-func makeMap(ctx context.Context, viewer *access.Viewer, p pair, task narration.Task) (made outcome, err error) {
+func makeMap(ctx context.Context, viewer *access.Viewer, workers *offload.Pool, p pair, task narration.Task) (made outcome, err error) {
 	// A pair that stopped the server would be the first to be taken up at each start.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -133,14 +133,12 @@ func makeMap(ctx context.Context, viewer *access.Viewer, p pair, task narration.
 	spoken = language.Primary(spoken)
 	task.Language = cmp.Or(book.Language, spoken, "en")
 	differ := spoken != "" && spoken != task.Language
-	made = outcome{sentences: task.Sentences, method: BySpeech, hasOverlays: overlay.Has(book)}
-	if toolCount() == allTools {
-		made.Result, err = task.BySpeech(ctx)
+	// No pair is in the Vault, but one may have been moved there since it was listed.
+	if workers != nil && (!viewer.FileMayLeave(ctx, p.file) || slices.ContainsFunc(parts, func(p part) bool { return !viewer.FileMayLeave(ctx, p.id) })) {
+		workers = nil
 	}
-	if toolCount() < allTools || errors.Is(err, espeak.ErrNoVoice) {
-		made.method = Roughly
-		made.Result, err = task.Roughly(ctx)
-	}
+	timed, err := match(ctx, workers, task)
+	made = outcome{timed.Result, task.Sentences, timed.Method, overlay.Has(book)}
 	// Tags are often wrong, so they explain a mismatch but do not make one, unless there is nothing else to go by.
 	if differ && (made.Mismatch == narration.Different || made.method == Roughly) {
 		made.Mismatch = otherLanguage

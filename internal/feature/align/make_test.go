@@ -7,7 +7,7 @@ import (
 )
 
 func TestAPanicFailsOnlyItsPair(t *testing.T) {
-	if _, err := makeMap(t.Context(), nil, pair{}, narration.Task{}); err == nil {
+	if _, err := makeMap(t.Context(), nil, nil, pair{}, narration.Task{}); err == nil {
 		t.Error("a map was made without a viewer")
 	}
 }

@@ -100,7 +100,7 @@ func (a *Aligner) mapWithProgress(ctx context.Context, r run, dir string) (outco
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	reported := time.Now()
-	made, err := makeMap(ctx, access.Everything(a.store), r.pair, narration.Task{Dir: dir, Reached: func(share float64) {
+	made, err := makeMap(ctx, access.Everything(a.store), a.Workers, r.pair, narration.Task{Dir: dir, Reached: func(share float64) {
 		if time.Since(reported) >= reportEvery {
 			if err := a.update(ctx, r, nil, `percent = ?`, int(100*share)); err != nil {
 				stop(err)

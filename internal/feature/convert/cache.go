@@ -60,7 +60,7 @@ func (inMemory) Close() error { return nil }
 // get returns the piece that key describes, made under turns if it is not kept.
 // An open piece stays readable even if it is dropped.
 func (c *cache) get(ctx context.Context, key string, turns *semaphore.Weighted, write func(io.Writer) error) (opened, error) {
-	name := fmt.Sprintf("%x", xxh3.HashString128(key).Bytes())
+	name := nameOf(key)
 	if file := c.open(name); file != nil {
 		return file, nil
 	}
@@ -81,6 +81,16 @@ func (c *cache) get(ctx context.Context, key string, turns *semaphore.Weighted, 
 	var piece bytes.Buffer
 	err := write(&piece)
 	return inMemory{bytes.NewReader(piece.Bytes())}, err
+}
+
+func nameOf(key string) string { return fmt.Sprintf("%x", xxh3.HashString128(key).Bytes()) }
+
+func (c *cache) has(key string) bool {
+	file := c.open(nameOf(key))
+	if file != nil {
+		file.Close()
+	}
+	return file != nil
 }
 
 // prune drops the pieces that nobody has played for a month, and returns their size.

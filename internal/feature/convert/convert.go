@@ -19,6 +19,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/tools"
 )
@@ -38,6 +39,9 @@ const maxSoundStreams = 32
 
 // Converter makes and keeps converted pieces.
 type Converter struct {
+	// Workers may be nil.
+	Workers *offload.Pool
+
 	cache    *cache
 	encoders *encoders
 	cuts     cutsOfFiles

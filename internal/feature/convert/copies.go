@@ -20,6 +20,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -35,6 +36,9 @@ func DefaultCopyLimits() CopyLimits { return CopyLimits{Bytes: 500e9, Keep: 30 *
 // Copies prepares whole files for people to take with them. No copy is shared,
 // so nobody can tell what another has asked for.
 type Copies struct {
+	// Workers may be nil.
+	Workers *offload.Pool
+
 	store  *db.Store
 	queue  *jobs.Queue
 	dir    string
@@ -44,7 +48,7 @@ type Copies struct {
 
 // NewCopies returns Copies that are kept in dir, and made while queue runs.
 func NewCopies(store *db.Store, queue *jobs.Queue, dir string, limits CopyLimits, log *slog.Logger) *Copies {
-	c := &Copies{store, queue, dir, limits, log}
+	c := &Copies{store: store, queue: queue, dir: dir, limits: limits, log: log}
 	jobs.Handle(queue, c.prepare)
 	return c
 }

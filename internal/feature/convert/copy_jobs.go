@@ -83,7 +83,7 @@ func (c *Copies) encode(ctx context.Context, wanted Copy) (size int64, err error
 		return 0, err
 	}
 	defer s.Close()
-	options, err := wanted.Quality.options(s)
+	_, err = wanted.Quality.options(s)
 	if err = cmp.Or(err, s.checkIs(wanted.source), os.MkdirAll(c.dir, 0o700)); err != nil {
 		return 0, err
 	}
@@ -96,24 +96,19 @@ func (c *Copies) encode(ctx context.Context, wanted Copy) (size int64, err error
 
 	running, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	made := 0.0
 	report := func(seconds float64) {
-		made = seconds
 		// A failure is dropped: it costs only the progress bar.
 		_ = c.store.WriteBehind(ctx, func(tx *db.Tx) error {
-			if tx.Exec(`UPDATE offline_variants SET status = 'preparing', percent = ? WHERE id = ?`, min(int(100*seconds/s.seconds), 99), wanted.ID) == 0 {
+			if tx.Exec(`UPDATE offline_variants SET status = 'preparing', percent = ? WHERE id = ?`, int(min(100*seconds/s.seconds, 99)), wanted.ID) == 0 {
 				stop(errUnwanted)
 			}
 			return nil
 		})
 	}
 	report(0)
-	err = ffmpeg.Save(running, s.File, unfinished.Name(), options, report)
-	if err = cmp.Or(context.Cause(running), err, s.checkIs(wanted.source)); err != nil {
+	err = c.fill(running, unfinished, s, wanted.Quality, report)
+	if err = cmp.Or(context.Cause(running), s.checkIs(wanted.source), err); err != nil {
 		return 0, err
-	}
-	if made < s.seconds*0.9-2 { // a header's length may be only an estimate
-		return 0, problem.Invalid("This file ends after %.0f of its %.0f seconds. It may have been cut short.", made, s.seconds)
 	}
 	info, err := unfinished.Stat()
 	if err = cmp.Or(err, unfinished.Sync(), unfinished.Close()); err != nil {

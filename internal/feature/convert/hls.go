@@ -1,7 +1,6 @@
 package convert
 
 import (
-	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -14,7 +13,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/alcove-library/alcove/internal/core/access"
-	"github.com/alcove-library/alcove/internal/format/av/mp4"
 	"github.com/alcove-library/alcove/internal/platform/db"
 	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
 	"github.com/alcove-library/alcove/internal/platform/problem"
@@ -69,9 +67,18 @@ func (c *Converter) playlist(ctx context.Context, call *access.Call, in *struct{
 
 func (c *Converter) header(ctx context.Context, call *access.Call, in *struct{ RecipeRequest }) error {
 	return c.withRecipe(ctx, call, in.RecipeRequest, func(p piece, cuts cuts) error {
-		p.end = cuts.firstFrame + headerSeconds
-		return c.send(ctx, call, p, true)
+		file, err := c.makeWhole(ctx, p.header(cuts))
+		if err == nil {
+			send(call, file, true)
+		}
+		return err
 	})
+}
+
+// header returns the piece whose header all the segments share.
+func (p piece) header(cuts cuts) piece {
+	p.start, p.end, p.last = 0, cuts.firstFrame+headerSeconds, false
+	return p
 }
 
 func (c *Converter) segment(ctx context.Context, call *access.Call, in *struct {
@@ -83,20 +90,30 @@ func (c *Converter) segment(ctx context.Context, call *access.Call, in *struct {
 			return problem.ErrNotFound
 		}
 		p.start, p.end, p.last = cuts.times[in.Number], cuts.times[in.Number+1], in.Number == cuts.count()-1
-		return c.send(ctx, call, p, false)
+		file, done := c.offer(ctx, call.Viewer, p, p.header(cuts))
+		if !done {
+			var err error
+			if file, err = c.makeWhole(ctx, p); err != nil {
+				return err
+			}
+		}
+		send(call, file, false)
+		return nil
 	})
 }
 
-// send answers with a piece's header, or with all that follows it.
-func (c *Converter) send(ctx context.Context, call *access.Call, p piece, header bool) error {
+// makeWhole bridges a hole in the picture, if there is one.
+func (c *Converter) makeWhole(ctx context.Context, p piece) (opened, error) {
 	file, err := c.make(ctx, p)
 	if errors.Is(err, errHole) {
 		p.bridged = true
-		file, err = c.make(ctx, p)
+		return c.make(ctx, p)
 	}
-	if err != nil {
-		return err
-	}
+	return file, err
+}
+
+// send answers with a piece's header, or with all that follows it, and closes it.
+func send(call *access.Call, file opened, header bool) {
 	defer file.Close()
 	start, end := firstFragment(file)
 	if header {
@@ -104,7 +121,6 @@ func (c *Converter) send(ctx context.Context, call *access.Call, p piece, header
 	}
 	describe(call, "video/mp4")
 	http.ServeContent(call.Response, call.Request, "", time.Time{}, io.NewSectionReader(file, start, end-start))
-	return nil
 }
 
 func (c *Converter) make(ctx context.Context, p piece) (opened, error) {
@@ -127,30 +143,18 @@ func (c *Converter) make(ctx context.Context, p piece) (opened, error) {
 }
 
 func (c *Converter) makeWith(ctx context.Context, p piece, with encoder, turns *semaphore.Weighted) (opened, error) {
-	beforeInput, afterInput, err := p.arguments(with)
+	key, err := p.key(with)
 	if err != nil {
 		return nil, err
 	}
+	return c.cache.get(ctx, key, turns, func(out io.Writer) error { return p.write(ctx, with, out) })
+}
+
+// key is made of the arguments, so a release that changes them never serves an older piece.
+func (p piece) key(with encoder) (string, error) {
+	beforeInput, afterInput, err := p.arguments(with)
 	picture, sound := p.stretches()
-	// The arguments are the key, so a release that changes them never serves an older piece.
-	return c.cache.get(ctx, fmt.Sprint(p.source.version, picture, sound, beforeInput, afterInput), turns, func(out io.Writer) error {
-		ctx, cancel := context.WithTimeout(ctx, segmentTimeout)
-		defer cancel()
-		made, making := io.Pipe()
-		ended := make(chan error, 1)
-		go func() {
-			ended <- ffmpeg.Convert(ctx, p.source.File, making, beforeInput, afterInput)
-			making.Close()
-		}()
-		shown, err := mp4.CutFragments(out, made, picture, sound)
-		made.Close()
-		// When ffmpeg fails first, its output merely stops, and its own words say more.
-		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || err == nil {
-			return cmp.Or(<-ended, err, p.judge(shown))
-		}
-		<-ended
-		return err
-	})
+	return fmt.Sprint(p.source.version, picture, sound, beforeInput, afterInput), err
 }
 
 // firstFragment returns where the media begins in an MP4 that ffmpeg wrote, and where the file ends.

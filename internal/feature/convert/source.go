@@ -9,6 +9,8 @@ import (
 	"github.com/alcove-library/alcove/internal/core/access"
 	"github.com/alcove-library/alcove/internal/format"
 	"github.com/alcove-library/alcove/internal/platform/db"
+	"github.com/alcove-library/alcove/internal/platform/ffmpeg"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 )
 
@@ -23,7 +25,23 @@ type source struct {
 	streams       []format.Stream
 	// version changes with the file's contents.
 	version string
+	// url stands for the file on a worker.
+	url string
 }
+
+// description is as much of a source as converting it needs.
+type description struct {
+	Seconds float64
+	Streams []format.Stream
+}
+
+func (s *source) description() description { return description{s.seconds, s.streams} }
+
+func (d description) of(input offload.Input) *source {
+	return &source{File: input.File, url: input.URL, seconds: d.Seconds, streams: d.Streams}
+}
+
+func (s *source) input() ffmpeg.Input { return ffmpeg.Input{File: s.File, URL: s.url} }
 
 func open(ctx context.Context, call *access.Call, id db.ID) (*source, error) {
 	return openAs(ctx, call.WithUnmatched(), id)

@@ -19,6 +19,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/format/raster/lettering"
 	"github.com/alcove-library/alcove/internal/format/source"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 )
 
 // The limits on one document. What lies past them is left unread.
@@ -130,6 +131,9 @@ type Page struct {
 
 // Reader reads documents. It is safe for concurrent use.
 type Reader struct {
+	// Workers may be nil.
+	Workers *offload.Pool
+
 	pdf         *pdf.Reader
 	pictures    *render.Renderer
 	recognising *semaphore.Weighted
@@ -137,7 +141,7 @@ type Reader struct {
 
 // NewReader returns a Reader that shares files' PDF engine.
 func NewReader(files *mediafile.Reader) *Reader {
-	return &Reader{files.PDF(), render.New(), semaphore.NewWeighted(int64(RecognisedAtOnce()))}
+	return &Reader{pdf: files.PDF(), pictures: render.New(), recognising: semaphore.NewWeighted(int64(RecognisedAtOnce()))}
 }
 
 // Read returns a document's own text. An error for which mediafile.FileAtFault holds will recur until the file changes.

@@ -14,6 +14,7 @@ import (
 	"github.com/alcove-library/alcove/internal/format/mediafile"
 	"github.com/alcove-library/alcove/internal/format/raster"
 	"github.com/alcove-library/alcove/internal/platform/fold"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/tesseract"
 )
 
@@ -62,6 +63,12 @@ func RecognisedAtOnce() int {
 	return min(cores, max(cores/2, 2), 4)
 }
 
+// PagesAtOnce is how many keep this machine and the workers busy. One more is drawn meanwhile, and each is held in memory.
+func (r *Reader) PagesAtOnce() int {
+	const mostOnWorkers = 16
+	return RecognisedAtOnce() + 1 + min(r.Workers.Slots(RecognitionWork().Terms), mostOnWorkers)
+}
+
 // Recognise reads the words in a page's pixels, apart from ownText, which Read gave for it.
 // An error that wraps tools.ErrMissing names the program that it waits for.
 func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string, languages []string) (_ Recognition, err error) {
@@ -70,24 +77,33 @@ func (r *Reader) Recognise(ctx context.Context, f File, page int, ownText string
 	if err != nil || isBlank(picture) {
 		return Recognition{}, err
 	}
+	work, inputs := RecognitionWork(), []offload.Input{{Bytes: picture.Pix}}
+	pixels := Pixels{picture.Rect.Size(), picture.Stride, resolution, inked(ownText) >= ownCharacters, languages}
+	order := offload.Order[Pixels, Recognition]{Request: pixels, Inputs: inputs, Needs: languages, Check: Recognition.check}
+	if found, done := work.Offer(ctx, r.Workers, order); done {
+		return found, nil
+	}
 	if err := r.recognising.Acquire(ctx, 1); err != nil {
 		return Recognition{}, err
 	}
 	defer r.recognising.Release(1)
+	return work.Run(ctx, pixels, offload.Job{Inputs: inputs})
+}
+
+func readPixels(ctx context.Context, picture *image.Gray, page Pixels) (Recognition, error) {
 	read := func(degrees int) (attempt, error) {
 		turned := raster.TurnGrey(picture, degrees)
-		words, err := tesseract.Recognise(ctx, turned, resolution, languages)
+		words, err := tesseract.Recognise(ctx, turned, page.Resolution, page.Languages)
 		if errors.Is(err, tesseract.ErrTooSlow) {
 			err = format.OverLimit("%v", err)
 		}
 		return attempt{words, turned.Rect.Size(), degrees}, err
 	}
 	best, err := read(0)
-	amongText := inked(ownText) >= ownCharacters
-	if err == nil && !amongText && !best.convinces() {
+	if err == nil && !page.AmongText && !best.convinces() {
 		best, err = upright(ctx, picture, best, read)
 	}
-	if err != nil || (amongText && (best.confidence() < photoConfidence || len(best.words) < photoWords)) {
+	if err != nil || (page.AmongText && (best.confidence() < photoConfidence || len(best.words) < photoWords)) {
 		return Recognition{}, err
 	}
 	return best.recognition(), nil

@@ -31,6 +31,12 @@ const selfContained = "aac,ac3,aiff,amr,ape,asf,avi,caf,dsf,dts,dv,eac3,flac,flv
 // ErrRefused means that the program ran and could not use the file.
 var ErrRefused = errors.New("could not read it")
 
+// Input is what a program reads: an open file, or on a worker a loopback URL that serves one.
+type Input struct {
+	File *os.File
+	URL  string
+}
+
 // Probe returns ffprobe's JSON description of file.
 func Probe(ctx context.Context, file *os.File) ([]byte, error) {
 	return run(ctx, tools.FFprobe, file, nil, []string{"-show_format", "-show_streams", "-show_chapters", "-of", "json"})
@@ -57,7 +63,12 @@ func Frame(ctx context.Context, file *os.File, second float64, maxWidth int, fil
 // Convert writes what ffmpeg makes of file to out, until it is done or ctx ends.
 // While out does not accept more, ffmpeg waits.
 func Convert(ctx context.Context, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
-	return pipe(ctx, tools.FFmpeg, file, out, append([]string{"-nostdin"}, beforeInput...), append(afterInput, "pipe:1"))
+	return Input{File: file}.Convert(ctx, out, beforeInput, afterInput)
+}
+
+// Convert is that for any Input.
+func (in Input) Convert(ctx context.Context, out io.Writer, beforeInput, afterInput []string) error {
+	return pipe(ctx, tools.FFmpeg, in, out, append([]string{"-nostdin"}, beforeInput...), append(afterInput, "pipe:1"))
 }
 
 // DecodeStream returns what ffmpeg makes of a bare stream of coded pictures, which demuxer ("hevc", "obu") names.
@@ -94,14 +105,14 @@ func run(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, after
 	limited, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var output bytes.Buffer
-	if err := pipe(limited, tool, file, &output, beforeInput, afterInput); err != nil {
+	if err := pipe(limited, tool, Input{File: file}, &output, beforeInput, afterInput); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return output.Bytes(), nil
 }
 
-func pipe(ctx context.Context, tool tools.Tool, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
-	command, input, err := commandOn(ctx, tool, file, beforeInput, afterInput)
+func pipe(ctx context.Context, tool tools.Tool, in Input, out io.Writer, beforeInput, afterInput []string) error {
+	command, input, err := commandOn(ctx, tool, in, beforeInput, afterInput)
 	if err != nil {
 		return err
 	}
@@ -110,23 +121,27 @@ func pipe(ctx context.Context, tool tools.Tool, file *os.File, out io.Writer, be
 }
 
 // commandOn also returns the name by which the program knows the file.
-func commandOn(ctx context.Context, tool tools.Tool, file *os.File, beforeInput, afterInput []string) (*exec.Cmd, string, error) {
+func commandOn(ctx context.Context, tool tools.Tool, in Input, beforeInput, afterInput []string) (*exec.Cmd, string, error) {
 	program, err := tool.Path()
 	if err != nil {
 		return nil, "", err
 	}
-	command := exec.CommandContext(ctx, program, "-v", "error", "-protocol_whitelist", "file", "-format_whitelist", selfContained)
-
-	// Handing over the descriptor means that the program reads the very file that was checked.
-	input := "file:" + file.Name()
-	if runtime.GOOS != "windows" {
+	command, protocols, input := exec.CommandContext(ctx, program), "file", ""
+	switch {
+	case in.File == nil:
+		command.Env, protocols, input = append(os.Environ(), "no_proxy=*"), "http,tcp", in.URL
+	case runtime.GOOS == "windows":
+		input = "file:" + in.File.Name()
+	default:
+		// Handing over the descriptor means that the program reads the very file that was checked.
 		// Outside Linux it shares our place in the file, too.
-		if _, err := file.Seek(0, io.SeekStart); err != nil {
+		if _, err := in.File.Seek(0, io.SeekStart); err != nil {
 			return nil, "", err
 		}
-		command.ExtraFiles, input = []*os.File{file}, "file:/dev/fd/3"
+		command.ExtraFiles, input = []*os.File{in.File}, "file:/dev/fd/3"
 	}
-	command.Args = slices.Concat(command.Args, beforeInput, []string{"-i", input}, afterInput)
+	command.Args = slices.Concat(command.Args, []string{"-v", "error", "-protocol_whitelist", protocols, "-format_whitelist", selfContained},
+		beforeInput, []string{"-i", input}, afterInput)
 	return command, input, nil
 }
 

@@ -13,7 +13,7 @@ import (
 
 // ConvertIdly is Convert for what nobody is waiting for. It uses only the processor time that nothing else wants.
 func ConvertIdly(ctx context.Context, file *os.File, out io.Writer, beforeInput, afterInput []string) error {
-	command, input, err := commandOn(ctx, tools.FFmpeg, file, slices.Concat([]string{"-nostdin"}, beforeInput), slices.Concat(afterInput, []string{"pipe:1"}))
+	command, input, err := commandOn(ctx, tools.FFmpeg, Input{File: file}, slices.Concat([]string{"-nostdin"}, beforeInput), slices.Concat(afterInput, []string{"pipe:1"}))
 	if err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 
@@ -15,10 +14,10 @@ import (
 // ErrNoRoom means that the disk filled up.
 var ErrNoRoom = errors.New("the disk is full")
 
-// Save writes what ffmpeg makes of file to path, using only the processor time that nothing
+// Save writes what ffmpeg makes of the input to path, using only the processor time that nothing
 // else wants. Every second or so, and at the end, it tells reached how many seconds it has made.
-func Save(ctx context.Context, file *os.File, path string, options []string, reached func(seconds float64)) error {
-	command, input, err := commandOn(ctx, tools.FFmpeg, file,
+func (in Input) Save(ctx context.Context, path string, options []string, reached func(seconds float64)) error {
+	command, input, err := commandOn(ctx, tools.FFmpeg, in,
 		[]string{"-nostdin", "-progress", "pipe:1", "-stats_period", "1"}, slices.Concat(options, []string{"-y", "file:" + path}))
 	if err != nil {
 		return err

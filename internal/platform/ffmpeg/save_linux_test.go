@@ -28,7 +28,7 @@ func silence(t *testing.T) *os.File {
 }
 
 func TestSavingToAFullDiskSaysSo(t *testing.T) {
-	if err := ffmpeg.Save(t.Context(), silence(t), "/dev/full", []string{"-f", "mp4"}, func(float64) {}); !errors.Is(err, ffmpeg.ErrNoRoom) {
+	if err := (ffmpeg.Input{File: silence(t)}).Save(t.Context(), "/dev/full", []string{"-f", "mp4"}, func(float64) {}); !errors.Is(err, ffmpeg.ErrNoRoom) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -38,7 +38,7 @@ func TestSavingRunsAtTheLowestPriorityUntilStopped(t *testing.T) {
 	defer stop()
 	niceness := ""
 	endless := []string{"-af", "apad,arealtime", "-f", "wav"}
-	err := ffmpeg.Save(ctx, silence(t), filepath.Join(t.TempDir(), "out"), endless, func(seconds float64) {
+	err := ffmpeg.Input{File: silence(t)}.Save(ctx, filepath.Join(t.TempDir(), "out"), endless, func(seconds float64) {
 		if seconds < 0.5 {
 			return
 		}

@@ -4708,6 +4708,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/system/workers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * See the worker machines, and the broker that they share
+         * @description For administrators. An app needs the `administer` permission.
+         */
+        get: operations["get-workers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/system/writes": {
         parameters: {
             query?: never;
@@ -14420,6 +14440,53 @@ export interface components {
             /** @enum {string} */
             type: "movie" | "show" | "season" | "episode" | "video" | "album" | "track" | "audiobook" | "book" | "comic";
         };
+        WorkerBroker: {
+            /** @description Without any name, password or token. */
+            address: string;
+            connected: boolean;
+            problem?: string;
+        };
+        WorkerKind: {
+            /** Format: int64 */
+            done: number;
+            /**
+             * Format: int64
+             * @description Each was then done elsewhere.
+             */
+            failed: number;
+            /** @description segments, copies, thumbnails, recognition or alignment. */
+            kind: string;
+            /** @description The programs that it takes, if the worker lacks any of them. */
+            needs: string[];
+            /** @description It has failed three times running, and is given one a minute until it succeeds. */
+            resting: boolean;
+            /** Format: int64 */
+            running: number;
+        };
+        WorkerPool: {
+            /** @description Absent unless the server was started with --nats. */
+            broker?: components["schemas"]["WorkerBroker"];
+            /** @description Those seen since the server started, by name. */
+            workers: components["schemas"]["WorkerStatus"][];
+        };
+        WorkerStatus: {
+            /** @description A new one each time that it is started. */
+            id: string;
+            /**
+             * Format: int64
+             * @description Of each kind.
+             */
+            jobs_at_once: number;
+            kinds: components["schemas"]["WorkerKind"][];
+            /** Format: date-time */
+            last_seen_at: string;
+            name: string;
+            /** @description Why it cannot reach the server, in its own words. */
+            problem?: string;
+            /** @enum {string} */
+            state: "ready" | "connecting" | "cannot_reach_server" | "other_version" | "away";
+            version: string;
+        };
         WriteBack: {
             counts: components["schemas"]["WriteCounts"];
             /**
@@ -23876,6 +23943,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ServerStatus"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["ErrorModel"];
+                };
+            };
+        };
+    };
+    "get-workers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WorkerPool"];
                 };
             };
             /** @description Error */
