@@ -83,6 +83,11 @@ export const settingsRoutes = settings.addChildren([
   }),
   createRoute({
     getParentRoute: () => settings,
+    path: 'workers',
+    component: lazyRouteComponent(() => import('../features/workers/WorkerSettings'), 'WorkerSettings'),
+  }),
+  createRoute({
+    getParentRoute: () => settings,
     path: 'apps',
     component: lazyRouteComponent(() => import('../features/devices/AppsSettings'), 'AppsSettings'),
   }),

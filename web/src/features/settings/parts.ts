@@ -5,6 +5,7 @@ import {
   Blocks,
   CalendarClock,
   Copy,
+  Cpu,
   DatabaseBackup,
   FileX,
   FolderCog,
@@ -75,6 +76,7 @@ export const parts: Part[] = [
   { group: 'Server', to: '/settings/tasks', name: 'Tasks', icon: CalendarClock },
   { group: 'Server', to: '/settings/backups', name: 'Backups', icon: DatabaseBackup },
   { group: 'Server', to: '/settings/tools', name: 'Tools', icon: Wrench },
+  { group: 'Server', to: '/settings/workers', name: 'Workers', icon: Cpu },
 ]
 
 /** The part whose address is the longest start of a path. */
