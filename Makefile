@@ -13,7 +13,7 @@ WEB_SOURCES_HASH = cd web && find src public index.html package.json package-loc
 	-type f ! -name '*.test.*' ! -name '.*' | LC_ALL=C sort | xargs $(SHA256) | $(SHA256) | cut -c1-64
 
 .PHONY: build test test-go test-web lint web web-check bench fuzz kills
-.PHONY: release release-check
+.PHONY: release release-check moving-in
 
 build:
 	go build -o bin/alcove ./cmd/alcove
@@ -52,6 +52,10 @@ bench: build
 
 kills:
 	go test -vet=off -count=1 -v ./internal/app/faults -run NoFault -kills 200 -again 5 -seed $(or $(SEED),1)
+
+moving-in:
+	@test -x '$(NAVIDROME)' || { echo 'Name a Navidrome program: make moving-in NAVIDROME=/usr/bin/navidrome' >&2; exit 1; }
+	NAVIDROME='$(abspath $(NAVIDROME))' go test -vet=off -count=1 -v ./internal/feature/movein -run RealNavidrome
 
 fuzz:
 	@grep -rHo --include='*_test.go' '^func Fuzz[A-Za-z0-9]*' internal | sed 's|/[^/]*:func||' | \

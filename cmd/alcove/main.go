@@ -38,6 +38,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" help:"Look for damage in the store."`
 	Admin   adminCommand   `cmd:"" help:"Make API keys, or get back in."`
 	Backup  backupCommand  `cmd:"" help:"Back up, or restore."`
+	Import  importCommand  `cmd:"" help:"Move in from Navidrome, Audiobookshelf or Jellyfin."`
 	Plugin  pluginCommand  `cmd:"" help:"Pack or check a plugin that you are writing."`
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
 	Version versionCommand `cmd:"" help:"Print the version."`

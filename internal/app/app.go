@@ -40,6 +40,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/merge"
+	"github.com/alcove-library/alcove/internal/feature/movein"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/notifications"
 	"github.com/alcove-library/alcove/internal/feature/organize"
@@ -229,6 +230,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
 				progress.Merge, personal.Merge, listen.Merge, music.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge, ereader.Merge,
+				movein.Merge,
 			} {
 				merge(tx, from, into)
 			}

@@ -44,6 +44,7 @@ func BackupClasses() map[string]db.BackupClass {
 			"view_shared_contributions", "view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",
 			"view_discarded_files", "view_duplicate_groups", "view_tidy_jobs", "view_tidy_moves",
 			"view_received_files", "view_sent_names", "view_devices",
+			"moved_in_titles", "moved_in_playlists",
 		},
 		db.Rebuildable: {
 			"data_store_upgrades", "library_directories", "ingestion_log", "playlist_files",

@@ -41,7 +41,7 @@ var unscoped = map[string][]string{
 	"they are about providers, and name no title":                                {"lookup_settings", "metadata_providers", "provider_health"},
 	"routes only count them, and leave out the Vault's and what people imported": {"backup_restores", "waiting_titles", "waiting_personal_state", "waiting_dates"},
 	"they are the schedule of write-back, and what only jobs read of it":         {"file_write_runs", "file_written_values", "file_written_sidecars", "retagged_files"},
-	"no route reads them": {"provider_response_cache", "series_aliases", "lore_files", "segment_searches"},
+	"no route reads them": {"provider_response_cache", "series_aliases", "lore_files", "segment_searches", "moved_in_titles", "moved_in_playlists"},
 	"they are read only beside the scoped row that they add to": {
 		"doc_rule_actions", "text_track_contents", "narrative_root_user_overrides", "fictional_entity_user_overrides", "fictional_entity_aliases",
 		"view_shared_contribution_items", "view_shared_contribution_events", "view_shared_transfers",

@@ -171,7 +171,8 @@ func personalRules() map[string]rule {
 		"profile_view_preferences": own, "doc_preferences": own, "ereader_places": own, "person_marks": own, "profile_playlists": own,
 		"profile_skip_settings": own,
 		"user_marks":            plain, "music_play_stats": plain, "reader_statistics": plain, "reader_highlights": plain,
-		"user_states": place, "user_state_history": place, "reader_bookmarks": place,
+		"moved_in_titles": plain,
+		"user_states":     place, "user_state_history": place, "reader_bookmarks": place,
 		"resume_bookmarks": {own: mine, unsealed: true, otherCut: func(*arrival) (bool, error) { return false, nil }},
 		"audiobook_bookmarks": {
 			own: mine, unsealed: true, otherCut: moveToChapter, exported: map[string]string{"is_global": "0"},

@@ -30,6 +30,8 @@ INSERT INTO profile_notice_dismissals VALUES ({kit}, 'tools', '[]');
 INSERT INTO person_marks SELECT {kit}, id, {now}, 5 FROM persons WHERE name = 'Ada Marsh';
 INSERT INTO resume_bookmarks VALUES ({kit}, {work:Flow}, 3.5, 'here', 0, {now}, {now});
 INSERT OR REPLACE INTO music_play_stats VALUES ({kit}, {work:Flow}, 7, {now});
+INSERT INTO moved_in_titles VALUES ({kit}, {work:Flow}, 'navidrome', 5, 1, 4, {now});
+INSERT INTO moved_in_playlists SELECT profile_id, 'navidrome', hex(collection_id), collection_id, {now} FROM profile_playlists;
 INSERT OR REPLACE INTO reader_statistics VALUES ({kit}, {work:Weir}, 90.5, 2, {now});
 INSERT INTO personal_activity_artwork VALUES ('a digest', x'ffd8ff01', {now});
 INSERT INTO personal_activity (id, profile_id, kind, started_at, ended_at, played_seconds, finished, device_name, work_id, library_id, rating_age, work_type, title, artwork_key)
