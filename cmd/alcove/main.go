@@ -18,6 +18,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"github.com/alcove-library/alcove/internal/app"
+	"github.com/alcove-library/alcove/internal/platform/completion"
 )
 
 const (
@@ -30,15 +31,19 @@ var version string
 
 type commands struct {
 	Serve   serveCommand   `cmd:"" help:"Serve the library, scanning and watching its folders."`
+	Worker  workerCommand  `cmd:"" help:"Do a server's heavy work on this machine."`
 	Demo    demoCommand    `cmd:"" help:"Try Alcove on a small invented library."`
 	Scan    scanCommand    `cmd:"" help:"Scan every folder, and exit."`
 	Inspect inspectCommand `cmd:"" help:"Show what Alcove reads from files, as JSON."`
 	Check   checkCommand   `cmd:"" help:"Look for damage in the store."`
 	Admin   adminCommand   `cmd:"" help:"Make API keys, or get back in."`
 	Backup  backupCommand  `cmd:"" help:"Back up, or restore."`
+	Import  importCommand  `cmd:"" help:"Move in from Navidrome, Audiobookshelf or Jellyfin."`
 	Plugin  pluginCommand  `cmd:"" help:"Pack or check a plugin that you are writing."`
 	OpenAPI openAPICommand `cmd:"" name:"openapi" help:"Print the description of the API."`
 	Version versionCommand `cmd:"" help:"Print the version."`
+
+	Completion completionCommand `cmd:"" help:"Print the script that completes these commands in a shell."`
 }
 
 func main() { os.Exit(run(os.Args[1:])) }
@@ -49,10 +54,11 @@ func run(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends the process at once
 
 	forgetEmptyVariables()
-	parser := kong.Must(&commands{}, kong.Name("alcove"),
-		kong.Description("A library for a household's films, TV, music, audiobooks, books and comics."),
-		kong.Vars{"data": defaultDataDir(), "kinds": kindHelp},
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
+	parser := newParser(ctx)
+	if len(args) > 0 && args[0] == completion.Request {
+		fmt.Print(completion.Reply(parser.Model.Node, args[1:]))
+		return 0
+	}
 	command, err := parser.Parse(args)
 	if parseErr, ok := errors.AsType[*kong.ParseError](err); ok && len(args) == 0 {
 		parser.Stdout = os.Stderr
@@ -71,6 +77,13 @@ func run(args []string) int {
 		return exitFailure
 	}
 	return 0
+}
+
+func newParser(ctx context.Context) *kong.Kong {
+	return kong.Must(&commands{}, kong.Name("alcove"),
+		kong.Description("A library for a household's films, TV, music, audiobooks, books and comics."),
+		kong.Vars{"data": defaultDataDir(), "kinds": kindHelp},
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.ConfigureHelp(kong.HelpOptions{Compact: true}))
 }
 
 // forgetEmptyVariables makes ALCOVE_DATA= mean the default, as whoever left it

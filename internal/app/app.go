@@ -41,6 +41,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/intake"
 	"github.com/alcove-library/alcove/internal/feature/listen"
 	"github.com/alcove-library/alcove/internal/feature/merge"
+	"github.com/alcove-library/alcove/internal/feature/movein"
 	"github.com/alcove-library/alcove/internal/feature/music"
 	"github.com/alcove-library/alcove/internal/feature/notifications"
 	"github.com/alcove-library/alcove/internal/feature/organize"
@@ -67,6 +68,7 @@ import (
 	"github.com/alcove-library/alcove/internal/platform/events"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/internal/platform/jobs"
+	"github.com/alcove-library/alcove/internal/platform/offload"
 	"github.com/alcove-library/alcove/internal/platform/problem"
 	"github.com/alcove-library/alcove/internal/platform/secrets"
 	"github.com/alcove-library/alcove/internal/provider"
@@ -106,6 +108,8 @@ type Config struct {
 	TraceWrites bool
 	// Reach is how a server is reached.
 	Reach httpx.Reach
+	// Broker is where a server offers heavy work. With none, it does it all.
+	Broker offload.Broker
 	// Transport carries requests to providers. It is Go's own, when nil.
 	Transport http.RoundTripper
 	// Receivers is how webhooks and notifications get out.
@@ -147,6 +151,7 @@ type App struct {
 	Backups    *backups.Backups
 	AI         *ai.AI
 	Operations operations.Kinds
+	Workers    *offload.Pool
 
 	Webhooks      *webhooks.Webhooks
 	Notifications *notifications.Notifications
@@ -230,7 +235,7 @@ func (a *App) wire(ctx context.Context) (err error) {
 		Merging: func(tx *db.Tx, from, into db.ID) error {
 			for _, merge := range []func(*db.Tx, db.ID, db.ID){
 				progress.Merge, personal.Merge, listen.Merge, music.Merge, read.Merge, bookmarks.Merge, story.Merge, identify.Merge, ereader.Merge,
-				pluginclaims.Merge,
+				pluginclaims.Merge, movein.Merge,
 			} {
 				merge(tx, from, into)
 			}
@@ -254,6 +259,9 @@ func (a *App) wire(ctx context.Context) (err error) {
 	a.converter = convert.New(filepath.Join(a.DataDir, "cache", "converted"), cmp.Or(a.Converting, convert.DefaultLimits()), a.Log)
 	a.copies = convert.NewCopies(a.Store, a.queue, filepath.Join(a.DataDir, "copies"), cmp.Or(a.Copying, convert.DefaultCopyLimits()), a.Log)
 	if err := a.wireView(ctx); err != nil {
+		return err
+	}
+	if err := a.wireWorkers(); err != nil {
 		return err
 	}
 	a.wireFamily(ctx)

@@ -115,7 +115,7 @@ func TestWhatPeopleLeftOutlastsMovesAndBetterCopies(t *testing.T) {
 			kit.Furnish(kit.Playable())
 			queueAll(kit, kit.Playable())
 			before := belongings(kit)
-			apptest.Equal(t, "a song's line", before[1], "Song 1true {true true 4} 1 0 0 0 0")
+			apptest.Equal(t, "a song's line", before[1], "Song 1true {true true false 4} 1 0 0 0 0")
 
 			change(a)
 			a.Scan()

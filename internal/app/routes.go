@@ -39,6 +39,7 @@ import (
 	"github.com/alcove-library/alcove/internal/feature/stream"
 	"github.com/alcove-library/alcove/internal/feature/taste"
 	"github.com/alcove-library/alcove/internal/feature/universe"
+	"github.com/alcove-library/alcove/internal/feature/workers"
 	"github.com/alcove-library/alcove/internal/platform/httpx"
 	"github.com/alcove-library/alcove/web"
 )
@@ -98,6 +99,7 @@ func (a *App) Router(closing <-chan struct{}) *access.Router {
 	a.Vault.AddRoutes(r)
 	a.addViewRoutes(r)
 	network.AddRoutes(r, a.Gate)
+	workers.AddRoutes(r, a.Workers)
 	a.Upkeep.AddRoutes(r)
 	a.Family.AddRoutes(r)
 	a.Backups.AddRoutes(r)

@@ -127,8 +127,8 @@ var (
 		"month": {"2001-06", "1951-06"}, "to": {"1960-01-01"}, "on_day": {"06-15"}, "bounds": {"-180,-90,180,90"}, "v": {},
 		"correspondent": {"Ada Marsh", "Secret Sender"}, "document_type": {"Bill", "Secret Type"}, "year": {"2001", "1951"},
 		"place": {"France", "Japan"}, "camera": {"Harbour Camera", "Secret Camera"}, "zoom": {"9"}, "ticket": {},
-		"feature":  {"vibe_tags"},
-		"channel":  {"email"},
+		"feature": {"vibe_tags"},
+		"channel": {"email"}, "signature": {"unsigned"},
 		"plugin":   {"alcove.listenbrainz"},
 		"provider": {"nobody"}, "address": {}, "entity": {}, "other": {}, "key": {"needs-nothing"}, "task": {"prune_records"},
 		"backup": {"absent.alcove-backup"}, "code": {}, "size_bytes": {}, "offset": {},
@@ -433,13 +433,14 @@ func (w *walk) add(base request, op operation) {
 	}
 	for _, match := range pathParameter.FindAllStringSubmatch(base.target, -1) {
 		value := idMark
-		if name := match[2]; name == "id" {
+		switch name := match[2]; {
+		case name == "id":
 			base.idSort = sortOf(match[1])
-		} else if name == "provider" && base.method == http.MethodGet {
+		case name == "provider" && base.method == http.MethodGet:
 			value = "tmdb" // the other methods would change or ask a real one
-		} else if len(parameterValues[name]) > 0 {
+		case len(parameterValues[name]) > 0:
 			value = parameterValues[name][0]
-		} else {
+		default:
 			unknown(name)
 		}
 		base.target = strings.Replace(base.target, "{"+match[2]+"}", value, 1)

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	// DefaultLimit and DefaultWait are for a Run that does not give its own.
+	// DefaultLimit is the Limit of a Run that gives none.
 	DefaultLimit = 30 * time.Second
-	DefaultWait  = 10 * time.Minute
+	// DefaultWait is the Wait of a Run that gives none.
+	DefaultWait = 10 * time.Minute
 	// faultsAllowed is how many runs in a row may fail with no cause before the plugin is stopped.
 	faultsAllowed = 5
 )

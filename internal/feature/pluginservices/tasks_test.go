@@ -88,7 +88,7 @@ func TestTasks(t *testing.T) {
 	apptest.Equal(t, "with nothing to work with", runNow(), "skipped: Local AI is off.")
 
 	ctx, stop := context.WithCancel(t.Context())
-	during = func(*sdk.Host) error { stop(); return nil }
+	during = func(*sdk.Host) error { stop(); return nil } //nolint:unparam // the others fail
 	a.Act(http.MethodPost, asked, nil)
 	if err := a.PluginServices.WorkOff(ctx); !errors.Is(err, context.Canceled) {
 		t.Fatalf("being stopped gave %v", err)

@@ -122,11 +122,11 @@ func TestRefusalsAreExplained(t *testing.T) {
 func TestLocate(t *testing.T) {
 	client := chat.New(receivertest.Nowhere(), "test")
 	for typed, want := range map[string]string{
-		" http://LocalHost:11434/ ": "http://localhost:11434/v1", "http://192.168.1.9:8080/v1/": "http://192.168.1.9:8080/v1",
+		"http://LocalHost:11434/": "http://localhost:11434/v1", "http://192.168.1.9:8080/v1/": "http://192.168.1.9:8080/v1",
 		"https://example.com/ai/v1": "https://example.com/ai/v1",
 		"localhost:11434":           "", "http://me:secret@localhost": "", "http://localhost?key=secret": "", "http://203.0.113.7": "",
 	} {
-		if got, err := client.Locate(typed); (err != nil) != (want == "") || (err == nil && got != want) {
+		if got, err := client.Locate(" " + typed + " "); (err != nil) != (want == "") || (err == nil && got != want) {
 			t.Errorf("%q is %q, %v; want %q", typed, got, err, want)
 		}
 	}
