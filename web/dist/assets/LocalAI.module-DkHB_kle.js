@@ -1,0 +1,1 @@
+var e={server:`_server_pkd2a_1`,features:`_features_pkd2a_13`,link:`_link_pkd2a_33`,usage:`_usage_pkd2a_38`,tags:`_tags_pkd2a_74`,mark:`_mark_pkd2a_89`,summary:`_summary_pkd2a_97`,lists:`_lists_pkd2a_103`,intent:`_intent_pkd2a_115`,understood:`_understood_pkd2a_119`};export{e as t};

@@ -1,0 +1,1 @@
+var e={back:`_back_e4cuw_1`,whole:`_whole_e4cuw_6`,description:`_description_e4cuw_16`,standing:`_standing_e4cuw_24`,state:`_state_e4cuw_28`,setting:`_setting_e4cuw_48`,activity:`_activity_e4cuw_53`};export{e as t};

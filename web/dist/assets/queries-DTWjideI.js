@@ -1,0 +1,1 @@
+import{E as e}from"./tanstack-Dyhbgo_T.js";import{n as t,t as n}from"./client-Dl6q_Gz-.js";import{t as r}from"./queries-DL58ihV9.js";var i=({plugin_id:e})=>({params:{path:{plugin:e}}}),a=e({queryKey:[`plugin-connections`],queryFn:()=>r(e=>t(n.GET(`/api/v1/plugin-connections`,{params:{query:e}}))),staleTime:0,refetchInterval:3e3});export{i as n,a as t};

@@ -1,1 +1,0 @@
-import{D as e}from"./tanstack-Dyhbgo_T.js";import{Ht as t,Mt as n}from"./index-DspXmCZa.js";function r(){let{mayCurate:r}=t(),{data:i}=e({...n,enabled:r,staleTime:6e4,refetchInterval:!1});return i?.enabled===!1}export{r as t};
