@@ -66,13 +66,13 @@ type taken struct {
 
 func (a *arrival) storeTitle(tx *db.Tx, work db.ID, h *holding) error {
 	var before taken
-	var liked bool
+	var liked, disliked bool
 	var rating int
 	found, err := tx.Query(`
-		SELECT t.play_count, t.rating, t.liked, t.placed_at, m.liked_at IS NOT NULL, m.rating FROM works w
+		SELECT t.play_count, t.rating, t.liked, t.placed_at, m.liked_at IS NOT NULL, m.disliked_at IS NOT NULL, m.rating FROM works w
 		LEFT JOIN moved_in_titles t ON t.profile_id = ?1 AND t.work_id = w.id AND t.server = ?3
 		LEFT JOIN main.user_marks m ON m.profile_id = ?1 AND m.work_id = w.id WHERE w.id = ?2`, a.profile, work, a.server).
-		Find(&before.plays, &before.rating, &before.liked, &before.placedAt, &liked, &rating)
+		Find(&before.plays, &before.rating, &before.liked, &before.placedAt, &liked, &disliked, &rating)
 	if !found { // it has gone since the plan was made
 		return err
 	}
@@ -82,7 +82,7 @@ func (a *arrival) storeTitle(tx *db.Tx, work db.ID, h *holding) error {
 		now.plays, added.Plays = h.plays, added.Plays+h.plays-before.plays
 	}
 	if !h.likedAt.IsZero() {
-		if now.liked = true; !liked && before.liked {
+		if now.liked = true; disliked || !liked && before.liked {
 			a.report.Kept++
 		} else if !liked {
 			a.Marks(tx, a.profile, work, h.likedAt, 0)

@@ -66,7 +66,7 @@ func TestAnotherRunAddsOnlyWhatIsNewAndUndoesNothing(t *testing.T) {
 	mark := func(title string, body apptest.Body) {
 		kit.Expect(200, "PATCH", "/api/v1/works/"+kit.Find("track", title).ID.String()+"/marks", body)
 	}
-	mark("Cedar", apptest.Body{"rating": 1})
+	mark("Cedar", apptest.Body{"rating": 1, "disliked": true})
 	a.Exec(`INSERT INTO music_play_stats VALUES (?, ?, 2, '2025-01-01T00:00:00.000Z')`, kit.Profile, kit.Find("track", "Ash").ID)
 	d := invent(t, "navidrome", kitInNavidrome+`
 		INSERT INTO user VALUES ('g', 'guest');
@@ -75,7 +75,7 @@ func TestAnotherRunAddsOnlyWhatIsNewAndUndoesNothing(t *testing.T) {
 		INSERT INTO media_file (id, path, album_id) VALUES ('a', 'Herons/Trees/Ash.mp3', 't'), ('b', 'Herons/Trees/Birch.mp3', 't'), ('c', 'Herons/Trees/Cedar.mp3', 't');
 		INSERT INTO annotation VALUES
 			('k', 'a', 'media_file', 5, '2024-01-01 00:00:00+00:00', 3, 1, NULL), ('k', 'b', 'media_file', 0, NULL, 3, 1, NULL),
-			('k', 'c', 'media_file', 0, NULL, 5, 0, NULL), ('k', 't', 'album', 5, NULL, 0, 1, NULL), ('k', 'h', 'artist', 5, NULL, 2, 1, NULL),
+			('k', 'c', 'media_file', 0, NULL, 5, 1, NULL), ('k', 't', 'album', 5, NULL, 0, 1, NULL), ('k', 'h', 'artist', 5, NULL, 2, 1, NULL),
 			('g', 'a', 'media_file', 1, '2024-01-01 00:00:00+00:00', 0, 0, NULL);
 		INSERT INTO playlist (id, name, owner_id, created_at, rules, path, sync) VALUES
 			(1, 'Follows', 'k', '2024-01-01', NULL, '', 0), (2, 'Edited', 'k', '2024-01-01', NULL, '', 0), (3, 'Deleted', 'k', '2024-01-03', NULL, '', 0),
@@ -95,7 +95,7 @@ func TestAnotherRunAddsOnlyWhatIsNewAndUndoesNothing(t *testing.T) {
 	apptest.Equal(t, "the dry run's report", dry, first)
 	apptest.Equal(t, "a user with no namesake", first[0], movein.UserReport{Names: []string{"guest"}, Unmatched: []movein.Unmatched{}})
 	apptest.Equal(t, "the report", []any{first[1].Added, first[1].Kept, unmatched(first[1])},
-		[]any{movein.Counts{Plays: 5, Likes: 4, Ratings: 3, Playlists: 3}, 1, []string{"playlist_file: File", "smart_playlist: Smart"}})
+		[]any{movein.Counts{Plays: 5, Likes: 4, Ratings: 3, Playlists: 3}, 2, []string{"playlist_file: File", "smart_playlist: Smart"}})
 	apptest.Equal(t, "plays", plays(a, kit), []string{"Trees/Ash 7 2025-01-01T00:00:00.000Z"})
 	apptest.Equal(t, "marks", marks(a, kit), []string{"Herons liked 2", "Trees liked", "Trees/Ash liked 3", "Trees/Birch liked 3", "Trees/Cedar 1"})
 	apptest.Equal(t, "events and jobs", events(), told)

@@ -52,10 +52,10 @@ func TestOnlyAnAdministratorIsToldOfAnUntrustedProxy(t *testing.T) {
 	apptest.Equal(t, "the Owner, and a member", []bool{told(a.SignIn(a.Profile)), told(a.Member("Kit"))}, []bool{true, false})
 }
 
-func TestMissingProgramsAreListedAsInASentence(t *testing.T) {
+func TestWithNoProgramsAndNoFilesOnlyFFmpegIsMissed(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	a := apptest.New(t)
-	if told := a.SignIn(a.Profile).Expect(200, "GET", "/api/v1/notices", nil); !strings.Contains(told, "has ffmpeg, ffprobe, vips and tesseract.") {
+	if told := a.SignIn(a.Profile).Expect(200, "GET", "/api/v1/notices", nil); !strings.Contains(told, "has ffmpeg.") {
 		t.Errorf("the notices are %s", told)
 	}
 }

@@ -16,7 +16,7 @@ func AdoptPlays(tx *db.Tx, profile, song db.ID, count int, last time.Time) {
 // AdoptMarks takes over a like, a rating or both. Whichever is zero stays as it is.
 func AdoptMarks(tx *db.Tx, profile, work db.ID, liked time.Time, rating int) {
 	tx.Exec(`
-		INSERT INTO user_marks VALUES (?1, ?2, NULL, ?3, nullif(?4, 0))
+		INSERT INTO user_marks (profile_id, work_id, liked_at, rating) VALUES (?1, ?2, ?3, nullif(?4, 0))
 		ON CONFLICT DO UPDATE SET liked_at = coalesce(liked_at, ?3), rating = coalesce(nullif(?4, 0), rating)`, profile, work, liked, rating)
 }
 
