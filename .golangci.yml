@@ -63,7 +63,7 @@ linters:
       - { path: ^examples/, linters: [gochecknoinits] }
 
 formatters:
-  enable: [gofmt, goimports]
+  enable: [gofmt, gci]
   settings:
-    goimports:
-      local-prefixes: [github.com/alcove-library/alcove]
+    gci:
+      sections: [standard, default, localmodule]

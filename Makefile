@@ -6,13 +6,15 @@ export GOFLAGS := $(sort $(shell go env GOFLAGS) -trimpath)
 
 NODE_MODULES := web/node_modules/.package-lock.json
 FUZZ_TIME ?= 1m
+GO_TEST_FLAGS := -short
+E2E_FLAGS := --grep-invert @sweep
 TARGETS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 SHA256 := $(shell command -v sha256sum || echo shasum -a 256)
 WEB_SOURCES_HASH = cd web && find src public index.html package.json package-lock.json tsconfig.json vite.config.ts \
 	-type f ! -name '*.test.*' ! -name '.*' | LC_ALL=C sort | xargs $(SHA256) | $(SHA256) | cut -c1-64
 
-.PHONY: build test test-go test-web lint web web-check bench fuzz kills
+.PHONY: build test test-all test-go test-web lint web web-check bench fuzz kills
 .PHONY: release release-check moving-in
 
 build:
@@ -20,15 +22,19 @@ build:
 
 test: web-check test-go test-web
 
+test-all: GO_TEST_FLAGS :=
+test-all: E2E_FLAGS :=
+test-all: test
+
 test-go:
 	tools/install-missing ffmpeg exiftool rclone rclone-s3 tesseract espeak-ng nats-server zsh fish
-	go test -vet=off ./... # the linter runs vet
+	go test -vet=off $(GO_TEST_FLAGS) ./... # the linter runs vet
 
 test-web: build $(NODE_MODULES)
 	tools/install-missing ffmpeg chromium nginx openssl tesseract espeak-ng
 	go build -o bin/ ./tools/standins ./tools/manyphotos
 	GOOS=wasip1 GOARCH=wasm go build -buildmode=c-shared -o bin/pick-of-the-day.wasm ./examples/pick-of-the-day
-	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e
+	cd web && npm test && ALCOVE_BINARY=../bin/alcove npm run e2e -- $(E2E_FLAGS)
 
 lint: build $(NODE_MODULES)
 	tools/install-missing golangci-lint

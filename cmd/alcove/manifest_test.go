@@ -31,6 +31,7 @@ type manifestEntry struct {
 }
 
 func TestAGeneratedLibraryAgreesWithItsManifest(t *testing.T) {
+	testenv.Sweep(t)
 	generator := testenv.Shared(t, "tools", "make-library")
 	testenv.Tool(t, "ffmpeg")
 	u := newUser(t)

@@ -44,7 +44,7 @@ test('the browsing screens', async ({ page, library }) => {
   }
 })
 
-test('the page of each type of title', async ({ page, library }) => {
+test('the page of each type of title', { tag: '@sweep' }, async ({ page, library }) => {
   for (const type of ['movie', 'show', 'episode', 'album', 'audiobook', 'book', 'comic']) {
     await page.goto(`/titles/${(await library.first(type)).id}`)
     await check(page, type)

@@ -15,6 +15,7 @@ import (
 	"github.com/alcove-library/alcove/internal/app/apptest"
 	"github.com/alcove-library/alcove/internal/core/shelf"
 	"github.com/alcove-library/alcove/internal/feature/convert"
+	"github.com/alcove-library/alcove/internal/platform/testenv"
 )
 
 func TestThePlanIsTheLeastWorkThatPlays(t *testing.T) {
@@ -71,6 +72,9 @@ func TestSegmentsMadeApartJoinIntoTheWholeFilm(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
+			if !slices.Contains([]string{"Surround (2001).mkv", "Broadcast (2001).ts"}, c.name) { // one of each method
+				testenv.Sweep(t)
+			}
 			a := apptest.New(t)
 			plan := planOf(a, film(a, c.name, pattern+tone+"-t 20"+c.arguments), "supports="+c.supports)
 			apptest.Equal(t, "the method", plan.Method, c.method)
@@ -102,6 +106,7 @@ func TestSegmentsMadeApartJoinIntoTheWholeFilm(t *testing.T) {
 }
 
 func TestEverySegmentHasItsPictureWhereverTheFileIsOdd(t *testing.T) {
+	testenv.Sweep(t)
 	t.Parallel()
 	const fifteen, sound = "-t 15 " + pattern, "-t 26 " + tone
 	for _, c := range []struct{ name, arguments, supports string }{

@@ -51,3 +51,11 @@ func PDFCache(t testing.TB) string {
 	}
 	return cache
 }
+
+// Sweep marks a test that repeats a costly check over many inputs. `make test` skips it, and `make test-all` runs it.
+func Sweep(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("a sweep, for make test-all")
+	}
+}

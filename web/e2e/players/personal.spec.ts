@@ -103,7 +103,7 @@ test('marks, history and the order of a grid follow the person', async ({ page, 
   await page.locator('label', { has: page.getByRole('radio', { name: '4 stars' }) }).click()
   await expect
     .poll(async () => (await library.detail(book.id)).marks)
-    .toEqual({ listed: true, liked: true, rating: 4 })
+    .toEqual({ listed: true, liked: true, disliked: false, rating: 4 })
   await page.getByRole('button', { name: 'Rename Part 2' }).click()
   await page.getByLabel('Title').fill('The Middle')
   await page.keyboard.press('Enter')

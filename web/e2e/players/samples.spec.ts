@@ -94,7 +94,7 @@ test('every sample of a format that Alcove reads appears', async ({ library }) =
 // One page serves for a whole folder, since a new one costs more than a sample does.
 const whole = samples.filter(({ whole }) => whole !== false).map(({ path }) => path)
 for (const top of new Set(whole.map((path) => path.split('/')[0]))) {
-  test(`every whole sample in ${top} plays or opens`, async ({ page, library }) => {
+  test(`every whole sample in ${top} plays or opens`, { tag: '@sweep' }, async ({ page, library }) => {
     test.slow()
     for (const path of whole.filter((path) => path.startsWith(`${top}/`))) {
       await test.step(path, async () => {
