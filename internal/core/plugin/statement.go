@@ -40,6 +40,11 @@ func (p *Plugin) Destinations() (destinations []Destination) {
 	return destinations
 }
 
+// HasAudience is false of a plugin that can only mark parts to skip, which are for whoever plays the video.
+func (p *Plugin) HasAudience() bool {
+	return !slices.Equal(p.Permissions, []sdk.Permission{sdk.MediaAnalyse})
+}
+
 // Statement says what the plugin may do. It changes with the audience, hosts, permissions and use of the Vault, and not with the version.
 func (p *Plugin) Statement() approval.Statement {
 	s := approval.Statement{Title: p.Name, KindLabel: "Plugin", Can: []string{}}
@@ -65,11 +70,16 @@ func (p *Plugin) Statement() approval.Statement {
 		s.Notes = append(s.Notes, "To each source of lore that an administrator names for a Universe it sends "+strings.TrimSuffix(p.Lore.Sends, ".")+".")
 	}
 	s.SendsTo = strings.Join(slices.Compact(hosts), ", ")
-	s.Notes = append(s.Notes, map[access.Audience]string{
-		access.ForAdministrators: "Only administrators may use it.",
-		access.ForAdults:         "Adults may use it.",
-		access.ForEveryone:       "Everyone may use it, children too.",
-	}[p.Audience])
+	if p.HasAudience() {
+		s.Notes = append(s.Notes, map[access.Audience]string{
+			access.ForAdministrators: "Only administrators may use it.",
+			access.ForAdults:         "Adults may use it.",
+			access.ForEveryone:       "Everyone may use it, children too.",
+		}[p.Audience])
+	}
+	if p.Permits(sdk.MediaAnalyse) {
+		s.Notes = append(s.Notes, "Everyone who can play a video gets the parts to skip that it finds there.")
+	}
 	switch {
 	case p.UsesVault && p.Permits(sdk.NetworkHTTP):
 		s.Notes = append(s.Notes, "It may work on the Vault's libraries whose own lookups are on, and so may send what it learns of them.")

@@ -25,6 +25,7 @@ type Plugin struct {
 	Permissions []sdk.Permission   `json:"permissions"`
 	Statement   approval.Statement `json:"statement" doc:"What it may do once it is on."`
 	Audience    access.Audience    `json:"audience" enum:"administrators,adults,everyone"`
+	HasAudience bool               `json:"has_audience" doc:"False for one that can only mark parts to skip, which everyone gets."`
 	UsesVault   bool               `json:"uses_vault"`
 	MayUseVault bool               `json:"may_use_vault" doc:"False for one that uses Local AI, or reads no titles."`
 	LibraryIDs  []db.ID            `json:"library_ids" doc:"The libraries that it is limited to, of which some may have been removed. Empty is all."`
@@ -69,7 +70,7 @@ func (r routes) show(read db.Reader, p *plugin.Plugin) (Plugin, error) {
 	shown := Plugin{
 		ID: p.ID, Name: p.Name, Version: p.Version, Description: p.Description, Author: p.Author, BuiltIn: p.BuiltIn(), State: p.State,
 		Permissions: append([]sdk.Permission{}, p.Permissions...), Statement: p.Statement(), Audience: p.Audience,
-		UsesVault: p.UsesVault, MayUseVault: p.MayUseVault(), LibraryIDs: append([]db.ID{}, libraries...), Settings: []PluginSetting{},
+		HasAudience: p.HasAudience(), UsesVault: p.UsesVault, MayUseVault: p.MayUseVault(), LibraryIDs: append([]db.ID{}, libraries...), Settings: []PluginSetting{},
 		HasCheck: p.HasHook(sdk.HealthHook), LinksPeople: len(p.Credentials) > 0, InstalledAt: p.InstalledAt, UpdatedAt: p.UpdatedAt,
 	}
 	if p.State == plugin.NeedsAttention {

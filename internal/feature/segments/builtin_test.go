@@ -92,6 +92,7 @@ func TestChaptersNeedNoFFmpegAndSoundWaitsForIt(t *testing.T) {
 	a.Encode("TV/Tide/Tide S01E02.mkv", sources+"-c:v mpeg4 -c:a mp2")
 	a.Scan()
 	a.StartPlugin(skip.ID)
+	apptest.Equal(t, "whom its approval says that it is for", a.Plugin(skip.ID).Statement().Notes[0], "Everyone who can play a video gets the parts to skip that it finds there.")
 	first := a.Works("type=episode&sort=position")[0].ID
 
 	t.Run("without it", func(t *testing.T) {

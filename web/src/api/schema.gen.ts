@@ -12816,6 +12816,8 @@ export interface components {
             author: string;
             built_in: boolean;
             description: string;
+            /** @description False for one that can only mark parts to skip, which everyone gets. */
+            has_audience: boolean;
             has_health_check: boolean;
             id: string;
             /** Format: date-time */

@@ -30,14 +30,16 @@ export function PluginReach({ plugin }: { plugin: Plugin }) {
   const usesVault = wanted?.uses_vault ?? plugin.uses_vault
   return (
     <>
-      <Section title="Who may use it">
-        <Options
-          label="Who may use it"
-          options={audiences}
-          value={wanted?.audience ?? plugin.audience}
-          onChange={(audience) => change.mutate({ audience })}
-        />
-      </Section>
+      {plugin.has_audience && (
+        <Section title="Who may use it">
+          <Options
+            label="Who may use it"
+            options={audiences}
+            value={wanted?.audience ?? plugin.audience}
+            onChange={(audience) => change.mutate({ audience })}
+          />
+        </Section>
+      )}
       <Section title="What it works on">
         <Panel>
           <Stack>
