@@ -1,1 +1,0 @@
-import{b as e}from"./index-oEPvbsfW.js";import{r as t}from"./react-EXtuPkYa.js";var n={fan:`_fan_h8zvi_1`},r=t();function i(t){return r.jsx(`div`,{className:n.fan,children:r.jsx(e,{...t})})}export{i as t};

@@ -1,0 +1,1 @@
+import{d as e}from"./tanstack-Dyhbgo_T.js";import{a as t,r as n}from"./Button-CqUhdS2b.js";import{H as r}from"./index-CaeifHbT.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({query:i}){return i.error?a.jsx(r,{error:i.error,level:1,onRetry:i.refetch,action:a.jsx(e,{to:`/`,className:n(),children:`Go Home`})}):a.jsx(t,{})}export{o as t};

@@ -1,1 +1,0 @@
-import{t as e}from"./shuffle-CgfYXISK.js";import{t}from"./Button-CqUhdS2b.js";import{i as n}from"./listen-BLA4i9Sy.js";import{r}from"./react-EXtuPkYa.js";var i=r();function a({tracks:r}){let{playTracks:a}=n();return r.length<2?null:i.jsx(t,{size:`large`,icon:e,onPress:()=>a(r,Math.floor(Math.random()*r.length),{shuffle:!0}),children:`Shuffle`})}export{a as t};

@@ -1,1 +1,0 @@
-import{a as e}from"./feed-DzXFtAtv.js";import{i as t}from"./parts-Cx0w9wi-.js";import{t as n}from"./Timeline-_j6ZMP0Y.js";import{r}from"./useSpace-C_8AP4CF.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({filter:i,children:o}){let{space:s,changeable:c}=r();return a.jsx(n,{feed:e({...i,space:s},c),actions:t,empty:o})}export{o as t};

@@ -1,0 +1,1 @@
+import{a as e}from"./feed-DzXFtAtv.js";import{i as t}from"./parts-BelnfvmI.js";import{t as n}from"./Timeline-DlxPMq4y.js";import{r}from"./useSpace-Chsswi_4.js";import{r as i}from"./react-EXtuPkYa.js";var a=i();function o({filter:i,children:o}){let{space:s,changeable:c}=r();return a.jsx(n,{feed:e({...i,space:s},c),actions:t,empty:o})}export{o as t};

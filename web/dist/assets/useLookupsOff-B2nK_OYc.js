@@ -1,1 +1,0 @@
-import{D as e}from"./tanstack-Dyhbgo_T.js";import{Nt as t,Ut as n}from"./index-oEPvbsfW.js";function r(){let{mayCurate:r}=n(),{data:i}=e({...t,enabled:r,staleTime:6e4,refetchInterval:!1});return i?.enabled===!1}export{r as t};
